@@ -1,0 +1,40 @@
+ACLOCAL_AMFLAGS = -I m4
+
+AM_CPPFLAGS = -D_XOPEN_SOURCE=700 -D_DEFAULT_SOURCE -include config.h \
+	-I$(srcdir)/include -I$(srcdir)/src -I$(srcdir) $(DEPS_CFLAGS) $(CHECK_CFLAGS) \
+	-DPKGDATADIR='"$(pkgdatadir)"' -DSOURCEDIR='"$(abs_top_srcdir)"'
+AM_CFLAGS = -std=c11 -pthread -fvisibility=hidden -fno-math-errno \
+	-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla $(WERROR)
+
+# Everything but the public API. Tests link it directly, since libd2nnc hides its symbols.
+noinst_LTLIBRARIES = libcore.la
+libcore_la_SOURCES =
+libcore_la_LIBADD = $(DEPS_LIBS)
+
+check_PROGRAMS =
+TESTS = $(check_PROGRAMS)
+EXTRA_DIST =
+CLEANFILES =
+dist_man_MANS =
+
+include src/base/local.mk
+include src/ir/local.mk
+
+include src/front/local.mk
+
+include src/data/local.mk
+
+include src/optics/local.mk
+include src/engine/local.mk
+
+include src/passes/local.mk
+
+include src/report/local.mk
+
+include export/local.mk
+
+include materials/local.mk
+
+include src/cli/local.mk
+
+include tests/local.mk

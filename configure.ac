@@ -1,0 +1,27 @@
+AC_PREREQ([2.69])
+AC_INIT([d2nnc], [0.1.0])
+AC_CONFIG_SRCDIR([include/d2nnc/types.h])
+AC_CONFIG_AUX_DIR([build-aux])
+AC_CONFIG_MACRO_DIR([m4])
+AC_CONFIG_HEADERS([config.h])
+AM_INIT_AUTOMAKE([foreign subdir-objects tar-ustar -Wall -Wno-portability])
+AM_SILENT_RULES([yes])
+
+AC_PROG_CC
+AM_PROG_AR
+LT_INIT([disable-static pic-only])
+AC_SEARCH_LIBS([cos], [m])
+
+PKG_CHECK_MODULES([DEPS], [fftw3f libpng libxml-2.0 zlib openblas jansson yaml-0.1])
+PKG_CHECK_MODULES([CHECK], [check], [have_check=yes], [have_check=no])
+AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])
+
+AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat compiler warnings as errors])])
+AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR], [-Werror])])
+
+AS_CASE([$host_cpu], [x86_64], [have_x86=yes])
+AS_IF([test "$have_x86" = yes], [AC_DEFINE([HAVE_X86_KERNELS], [1], [Build AVX2 and AVX-512 kernels.])])
+AM_CONDITIONAL([HAVE_X86_KERNELS], [test "$have_x86" = yes])
+
+AC_CONFIG_FILES([Makefile])
+AC_OUTPUT

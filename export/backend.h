@@ -1,0 +1,56 @@
+/* A back end turns levels into fabrication files and reads them back. There is one for each
+ * process; they know only ir and base. */
+#ifndef EXPORT_BACKEND_H
+#define EXPORT_BACKEND_H
+
+#include "base/folder.h"
+#include "base/json.h"
+#include "base/strbuf.h"
+#include "ir/dataset.h"
+#include "ir/fab.h"
+
+/* One physical stack. Everything is borrowed. */
+struct stack {
+    const struct design *design;
+    const struct medium *medium;
+    const struct model *model; /* NULL when reading */
+    int index;
+    const char *prefix; /* of its file names: "" or "channel_2/" */
+};
+
+/* Test objects for a kit, and the means to simulate them as they would be made. */
+struct kit_objects {
+    struct images images; /* one test image for each of the first classes */
+    const char **class_names;
+    /* Sends `grey` ([row][column], of any shape, laid over the design's input size) through the
+     * design's encoding and the finished stack. Fills `reading` [design_readings], as shares of
+     * the light falling on the object, and the class that wins. */
+    bool (*simulate)(void *context, const uint8_t *grey, struct shape shape, double *reading,
+                     int *predicted);
+    void *context;
+};
+
+struct backend {
+    const char *name; /* the manifest's "process" */
+    /* Checks the process's design rules, all of them, and describes what it can make. */
+    bool (*describe)(const struct design *design, int stack, struct medium *medium,
+                     struct diag *diag);
+    /* Writes the stack's files. `layers[i]` is layer i's object in the manifest, which already has
+     * z, pixels, pitch, levels and channel: the back end adds "file" and its own keys. */
+    bool (*write)(const struct stack *stack, struct folder *folder,
+                  const struct json_cursor *layers, struct diag *diag);
+    /* Reads a layer from the files in `directory`, at `samples` x `samples` points a neuron. */
+    bool (*read)(const struct stack *stack, const char *directory, int layer, int samples,
+                 struct surface *surface, struct diag *diag);
+    /* Adds the process's part of BUILD.txt: plain text, in lines of at most 80 columns. */
+    void (*sheet)(const struct stack *stack, struct strbuf *text);
+    /* Writes the files under kit/. NULL for a process with no kit. */
+    bool (*kit)(const struct stack *stack, const struct kit_objects *objects, struct folder *folder,
+                struct diag *diag);
+};
+
+extern const struct backend ideal_backend, print_backend, litho_backend, slm_backend;
+
+const struct backend *backend_for(enum process process);
+
+#endif

@@ -1,0 +1,6 @@
+libcore_la_SOURCES += export/backend.h
+
+include export/ideal/local.mk
+include export/litho/local.mk
+include export/print/local.mk
+include export/slm/local.mk

@@ -1,0 +1,30 @@
+/* Raster images, and PNG through libpng. Row 0 is at the top. */
+#ifndef BASE_IMAGE_H
+#define BASE_IMAGE_H
+
+#include "base/folder.h"
+#include "base/strbuf.h"
+
+struct image {
+    int columns, rows;
+    int channels;     /* 1 (grey) or 3 (RGB) */
+    int bits;         /* 8 or 16; for writing grey, also 1 */
+    uint16_t *sample; /* [row][column][channel], from 0 to 2^bits - 1 */
+};
+
+bool image_new(struct image *image, int columns, int rows, int channels, int bits);
+void image_free(struct image *image);
+
+/* The samples as stored: no gamma or profile is applied. Palettes become RGB, depths under 8
+ * become 8, and alpha is laid over black. */
+bool image_read_png(const char *path, struct image *image, struct diag *diag);
+/* Turns RGB into grey, in place, by the Rec. 601 weights. */
+void image_make_grey(struct image *image);
+
+/* Plain PNG: no alpha, gAMA, profile or time, so the same image gives the same bytes. */
+bool image_write_png(const struct image *image, struct folder *folder, const char *name,
+                     struct diag *diag);
+/* A failure shows in `out->failed`. */
+void image_encode_png(const struct image *image, struct strbuf *out);
+
+#endif

@@ -1,0 +1,26 @@
+/* JSON, on Jansson, which the rest of the project meets only through this header. The setters take
+ * a NULL object, and count a failure in `*failed`, so that callers check once. */
+#ifndef BASE_JSON_H
+#define BASE_JSON_H
+
+#include <jansson.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+/* A place to add things: an object (give a key) or an array (give a NULL key). */
+struct json_cursor {
+    json_t *node;
+    bool *failed;
+};
+
+struct json_cursor json_add_object(struct json_cursor parent, const char *key);
+struct json_cursor json_add_array(struct json_cursor parent, const char *key);
+void json_add_number(struct json_cursor parent, const char *key, double value); /* NaN is null */
+void json_add_integer(struct json_cursor parent, const char *key, long long value);
+void json_add_bool(struct json_cursor parent, const char *key, bool value);
+/* NULL is null. Bytes that are not UTF-8 are replaced. */
+void json_add_string(struct json_cursor parent, const char *key, const char *value);
+void json_add_numbers(struct json_cursor parent, const char *key, const double *values,
+                      size_t count);
+
+#endif

@@ -1,0 +1,5 @@
+libcore_la_SOURCES += src/base/diag.c src/base/diag.h
+libcore_la_SOURCES += src/base/mem.c src/base/mem.h
+libcore_la_SOURCES += src/base/numeric.h
+libcore_la_SOURCES += src/base/random.c src/base/random.h
+libcore_la_SOURCES += src/base/strbuf.c src/base/strbuf.h

@@ -1,0 +1,109 @@
+/* Allocation, with failures that tests can inject. */
+#include "base/mem.h"
+
+#include "base/numeric.h"
+
+#include <stdarg.h>
+#include <stdatomic.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { ALIGNMENT = 64 };
+
+static atomic_long countdown = -1;
+
+void mem_fail_after(long count)
+{
+    countdown = count;
+}
+
+bool mem_failure_pending(void)
+{
+    return countdown >= 0;
+}
+
+static bool refused(size_t count, size_t size)
+{
+    if (countdown >= 0 && atomic_fetch_sub(&countdown, 1) == 0)
+        return true;
+    return size && count > (PTRDIFF_MAX - ALIGNMENT) / size;
+}
+
+void *mem_alloc(size_t count, size_t size)
+{
+    if (refused(count, size))
+        return NULL;
+    size_t bytes = (MAX(count * size, 1) + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+    void *block = aligned_alloc(ALIGNMENT, bytes);
+    return block ? memset(block, 0, bytes) : NULL;
+}
+
+void *mem_resize(void *block, size_t count, size_t size)
+{
+    return refused(count, size) ? NULL : realloc(block, MAX(count * size, 1));
+}
+
+char *mem_strdup(const char *text)
+{
+    return mem_printf("%s", text);
+}
+
+char *mem_printf(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vsnprintf(NULL, 0, format, arguments);
+    va_end(arguments);
+    char *text = length < 0 ? NULL : mem_resize(NULL, (size_t)length + 1, 1);
+    if (text) {
+        va_start(arguments, format);
+        vsnprintf(text, (size_t)length + 1, format, arguments);
+        va_end(arguments);
+    }
+    return text;
+}
+
+void mem_free(void *block)
+{
+    free(block);
+}
+
+void *arena_adopt(struct arena *arena, void *block)
+{
+    if (block && arena->count == arena->capacity) {
+        size_t capacity = 2 * arena->capacity + 16;
+        void **blocks = mem_resize(arena->blocks, capacity, sizeof *blocks);
+        if (blocks) {
+            arena->blocks = blocks;
+            arena->capacity = capacity;
+        } else {
+            mem_free(block);
+            block = NULL;
+        }
+    }
+    if (block)
+        arena->blocks[arena->count++] = block;
+    else
+        arena->failed = true;
+    return block;
+}
+
+void *arena_alloc(struct arena *arena, size_t count, size_t size)
+{
+    return arena_adopt(arena, mem_alloc(count, size));
+}
+
+char *arena_strdup(struct arena *arena, const char *text)
+{
+    return arena_adopt(arena, mem_strdup(text));
+}
+
+void arena_free(struct arena *arena)
+{
+    for (size_t i = 0; i < arena->count; i++)
+        mem_free(arena->blocks[i]);
+    mem_free(arena->blocks);
+    *arena = (struct arena){0};
+}

@@ -1,0 +1,31 @@
+/* Constants and small arithmetic helpers. */
+#ifndef BASE_NUMERIC_H
+#define BASE_NUMERIC_H
+
+#include <math.h>
+
+#define TWO_PI (2 * M_PI)
+#define SPEED_OF_LIGHT 299792458.0
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+#define MIN(a, b) ((a) < (b) ? (a) : (b))
+#define MAX(a, b) ((a) > (b) ? (a) : (b))
+
+static inline double square(double x)
+{
+    return x * x;
+}
+
+static inline double clamp(double x, double low, double high)
+{
+    return x < low ? low : x > high ? high : x;
+}
+
+/* The same angle in [0, 2 pi). */
+static inline double wrap_phase(double phase)
+{
+    double wrapped = phase - TWO_PI * floor(phase / TWO_PI);
+    return wrapped < TWO_PI ? wrapped : 0;
+}
+
+#endif

@@ -1,0 +1,80 @@
+/* A growing string. */
+#include "base/strbuf.h"
+
+#include "base/mem.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static bool reserve(struct strbuf *buffer, size_t extra)
+{
+    if (buffer->failed)
+        return false;
+    if (buffer->length + extra < buffer->capacity)
+        return true;
+    size_t capacity = 2 * buffer->capacity + extra + 64;
+    char *data = mem_resize(buffer->data, capacity, 1);
+    buffer->failed = !data;
+    if (data) {
+        buffer->data = data;
+        buffer->capacity = capacity;
+    }
+    return data;
+}
+
+void strbuf_append(struct strbuf *buffer, const void *bytes, size_t count)
+{
+    if (!reserve(buffer, count))
+        return;
+    if (count)
+        memcpy(buffer->data + buffer->length, bytes, count);
+    buffer->length += count;
+    buffer->data[buffer->length] = '\0';
+}
+
+void strbuf_puts(struct strbuf *buffer, const char *text)
+{
+    strbuf_append(buffer, text, strlen(text));
+}
+
+void strbuf_vprintf(struct strbuf *buffer, const char *format, va_list arguments)
+{
+    va_list copy;
+    va_copy(copy, arguments);
+    int length = vsnprintf(NULL, 0, format, copy);
+    va_end(copy);
+    buffer->failed |= length < 0;
+    if (!reserve(buffer, (size_t)length))
+        return;
+    vsnprintf(buffer->data + buffer->length, (size_t)length + 1, format, arguments);
+    buffer->length += (size_t)length;
+}
+
+void strbuf_printf(struct strbuf *buffer, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    strbuf_vprintf(buffer, format, arguments);
+    va_end(arguments);
+}
+
+void strbuf_markup(struct strbuf *buffer, const char *text)
+{
+    for (; *text; text++) {
+        if (strchr("<>&\"'\t\n\r", *text))
+            strbuf_printf(buffer, "&#%d;", *text);
+        else /* XML has no way to write the other control characters. */
+            strbuf_append(buffer, (unsigned char)*text < ' ' ? " " : text, 1);
+    }
+}
+
+const char *strbuf_text(const struct strbuf *buffer)
+{
+    return buffer->data ? buffer->data : "";
+}
+
+void strbuf_free(struct strbuf *buffer)
+{
+    mem_free(buffer->data);
+    *buffer = (struct strbuf){0};
+}

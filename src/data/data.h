@@ -1,0 +1,17 @@
+/* Finding, reading and splitting data sets. */
+#ifndef DATA_DATA_H
+#define DATA_DATA_H
+
+#include "ir/dataset.h"
+
+/* Loads what design->data names. `data_dir` is --data-dir, or NULL. On success none of the three
+ * sets is empty. Free the data set even on failure. */
+bool data_load(const struct design *design, const char *data_dir, struct dataset *data,
+               struct diag *diag);
+
+/* Reads one picture, treated as the design's data are (grey, `invert`) and resampled to `shape`,
+ * into `grey` [row][column]. */
+bool data_read_picture(const struct design *design, const char *path, struct shape shape,
+                       uint8_t *grey, struct diag *diag);
+
+#endif

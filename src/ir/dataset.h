@@ -1,0 +1,30 @@
+/* Labelled images, upright, with row 0 at the top. */
+#ifndef IR_DATASET_H
+#define IR_DATASET_H
+
+#include "ir/design.h"
+
+/* A view: it owns nothing. */
+struct images {
+    size_t count;
+    struct shape shape, target_shape;
+    const uint8_t *grey;   /* [image][row][column]; 255 is full scale */
+    const uint16_t *label; /* [image]; all 0 for pictures with no class */
+    const uint8_t *target; /* task="image": [image][row][column]; otherwise NULL */
+};
+
+struct dataset {
+    struct arena arena; /* owns every pointer below */
+    struct images train, validation, test;
+    int class_count;
+    const char **class_names; /* UTF-8 */
+    const char *location;     /* the absolute path that it was read from */
+    uint64_t fingerprint;     /* of the training and validation sets, to tell when they change */
+    uint64_t test_fingerprint;
+};
+
+void dataset_free(struct dataset *dataset);
+/* At most `count` images, starting at `first`. */
+struct images images_slice(const struct images *images, size_t first, size_t count);
+
+#endif

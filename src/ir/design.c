@@ -1,0 +1,62 @@
+/* Questions about a design. */
+#include "ir/design.h"
+
+#include <math.h>
+#include <string.h>
+
+void design_free(struct design *design)
+{
+    arena_free(&design->arena);
+    *design = (struct design){0};
+}
+
+static const struct origin *find_origin(const struct design *design, const char *key, size_t length)
+{
+    for (const struct origin *origin = design->origins; origin; origin = origin->next)
+        if (strlen(origin->key) == length && strncmp(origin->key, key, length) == 0)
+            return origin;
+    return NULL;
+}
+
+bool design_given(const struct design *design, const char *key)
+{
+    return find_origin(design, key, strlen(key));
+}
+
+struct place design_place(const struct design *design, const char *key)
+{
+    const struct origin *origin = find_origin(design, key, strlen(key));
+    if (!origin)
+        origin = find_origin(design, key, strcspn(key, "."));
+    return origin ? origin->place : IN_FILE(design->path);
+}
+
+int design_stacks(const struct design *design)
+{
+    return design->source.masks == MASKS_SEPARATE ? design->source.channel_count : 1;
+}
+
+int design_stack_of(const struct design *design, int channel)
+{
+    return design->source.masks == MASKS_SEPARATE ? channel : 0;
+}
+
+double design_z(const struct design *design, int layer)
+{
+    double z = 0;
+    for (int i = 0; i <= layer; i++)
+        z += design->layers.gap[i];
+    return z;
+}
+
+struct vec2 design_beam_pitch(const struct design *design)
+{
+    double incidence = design->process == PROCESS_SLM ? design->slm.incidence : 0;
+    return (struct vec2){design->layers.pitch * cos(incidence), design->layers.pitch};
+}
+
+int design_readings(const struct design *design)
+{
+    int cells = design->sensor.pixels.columns * design->sensor.pixels.rows;
+    return cells ? cells : design->detectors.count;
+}

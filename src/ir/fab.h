@@ -1,0 +1,44 @@
+/* What gets made: the levels that a process offers, and the layers as its files describe them.
+ * Fields are exp(i(kz - wt)): thicker material is more delay. */
+#ifndef IR_FAB_H
+#define IR_FAB_H
+
+#include "ir/model.h"
+
+#include <complex.h>
+
+enum { MAX_LEVELS = 65536 };
+
+/* What a process can make of one stack. */
+struct medium {
+    struct arena arena; /* owns every pointer below */
+    int levels;         /* 0 for ideal masks */
+    /* [level], rising, spanning less than a turn: radians at the stack's own channel. For relief
+     * delay[0] is 0, and delay = 2 pi (n - 1) height / wavelength. */
+    double *delay;
+    double *height;    /* [level], above the lowest level; NULL unless the layer is relief */
+    double *amplitude; /* [level], from an SLM's table; NULL for 1 */
+    int *code;         /* [level]: the grey or panel code, for the back end; or NULL */
+    double base;       /* relief: material between the flat face and the lowest level */
+    int etch_masks;    /* binary lithography: level = levels - 1 - (the etch index); otherwise 0 */
+    double leak;       /* SLM: a neuron passes sqrt(1 - leak) t + sqrt(leak) */
+};
+
+void medium_free(struct medium *medium);
+/* The height of the highest level above the lowest; 0 unless the layer is relief. */
+double medium_relief(const struct medium *medium);
+/* The level nearest to a delay, going round the circle. */
+int medium_nearest(const struct medium *medium, double delay);
+
+/* One layer as read back from its files, in the view of ir/design.h, with mirrors, flips, carriers
+ * and flatness corrections undone. Arrays are [row][column]. */
+struct surface {
+    struct shape shape;          /* the layer's pixels times the samples across a neuron */
+    float *height;               /* relief: above medium.base (so it may be negative); or NULL */
+    float complex *transmission; /* otherwise, at the stack's own channel, without `leak` */
+    float complex *bias;         /* or NULL */
+};
+
+void surface_free(struct surface *surface);
+
+#endif

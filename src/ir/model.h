@@ -1,0 +1,42 @@
+/* What was learnt. */
+#ifndef IR_MODEL_H
+#define IR_MODEL_H
+
+#include "ir/design.h"
+
+/* Masks are [stack][layer][row][column]. All numbers lie in one vector, `values`; the pointers
+ * after it are views of it, and NULL for what the design does not have. */
+struct model {
+    int stacks, layers, channels;
+    struct shape pixels;
+    size_t count;
+    float *values;
+    float *phase;     /* delay in radians at the stack's own channel; not wrapped */
+    float *amplitude; /* 0 to 1 */
+    float *bias;      /* [mask][re, im] for each neuron */
+    float *weight;    /* [channel], summing to 1 */
+    /* Once quantized, each neuron's level in its stack's medium; `phase` then holds that level's
+     * delay. NULL before, and for ideal masks. */
+    uint16_t *level;
+};
+
+struct model_shape {
+    int stacks, layers, channels;
+    struct shape pixels;
+    bool phase, amplitude, bias;
+};
+
+struct model_shape model_shape_for(const struct design *design);
+struct model_shape model_shape_of(const struct model *model);
+
+/* These return false when memory runs out. A new model is zeroed. */
+bool model_new(struct model *model, struct model_shape shape);
+bool model_add_levels(struct model *model);
+bool model_copy(struct model *copy, const struct model *model);
+void model_free(struct model *model);
+
+/* Neurons in all masks, and the index of a mask's first one. */
+size_t model_neurons(const struct model *model);
+size_t model_offset(const struct model *model, int stack, int layer);
+
+#endif

@@ -1,0 +1,119 @@
+/* How well it works: the figures of each pass. Shares are 0 to 1; NAN is "not measured".
+ * With task="image", PSNR in decibels stands wherever an accuracy is ranked or swept. */
+#ifndef IR_RESULTS_H
+#define IR_RESULTS_H
+
+#include "ir/design.h"
+
+enum pass {
+    PASS_TRAIN,
+    PASS_QUANTIZE,
+    PASS_HARDEN,
+    PASS_EMIT,
+    PASS_VERIFY,
+    PASS_TOLERANCE,
+    PASS_COUNT
+};
+
+struct figures {
+    size_t samples;
+    double accuracy; /* NAN with task="image" */
+    double efficiency, contrast, delivered;
+    double psnr, ssim; /* NAN unless task="image" */
+};
+
+/* The figure that models are ranked by: accuracy, or PSNR. */
+double figures_merit(const struct figures *figures);
+
+enum { MAX_CURVE_POINTS = 256 };
+
+struct curve_point {
+    double samples;    /* trained so far in this pass */
+    double loss;       /* mean since the last point; NAN at the start */
+    double validation; /* the merit; while hardening, its mean under errors */
+};
+
+struct pass_result {
+    bool done, reused, resumed;
+    double seconds;
+    struct figures test;
+    /* Train, quantize and harden: */
+    double trained_samples, samples_per_second;
+    double validation;
+    double rounded; /* quantize: the test merit of plain rounding; otherwise NAN */
+    int curve_count;
+    struct curve_point curve[MAX_CURVE_POINTS];
+};
+
+struct verify_result {
+    bool thick;
+    int samples_across;    /* samples across a neuron */
+    int slices;            /* of each plate, when thick */
+    double thin;           /* the merit by the thin model, on the same images */
+    size_t available;      /* test images; pass_result.test.samples were used */
+    uint16_t *predictions; /* [sample]; NULL with task="image" */
+    /* [class][reading]: mean light, as a share of that falling on the object; or NULL */
+    double *mean_reading;
+    double margin; /* median lead of the winning detector over the noise's sigma; NAN if no noise */
+};
+
+enum { MAX_SWEEP_POINTS = 8 };
+
+struct spread {
+    int trials; /* 0 when not measured */
+    double mean, p05;
+    double yield, yield_low, yield_high; /* with a 95% Wilson interval */
+    double *accuracies;                  /* [trial] */
+};
+
+struct sweep {
+    enum error_kind error;
+    double loss; /* of mean accuracy, with this error alone at its stated size */
+    int count;
+    double size[MAX_SWEEP_POINTS], accuracy[MAX_SWEEP_POINTS];
+    int layer_count; /* 0 unless it is a placement error */
+    double layer_loss[MAX_LAYERS];
+};
+
+struct tolerance_result {
+    bool thick;       /* the optical model of the trials */
+    size_t samples;   /* test images in each trial */
+    double nominal;   /* the accuracy of a perfect unit, in that model */
+    double threshold; /* the accuracy that yield is counted against */
+    struct spread hardened, unhardened;
+    size_t sweep_samples; /* validation images in the sweeps and in the search for a budget */
+    int sweep_count;
+    struct sweep sweeps[ERROR_COUNT]; /* the greatest loss first */
+    bool has_budget;
+    struct error_sizes budget;
+    struct spread budget_check; /* fresh draws, on the test set */
+};
+
+/* One image on its way through the stack. Intensities are [row][column], in any scale. */
+struct trace {
+    int label, predicted;
+    double *reading;    /* [reading], as a share of the light falling on the object */
+    struct shape shape; /* of each plane: a window the size of a layer */
+    float *plane;       /* [layers + 1]: just after each layer, then the output plane */
+    /* The share of the light leaving the object that the stop round each layer catches. */
+    double stopped[MAX_LAYERS];
+};
+
+struct results {
+    struct arena arena; /* owns every pointer in the results */
+    struct pass_result pass[PASS_COUNT];
+    struct verify_result verify;
+    struct tolerance_result tolerance;
+    int trace_count; /* of the first test images */
+    struct trace *traces;
+};
+
+/* The state of an unfinished pass, which only that pass interprets. */
+struct checkpoint {
+    uint64_t stage, step;
+    size_t count;
+    float *state; /* from mem_alloc */
+    struct pass_result so_far;
+};
+
+#endif

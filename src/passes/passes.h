@@ -1,0 +1,48 @@
+/* The passes that compute. The pipeline decides which run, and stores what they give. */
+#ifndef PASSES_PASSES_H
+#define PASSES_PASSES_H
+
+#include "engine/engine.h"
+
+/* Everything is borrowed from the pipeline. */
+struct job {
+    const struct design *design;
+    const struct medium *media; /* [stack] */
+    const struct dataset *data;
+    struct engine *engine;
+    struct diag *diag;
+    struct results *results;
+    const struct checkpoint *resume; /* where this pass had got to, or NULL */
+    /* Called on an interrupt and about twice a minute. False after reporting an error. */
+    bool (*save)(void *context, const struct checkpoint *checkpoint);
+    void *save_context;
+};
+
+/* Each makes a new model `out` and fills in results->pass[its own], `seconds` included, all but
+ * `done`, `reused` and `resumed`. For training `from` is NULL, or the model of --from, which has
+ * the design's layers and pixels but may come from another process. */
+bool pass_train(const struct job *job, const struct model *from, struct model *out);
+bool pass_quantize(const struct job *job, const struct model *from, struct model *out);
+bool pass_harden(const struct job *job, const struct model *from, struct model *out);
+
+/* Scores a model on the test set, as those three do; for when only the test set has changed. */
+bool pass_test(const struct job *job, const struct model *model, struct figures *figures);
+
+/* The samples across a neuron at which pass_verify wants its surfaces. */
+int pass_verify_samples(const struct design *design);
+/* Fills in results->pass[PASS_VERIFY] and results->verify. `surfaces` is [stack][layer]. */
+bool pass_verify(const struct job *job, const struct model *model, const struct surface *surfaces);
+
+/* Fills in results->pass[PASS_TOLERANCE] and results->tolerance. `unhardened` may be NULL. */
+bool pass_tolerance(const struct job *job, const struct model *model,
+                    const struct model *unhardened);
+
+/* What a compile will take, before any of it is done. `threads` is 0 for all processors. */
+struct estimate {
+    double seconds[PASS_COUNT];
+    double bytes;
+};
+struct estimate passes_estimate(const struct design *design, const struct medium *media,
+                                const struct dataset *data, int threads);
+
+#endif

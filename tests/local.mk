@@ -1,0 +1,9 @@
+# Each folder's local.mk lists its own tests. A C test defines add_tests(); a script is *.sh.
+check_LTLIBRARIES = libtest.la
+libtest_la_SOURCES = tests/support/support.c tests/support/support.h
+LDADD = libtest.la libcore.la $(CHECK_LIBS)
+AM_DEFAULT_SOURCE_EXT = .c
+
+TEST_EXTENSIONS = .sh
+SH_LOG_COMPILER = bash
+AM_TESTS_ENVIRONMENT = export D2NNC='$(abs_top_builddir)/d2nnc' SOURCE='$(abs_top_srcdir)';
