@@ -1,3 +1,4 @@
+libcore_la_SOURCES += export/monotonic.c export/monotonic.h
 libcore_la_SOURCES += export/backend.h
 
 include export/ideal/local.mk
