@@ -3,3 +3,4 @@ libcore_la_SOURCES += src/base/mem.c src/base/mem.h
 libcore_la_SOURCES += src/base/numeric.h
 libcore_la_SOURCES += src/base/random.c src/base/random.h
 libcore_la_SOURCES += src/base/strbuf.c src/base/strbuf.h
+libcore_la_SOURCES += src/base/units.c src/base/units.h

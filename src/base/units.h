@@ -16,5 +16,18 @@ struct shown {
     char text[40];
 };
 struct shown units_show(enum dimension dimension, double value);
+/* A bare number to so many figures: "0.333". */
+struct shown units_figures(double value, int figures);
+
+/* Reads the decimal number that `text` starts with ("-1.5e3"), times 10^exponent and rounded once.
+ * Returns what follows it; NULL if there is no finite number. */
+const char *units_number(const char *text, int exponent, double *value);
+/* The SI value of the number that `number` starts with, in the unit `name`. */
+bool units_quantity(enum dimension dimension, const char *number, const char *name, double *value);
+
+/* The shortest text from which units_quantity, or units_number with this `exponent`, gives back the
+ * same double. */
+struct shown units_exact(enum dimension dimension, double value);
+struct shown units_exact_number(double value, int exponent);
 
 #endif
