@@ -5,6 +5,9 @@
 #include "base/folder.h"
 #include "base/strbuf.h"
 
+/* The largest picture that is read. A colour pixel is three samples. */
+enum { IMAGE_MAX_SIDE = 1000000, IMAGE_MAX_SAMPLES = 1 << 28 };
+
 struct image {
     int columns, rows;
     int channels;     /* 1 (grey) or 3 (RGB) */
@@ -18,6 +21,9 @@ void image_free(struct image *image);
 /* The samples as stored: no gamma or profile is applied. Palettes become RGB, depths under 8
  * become 8, and alpha is laid over black. */
 bool image_read_png(const char *path, struct image *image, struct diag *diag);
+/* The same, refusing a picture of more than `most_pixels` before any of it is unpacked. */
+bool image_read_png_within(const char *path, size_t most_pixels, struct image *image,
+                           struct diag *diag);
 /* Turns RGB into grey, in place, by the Rec. 601 weights. */
 void image_make_grey(struct image *image);
 

@@ -1,4 +1,5 @@
 libcore_la_SOURCES += src/base/diag.c src/base/diag.h
+libcore_la_SOURCES += src/base/image.c src/base/image.h
 libcore_la_SOURCES += src/base/mem.c src/base/mem.h
 libcore_la_SOURCES += src/base/numeric.h
 libcore_la_SOURCES += src/base/random.c src/base/random.h
