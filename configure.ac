@@ -11,6 +11,7 @@ AC_PROG_CC
 AM_PROG_AR
 LT_INIT([disable-static pic-only])
 AC_SEARCH_LIBS([cos], [m])
+AC_SEARCH_LIBS([dladdr], [dl])
 
 PKG_CHECK_MODULES([DEPS], [fftw3f libpng libxml-2.0 zlib openblas jansson yaml-0.1])
 PKG_CHECK_MODULES([CHECK], [check], [have_check=yes], [have_check=no])

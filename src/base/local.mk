@@ -5,3 +5,6 @@ libcore_la_SOURCES += src/base/numeric.h
 libcore_la_SOURCES += src/base/random.c src/base/random.h
 libcore_la_SOURCES += src/base/strbuf.c src/base/strbuf.h
 libcore_la_SOURCES += src/base/units.c src/base/units.h
+libcore_la_SOURCES += src/base/paths.c src/base/paths.h
+AM_CPPFLAGS += -DBUILDDIR='"$(abs_top_builddir)"' -DINSTALLED_LIBDIR='"$(libdir)"'
+libcore_la_SOURCES += src/base/text.h
