@@ -27,4 +27,32 @@ void sink_abandon(struct sink *sink);
 /* Open, write and commit in one. */
 bool folder_write(struct folder *folder, const char *name, const void *bytes, size_t count);
 
+/* A file as d2nnc wrote it. */
+struct file_record {
+    const char *name; /* within the folder */
+    uint64_t bytes;
+    uint32_t crc;
+    bool fresh; /* written since folder_mark */
+};
+
+/* Every file of ours, from this run and earlier ones. Valid until the folder next changes. */
+const struct file_record *folder_files(const struct folder *folder, size_t *count);
+/* Clears `fresh` on all of them. */
+void folder_mark(struct folder *folder);
+/* Whether the file in `directory` has the record's size and CRC-32. */
+bool file_record_holds(const char *directory, const struct file_record *record);
+
+/* Whether `name` may be written. If not, reports what is in the way. */
+bool folder_may_write(struct folder *folder, const char *name);
+/* Counts the file `name`, if it is there, as ours: for a folder copied without its ledger. */
+bool folder_adopt(struct folder *folder, const char *name);
+/* Marks the file at `path` (NULL for none) as an input: never replaced or removed, even if ours. */
+bool folder_protect(struct folder *folder, const char *path);
+bool folder_protects(const struct folder *folder, const char *name);
+/* Removes `name` if it is ours. One that has been altered since is left, and is ours no more. */
+bool folder_remove(struct folder *folder, const char *name);
+
+/* The subfolder for the ledger, the lock, unfinished files and the checkpoint. */
+#define FOLDER_PRIVATE ".d2nnc"
+
 #endif

@@ -3,6 +3,8 @@
 #ifndef BASE_JSON_H
 #define BASE_JSON_H
 
+#include "base/strbuf.h"
+
 #include <jansson.h>
 #include <stdbool.h>
 #include <stddef.h>
@@ -22,5 +24,11 @@ void json_add_bool(struct json_cursor parent, const char *key, bool value);
 void json_add_string(struct json_cursor parent, const char *key, const char *value);
 void json_add_numbers(struct json_cursor parent, const char *key, const double *values,
                       size_t count);
+
+/* A new top-level object. `failed` must outlive it. */
+struct json_cursor json_start(bool *failed);
+/* Adds the document's text to `out` (NULL to discard it) and frees it. Any failure since
+ * json_start shows in `out->failed`. */
+void json_finish(struct json_cursor root, struct strbuf *out);
 
 #endif

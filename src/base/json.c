@@ -1,0 +1,110 @@
+/* Building JSON documents with Jansson. */
+#include "base/json.h"
+
+#include <math.h>
+#include <string.h>
+
+/* Takes over `value`. */
+static struct json_cursor add(struct json_cursor parent, const char *key, json_t *value)
+{
+    int error = key ? json_object_set_new(parent.node, key, value)
+                    : json_array_append_new(parent.node, value);
+    if (error)
+        *parent.failed = true;
+    return (struct json_cursor){error ? NULL : value, parent.failed};
+}
+
+struct json_cursor json_add_object(struct json_cursor parent, const char *key)
+{
+    return add(parent, key, json_object());
+}
+
+struct json_cursor json_add_array(struct json_cursor parent, const char *key)
+{
+    return add(parent, key, json_array());
+}
+
+void json_add_number(struct json_cursor parent, const char *key, double value)
+{
+    add(parent, key, isfinite(value) ? json_real(value) : json_null());
+}
+
+void json_add_integer(struct json_cursor parent, const char *key, long long value)
+{
+    add(parent, key, json_integer(value));
+}
+
+void json_add_bool(struct json_cursor parent, const char *key, bool value)
+{
+    add(parent, key, json_boolean(value));
+}
+
+/* The length of the UTF-8 character at `text`, or 0 if there is none. */
+static size_t character_length(const unsigned char *text)
+{
+    if (text[0] < 0x80)
+        return 1;
+    if (text[0] < 0xC2 || text[0] > 0xF4)
+        return 0;
+    size_t length = text[0] < 0xE0 ? 2 : text[0] < 0xF0 ? 3 : 4;
+    /* The second byte rules out overlong forms, surrogates and what lies past U+10FFFF. */
+    unsigned least = text[0] == 0xE0 ? 0xA0 : text[0] == 0xF0 ? 0x90 : 0x80;
+    unsigned most = text[0] == 0xED ? 0x9F : text[0] == 0xF4 ? 0x8F : 0xBF;
+    if (text[1] < least || text[1] > most)
+        return 0;
+    for (size_t i = 2; i < length; i++)
+        if ((text[i] & 0xC0) != 0x80)
+            return 0;
+    return length;
+}
+
+void json_add_string(struct json_cursor parent, const char *key, const char *value)
+{
+    if (!value) {
+        add(parent, key, json_null());
+        return;
+    }
+    struct strbuf text = {0};
+    while (*value) {
+        size_t length = character_length((const unsigned char *)value);
+        if (length)
+            strbuf_append(&text, value, length);
+        else
+            strbuf_puts(&text, "\xEF\xBF\xBD");
+        value += length ? length : 1;
+    }
+    add(parent, key, text.failed ? NULL : json_string(strbuf_text(&text)));
+    strbuf_free(&text);
+}
+
+void json_add_numbers(struct json_cursor parent, const char *key, const double *values,
+                      size_t count)
+{
+    struct json_cursor array = json_add_array(parent, key);
+    for (size_t i = 0; i < count; i++)
+        json_add_number(array, NULL, values[i]);
+}
+
+struct json_cursor json_start(bool *failed)
+{
+    json_t *node = json_object();
+    *failed = !node;
+    return (struct json_cursor){node, failed};
+}
+
+static int append_text(const char *text, size_t length, void *context)
+{
+    struct strbuf *out = context;
+    strbuf_append(out, text, length);
+    return out->failed ? -1 : 0;
+}
+
+void json_finish(struct json_cursor root, struct strbuf *out)
+{
+    if (out) {
+        size_t flags = JSON_INDENT(2) | JSON_REAL_PRECISION(15);
+        out->failed |= *root.failed || json_dump_callback(root.node, append_text, out, flags);
+        strbuf_puts(out, "\n");
+    }
+    json_decref(root.node);
+}
