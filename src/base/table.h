@@ -6,6 +6,8 @@
 #include "base/diag.h"
 #include "base/mem.h"
 
+enum { TABLE_MOST_COLUMNS = 64, TABLE_MOST_ROWS = 1000000 };
+
 struct table {
     struct arena arena;
     size_t rows;
@@ -16,8 +18,12 @@ struct table {
     char **unit;   /* [column]: the unit in the heading, as in "depth (nm)" or "phase/rad", or "" */
 };
 
-/* Refuses a file that is ambiguous, ragged, or has fewer than `least_columns` columns. */
+/* Refuses a file that is ambiguous, ragged, or has fewer than `least_columns` columns. Columns of
+ * text before or after the numbers are left out. There is at least one row. */
 bool table_read(const char *path, int least_columns, struct table *table, struct diag *diag);
 void table_free(struct table *table);
+
+/* The column whose heading has one of `words`, in any case, trying them in turn; or -1. */
+int table_column(const struct table *table, const char *const *words, size_t count);
 
 #endif

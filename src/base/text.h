@@ -24,7 +24,7 @@ bool text_close(struct text_file *file);
 
 /* Words. Case is that of ASCII, in every locale. */
 
-bool text_same(const char *a, const char *b); /* ignoring case */
+bool text_same(const char *a, const char *b);              /* ignoring case */
 bool text_ends_with(const char *text, const char *ending); /* ignoring case */
 /* Cuts white space from both ends, in place. */
 char *text_trim(char *text);

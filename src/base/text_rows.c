@@ -1,0 +1,197 @@
+/* Rows of fields, streamed from a text file whose separator is found from its first lines. */
+#include "base/text.h"
+
+#include "base/mem.h"
+#include "base/numeric.h"
+
+#include <string.h>
+
+enum { LINES_AHEAD = 100, BYTES_AHEAD = 1 << 20, MOST_FIELDS = 1 << 26 };
+
+struct text_rows {
+    struct text_file *file;
+    struct diag *diag;
+    struct strbuf ahead; /* the first lines, each ending in NUL */
+    size_t ahead_at;
+    char separator;
+    int line, count, capacity;
+    char **field;
+    bool failed;
+};
+
+static bool is_blank(char c)
+{
+    return c == ' ' || c == '\t';
+}
+
+static bool separates(char c, char separator)
+{
+    return c == separator || (separator == ' ' && c == '\t');
+}
+
+static void add_field(struct text_rows *rows, char *field)
+{
+    if (rows->count == rows->capacity) {
+        int capacity = MAX(16, 2 * rows->capacity);
+        char **grown = capacity <= MOST_FIELDS
+                           ? mem_resize(rows->field, (size_t)capacity, sizeof *grown)
+                           : NULL;
+        if (!grown) {
+            rows->failed = !diag_no_memory(rows->diag);
+            return;
+        }
+        rows->field = grown;
+        rows->capacity = capacity;
+    }
+    rows->field[rows->count++] = field;
+}
+
+/* Copies a quoted field over its opening quote. Gives what follows the closing one. */
+static char *unquote(char *at, char **out)
+{
+    for (at++; *at && (*at != '"' || *++at == '"'); at++)
+        *(*out)++ = *at;
+    return at;
+}
+
+static void split(struct text_rows *rows, char *at, char separator)
+{
+    rows->count = 0;
+    for (bool more = true; more && !rows->failed; at++) {
+        while (is_blank(*at) && (*at != separator || separator == ' '))
+            at++;
+        char *field = at, *out = at;
+        if (*at == '"')
+            at = unquote(at, &out);
+        while (*at && !separates(*at, separator))
+            *out++ = *at++;
+        more = *at != '\0';
+        while (out > field && is_blank(out[-1]))
+            out--;
+        *out = '\0';
+        add_field(rows, field + (is_blank(*field) ? strspn(field, " \t") : 0));
+    }
+    while (rows->count > 0 && !rows->field[rows->count - 1][0])
+        rows->count--;
+}
+
+/* The length of the comment mark that `line` starts with, or 0. */
+static size_t comment_mark(const char *line)
+{
+    size_t indent = strspn(line, " \t");
+    size_t mark = strspn(line + indent, strncmp(line + indent, "//", 2) == 0 ? "/" : "#%");
+    return mark ? indent + mark : 0;
+}
+
+/* The separator that Excel's "sep=;" names, or 0. */
+static char named_separator(const char *line)
+{
+    line += line[0] == '"';
+    bool named = strncmp(line, "sep=", 4) == 0 && line[4] && strchr(",;\t| ", line[4]);
+    return named ? line[4] : '\0';
+}
+
+/* How many numbers the first lines hold when split at `separator`. */
+static long count_numbers(struct text_rows *rows, char separator, char *scratch)
+{
+    long numbers = 0;
+    memcpy(scratch, rows->ahead.data, rows->ahead.length);
+    for (size_t at = 0; at < rows->ahead.length; at += strlen(rows->ahead.data + at) + 1) {
+        if (comment_mark(scratch + at))
+            continue;
+        split(rows, scratch + at, separator);
+        double value = 0;
+        for (int i = 0; rows->count > 1 && i < rows->count; i++)
+            numbers += text_number(rows->field[i], true, &value);
+    }
+    return numbers;
+}
+
+/* The comma loses ties, since "0,5;1,5" holds two numbers either way. */
+static void find_separator(struct text_rows *rows)
+{
+    rows->separator = named_separator(strbuf_text(&rows->ahead));
+    if (rows->separator || rows->ahead.length == 0)
+        return;
+    char *scratch = mem_alloc(rows->ahead.length, 1);
+    if (!scratch)
+        rows->failed = !diag_no_memory(rows->diag);
+    long most = 0;
+    rows->separator = ',';
+    for (const char *candidate = "\t;| ,"; *candidate && !rows->failed; candidate++) {
+        long numbers = count_numbers(rows, *candidate, scratch);
+        if (numbers > most) {
+            most = numbers;
+            rows->separator = *candidate;
+        }
+    }
+    mem_free(scratch);
+}
+
+static void read_ahead(struct text_rows *rows)
+{
+    const char *line = NULL;
+    for (int lines = 0; lines < LINES_AHEAD && rows->ahead.length < BYTES_AHEAD;) {
+        if (rows->ahead.failed || !(line = text_line(rows->file)))
+            break;
+        strbuf_append(&rows->ahead, line, strlen(line) + 1);
+        lines += line[0] && !comment_mark(line);
+    }
+    if (rows->ahead.failed)
+        rows->failed = !diag_no_memory(rows->diag);
+}
+
+struct text_rows *text_rows_open(const char *path, size_t limit, struct diag *diag)
+{
+    struct text_rows *rows = MEM_NEW(struct text_rows, 1);
+    if (!rows) {
+        (void)diag_no_memory(diag);
+        return NULL;
+    }
+    rows->diag = diag;
+    rows->file = text_open(path, limit, diag);
+    if (rows->file)
+        read_ahead(rows);
+    if (rows->file && !rows->failed)
+        find_separator(rows);
+    if (rows->file && !rows->failed)
+        return rows;
+    text_rows_close(rows);
+    return NULL;
+}
+
+static char *next_line(struct text_rows *rows)
+{
+    rows->line++;
+    if (rows->ahead_at >= rows->ahead.length)
+        return text_line(rows->file);
+    char *line = rows->ahead.data + rows->ahead_at;
+    rows->ahead_at += strlen(line) + 1;
+    return line;
+}
+
+bool text_rows_next(struct text_rows *rows, struct text_row *row)
+{
+    for (char *line; !rows->failed && (line = next_line(rows));) {
+        bool fence = strncmp(line, "```", 3) == 0;
+        if (fence || (rows->line == 1 && named_separator(line)))
+            continue;
+        size_t mark = comment_mark(line);
+        split(rows, line + mark, rows->separator);
+        *row = (struct text_row){rows->line, rows->count, rows->field, mark > 0, rows->separator};
+        if (rows->count > 0)
+            return !rows->failed;
+    }
+    return false;
+}
+
+bool text_rows_close(struct text_rows *rows)
+{
+    if (!rows)
+        return true;
+    bool good = text_close(rows->file) && !rows->failed;
+    strbuf_free(&rows->ahead);
+    mem_free(rows->field);
+    mem_free(rows);
+    return good;
+}
