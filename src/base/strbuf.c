@@ -68,6 +68,16 @@ void strbuf_markup(struct strbuf *buffer, const char *text)
     }
 }
 
+void strbuf_csv(struct strbuf *buffer, const char *text)
+{
+    bool formula = text[0] && strchr("=+-@\t\r", text[0]);
+    bool quoted = formula || strpbrk(text, ",;\"\t\n\r");
+    strbuf_puts(buffer, formula ? "\"'" : quoted ? "\"" : "");
+    for (; *text; text++)
+        strbuf_append(buffer, *text == '"' ? "\"\"" : text, *text == '"' ? 2 : 1);
+    strbuf_puts(buffer, quoted ? "\"" : "");
+}
+
 const char *strbuf_text(const struct strbuf *buffer)
 {
     return buffer->data ? buffer->data : "";

@@ -20,6 +20,8 @@ void strbuf_printf(struct strbuf *buffer, const char *format, ...)
 void strbuf_vprintf(struct strbuf *buffer, const char *format, va_list arguments);
 /* Adds `text` so that it stays text in XML or HTML, attribute values included. */
 void strbuf_markup(struct strbuf *buffer, const char *text);
+/* Adds `text` as one CSV field. What a spreadsheet would run as a formula gets an apostrophe. */
+void strbuf_csv(struct strbuf *buffer, const char *text);
 /* Never NULL. */
 const char *strbuf_text(const struct strbuf *buffer);
 void strbuf_free(struct strbuf *buffer);

@@ -1,0 +1,118 @@
+/* What the kits of all processes share. */
+#include "export/kit.h"
+
+#include <stdio.h>
+
+struct kit_name kit_name(const struct stack *stack, const char *format, ...)
+{
+    struct kit_name name;
+    int used = snprintf(name.text, sizeof name.text, "kit/%s", stack->prefix);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(name.text + used, sizeof name.text - (size_t)used, format, arguments);
+    va_end(arguments);
+    return name;
+}
+
+const char *kit_class_name(const struct stack *stack, const struct kit_objects *objects, int label)
+{
+    bool named = stack->design->task == TASK_CLASSIFY && objects->class_names && label >= 0;
+    return named ? objects->class_names[label] : "";
+}
+
+struct detector kit_detector(const struct design *design, int reading)
+{
+    struct shape cells = design->sensor.pixels;
+    if (shape_area(cells) == 0)
+        return design->detectors.list[reading];
+    int row = reading / cells.columns, column = reading % cells.columns;
+    struct vec2 size = {design->sensor.size.x / cells.columns, design->sensor.size.y / cells.rows};
+    struct vec2 centre = {(column - (cells.columns - 1) / 2.0) * size.x,
+                          ((cells.rows - 1) / 2.0 - row) * size.y};
+    return (struct detector){.class_index = -1, .sign = 1, .centre = centre, .size = size};
+}
+
+static void add_class(struct strbuf *rows, const struct stack *stack,
+                      const struct kit_objects *objects, int label)
+{
+    strbuf_puts(rows, ",");
+    strbuf_csv(rows, kit_class_name(stack, objects, label));
+}
+
+static void add_signal(struct kit_signals *signals, const char *file, int label, int reading,
+                       double share)
+{
+    const struct design *design = signals->stack->design;
+    struct detector detector = kit_detector(design, reading);
+    struct strbuf *rows = &signals->rows;
+    strbuf_csv(rows, file);
+    add_class(rows, signals->stack, signals->objects, label);
+    add_class(rows, signals->stack, signals->objects, signals->predicted);
+    strbuf_printf(rows, ",%d", reading);
+    add_class(rows, signals->stack, signals->objects, detector.class_index);
+    strbuf_printf(rows, ",%d,%.6e", detector.sign, share);
+    if (design->source.power > 0)
+        strbuf_printf(rows, ",%.6e", share * design->source.power);
+    strbuf_puts(rows, "\n");
+}
+
+bool kit_signals_add(struct kit_signals *signals, const char *file, int label, const uint8_t *grey,
+                     struct shape shape, struct diag *diag)
+{
+    int count = design_readings(signals->stack->design);
+    double *reading = MEM_NEW(double, (size_t)count);
+    if (!reading)
+        return diag_no_memory(diag);
+    const struct kit_objects *objects = signals->objects;
+    bool ok = objects->simulate(objects->context, grey, shape, reading, &signals->predicted);
+    for (int i = 0; ok && i < count; i++)
+        add_signal(signals, file, label, i, reading[i]);
+    mem_free(reading);
+    return ok;
+}
+
+bool kit_signals_write(const struct kit_signals *signals, struct folder *folder, struct diag *diag)
+{
+    struct strbuf text = {.failed = signals->rows.failed};
+    strbuf_printf(&text,
+                  "object,object_class,predicted_class,detector,detector_class,sign,"
+                  "share_of_incident%s\n",
+                  signals->stack->design->source.power > 0 ? ",power_W" : "");
+    strbuf_puts(&text, strbuf_text(&signals->rows));
+    bool ok = kit_write_text(signals->stack, "expected_signals.csv", &text, folder, diag);
+    strbuf_free(&text);
+    return ok;
+}
+
+void kit_signals_free(struct kit_signals *signals)
+{
+    strbuf_free(&signals->rows);
+}
+
+bool kit_write_detectors(const struct stack *stack, const struct kit_objects *objects,
+                         struct folder *folder, struct diag *diag)
+{
+    const struct design *design = stack->design;
+    struct strbuf text = {0};
+    strbuf_puts(&text, "detector,class,sign,x_mm,y_mm,z_mm,width_mm,height_mm\n");
+    for (int i = 0; i < design_readings(design); i++) {
+        struct detector detector = kit_detector(design, i);
+        strbuf_printf(&text, "%d", i);
+        add_class(&text, stack, objects, detector.class_index);
+        strbuf_printf(&text, ",%d,%.9g,%.9g,%.9g,%.9g,%.9g\n", detector.sign,
+                      1e3 * detector.centre.x, 1e3 * detector.centre.y,
+                      1e3 * design_z(design, design->layers.count), 1e3 * detector.size.x,
+                      1e3 * detector.size.y);
+    }
+    bool ok = kit_write_text(stack, "detectors.csv", &text, folder, diag);
+    strbuf_free(&text);
+    return ok;
+}
+
+bool kit_write_text(const struct stack *stack, const char *name, const struct strbuf *text,
+                    struct folder *folder, struct diag *diag)
+{
+    if (text->failed)
+        return diag_no_memory(diag);
+    return folder_write(folder, kit_name(stack, "%s", name).text, strbuf_text(text), text->length);
+}
