@@ -1,0 +1,141 @@
+/* The printing back end: each layer's files, written and read back. */
+#include "export/print/print.h"
+
+#include "base/numeric.h"
+#include "base/paths.h"
+#include "export/print/heightmap.h"
+#include "export/print/raster.h"
+#include "export/print/stl.h"
+#include "export/print/zgrid.h"
+
+#include <stdio.h>
+
+/* In the order in which they are looked for. */
+static const struct file_format {
+    enum format format;
+    const char *extension;
+    mesh_reader *read_mesh; /* NULL for the height map */
+} formats[] = {
+    {FORMAT_STL, "stl", stl_read},
+    {FORMAT_PNG, "png", NULL},
+};
+
+struct layer_name {
+    char text[64];
+};
+
+static struct layer_name layer_name(const struct stack *stack, int layer, const char *extension)
+{
+    struct layer_name name;
+    snprintf(name.text, sizeof name.text, "%slayer_%02d.%s", stack->prefix, layer + 1, extension);
+    return name;
+}
+
+static bool write_meshes(const struct stack *stack, int layer, struct folder *folder,
+                         struct diag *diag)
+{
+    unsigned wanted = stack->design->formats;
+    struct relief relief;
+    if (!plate_relief(stack, layer, &relief))
+        return diag_no_memory(diag);
+    bool ok = true;
+    if (wanted & FORMAT_STL)
+        ok = stl_write(&relief, folder, layer_name(stack, layer, "stl").text);
+    relief_free(&relief);
+    return ok;
+}
+
+static void add_manifest_keys(const struct stack *stack, int layer, struct json_cursor entry)
+{
+    const struct file_format *first = formats;
+    while (first + 1 < formats + COUNT_OF(formats) && !(stack->design->formats & first->format))
+        first++;
+    json_add_string(entry, "file", layer_name(stack, layer, first->extension).text);
+    json_add_number(entry, "base", stack->medium->base);
+    json_add_number(entry, "png_range", medium_relief(stack->medium));
+    json_add_number(entry, "frame", stack->design->print.frame);
+    if (stack->design->print.layer_height > 0) {
+        json_add_number(entry, "layer_height", stack->design->print.layer_height);
+        json_add_number(entry, "first_layer", zgrid_first(&stack->design->print));
+    }
+}
+
+static bool print_write(const struct stack *stack, struct folder *folder,
+                        const struct json_cursor *layers, struct diag *diag)
+{
+    unsigned wanted = stack->design->formats;
+    for (int layer = 0; layer < stack->design->layers.count; layer++) {
+        if (diag_interrupted(diag))
+            return false;
+        if (wanted & (FORMAT_STL | FORMAT_3MF) && !write_meshes(stack, layer, folder, diag))
+            return false;
+        if (wanted & FORMAT_PNG &&
+            !heightmap_write(stack, layer, folder, layer_name(stack, layer, "png").text, diag))
+            return false;
+        add_manifest_keys(stack, layer, layers[layer]);
+    }
+    return true;
+}
+
+static bool read_file(const struct stack *stack, const struct file_format *format, const char *path,
+                      struct surface *surface, struct diag *diag)
+{
+    surface->height = MEM_NEW(float, shape_area(surface->shape));
+    if (!surface->height)
+        return diag_no_memory(diag);
+    if (!format->read_mesh)
+        return heightmap_read(stack, path, surface, diag);
+    struct plate plate = plate_of(stack->design, stack->medium);
+    if (!raster_read(format->read_mesh, path, &plate, surface->shape, surface->height, diag))
+        return false;
+    /* In floats, as written, so that the lowest level reads as exactly 0. */
+    float base = (float)(MILLIMETRES * stack->medium->base);
+    for (size_t i = 0; i < shape_area(surface->shape); i++)
+        surface->height[i] = (float)((surface->height[i] - base) / MILLIMETRES);
+    return true;
+}
+
+/* The design's own formats come first, in case an earlier compile left another behind. */
+static char *find_file(const struct stack *stack, const char *directory, int layer,
+                       const struct file_format **format, struct diag *diag)
+{
+    for (size_t i = 0; i < 2 * COUNT_OF(formats); i++) {
+        *format = &formats[i % COUNT_OF(formats)];
+        if (i < COUNT_OF(formats) && !(stack->design->formats & (*format)->format))
+            continue;
+        char *path = path_join(directory, layer_name(stack, layer, (*format)->extension).text);
+        if (!path) {
+            (void)diag_no_memory(diag);
+            return NULL;
+        }
+        if (path_is_file(path))
+            return path;
+        mem_free(path);
+    }
+    diag_fail(diag, D2NNC_BAD_INPUT, IN_FILE(directory), "compile the design again to restore it",
+              "%s is missing, and there is no .3mf or .png in its place",
+              layer_name(stack, layer, "stl").text);
+    return NULL;
+}
+
+static bool print_read(const struct stack *stack, const char *directory, int layer, int samples,
+                       struct surface *surface, struct diag *diag)
+{
+    struct shape pixels = stack->design->layers.pixels;
+    *surface = (struct surface){.shape = {pixels.columns * samples, pixels.rows * samples}};
+    const struct file_format *format;
+    char *path = find_file(stack, directory, layer, &format, diag);
+    bool ok = path && read_file(stack, format, path, surface, diag);
+    mem_free(path);
+    if (!ok)
+        surface_free(surface);
+    return ok;
+}
+
+const struct backend print_backend = {
+    .name = "print",
+    .describe = print_describe,
+    .write = print_write,
+    .read = print_read,
+    .sheet = print_sheet,
+};

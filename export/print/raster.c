@@ -1,0 +1,167 @@
+/* Scan conversion of a mesh, seen from +z. */
+#include "export/print/raster.h"
+
+#include "base/numeric.h"
+
+/* In samples: one that lies on an edge is taken by the triangles on both sides. */
+static const double edge_slack = 1e-6;
+/* Samples that may be drawn, for each one there is: a plate covers each twice. */
+static const double most_overdraw = 256;
+
+struct raster {
+    const struct plate *plate;
+    struct shape shape;
+    float *thickness;
+    double shift[3]; /* taken from each vertex */
+    double low[3], high[3];
+    double work_left;
+};
+
+/* x and y count samples, from the centre of the top left one. */
+struct point {
+    double x, y, z;
+};
+
+static struct point to_point(struct raster *raster, struct vertex vertex)
+{
+    double at[3] = {vertex.x, vertex.y, vertex.z};
+    for (int axis = 0; axis < 3; axis++) {
+        at[axis] -= raster->shift[axis];
+        raster->low[axis] = MIN(raster->low[axis], at[axis]);
+        raster->high[axis] = MAX(raster->high[axis], at[axis]);
+    }
+    struct box array = raster->plate->array;
+    return (struct point){
+        (at[0] - array.left) / (array.right - array.left) * raster->shape.columns - 0.5,
+        (array.top - at[1]) / (array.top - array.bottom) * raster->shape.rows - 0.5, at[2]};
+}
+
+static int first_sample(double from, int count)
+{
+    return (int)clamp(ceil(from - edge_slack), 0, count);
+}
+
+static int last_sample(double to, int count)
+{
+    return (int)clamp(floor(to + edge_slack), -1, count - 1);
+}
+
+static void draw_row(struct raster *raster, const struct point corner[3], int row)
+{
+    struct point left = {.x = INFINITY}, right = {.x = -INFINITY};
+    for (int i = 0; i < 3; i++) {
+        struct point a = corner[i], b = corner[(i + 1) % 3];
+        if (a.y == b.y || row < MIN(a.y, b.y) - edge_slack || row > MAX(a.y, b.y) + edge_slack)
+            continue;
+        double along = clamp((row - a.y) / (b.y - a.y), 0, 1);
+        struct point cut = {a.x + along * (b.x - a.x), row, a.z + along * (b.z - a.z)};
+        left = cut.x < left.x ? cut : left;
+        right = cut.x > right.x ? cut : right;
+    }
+    int columns = raster->shape.columns;
+    int first = first_sample(left.x, columns), last = last_sample(right.x, columns);
+    float *line = raster->thickness + (size_t)row * (size_t)columns;
+    for (int column = first; column <= last; column++) {
+        double along = right.x > left.x ? clamp((column - left.x) / (right.x - left.x), 0, 1) : 0;
+        line[column] = fmaxf(line[column], (float)(left.z + along * (right.z - left.z)));
+    }
+    raster->work_left -= 1 + MAX(last - first, 0);
+}
+
+static void draw_triangle(void *context, const struct vertex vertex[3])
+{
+    struct raster *raster = context;
+    struct point a = to_point(raster, vertex[0]), b = to_point(raster, vertex[1]);
+    struct point c = to_point(raster, vertex[2]), corner[3] = {a, b, c};
+    bool upright = (b.x - a.x) * (c.y - a.y) == (b.y - a.y) * (c.x - a.x);
+    if (upright || raster->work_left < 0)
+        return;
+    raster->work_left += 16; /* so that a fine mesh pays for itself */
+    int last = last_sample(fmax(a.y, fmax(b.y, c.y)), raster->shape.rows);
+    for (int row = first_sample(fmin(a.y, fmin(b.y, c.y)), raster->shape.rows); row <= last; row++)
+        draw_row(raster, corner, row);
+}
+
+static bool draw_mesh(struct raster *raster, mesh_reader *read, const char *path, struct diag *diag)
+{
+    for (size_t i = 0; i < shape_area(raster->shape); i++)
+        raster->thickness[i] = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        raster->low[axis] = INFINITY;
+        raster->high[axis] = -INFINITY;
+    }
+    raster->work_left = most_overdraw * (double)shape_area(raster->shape) + 1e8;
+    if (!read(path, (struct mesh_visitor){draw_triangle, raster}, diag))
+        return false;
+    const char *hint = "compile the design again, or export the plate alone";
+    if (raster->low[0] > raster->high[0])
+        return diag_error(diag, IN_FILE(path), hint, "the mesh has no triangles");
+    if (raster->work_left < 0)
+        return diag_error(diag, IN_FILE(path), hint, "the mesh overlaps itself hundreds of times");
+    return true;
+}
+
+/* Sets the shift if the mesh has the plate's outline, but somewhere else. */
+static bool find_shift(struct raster *raster)
+{
+    struct box outline = raster->plate->outline;
+    double slack = 1e-4 * fmax(outline.right, outline.top);
+    const double *low = raster->low, *high = raster->high;
+    if (fabs(high[0] - low[0] - 2 * outline.right) > slack ||
+        fabs(high[1] - low[1] - 2 * outline.top) > slack)
+        return false;
+    double *shift = raster->shift;
+    shift[0] = (low[0] + high[0]) / 2;
+    shift[1] = (low[1] + high[1]) / 2;
+    shift[2] = low[2];
+    return fabs(shift[0]) > slack || fabs(shift[1]) > slack ||
+           fabs(shift[2]) > 1e-4 * raster->plate->thickness;
+}
+
+static bool check_extent(const struct raster *raster, const char *path, struct diag *diag)
+{
+    struct box needed = box_grown(raster->plate->array, -raster->plate->pitch / 2);
+    struct box outline = raster->plate->outline;
+    const double *low = raster->low, *high = raster->high;
+    bool covers = low[0] <= needed.left && high[0] >= needed.right && low[1] <= needed.bottom &&
+                  high[1] >= needed.top;
+    bool oversized = high[0] - low[0] > 16 * outline.right && high[1] - low[1] > 16 * outline.top;
+    if (covers && !oversized && high[2] > 0 && high[2] < 1000 * raster->plate->thickness)
+        return true;
+    return diag_error(diag, IN_FILE(path),
+                      "save the plate in millimetres, its flat face on z = 0 and its centre on "
+                      "the z axis",
+                      "the mesh spans x %.4g to %.4g, y %.4g to %.4g and z %.4g to %.4g mm, but "
+                      "the design's plate is %.4g x %.4g x %.4g mm",
+                      low[0], high[0], low[1], high[1], low[2], high[2], 2 * outline.right,
+                      2 * outline.top, raster->plate->thickness);
+}
+
+static void warn_of_holes(const struct raster *raster, const char *path, struct diag *diag)
+{
+    size_t holes = 0;
+    for (size_t i = 0; i < shape_area(raster->shape); i++)
+        holes += raster->thickness[i] <= 0;
+    if (holes > 0)
+        diag_warning(diag, IN_FILE(path), "if that is not meant, compile the design again",
+                     "the plate has no material at %zu of %zu samples, which are taken as air",
+                     holes, shape_area(raster->shape));
+}
+
+bool raster_read(mesh_reader *read, const char *path, const struct plate *plate, struct shape shape,
+                 float *thickness, struct diag *diag)
+{
+    struct raster raster = {.plate = plate, .shape = shape, .thickness = thickness};
+    if (!draw_mesh(&raster, read, path, diag))
+        return false;
+    if (find_shift(&raster)) {
+        diag_note(diag, "%s lies at (%.4g, %.4g, %.4g) mm, and is read as if centred on the axis",
+                  path, raster.shift[0], raster.shift[1], raster.shift[2]);
+        if (!draw_mesh(&raster, read, path, diag))
+            return false;
+    }
+    if (!check_extent(&raster, path, diag))
+        return false;
+    warn_of_holes(&raster, path, diag);
+    return true;
+}

@@ -1,0 +1,174 @@
+/* The design rules of printing. */
+#include "export/print/print.h"
+
+#include "base/numeric.h"
+#include "export/print/mesh.h"
+#include "export/print/plate.h"
+#include "export/print/stl.h"
+#include "export/print/zgrid.h"
+
+enum { FEW_LEVELS = 4 };
+static const double slicer_bytes = 150e6; /* slicers crawl above this */
+static const double dim_share = 1e-3;
+static const double dark_share = 1e-20; /* intensities would leave the range of a float */
+
+static void check_pitch(const struct design *design, struct diag *diag)
+{
+    const struct print_spec *print = &design->print;
+    double pitch = design->layers.pitch, slack = 1 - 1e-9;
+    struct place place = design_place(design, "layers.pitch");
+    const char *hint = "use a larger pitch, or a finer printer: `d2nnc materials` lists them";
+    if (pitch < print->least_pitch * slack)
+        diag_fail(diag, D2NNC_BAD_INPUT, place, hint,
+                  "the printer cannot make a pitch of %s: it fails under %s", LENGTH_TEXT(pitch),
+                  LENGTH_TEXT(print->least_pitch));
+    else if (pitch < print->distorted_pitch * slack)
+        diag_warning(diag, place, hint, "the printer distorts a pitch under %s, and this is %s",
+                     LENGTH_TEXT(print->distorted_pitch), LENGTH_TEXT(pitch));
+}
+
+static void check_outline(const struct design *design, struct diag *diag)
+{
+    const struct print_spec *print = &design->print;
+    struct box outline = plate_of(design, &(struct medium){0}).outline;
+    if (!plate_fits_bed(print, outline))
+        diag_fail(diag, D2NNC_BAD_INPUT, design_place(design, "layers.pixels"),
+                  "use fewer pixels, a finer pitch, a narrower frame or a larger printer",
+                  "a plate is %s x %s with its frame, and the printer's bed is %s x %s",
+                  LENGTH_TEXT(2 * outline.right / MILLIMETRES),
+                  LENGTH_TEXT(2 * outline.top / MILLIMETRES), LENGTH_TEXT(print->bed.x),
+                  LENGTH_TEXT(print->bed.y));
+    double legible = 5 * fmax(print->least_pitch, 0);
+    if (print->frame <= 0 || print->frame < legible)
+        diag_warning(diag, design_place(design, "print.frame"),
+                     "widen the frame, or mark each plate's top left corner as it is printed",
+                     "a frame of %s has no room to print the orientation key and the number",
+                     LENGTH_TEXT(print->frame));
+}
+
+static void check_file_size(const struct design *design, struct diag *diag)
+{
+    double triangles = MESH_TRIANGLES_PER_CELL * (double)shape_area(design->layers.pixels);
+    double bytes = STL_TRIANGLE_BYTES * triangles;
+    struct place place = design_place(design, "layers.pixels");
+    const char *hint = "use fewer pixels, or formats=\"png\" for height maps alone";
+    if (!(design->formats & (FORMAT_STL | FORMAT_3MF)))
+        return;
+    if (triangles > MESH_MAX_TRIANGLES)
+        diag_fail(diag, D2NNC_BAD_INPUT, place, hint,
+                  "a plate may need %.0f million triangles, and the limit is %d million",
+                  triangles / 1e6, MESH_MAX_TRIANGLES / 1000000);
+    else if (bytes > slicer_bytes)
+        diag_warning(diag, place, hint,
+                     "a plate may take %.0f MB as STL, and slicers crawl above about %.0f MB",
+                     bytes / 1e6, slicer_bytes / 1e6);
+}
+
+static void check_grid(const struct design *design, struct diag *diag)
+{
+    if (design->print.layer_height > 0)
+        return;
+    diag_warning(diag, design_place(design, "print"),
+                 "name a printer, or give layer-height and first-layer",
+                 "no layer height is known, so a slicer will round the plates' heights");
+    if (design->print.base <= 0)
+        diag_fail(diag, D2NNC_BAD_INPUT, design_place(design, "print.base"),
+                  "give a base such as base=\"0.5 mm\"",
+                  "with no base, the lowest pixels would be holes");
+}
+
+/* The number of levels to use; 0 after an error. */
+static int choose_levels(const struct design *design, int stack, struct diag *diag)
+{
+    if (design->material.n[stack] <= 1) {
+        diag_fail(diag, D2NNC_BAD_INPUT, design_place(design, "print.n"),
+                  "printed polymers have n from about 1.4 to 1.9",
+                  "a relief with n = %g delays nothing: n must be above 1",
+                  design->material.n[stack]);
+        return 0;
+    }
+    double layer = design->print.layer_height, turn = zgrid_turn(design, stack);
+    int capacity = zgrid_capacity(design, stack);
+    int levels = design->levels ? design->levels : layer > 0 ? capacity : LEVELS_WITHOUT_GRID;
+    if (capacity < 2)
+        diag_fail(diag, D2NNC_BAD_INPUT, design_place(design, "print.layer-height"),
+                  "use thinner layers, a longer wavelength, or <lithography>",
+                  "too few levels: one turn of phase is %s tall, and one printed layer is %s",
+                  LENGTH_TEXT(turn), LENGTH_TEXT(layer));
+    else if (levels > capacity)
+        diag_fail(diag, D2NNC_BAD_INPUT, design_place(design, "print.levels"),
+                  "leave `levels` out to use all there are, or use thinner layers",
+                  "%d levels were asked for, but layers of %s give %d in one turn of %s", levels,
+                  LENGTH_TEXT(layer), capacity, LENGTH_TEXT(turn));
+    else if (levels < 2)
+        diag_fail(diag, D2NNC_BAD_INPUT, design_place(design, "print.levels"),
+                  "leave `levels` out to use all there are", "too few levels: a plate needs 2");
+    else
+        return levels;
+    return 0;
+}
+
+static void check_few_levels(const struct design *design, int levels, struct diag *diag)
+{
+    if (levels < FEW_LEVELS)
+        diag_warning(diag, design_place(design, "print.levels"),
+                     "use 4 levels or more, with thinner layers if need be",
+                     "with only %d levels, each plate sends %.0f%% of its light astray", levels,
+                     100 * (1 - square(sin(M_PI / levels) * levels / M_PI)));
+}
+
+/* The power that the stack passes, with all levels equally common. */
+static double mean_transmission(const struct design *design, const struct medium *medium,
+                                int channel)
+{
+    double loss = 2 * TWO_PI * design->material.k[channel] / design->source.wavelength[channel];
+    double sum = 0;
+    for (int level = 0; level < medium->levels; level++)
+        sum += exp(-loss * (medium->base + medium->height[level]));
+    return pow(sum / medium->levels, design->layers.count);
+}
+
+static void check_absorption(const struct design *design, int stack, const struct medium *medium,
+                             struct diag *diag)
+{
+    const char *hint = "use a thinner base, fewer layers or a clearer material";
+    struct place place = design_place(design, "print.material");
+    for (int channel = 0; channel < design->source.channel_count; channel++) {
+        if (design_stack_of(design, channel) != stack)
+            continue;
+        double share = mean_transmission(design, medium, channel);
+        struct shown wavelength = units_show(UNIT_LENGTH, design->source.wavelength[channel]);
+        if (share < dark_share)
+            diag_fail(diag, D2NNC_BAD_INPUT, place, hint,
+                      "the plates absorb all the light at %s, where k is %g", wavelength.text,
+                      design->material.k[channel]);
+        else if (share < dim_share)
+            diag_warning(diag, place, hint,
+                         "the plates absorb almost all the light at %s: about %.2g%% passes",
+                         wavelength.text, 100 * share);
+    }
+}
+
+bool print_describe(const struct design *design, int stack, struct medium *medium,
+                    struct diag *diag)
+{
+    int errors = diag->errors;
+    *medium = (struct medium){0};
+    /* What all stacks share is said once. */
+    if (stack == 0) {
+        check_pitch(design, diag);
+        check_outline(design, diag);
+        check_file_size(design, diag);
+        check_grid(design, diag);
+    }
+    int levels = choose_levels(design, stack, diag);
+    if (levels == 0)
+        return false;
+    if (!zgrid_medium(design, stack, levels, medium))
+        return diag_no_memory(diag);
+    check_few_levels(design, levels, diag);
+    check_absorption(design, stack, medium, diag);
+    if (diag->errors > errors)
+        medium_free(medium);
+    return diag->errors == errors;
+}

@@ -1,0 +1,53 @@
+/* Levels on the printer's z grid. A height h delays by 2 pi (n - 1) h / wavelength. */
+#include "export/print/zgrid.h"
+
+#include "base/numeric.h"
+
+double zgrid_first(const struct print_spec *print)
+{
+    return print->first_layer > 0 ? print->first_layer : print->layer_height;
+}
+
+double zgrid_above(const struct print_spec *print, double height)
+{
+    if (print->layer_height <= 0)
+        return height;
+    /* The slack keeps a height that is on the grid from rising a layer by rounding error. */
+    double layers = ceil((height - zgrid_first(print)) / print->layer_height - 1e-6);
+    return zgrid_first(print) + fmax(layers, 0) * print->layer_height;
+}
+
+double zgrid_nearest_rise(const struct print_spec *print, double rise)
+{
+    return print->layer_height > 0 ? round(rise / print->layer_height) * print->layer_height : rise;
+}
+
+double zgrid_turn(const struct design *design, int channel)
+{
+    return design->source.wavelength[channel] / (design->material.n[channel] - 1);
+}
+
+int zgrid_capacity(const struct design *design, int channel)
+{
+    double layer = design->print.layer_height;
+    return layer > 0 ? (int)fmin(round(zgrid_turn(design, channel) / layer), MAX_LEVELS)
+                     : MAX_LEVELS;
+}
+
+bool zgrid_medium(const struct design *design, int channel, int levels, struct medium *medium)
+{
+    *medium = (struct medium){.levels = levels};
+    medium->base = zgrid_above(&design->print, design->print.base);
+    medium->delay = ARENA_NEW(&medium->arena, double, (size_t)levels);
+    medium->height = ARENA_NEW(&medium->arena, double, (size_t)levels);
+    if (medium->arena.failed) {
+        medium_free(medium);
+        return false;
+    }
+    double turn = zgrid_turn(design, channel);
+    for (int level = 0; level < levels; level++) {
+        medium->height[level] = zgrid_nearest_rise(&design->print, turn * level / levels);
+        medium->delay[level] = TWO_PI * medium->height[level] / turn;
+    }
+    return true;
+}

@@ -1,0 +1,24 @@
+/* The heights that a printer can make: its first layer, and whole layers above that. Slicers cut at
+ * mid-layer, so a plateau anywhere else would be moved. Lengths are in metres. */
+#ifndef EXPORT_PRINT_ZGRID_H
+#define EXPORT_PRINT_ZGRID_H
+
+#include "ir/fab.h"
+
+/* Without a printer there is no grid: a design gets this many levels unless it asks. */
+enum { LEVELS_WITHOUT_GRID = 32 };
+
+double zgrid_first(const struct print_spec *print);
+/* The least height on the grid that is at least `height`. */
+double zgrid_above(const struct print_spec *print, double height);
+/* The whole number of layers nearest to a difference in height. */
+double zgrid_nearest_rise(const struct print_spec *print, double rise);
+
+/* The thickness of material that delays a channel by one turn: wavelength / (n - 1). */
+double zgrid_turn(const struct design *design, int channel);
+/* The levels that the grid has in one turn, up to MAX_LEVELS. */
+int zgrid_capacity(const struct design *design, int channel);
+/* Spreads `levels`, no more than that, over a turn. False when memory runs out. */
+bool zgrid_medium(const struct design *design, int channel, int levels, struct medium *medium);
+
+#endif
