@@ -1,0 +1,13 @@
+libcore_la_SOURCES += \
+	export/slm/bmp.c export/slm/bmp.h \
+	export/slm/formats.c export/slm/formats.h \
+	export/slm/kit.c \
+	export/slm/layout.c export/slm/layout.h \
+	export/slm/lut.c export/slm/lut.h \
+	export/slm/panel.c export/slm/panel.h \
+	export/slm/read.c \
+	export/slm/response.c export/slm/response.h \
+	export/slm/rules.c \
+	export/slm/sheet.c \
+	export/slm/slm.c export/slm/slm.h \
+	export/slm/write.c

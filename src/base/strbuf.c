@@ -78,6 +78,26 @@ void strbuf_csv(struct strbuf *buffer, const char *text)
     strbuf_puts(buffer, quoted ? "\"" : "");
 }
 
+void strbuf_wrap(struct strbuf *buffer, int indent, const char *text)
+{
+    const char *start = strbuf_text(buffer), *line = strrchr(start, '\n');
+    size_t column = strlen(line ? line + 1 : start);
+    for (bool first = true; *text; first = false) {
+        size_t length = strcspn(text, " ");
+        if (!first && column + 1 + length > 80) {
+            strbuf_printf(buffer, "\n%*s", indent, "");
+            column = (size_t)indent;
+        } else if (!first) {
+            strbuf_puts(buffer, " ");
+            column++;
+        }
+        strbuf_append(buffer, text, length);
+        column += length;
+        text += length + strspn(text + length, " ");
+    }
+    strbuf_puts(buffer, "\n");
+}
+
 const char *strbuf_text(const struct strbuf *buffer)
 {
     return buffer->data ? buffer->data : "";

@@ -22,6 +22,9 @@ void strbuf_vprintf(struct strbuf *buffer, const char *format, va_list arguments
 void strbuf_markup(struct strbuf *buffer, const char *text);
 /* Adds `text` as one CSV field. What a spreadsheet would run as a formula gets an apostrophe. */
 void strbuf_csv(struct strbuf *buffer, const char *text);
+/* Adds a paragraph and a line end, breaking at spaces to keep within 80 columns. It goes on from
+ * what the line already holds, and further lines are indented by `indent`. */
+void strbuf_wrap(struct strbuf *buffer, int indent, const char *text);
 /* Never NULL. */
 const char *strbuf_text(const struct strbuf *buffer);
 void strbuf_free(struct strbuf *buffer);

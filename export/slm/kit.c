@@ -1,0 +1,296 @@
+/* The SLM's kit: calibration frames, input frames with the signals to expect, and the detectors'
+ * positions. All frames take the design's table, correction and formats. */
+#include "export/slm/slm.h"
+
+#include "base/numeric.h"
+#include "base/paths.h"
+#include "base/units.h"
+#include "export/kit.h"
+#include "export/slm/formats.h"
+#include "export/slm/layout.h"
+#include "export/slm/panel.h"
+
+enum { RAMP_PERIOD = 16 };
+
+struct kit {
+    const struct stack *stack;
+    struct folder *folder;
+    struct diag *diag;
+    struct panel panel;
+    struct image frame;
+};
+
+/* The gap after the first layer, or the shortest focal length that the pixels can draw. */
+static double focal_length(const struct stack *stack)
+{
+    const struct design *design = stack->design;
+    struct shape size = layout_size(design);
+    return fmax(design->layers.gap[1], MAX(size.columns, size.rows) * square(design->slm.pitch) /
+                                           design->source.wavelength[stack->index]);
+}
+
+/* A layer's pixel as a share of its width and height, from its centre, with y up. */
+static struct vec2 position(const struct stack *stack, int column, int row)
+{
+    struct shape size = layout_size(stack->design);
+    return (struct vec2){(column + 0.5) / size.columns - 0.5, 0.5 - (row + 0.5) / size.rows};
+}
+
+static double flat(const void *stack, int column, int row)
+{
+    (void)stack;
+    (void)column;
+    (void)row;
+    return 0;
+}
+
+static double ramp(const void *stack, int column, int row)
+{
+    (void)stack;
+    (void)row;
+    return TWO_PI * (column % RAMP_PERIOD) / RAMP_PERIOD;
+}
+
+static double lens(const void *context, int column, int row)
+{
+    const struct stack *stack = context;
+    const struct design *design = stack->design;
+    struct vec2 at = position(stack, column, row), pitch = design_beam_pitch(design);
+    double radius = hypot(at.x * design->layers.pixels.columns * pitch.x,
+                          at.y * design->layers.pixels.rows * pitch.y);
+    double focus = focal_length(stack);
+    return -TWO_PI * (hypot(radius, focus) - focus) / design->source.wavelength[stack->index];
+}
+
+static bool within(double value, double low, double high)
+{
+    return value >= low && value < high;
+}
+
+static double letter_f(const void *stack, int column, int row)
+{
+    struct vec2 at = position(stack, column, row);
+    bool stem = within(at.x, -0.25, -0.11) && within(at.y, -0.35, 0.35);
+    bool top = within(at.x, -0.25, 0.25) && within(at.y, 0.21, 0.35);
+    bool middle = within(at.x, -0.25, 0.12) && within(at.y, -0.07, 0.07);
+    return stem || top || middle ? M_PI : 0;
+}
+
+/* The steps between quadrants leave a dark cross in the beam, at any distance. */
+static double cross(const void *stack, int column, int row)
+{
+    struct vec2 at = position(stack, column, row);
+    return (at.x < 0) == (at.y < 0) ? M_PI : 0;
+}
+
+/* The frame that holds `layer`, with the pattern there and the frame's other layers flat. */
+static bool write_pattern(struct kit *kit, int layer, double (*pattern)(const void *, int, int),
+                          struct kit_name stem)
+{
+    const struct design *design = kit->stack->design;
+    panel_fill(&kit->panel, &kit->frame, layout_dump(design));
+    for (int other = 0; other < design->layers.count; other++) {
+        struct slm_place place = layout_place(design, other);
+        if (place.frame == layout_place(design, layer).frame)
+            panel_draw(&kit->panel, &kit->frame, &place, other == layer ? pattern : flat,
+                       kit->stack);
+    }
+    return frame_write(design, &kit->frame, kit->folder, stem.text, kit->diag);
+}
+
+static bool write_calibration(struct kit *kit)
+{
+    const struct stack *stack = kit->stack;
+    if (stack->design->layers.count == 0)
+        return true;
+    bool written = write_pattern(kit, 0, ramp, kit_name(stack, "ramp")) &&
+                   write_pattern(kit, 0, lens, kit_name(stack, "lens"));
+    for (int layer = 0; written && layer < stack->design->layers.count; layer++) {
+        int frame = layout_place(stack->design, layer).frame;
+        written =
+            write_pattern(kit, layer, letter_f, kit_name(stack, "letter_f_%02d", layer + 1)) &&
+            write_pattern(kit, layer, cross, kit_name(stack, "cross_%02d", layer + 1)) &&
+            (!layout_opens_frame(stack->design, layer) ||
+             write_pattern(kit, layer, flat, kit_name(stack, "flat_%02d", frame + 1)));
+    }
+    return written;
+}
+
+/* The object in whole panel pixels, widened against the foreshortening; 0 x 0 if it cannot fit. */
+static struct shape object_size(const struct design *design)
+{
+    const struct slm_spec *slm = &design->slm;
+    double columns = round(design->input.size.x / (slm->pitch * cos(slm->incidence)));
+    double rows = round(design->input.size.y / slm->pitch);
+    if (columns < 1 || rows < 1 || columns > slm->pixels.columns || rows > slm->pixels.rows)
+        return (struct shape){0, 0};
+    return (struct shape){(int)columns, (int)rows};
+}
+
+/* Lays an image over `size` pixels as flat cells, and applies the design's threshold. */
+static void lay_out(const struct design *design, const uint8_t *grey, struct shape shape,
+                    uint8_t *made, struct shape size)
+{
+    double threshold = design->input.threshold;
+    for (size_t row = 0; row < (size_t)size.rows; row++)
+        for (size_t column = 0; column < (size_t)size.columns; column++) {
+            size_t y = (2 * row + 1) * shape.rows / size.rows / 2;
+            size_t x = (2 * column + 1) * shape.columns / size.columns / 2;
+            uint8_t value = grey[y * shape.columns + x];
+            *made++ = threshold < 0 ? value : value / 255.0 > threshold ? 255 : 0;
+        }
+}
+
+/* A panel sets only phase, so an amplitude a is a chequerboard of +-acos(a): its mean is a, and the
+ * rest of the light leaves at the widest angles that the pixels allow. */
+static double object_delay(const struct input_spec *input, uint8_t grey, int column, int row)
+{
+    double value = grey / 255.0;
+    if (input->encoding == ENCODING_PHASE)
+        return value * input->phase_range;
+    double swing = acos(input->encoding == ENCODING_INTENSITY ? sqrt(value) : value);
+    return M_PI / 2 + ((column + row) % 2 ? swing : -swing);
+}
+
+static bool write_input_frame(struct kit *kit, const uint8_t *made, struct shape size,
+                              const char *stem)
+{
+    const struct design *design = kit->stack->design;
+    int left = (kit->frame.columns - size.columns) / 2, top = (kit->frame.rows - size.rows) / 2;
+    panel_fill(&kit->panel, &kit->frame, layout_stop(design));
+    for (int row = 0; row < size.rows; row++)
+        for (int column = 0; column < size.columns; column++)
+            panel_set(&kit->panel, &kit->frame,
+                      (size_t)(top + row) * kit->frame.columns + left + column,
+                      object_delay(&design->input, *made++, column, row));
+    return frame_write(design, &kit->frame, kit->folder, stem, kit->diag);
+}
+
+static bool write_picture(const struct kit *kit, const uint8_t *grey, struct shape shape,
+                          const char *name)
+{
+    struct image picture;
+    if (!image_new(&picture, shape.columns, shape.rows, 1, 8))
+        return diag_no_memory(kit->diag);
+    for (size_t i = 0; i < shape_area(shape); i++)
+        picture.sample[i] = grey[i];
+    bool written = image_write_png(&picture, kit->folder, name, kit->diag);
+    image_free(&picture);
+    return written;
+}
+
+/* An object that the panel cannot hold gets only its picture, at the image's own size. */
+static bool write_object(struct kit *kit, struct kit_signals *signals, size_t index)
+{
+    const struct design *design = kit->stack->design;
+    const struct images *images = &signals->objects->images;
+    bool framed = object_size(design).columns > 0;
+    struct shape size = framed ? object_size(design) : images->shape;
+    uint8_t *made = MEM_NEW(uint8_t, shape_area(size));
+    if (!made)
+        return diag_no_memory(kit->diag);
+    lay_out(design, images->grey + index * shape_area(images->shape), images->shape, made, size);
+    struct kit_name stem = kit_name(kit->stack, "input_%02zu", index + 1);
+    struct kit_name picture = kit_name(kit->stack, "picture_%02zu.png", index + 1);
+    struct frame_name file = frame_file(design, stem.text);
+    bool written = write_picture(kit, made, size, picture.text) &&
+                   (!framed || write_input_frame(kit, made, size, stem.text)) &&
+                   kit_signals_add(signals, path_base(framed ? file.text : picture.text),
+                                   images->label[index], made, size, kit->diag);
+    mem_free(made);
+    return written;
+}
+
+static bool write_objects(struct kit *kit, const struct kit_objects *objects)
+{
+    struct kit_signals signals = {.stack = kit->stack, .objects = objects};
+    bool written = true;
+    for (size_t i = 0; written && i < objects->images.count; i++)
+        written = write_object(kit, &signals, i);
+    written = written && kit_signals_write(&signals, kit->folder, kit->diag);
+    kit_signals_free(&signals);
+    return written;
+}
+
+static void describe_calibration(const struct stack *stack, struct strbuf *text)
+{
+    const struct design *design = stack->design;
+    double angle = design->source.wavelength[stack->index] /
+                   (RAMP_PERIOD * design->slm.pitch * cos(design->slm.incidence));
+    strbuf_printf(text,
+                  "Show these frames in turn, with a collimated beam and no object. Each has the\n"
+                  "layers' places, flips and carriers, and the same correction as the trained\n"
+                  "frames. Keep every other panel on its flat frame.\n\n"
+                  "flat_NN      Frame NN with no pattern. Align the beam through all layers.\n"
+                  "lens         A lens on layer 1, which focuses %s after it. If the beam\n"
+                  "             spreads instead, change the design's sign.\n"
+                  "ramp         A ramp of %d pixels on layer 1, which turns the beam %s deg to\n"
+                  "             the detectors' right (+x). If light stays behind, or the spot\n"
+                  "             splits, grey-2pi or the table is wrong.\n"
+                  "letter_f_NN  A letter F on layer NN, half a turn deep, seen as a dark outline.\n"
+                  "             Looking back from the detectors it must be upright and\n"
+                  "             unmirrored. If it is not, change that layer's flip.\n"
+                  "cross_NN     Four quadrants on layer NN, which leave a dark cross in the beam.\n"
+                  "             Change that layer's x and y until the four lobes are equal.\n\n",
+                  units_show(UNIT_LENGTH, focal_length(stack)).text, RAMP_PERIOD,
+                  units_figures(angle * 180 / M_PI, 3).text);
+}
+
+static void describe_objects(const struct design *design, struct strbuf *text)
+{
+    struct shape size = object_size(design);
+    if (size.columns == 0)
+        strbuf_puts(text, "The test objects do not fit this panel, so they have no frames.\n\n");
+    else
+        strbuf_printf(
+            text,
+            "input_NN     A test object of %d x %d pixels, centred on a panel in the\n"
+            "             object plane with the same calibration and incidence.\n%s",
+            size.columns, size.rows,
+            design->input.encoding == ENCODING_PHASE
+                ? ""
+                : "             Its amplitude is a chequerboard of phases, which is right "
+                  "on\n             average: stop the chequerboard's orders with an "
+                  "iris.\n");
+    strbuf_printf(
+        text,
+        "picture_NN   A test object as a plain picture, for another modulator or a\n"
+        "             slide. It covers %s x %s, and grey is %s.\n\n"
+        "expected_signals.csv has the simulated light on each detector for each picture,\n"
+        "and detectors.csv has the detectors' positions.\n",
+        units_show(UNIT_LENGTH, design->input.size.x).text,
+        units_show(UNIT_LENGTH, design->input.size.y).text,
+        design->input.encoding == ENCODING_PHASE       ? "phase"
+        : design->input.encoding == ENCODING_INTENSITY ? "intensity"
+                                                       : "amplitude");
+}
+
+static bool write_guide(const struct kit *kit)
+{
+    struct strbuf text = {0};
+    strbuf_puts(&text, "The bench kit\n\n");
+    if (kit->stack->design->layers.count > 0)
+        describe_calibration(kit->stack, &text);
+    describe_objects(kit->stack->design, &text);
+    bool written = kit_write_text(kit->stack, "README.txt", &text, kit->folder, kit->diag);
+    strbuf_free(&text);
+    return written;
+}
+
+bool slm_kit(const struct stack *stack, const struct kit_objects *objects, struct folder *folder,
+             struct diag *diag)
+{
+    const struct design *design = stack->design;
+    if (object_size(design).columns == 0)
+        diag_warning(diag, design_place(design, "input.size"),
+                     "use the kit's pictures on another modulator, or change the size",
+                     "the object does not fit the panel, so the kit has no input frames");
+    struct kit kit = {.stack = stack, .folder = folder, .diag = diag};
+    bool written = panel_open(design, &kit.panel, diag) &&
+                   frame_new(&design->slm, &kit.frame, diag) && write_calibration(&kit) &&
+                   write_objects(&kit, objects) &&
+                   kit_write_detectors(stack, objects, folder, diag) && write_guide(&kit);
+    image_free(&kit.frame);
+    panel_free(&kit.panel);
+    return written;
+}

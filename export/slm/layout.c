@@ -1,0 +1,129 @@
+/* Where layers lie on the panel, and where their light goes. A frame is the panel seen from the
+ * front. At a positive incidence the plain reflection leaves towards the frame's right, and a
+ * grating of period P adds wavelength / P to the direction's cosine along the panel. */
+#include "export/slm/layout.h"
+
+#include "base/numeric.h"
+
+/* A finer grating would throw light further, but crosstalk flattens it. */
+enum { DUMP_PERIOD = 4 };
+
+int layout_bin(const struct design *design)
+{
+    return (int)lround(design->layers.pitch / design->slm.pitch);
+}
+
+struct shape layout_size(const struct design *design)
+{
+    int bin = layout_bin(design);
+    return (struct shape){design->layers.pixels.columns * bin, design->layers.pixels.rows * bin};
+}
+
+struct slm_place layout_place(const struct design *design, int layer)
+{
+    if (design->slm.place_count)
+        return design->slm.places[layer];
+    struct shape size = layout_size(design);
+    return (struct slm_place){.layer = layer,
+                              .frame = layer,
+                              .x = (design->slm.pixels.columns - size.columns) / 2,
+                              .y = (design->slm.pixels.rows - size.rows) / 2};
+}
+
+bool layout_opens_frame(const struct design *design, int layer)
+{
+    for (int earlier = 0; earlier < layer; earlier++)
+        if (layout_place(design, earlier).frame == layout_place(design, layer).frame)
+            return false;
+    return true;
+}
+
+size_t layout_index(const struct design *design, const struct slm_place *place, int column, int row)
+{
+    struct shape size = layout_size(design);
+    if (place->flip & FLIP_X)
+        column = size.columns - 1 - column;
+    if (place->flip & FLIP_Y)
+        row = size.rows - 1 - row;
+    return (size_t)(place->y + row) * design->slm.pixels.columns + place->x + column;
+}
+
+static double frequency(double period)
+{
+    return period != 0 ? 1 / period : 0;
+}
+
+bool grating_present(struct vec2 periods)
+{
+    return periods.x != 0 || periods.y != 0;
+}
+
+struct vec2 grating_step(struct vec2 periods)
+{
+    return (struct vec2){TWO_PI * frequency(periods.x), TWO_PI * frequency(-periods.y)};
+}
+
+static double staircase(double period)
+{
+    return period != 0 ? sin(M_PI / period) / (M_PI / period) : 1;
+}
+
+double grating_amplitude(struct vec2 periods)
+{
+    return staircase(periods.x) * staircase(periods.y);
+}
+
+struct vec2 grating_deflection(const struct design *design, int stack, struct vec2 periods)
+{
+    double incidence = design->slm.incidence;
+    double ratio = design->source.wavelength[stack] / design->slm.pitch;
+    double x = sin(incidence) + ratio * frequency(periods.x), y = ratio * frequency(periods.y);
+    if (x * x + y * y >= 1)
+        return (struct vec2){NAN, NAN};
+    double turn = atan2(x, sqrt(1 - x * x - y * y)) - incidence;
+    return (struct vec2){fabs(turn) < 1e-14 ? 0 : turn, asin(y)};
+}
+
+struct vec2 grating_offset(const struct design *design, int stack, int layer, struct vec2 periods)
+{
+    struct vec2 angle = grating_deflection(design, stack, periods);
+    double gap = design->layers.gap[layer + 1];
+    return (struct vec2){gap * tan(angle.x), gap * tan(angle.y)};
+}
+
+bool grating_clears(const struct design *design, int stack, int layer, struct vec2 periods)
+{
+    struct vec2 offset = grating_offset(design, stack, layer, periods);
+    struct vec2 pitch = design_beam_pitch(design);
+    return fabs(offset.x) >= design->layers.pixels.columns * pitch.x ||
+           fabs(offset.y) >= design->layers.pixels.rows * pitch.y;
+}
+
+int layout_carriers(const struct design *design)
+{
+    int count = 0;
+    for (int layer = 0; layer < design->slm.place_count; layer++)
+        count += grating_present(design->slm.places[layer].carrier);
+    return count;
+}
+
+/* Out of the plane of incidence, where no other pass lies, and away from the carriers. */
+struct vec2 layout_stop(const struct design *design)
+{
+    bool up = false, down = false;
+    double rightwards = 0;
+    for (int layer = 0; layer < design->slm.place_count; layer++) {
+        struct vec2 carrier = design->slm.places[layer].carrier;
+        up |= carrier.y > 0;
+        down |= carrier.y < 0;
+        rightwards += frequency(carrier.x);
+    }
+    if (up && down)
+        return (struct vec2){rightwards > 0 ? -DUMP_PERIOD : DUMP_PERIOD, 0};
+    return (struct vec2){0, down ? DUMP_PERIOD : -DUMP_PERIOD};
+}
+
+struct vec2 layout_dump(const struct design *design)
+{
+    return design->slm.background == BACKGROUND_FLAT ? (struct vec2){0, 0} : layout_stop(design);
+}

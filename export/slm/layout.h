@@ -1,0 +1,42 @@
+/* Where layers lie on the panel, and where their light goes. */
+#ifndef EXPORT_SLM_LAYOUT_H
+#define EXPORT_SLM_LAYOUT_H
+
+#include "ir/design.h"
+
+/* Panel pixels across a neuron. */
+int layout_bin(const struct design *design);
+/* A layer's size in panel pixels. */
+struct shape layout_size(const struct design *design);
+/* The design's place for a layer, or else the centre of a frame of its own. */
+struct slm_place layout_place(const struct design *design, int layer);
+/* Whether no earlier layer shares this one's frame. */
+bool layout_opens_frame(const struct design *design, int layer);
+/* The index in a frame of the pixel at `column` and `row` of a layer, as the beam sees it. */
+size_t layout_index(const struct design *design, const struct slm_place *place, int column,
+                    int row);
+
+/* A blazed grating is given by its periods in panel pixels, 0 for none along that axis. With
+ * positive periods its delay rises to the right and upwards in the frame, and light turns that way.
+ */
+bool grating_present(struct vec2 periods);
+/* The delay gained with each column to the right (x), and with each row down (y). */
+struct vec2 grating_step(struct vec2 periods);
+/* The amplitude that its staircase of flat pixels sends into the first order. */
+double grating_amplitude(struct vec2 periods);
+/* The angles from the plain reflection to the first order, in the frame's x and y; NAN if that
+ * order does not propagate. */
+struct vec2 grating_deflection(const struct design *design, int stack, struct vec2 periods);
+/* How far apart those two are at the plane after `layer`. */
+struct vec2 grating_offset(const struct design *design, int stack, int layer, struct vec2 periods);
+/* Whether that takes the one clear of the other, over a layer's whole width or height. */
+bool grating_clears(const struct design *design, int stack, int layer, struct vec2 periods);
+
+/* The number of layers that have a carrier. */
+int layout_carriers(const struct design *design);
+/* A grating that throws light aside, as a stop would. */
+struct vec2 layout_stop(const struct design *design);
+/* What lies round the layers: that grating, or none with a flat background. */
+struct vec2 layout_dump(const struct design *design);
+
+#endif

@@ -1,0 +1,22 @@
+/* The parts of the SLM back end, as export/backend.h describes them. */
+#ifndef EXPORT_SLM_SLM_H
+#define EXPORT_SLM_SLM_H
+
+#include "export/backend.h"
+
+/* The copy of the flatness map that goes with the frames, so that they can be decoded. */
+#define SLM_CORRECTION_COPY "correction_in_frames.png"
+
+bool slm_describe(const struct design *design, int stack, struct medium *medium, struct diag *diag);
+bool slm_write(const struct stack *stack, struct folder *folder, const struct json_cursor *layers,
+               struct diag *diag);
+bool slm_read(const struct stack *stack, const char *directory, int layer, int samples,
+              struct surface *surface, struct diag *diag);
+void slm_sheet(const struct stack *stack, struct strbuf *text);
+bool slm_kit(const struct stack *stack, const struct kit_objects *objects, struct folder *folder,
+             struct diag *diag);
+
+/* "none", "x", "y" or "xy". */
+const char *slm_flip_name(enum flip flip);
+
+#endif

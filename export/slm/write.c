@@ -1,0 +1,144 @@
+/* Writes a stack's frames, and tells the manifest how to decode them. */
+#include "export/slm/slm.h"
+
+#include "base/numeric.h"
+#include "export/slm/formats.h"
+#include "export/slm/layout.h"
+#include "export/slm/panel.h"
+
+#include <stdio.h>
+
+struct mask {
+    const uint16_t *level;
+    const double *delay;
+    int columns, bin;
+};
+
+static double mask_delay(const void *context, int column, int row)
+{
+    const struct mask *mask = context;
+    return mask->delay[mask->level[(size_t)(row / mask->bin) * mask->columns + column / mask->bin]];
+}
+
+static void compose(const struct stack *stack, const struct panel *panel, int number,
+                    struct image *frame)
+{
+    const struct design *design = stack->design;
+    panel_fill(panel, frame, layout_dump(design));
+    for (int layer = 0; layer < design->layers.count; layer++) {
+        struct slm_place place = layout_place(design, layer);
+        struct mask mask = {stack->model->level + model_offset(stack->model, stack->index, layer),
+                            stack->medium->delay, design->layers.pixels.columns,
+                            layout_bin(design)};
+        if (place.frame == number)
+            panel_draw(panel, frame, &place, mask_delay, &mask);
+    }
+}
+
+static bool write_frames(const struct stack *stack, const struct panel *panel,
+                         struct folder *folder, struct diag *diag)
+{
+    const struct design *design = stack->design;
+    struct image frame = {0};
+    bool written = frame_new(&design->slm, &frame, diag);
+    for (int layer = 0; written && layer < design->layers.count; layer++) {
+        if (!layout_opens_frame(design, layer))
+            continue;
+        int number = layout_place(design, layer).frame;
+        compose(stack, panel, number, &frame);
+        written = frame_write(design, &frame, folder, frame_stem(stack->prefix, number).text, diag);
+    }
+    image_free(&frame);
+    return written;
+}
+
+static struct frame_name correction_name(const struct stack *stack)
+{
+    struct frame_name name;
+    snprintf(name.text, sizeof name.text, "%.32s" SLM_CORRECTION_COPY, stack->prefix);
+    return name;
+}
+
+static void add_pair(struct json_cursor keys, const char *key, struct vec2 pair)
+{
+    json_add_numbers(keys, key, (double[]){pair.x, pair.y}, 2);
+}
+
+static void add_integers(struct json_cursor keys, const char *key, int first, int second)
+{
+    struct json_cursor pair = json_add_array(keys, key);
+    json_add_integer(pair, NULL, first);
+    json_add_integer(pair, NULL, second);
+}
+
+static void add_response(struct json_cursor keys, const struct panel *panel)
+{
+    const struct response *response = &panel->response;
+    if (response->turn == floor(response->turn))
+        json_add_integer(keys, "grey_2pi", (long long)response->turn);
+    else
+        json_add_number(keys, "grey_2pi", response->turn);
+    json_add_string(keys, "sign", response->sign > 0 ? "rising" : "falling");
+    if (panel->design->slm.lut) {
+        json_add_numbers(keys, "lut", response->delay, response->codes);
+        add_integers(keys, "lut_range", response->first, response->last);
+    }
+    if (response->amplitude)
+        json_add_numbers(keys, "lut_amplitude", response->amplitude, response->codes);
+}
+
+static void add_beam(struct json_cursor keys, const struct stack *stack, struct vec2 carrier)
+{
+    const struct design *design = stack->design;
+    if (grating_present(carrier)) {
+        add_pair(keys, "carrier", carrier);
+        add_pair(keys, "carrier_step", grating_step(carrier));
+        json_add_number(keys, "carrier_efficiency", square(grating_amplitude(carrier)));
+        add_pair(keys, "deflection", grating_deflection(design, stack->index, carrier));
+        json_add_string(keys, "axis", "first order");
+    }
+    if (design->slm.incidence != 0) {
+        json_add_number(keys, "incidence", design->slm.incidence);
+        add_pair(keys, "beam_pitch", design_beam_pitch(design));
+    }
+    if (design->slm.zero_order > 0)
+        json_add_number(keys, "zero_order", design->slm.zero_order);
+    if (grating_present(layout_dump(design)))
+        add_pair(keys, "dump_grating", layout_dump(design));
+}
+
+static void add_layer(struct json_cursor keys, const struct stack *stack, const struct panel *panel,
+                      int layer)
+{
+    const struct design *design = stack->design;
+    struct slm_place place = layout_place(design, layer);
+    json_add_string(keys, "file",
+                    frame_file(design, frame_stem(stack->prefix, place.frame).text).text);
+    json_add_integer(keys, "x", place.x);
+    json_add_integer(keys, "y", place.y);
+    json_add_integer(keys, "bin", layout_bin(design));
+    json_add_string(keys, "flip", slm_flip_name(place.flip));
+    json_add_integer(keys, "bits", design->slm.bits);
+    if (design->formats & FORMAT_SANTEC)
+        json_add_string(keys, "packing", "santec");
+    add_response(keys, panel);
+    add_beam(keys, stack, place.carrier);
+    if (design->slm.correction) {
+        json_add_string(keys, "correction", correction_name(stack).text);
+        json_add_number(keys, "correction_wrap", panel->wrap);
+    }
+}
+
+bool slm_write(const struct stack *stack, struct folder *folder, const struct json_cursor *layers,
+               struct diag *diag)
+{
+    struct panel panel;
+    bool written =
+        panel_open(stack->design, &panel, diag) && write_frames(stack, &panel, folder, diag);
+    if (written && panel.correction.sample)
+        written = image_write_png(&panel.correction, folder, correction_name(stack).text, diag);
+    for (int layer = 0; written && layer < stack->design->layers.count; layer++)
+        add_layer(layers[layer], stack, &panel, layer);
+    panel_free(&panel);
+    return written;
+}
