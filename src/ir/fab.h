@@ -19,6 +19,7 @@ struct medium {
     double *height;    /* [level], above the lowest level; NULL unless the layer is relief */
     double *amplitude; /* [level], from an SLM's table; NULL for 1 */
     int *code;         /* [level]: the grey or panel code, for the back end; or NULL */
+    int code_bits;     /* greyscale lithography: of a bitmap that holds the codes */
     double base;       /* relief: material between the flat face and the lowest level */
     int etch_masks;    /* binary lithography: level = levels - 1 - (the etch index); otherwise 0 */
     double leak;       /* SLM: a neuron passes sqrt(1 - leak) t + sqrt(leak) */

@@ -1,0 +1,137 @@
+/* Writes a chip as GDSII and as bitmaps. A bitmap holds the pixel array alone, one pixel a neuron,
+ * white where the GDS draws, and is mirrored when the GDS is. */
+#include "export/litho/chip.h"
+
+#include "base/image.h"
+#include "export/litho/marks.h"
+#include "export/litho/outline.h"
+
+#include <stdio.h>
+
+enum { WHITE = 255 };
+
+/* One exposure is a binary mask, all the greys at once, or a chrome picture. */
+static int exposures(const struct stack *stack, const struct chip *chip)
+{
+    return chip->level ? litho_bitmaps(stack->medium) : 1;
+}
+
+/* The GDS layer that draws a cell in this exposure, or 0. */
+static int drawn_layer(const struct stack *stack, const struct chip *chip, int exposure,
+                       size_t cell)
+{
+    const struct medium *medium = stack->medium;
+    if (!chip->level)
+        return chip->grey[cell] ? 0 : litho_aperture_layer(medium);
+    if (!medium->etch_masks)
+        return medium->levels - chip->level[cell];
+    bool etched = litho_mask_etches(medium, exposure, chip->level[cell]);
+    return etched == (stack->design->litho.tone == TONE_ETCHED) ? exposure + 1 : 0;
+}
+
+static int32_t *cell_edges(struct arena *arena, int count, double pitch)
+{
+    int32_t *edges = ARENA_NEW(arena, int32_t, count + 1);
+    for (int i = 0; edges && i <= count; i++)
+        edges[i] = (int32_t)marks_cell_edge(i, count, pitch);
+    return edges;
+}
+
+static bool draw_array(const struct stack *stack, const struct chip *chip,
+                       const struct gds_writer *writer)
+{
+    struct arena arena = {0};
+    size_t area = shape_area(chip->shape);
+    uint8_t *layer = ARENA_NEW(&arena, uint8_t, area);
+    struct cell_grid grid = {chip->shape, cell_edges(&arena, chip->shape.columns, chip->pitch.x),
+                             cell_edges(&arena, chip->shape.rows, -chip->pitch.y), layer};
+    bool ok = !arena.failed;
+    for (int exposure = 0; ok && exposure < exposures(stack, chip); exposure++) {
+        for (size_t cell = 0; cell < area; cell++)
+            layer[cell] = (uint8_t)drawn_layer(stack, chip, exposure, cell);
+        ok = outline_write(&grid, writer);
+    }
+    arena_free(&arena);
+    return ok;
+}
+
+/* The design's name stays out of the cell's: some writers refuse a name that holds "main". */
+static void begin_cell(const struct stack *stack, const struct chip *chip,
+                       const struct gds_writer *writer)
+{
+    char cell[48];
+    const char *kind = chip->kind == 'L' ? "LAYER" : "OBJECT";
+    if (design_stacks(stack->design) > 1)
+        snprintf(cell, sizeof cell, "CHANNEL_%d_%s_%02d", stack->index + 1, kind, chip->number);
+    else
+        snprintf(cell, sizeof cell, "%s_%02d", kind, chip->number);
+    gds_begin(writer, cell);
+}
+
+static bool write_gds(const struct stack *stack, const struct chip *chip, struct folder *folder,
+                      const char *name, struct diag *diag)
+{
+    struct die die = marks_plan(stack->design, stack->medium, chip->shape, chip->pitch);
+    if (!marks_check(&die, design_place(stack->design, "lithography"), diag))
+        return false;
+    struct gds_writer writer = {sink_open(folder, name), stack->design->litho.mirror};
+    if (!writer.sink)
+        return false;
+    begin_cell(stack, chip, &writer);
+    if (!draw_array(stack, chip, &writer) || !marks_write(stack, chip, &die, &writer)) {
+        sink_abandon(writer.sink);
+        return diag_no_memory(diag);
+    }
+    gds_end(&writer);
+    return sink_commit(writer.sink);
+}
+
+static bool write_png(const struct stack *stack, const struct chip *chip, int exposure,
+                      struct folder *folder, const char *name, struct diag *diag)
+{
+    const struct medium *medium = stack->medium;
+    bool greys = chip->level && !medium->etch_masks;
+    int columns = chip->shape.columns;
+    struct image image;
+    if (!image_new(&image, columns, chip->shape.rows, 1, greys ? medium->code_bits : 8))
+        return diag_no_memory(diag);
+    for (int row = 0; row < image.rows; row++)
+        for (int column = 0; column < columns; column++) {
+            size_t start = (size_t)row * columns;
+            size_t cell = start + (stack->design->litho.mirror ? columns - 1 - column : column);
+            if (greys)
+                image.sample[start + column] = (uint16_t)medium->code[chip->level[cell]];
+            else
+                image.sample[start + column] = drawn_layer(stack, chip, exposure, cell) ? WHITE : 0;
+        }
+    bool ok = image_write_png(&image, folder, name, diag);
+    image_free(&image);
+    return ok;
+}
+
+static struct file_name bitmap_name(const struct stack *stack, const struct chip *chip,
+                                    int exposure)
+{
+    if (chip->level)
+        return litho_png_name(stack->medium, chip->stem, exposure);
+    struct file_name name;
+    snprintf(name.text, sizeof name.text, "%s.png", chip->stem);
+    return name;
+}
+
+struct file_name chip_file(const struct stack *stack, const struct chip *chip)
+{
+    bool gds = stack->design->formats & FORMAT_GDS;
+    return gds ? litho_gds_name(chip->stem) : bitmap_name(stack, chip, 0);
+}
+
+bool chip_write(const struct stack *stack, const struct chip *chip, struct folder *folder,
+                struct diag *diag)
+{
+    unsigned formats = stack->design->formats;
+    bool ok = !(formats & FORMAT_GDS) ||
+              write_gds(stack, chip, folder, litho_gds_name(chip->stem).text, diag);
+    for (int i = 0; ok && (formats & FORMAT_PNG) && i < exposures(stack, chip); i++)
+        ok = write_png(stack, chip, i, folder, bitmap_name(stack, chip, i).text, diag);
+    return ok;
+}

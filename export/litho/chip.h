@@ -1,0 +1,24 @@
+/* One chip: a pixel array, and the files that make it. */
+#ifndef EXPORT_LITHO_CHIP_H
+#define EXPORT_LITHO_CHIP_H
+
+#include "export/litho/litho.h"
+
+/* It is either relief or a chrome picture: one of `level` and `grey` is NULL. */
+struct chip {
+    const char *stem; /* of its file names */
+    char kind;        /* the letter before its number, on its label */
+    int number;
+    struct shape shape;
+    struct vec2 pitch;
+    const uint16_t *level; /* [row][column] */
+    const uint8_t *grey;   /* [row][column]: 0 is chrome, and anything else clear */
+};
+
+/* The first of the files that chip_write makes. */
+struct file_name chip_file(const struct stack *stack, const struct chip *chip);
+/* Writes the formats that the design asks for. */
+bool chip_write(const struct stack *stack, const struct chip *chip, struct folder *folder,
+                struct diag *diag);
+
+#endif

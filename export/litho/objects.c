@@ -1,0 +1,148 @@
+/* The bench kit: test objects made in the layers' own process. An amplitude object is a chrome
+ * picture, which is binary, and a phase object is relief on the process's levels. */
+#include "export/litho/litho.h"
+
+#include "base/numeric.h"
+#include "base/units.h"
+#include "export/kit.h"
+#include "export/litho/chip.h"
+
+#include <string.h>
+
+enum { FULL_SCALE = 255 };
+#define DEFAULT_THRESHOLD 0.5
+
+static bool is_relief(const struct design *design)
+{
+    return design->input.encoding == ENCODING_PHASE;
+}
+
+static double threshold_of(const struct design *design)
+{
+    return design->input.threshold >= 0 ? design->input.threshold : DEFAULT_THRESHOLD;
+}
+
+static uint8_t cut(const struct design *design, uint8_t grey)
+{
+    return grey > threshold_of(design) * FULL_SCALE ? FULL_SCALE : 0;
+}
+
+/* The level that a grey is etched at; the grey becomes that of the level's delay. No grey stands
+ * for more than the phase range, so a level beyond that gives way to the one below. */
+static uint16_t etch(const struct stack *stack, uint8_t *grey)
+{
+    const struct medium *medium = stack->medium;
+    double range = stack->design->input.phase_range;
+    if (stack->design->input.threshold >= 0) {
+        *grey = cut(stack->design, *grey);
+        return (uint16_t)medium_nearest(medium, *grey ? range : 0);
+    }
+    double wanted = range * *grey / FULL_SCALE;
+    int level = medium_nearest(medium, wanted);
+    double made = wanted + remainder(medium->delay[level] - wanted, TWO_PI);
+    if (made / range * FULL_SCALE >= FULL_SCALE + 0.5) {
+        level = (level + medium->levels - 1) % medium->levels;
+        made -= wrap_phase(made - medium->delay[level]);
+    }
+    *grey = (uint8_t)clamp(round(made / range * FULL_SCALE), 0, FULL_SCALE);
+    return (uint16_t)level;
+}
+
+static struct vec2 cell_size(const struct design *design, struct shape shape)
+{
+    return (struct vec2){design->input.size.x / shape.columns, design->input.size.y / shape.rows};
+}
+
+static bool write_object(struct kit_signals *signals, size_t index, struct folder *folder,
+                         struct diag *diag)
+{
+    const struct stack *stack = signals->stack;
+    const struct images *images = &signals->objects->images;
+    size_t area = shape_area(images->shape);
+    struct kit_name stem = kit_name(stack, "object_%02zu", index + 1);
+    uint8_t *grey = MEM_NEW(uint8_t, area);
+    uint16_t *level = MEM_NEW(uint16_t, area);
+    bool relief = is_relief(stack->design), ok = (grey && level) || diag_no_memory(diag);
+    for (size_t cell = 0; ok && cell < area; cell++) {
+        grey[cell] = images->grey[index * area + cell];
+        if (relief)
+            level[cell] = etch(stack, &grey[cell]);
+        else
+            grey[cell] = cut(stack->design, grey[cell]);
+    }
+    struct chip chip = {.stem = stem.text,
+                        .kind = 'T',
+                        .number = (int)index + 1,
+                        .shape = images->shape,
+                        .pitch = cell_size(stack->design, images->shape),
+                        .level = relief ? level : NULL,
+                        .grey = relief ? NULL : grey};
+    ok = ok && chip_write(stack, &chip, folder, diag) &&
+         kit_signals_add(signals, strrchr(chip_file(stack, &chip).text, '/') + 1,
+                         images->label[index], grey, images->shape, diag);
+    mem_free(grey);
+    mem_free(level);
+    return ok;
+}
+
+static void warn_of_limits(const struct stack *stack, struct vec2 cell, struct diag *diag)
+{
+    const struct design *design = stack->design;
+    if (fmin(cell.x, cell.y) < design->litho.min_feature)
+        diag_warning(diag, design_place(design, "input.size"), "use a larger input size",
+                     "the test objects have cells of %s, below the process's min-feature",
+                     units_show(UNIT_LENGTH, fmin(cell.x, cell.y)).text);
+    if (!is_relief(design) || design->input.threshold < 0)
+        return;
+    double range = design->input.phase_range;
+    double made = stack->medium->delay[medium_nearest(stack->medium, range)];
+    if (fabs(remainder(made - range, TWO_PI)) > range / FULL_SCALE)
+        diag_warning(diag, design_place(design, "input.phase-range"),
+                     "use a phase-range that is one of the process's levels",
+                     "the test objects are etched for %.3f rad, but their expected signals are "
+                     "for %.3f rad",
+                     made, range);
+}
+
+static bool write_notes(const struct stack *stack, struct vec2 cell, struct folder *folder,
+                        struct diag *diag)
+{
+    const struct design *design = stack->design;
+    struct strbuf text = {0};
+    strbuf_printf(&text, "Test objects\n  Each object_NN is one test image, in cells of %s x %s.\n",
+                  units_show(UNIT_LENGTH, cell.x).text, units_show(UNIT_LENGTH, cell.y).text);
+    if (is_relief(design))
+        strbuf_puts(&text, "  They are relief: make them just as the layers, by BUILD.txt.\n");
+    else
+        strbuf_printf(&text,
+                      "  They are chrome on glass, clear where the image is above %g of full\n"
+                      "  scale. What is drawn stays chrome: GDS layer %d, or white in a bitmap.\n",
+                      threshold_of(design), litho_aperture_layer(stack->medium));
+    strbuf_printf(&text, "  The files show the patterned face%s.\n",
+                  design->litho.mirror ? ", MIRRORED like the layers'" : ", not mirrored");
+    strbuf_puts(&text, "  That face goes at z = 0 and looks at the detectors.\n\n"
+                       "expected_signals.csv\n"
+                       "  The simulated light on each detector, for each object as it is made.\n"
+                       "  Loss and reflection in the object's own glass are left out.\n\n"
+                       "detectors.csv\n"
+                       "  Where each detector goes, looking back at the source: x right, y up.\n");
+    bool ok = kit_write_text(stack, "README.txt", &text, folder, diag);
+    strbuf_free(&text);
+    return ok;
+}
+
+bool litho_kit(const struct stack *stack, const struct kit_objects *objects, struct folder *folder,
+               struct diag *diag)
+{
+    struct kit_signals signals = {.stack = stack, .objects = objects};
+    struct vec2 cell = cell_size(stack->design, objects->images.shape);
+    warn_of_limits(stack, cell, diag);
+    bool ok = true;
+    for (size_t index = 0; ok && index < objects->images.count; index++)
+        ok = write_object(&signals, index, folder, diag);
+    ok = ok && kit_signals_write(&signals, folder, diag) &&
+         kit_write_detectors(stack, objects, folder, diag) &&
+         write_notes(stack, cell, folder, diag);
+    kit_signals_free(&signals);
+    return ok;
+}
