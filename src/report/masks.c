@@ -1,0 +1,142 @@
+/* The masks, seen from the detectors. */
+#include "base/numeric.h"
+#include "report/page.h"
+#include "report/picture.h"
+
+enum { DETAIL_SIDE = 64, MOST_DETAILS = 12 };
+
+enum quantity { HEIGHT, PHASE, AMPLITUDE, BIAS };
+
+/* A centred window on one mask. */
+struct mask {
+    const struct model *model;
+    const struct medium *medium;
+    enum quantity quantity;
+    double full_scale;
+    size_t offset;
+    struct shape window;
+};
+
+static double bias_modulus(const struct model *model, size_t neuron)
+{
+    return hypotf(model->bias[2 * neuron], model->bias[2 * neuron + 1]);
+}
+
+static double mask_value(const void *source, size_t index)
+{
+    const struct mask *mask = source;
+    const struct model *model = mask->model;
+    size_t row = index / mask->window.columns + (model->pixels.rows - mask->window.rows) / 2;
+    size_t column =
+        index % mask->window.columns + (model->pixels.columns - mask->window.columns) / 2;
+    size_t neuron = mask->offset + row * model->pixels.columns + column;
+    switch (mask->quantity) {
+    case HEIGHT:
+        return mask->medium->height[model->level[neuron]] / mask->full_scale;
+    case PHASE:
+        return wrap_phase(model->phase[neuron]) / TWO_PI;
+    case AMPLITUDE:
+        return model->amplitude[neuron];
+    default:
+        return bias_modulus(model, neuron) / mask->full_scale;
+    }
+}
+
+static enum palette palette_of(enum quantity quantity)
+{
+    return quantity == HEIGHT ? PALETTE_HEIGHT : quantity == PHASE ? PALETTE_PHASE : PALETTE_GREY;
+}
+
+static void add_row(struct strbuf *html, struct mask mask, int stack, bool detail)
+{
+    const struct model *model = mask.model;
+    mask.window = model->pixels;
+    if (detail)
+        mask.window = (struct shape){MIN(DETAIL_SIDE, model->pixels.columns),
+                                     MIN(DETAIL_SIDE, model->pixels.rows)};
+    struct picture picture = {mask.window, mask_value, &mask, palette_of(mask.quantity),
+                              .longest = picture_side(model->stacks * model->layers)};
+    strbuf_printf(html, "<div class='row' style='--n:%d'>\n",
+                  (int)clamp(model->layers, 3, model->layers > 12 ? 8 : 6));
+    for (int layer = 0; layer < model->layers; layer++) {
+        mask.offset = model_offset(model, stack, layer);
+        strbuf_puts(html, "<figure>");
+        picture_open(html, &picture, (struct vec2){mask.window.columns, mask.window.rows}, "mask");
+        strbuf_printf(html, "</svg><figcaption>Layer %d", layer + 1);
+        if (detail)
+            strbuf_printf(html, ", middle %d × %d", mask.window.columns, mask.window.rows);
+        strbuf_puts(html, "</figcaption></figure>\n");
+    }
+    strbuf_puts(html, "</div>\n");
+}
+
+static double greatest_bias(const struct model *model)
+{
+    double greatest = 0;
+    for (size_t neuron = 0; neuron < model_neurons(model); neuron++)
+        greatest = fmax(greatest, bias_modulus(model, neuron));
+    return greatest;
+}
+
+static int mask_stride(const struct model *model)
+{
+    return picture_stride(model->pixels, picture_side(model->stacks * model->layers));
+}
+
+static void add_quantity(const struct report *report, struct strbuf *html, int stack,
+                         enum quantity quantity)
+{
+    static const char *const names[] = {"Height above the lowest level", "Phase delay",
+                                        "Amplitude transmission", "Modulus of the bias"};
+    const struct model *model = report->model;
+    struct mask mask = {model, &report->media[stack], quantity, .full_scale = 1};
+    struct shown top = {"2π rad"};
+    if (quantity == HEIGHT) {
+        mask.full_scale = medium_relief(mask.medium);
+        top = show_length(mask.full_scale);
+    } else if (quantity != PHASE) {
+        mask.full_scale = quantity == BIAS ? greatest_bias(model) : 1;
+        top = show_text("%.3g", mask.full_scale);
+    }
+    add_row(html, mask, stack, false);
+    if (mask_stride(model) > 1 && model->stacks * model->layers <= MOST_DETAILS)
+        add_row(html, mask, stack, true);
+    picture_scale(html, palette_of(quantity), names[quantity], "0", top.text);
+}
+
+static void add_stack(const struct report *report, struct strbuf *html, int stack)
+{
+    const struct model *model = report->model;
+    if (model->stacks > 1)
+        strbuf_printf(html, "<h3>Channel %d, %s</h3>\n", stack + 1,
+                      show_length(report->design->source.wavelength[stack]).text);
+    if (model->level && report->media[stack].height)
+        add_quantity(report, html, stack, HEIGHT);
+    else if (model->phase)
+        add_quantity(report, html, stack, PHASE);
+    if (model->amplitude)
+        add_quantity(report, html, stack, AMPLITUDE);
+    if (model->bias)
+        add_quantity(report, html, stack, BIAS);
+}
+
+void section_masks(const struct report *report, struct strbuf *html)
+{
+    const struct model *model = report->model;
+    if (!model || model->layers == 0)
+        return;
+    strbuf_puts(html, "<section id='masks'>\n<h2>The masks</h2>\n<p class='lead'>As in every "
+                      "picture here, you look from the detectors back at the source: x runs right "
+                      "and y up.");
+    if (report->design->process == PROCESS_SLM)
+        strbuf_puts(html, " Flips, carriers and the flatness correction are not shown.");
+    if (report->design->process != PROCESS_IDEAL && !model->level)
+        strbuf_puts(html, " These are not yet quantized.");
+    if (mask_stride(model) > 1)
+        strbuf_printf(html, " Whole layers are drawn from one neuron in %d, each way.",
+                      mask_stride(model));
+    strbuf_puts(html, "</p>\n");
+    for (int stack = 0; stack < model->stacks; stack++)
+        add_stack(report, html, stack);
+    strbuf_puts(html, "</section>\n");
+}

@@ -1,0 +1,51 @@
+/* What the sections of the page share: the wording of figures, and small pieces of markup. */
+#ifndef REPORT_PAGE_H
+#define REPORT_PAGE_H
+
+#include "base/units.h"
+#include "report/report.h"
+
+/* The sections, in the page's order. Each adds nothing when the run gave it nothing to show. */
+void section_verdict(const struct report *report, struct strbuf *html);
+void section_setup(const struct report *report, struct strbuf *html);
+void section_masks(const struct report *report, struct strbuf *html);
+void section_training(const struct report *report, struct strbuf *html);
+void section_confusion(const struct report *report, struct strbuf *html);
+void section_samples(const struct report *report, struct strbuf *html);
+void section_light(const struct report *report, struct strbuf *html);
+void section_tolerance(const struct report *report, struct strbuf *html);
+
+/* These give markup that is safe as it stands, and a dash for NAN. */
+struct shown show_text(const char *format, ...) __attribute__((format(printf, 1, 2)));
+struct shown show_count(double count);
+struct shown show_share(double share);
+struct shown show_quantity(enum dimension dimension, double value);
+struct shown show_length(double length);
+/* An accuracy or a PSNR, and a difference between two of them. */
+struct shown show_merit(const struct design *design, double merit);
+struct shown show_loss(const struct design *design, double loss);
+/* An error's size as it is met on the bench: "±0.3 mm", "σ 20 µm". */
+struct shown show_error(const struct design *design, enum error_kind kind, double size);
+
+/* A unit for an axis: a value times `factor` is in the unit `name`. */
+struct axis_unit {
+    double factor;
+    struct shown name;
+};
+struct axis_unit unit_for(enum dimension dimension, double largest);
+struct axis_unit unit_of_merit(const struct design *design);
+struct axis_unit unit_of_error(const struct design *design, enum error_kind kind, double largest);
+
+const char *merit_name(const struct design *design);
+const char *optics_name(bool thick);
+/* The window that a layer, and so each traced plane, fills in the beam. */
+struct vec2 beam_window(const struct design *design);
+
+/* Adds a class's name as text, cut short after `most` characters. */
+void page_class(const struct report *report, struct strbuf *html, int index, int most);
+/* Adds "WIDTH × HEIGHT". */
+void page_size(struct strbuf *html, struct vec2 size);
+/* Adds a table cell that holds a bar, `fill` (0 to 1) of the cell long. */
+void page_bar(struct strbuf *html, double fill);
+
+#endif

@@ -1,0 +1,196 @@
+/* Test images on their way through the stack. */
+#include "base/numeric.h"
+#include "report/picture.h"
+#include "report/plot.h"
+
+enum { MOST_SAMPLES = 12, INPUT_SIDE = 96 };
+
+/* A sensor's readings, in the scale that fits them best to the target. */
+struct fitted {
+    const double *reading;
+    double gain;
+};
+
+static double grey_value(const void *source, size_t index)
+{
+    return ((const uint8_t *)source)[index] / 255.0;
+}
+
+static double float_value(const void *source, size_t index)
+{
+    return ((const float *)source)[index];
+}
+
+static double fitted_value(const void *source, size_t index)
+{
+    const struct fitted *fitted = source;
+    return fitted->gain * fitted->reading[index];
+}
+
+static void add_grey(struct strbuf *html, const uint8_t *grey, struct shape shape, struct vec2 size,
+                     const char *description)
+{
+    struct picture picture = {shape, grey_value, grey, PALETTE_GREY, INPUT_SIDE, .average = true};
+    picture_open(html, &picture, size, description);
+    strbuf_puts(html, "</svg>");
+}
+
+static void add_input(const struct report *report, struct strbuf *html, int sample)
+{
+    const struct images *test = &report->data->test;
+    add_grey(html, test->grey + sample * shape_area(test->shape), test->shape,
+             report->design->input.size, "input");
+}
+
+static void outline(struct strbuf *html, struct vec2 window, struct vec2 centre, struct vec2 size,
+                    const char *style)
+{
+    double scale = PICTURE_WIDTH / window.x;
+    strbuf_printf(html, "<rect class='detector%s' x='%.1f' y='%.1f' width='%.1f' height='%.1f'/>",
+                  style, scale * (window.x / 2 + centre.x - size.x / 2),
+                  scale * (window.y / 2 - centre.y - size.y / 2), scale * size.x, scale * size.y);
+}
+
+static void outline_detectors(const struct design *design, const struct trace *trace,
+                              struct strbuf *html)
+{
+    if (shape_area(design->sensor.pixels) > 0) {
+        outline(html, beam_window(design), (struct vec2){0, 0}, design->sensor.size, "");
+        return;
+    }
+    for (int i = 0; i < design->detectors.count; i++) {
+        const struct detector *detector = &design->detectors.list[i];
+        const char *style = detector->sign < 0                          ? ""
+                            : detector->class_index == trace->label     ? " right"
+                            : detector->class_index == trace->predicted ? " chosen"
+                                                                        : "";
+        outline(html, beam_window(design), detector->centre, detector->size, style);
+    }
+}
+
+/* Plane `layers.count` is the output plane. */
+static void add_plane(const struct design *design, const struct trace *trace, int plane,
+                      int pictures, struct strbuf *html)
+{
+    struct picture picture = {.shape = trace->shape,
+                              .value = float_value,
+                              .source = trace->plane + plane * shape_area(trace->shape),
+                              .palette = PALETTE_LIGHT,
+                              .longest = picture_side(pictures),
+                              .average = true,
+                              .intensity = true};
+    picture_open(html, &picture, beam_window(design), "field");
+    if (plane == design->layers.count)
+        outline_detectors(design, trace, html);
+    strbuf_puts(html, "</svg>");
+}
+
+static void add_field_scale(struct strbuf *html)
+{
+    picture_scale(html, PALETTE_LIGHT, "Field amplitude", "0", "each picture's own peak");
+}
+
+static void add_classified(const struct report *report, struct strbuf *html, int count)
+{
+    const struct design *design = report->design;
+    strbuf_puts(html, "<p class='lead'>The first test images, each beside the output plane that it "
+                      "gives. ");
+    plot_key(html, "#4fe39a", "the right detector");
+    plot_key(html, "#5bc8ff", "a wrong winner");
+    strbuf_puts(html, "</p>\n<div class='row' style='--n:3'>\n");
+    for (int sample = 0; sample < count; sample++) {
+        const struct trace *trace = &report->results->traces[sample];
+        strbuf_puts(html, "<figure><div class='pair'>");
+        add_input(report, html, sample);
+        add_plane(design, trace, design->layers.count, count, html);
+        strbuf_puts(html, "</div><figcaption>");
+        page_class(report, html, trace->label, 40);
+        if (trace->predicted != trace->label) {
+            strbuf_puts(html, ", <span class='wrong'>taken for ");
+            page_class(report, html, trace->predicted, 40);
+            strbuf_puts(html, "</span>");
+        }
+        strbuf_puts(html, "</figcaption></figure>\n");
+    }
+    strbuf_puts(html, "</div>\n");
+    add_field_scale(html);
+}
+
+/* Least squares, as a camera's exposure would be set. Without a target cell for each reading, the
+ * brightest reading is white. */
+static struct fitted fit(const double *reading, size_t cells, const uint8_t *target)
+{
+    double product = 0, power = 0, peak = 0;
+    for (size_t i = 0; i < cells; i++) {
+        product += target ? reading[i] * grey_value(target, i) : 0;
+        power += square(reading[i]);
+        peak = fmax(peak, reading[i]);
+    }
+    return (struct fitted){reading, product > 0 ? product / power : peak > 0 ? 1 / peak : 0};
+}
+
+static void add_imaged_sample(const struct report *report, struct strbuf *html, int sample)
+{
+    const struct sensor_spec *sensor = &report->design->sensor;
+    const struct images *test = &report->data->test;
+    struct shape shape = test->target ? test->target_shape : test->shape;
+    const uint8_t *target = (test->target ? test->target : test->grey) + sample * shape_area(shape);
+    bool same = shape.columns == sensor->pixels.columns && shape.rows == sensor->pixels.rows;
+    struct fitted fitted = fit(report->results->traces[sample].reading, shape_area(sensor->pixels),
+                               same ? target : NULL);
+    struct picture picture = {sensor->pixels, fitted_value, &fitted,
+                              PALETTE_GREY,   INPUT_SIDE,   .average = true};
+    strbuf_puts(html, "<div class='row keep' style='--n:3;gap:.25rem;margin:0'><figure>");
+    add_input(report, html, sample);
+    strbuf_puts(html, "<figcaption>Input</figcaption></figure><figure>");
+    add_grey(html, target, shape, sensor->size, "target");
+    strbuf_puts(html, "<figcaption>Target</figcaption></figure><figure>");
+    picture_open(html, &picture, sensor->size, "output");
+    strbuf_puts(html, "</svg><figcaption>Output</figcaption></figure></div>\n");
+}
+
+static void add_imaged(const struct report *report, struct strbuf *html, int count)
+{
+    strbuf_printf(html,
+                  "<p class='lead'>The first test images. The output is the intensity on the "
+                  "sensor, scaled to fit the target.</p>\n<div class='row' style='--n:%d'>\n",
+                  count > 4 ? 3 : MIN(count, 2));
+    for (int sample = 0; sample < count; sample++)
+        add_imaged_sample(report, html, sample);
+    strbuf_puts(html, "</div>\n");
+}
+
+static void add_journey(const struct report *report, struct strbuf *html)
+{
+    const struct design *design = report->design;
+    int planes = design->layers.count + 1;
+    strbuf_puts(html, "<h3>The first image, layer by layer</h3>\n<p class='lead'>Each picture is ");
+    page_size(html, beam_window(design));
+    strbuf_printf(html, ".</p>\n<div class='row' style='--n:%d'>\n",
+                  (int)clamp(planes, 4, planes > 12 ? 8 : 6));
+    for (int plane = 0; plane < planes; plane++) {
+        strbuf_puts(html, "<figure>");
+        add_plane(design, report->results->traces, plane, planes, html);
+        if (plane < design->layers.count)
+            strbuf_printf(html, "<figcaption>After layer %d</figcaption></figure>\n", plane + 1);
+        else
+            strbuf_puts(html, "<figcaption>Output plane</figcaption></figure>\n");
+    }
+    strbuf_puts(html, "</div>\n");
+    add_field_scale(html);
+}
+
+void section_samples(const struct report *report, struct strbuf *html)
+{
+    int count = MIN(report->results->trace_count, MOST_SAMPLES);
+    count = (int)MIN((size_t)count, report->data->test.count);
+    if (count == 0)
+        return;
+    strbuf_puts(html, "<section id='samples'>\n<h2>What the light does</h2>\n");
+    if (report->design->task == TASK_IMAGE)
+        add_imaged(report, html, count);
+    else
+        add_classified(report, html, count > 3 ? count - count % 3 : count);
+    add_journey(report, html);
+    strbuf_puts(html, "</section>\n");
+}

@@ -1,0 +1,238 @@
+/* The head of the page: whether it works, how well, and what to be careful of. */
+#include "base/numeric.h"
+#include "report/page.h"
+
+enum { TIGHTEST = 3 };
+
+/* The last pass that scored the model, or NULL. */
+static const struct pass_result *latest_score(const struct results *results)
+{
+    static const enum pass order[] = {PASS_VERIFY, PASS_HARDEN, PASS_QUANTIZE, PASS_TRAIN};
+    for (size_t i = 0; i < COUNT_OF(order); i++)
+        if (results->pass[order[i]].done)
+            return &results->pass[order[i]];
+    return NULL;
+}
+
+static const struct spread *built_units(const struct results *results)
+{
+    const struct spread *spread = &results->tolerance.hardened;
+    return results->pass[PASS_TOLERANCE].done && spread->trials > 0 ? spread : NULL;
+}
+
+static void add_unverified(const struct report *report, struct strbuf *html)
+{
+    const struct results *results = report->results;
+    strbuf_printf(html, "<p class='verdict open'><b>Not verified.</b> %s</p>\n",
+                  results->pass[PASS_EMIT].done
+                      ? "The files are written, but have not been read back and simulated."
+                  : latest_score(results) ? "The run stopped before it wrote any files to build."
+                                          : "The run stopped before training was complete.");
+}
+
+static void add_sentence(const struct report *report, struct strbuf *html)
+{
+    const struct design *design = report->design;
+    const struct spread *units = built_units(report->results);
+    double verified = figures_merit(&report->results->pass[PASS_VERIFY].test);
+    double accept = design->tolerances.accept;
+    bool missed = verified < accept || (units && units->mean < accept);
+    if (accept <= 0)
+        strbuf_puts(html, "<p class='verdict'>");
+    else if (missed)
+        strbuf_printf(html, "<p class='verdict missed'><b>Below the required %s.</b> ",
+                      show_merit(design, accept).text);
+    else
+        strbuf_printf(html, "<p class='verdict %s'><b>Meets the required %s%s.</b> ",
+                      units ? "met" : "open", show_merit(design, accept).text,
+                      units ? " on average" : " if built perfectly");
+    strbuf_printf(html, "Simulated from its files, a perfect build scores <b>%s</b>. ",
+                  show_merit(design, verified).text);
+    if (units)
+        strbuf_printf(html, "Built within the tolerances, expect <b>%s</b>.",
+                      show_merit(design, units->mean).text);
+    else
+        strbuf_puts(html, design->tolerances.present
+                              ? "The tolerance analysis has not been run."
+                              : "The design gives no tolerances, so no error of building is "
+                                "allowed for.");
+    strbuf_puts(html, "</p>\n");
+}
+
+static void open_tile(struct strbuf *html, const char *title, const char *what, struct shown value)
+{
+    strbuf_printf(html, "<div class='tile'>%s%s<b>%s</b><span>", title, what, value.text);
+}
+
+static void add_unit_tiles(const struct report *report, const struct spread *units,
+                           struct strbuf *html)
+{
+    const struct design *design = report->design;
+    const struct tolerance_result *tolerance = &report->results->tolerance;
+    open_tile(html, "Expected as built", "", show_merit(design, units->mean));
+    strbuf_printf(html, "mean of %s units, %s model; 1 in 20 is below %s</span></div>\n",
+                  show_count(units->trials).text, optics_name(tolerance->thick),
+                  show_merit(design, units->p05).text);
+    open_tile(html, "Yield", "", show_share(units->yield));
+    strbuf_printf(html, "of units reach %s (95%% interval: %s to %s)</span></div>\n",
+                  show_merit(design, tolerance->threshold).text, show_share(units->yield_low).text,
+                  show_share(units->yield_high).text);
+}
+
+static void add_tiles(const struct report *report, const struct figures *figures,
+                      struct strbuf *html)
+{
+    const struct design *design = report->design;
+    const struct results *results = report->results;
+    bool verified = results->pass[PASS_VERIFY].done;
+    strbuf_puts(html, "<div class='tiles'>\n");
+    open_tile(html, verified ? "Verified " : "Unverified ", merit_name(design),
+              show_merit(design, figures_merit(figures)));
+    strbuf_printf(html, "%s test image%s, %s model</span></div>\n",
+                  show_count((double)figures->samples).text, figures->samples == 1 ? "" : "s",
+                  optics_name(verified && results->verify.thick));
+    if (design->task == TASK_IMAGE) {
+        open_tile(html, "SSIM", "", show_text("%.3f", figures->ssim));
+        strbuf_puts(html, "1 is a perfect likeness</span></div>\n");
+    }
+    if (built_units(results))
+        add_unit_tiles(report, built_units(results), html);
+    open_tile(html, "Light delivered", "", show_share(figures->delivered));
+    strbuf_printf(html, "of the light leaving the object reaches the %s</span></div>\n</div>\n",
+                  design->task == TASK_IMAGE ? "picture" : "right detector");
+}
+
+static void add_tightest(const struct report *report, struct strbuf *html)
+{
+    const struct design *design = report->design;
+    const struct tolerance_result *tolerance = &report->results->tolerance;
+    if (!report->results->pass[PASS_TOLERANCE].done || tolerance->sweep_count == 0)
+        return;
+    strbuf_puts(html, "<h3>The tolerances that matter most</h3>\n<div class='tiles small'>\n");
+    for (int i = 0; i < MIN(TIGHTEST, tolerance->sweep_count); i++) {
+        const struct sweep *sweep = &tolerance->sweeps[i];
+        enum error_kind kind = sweep->error;
+        struct shown stated = show_error(design, kind, design->tolerances.errors.size[kind]);
+        if (tolerance->has_budget)
+            open_tile(html, error_info[kind].name, ": keep within",
+                      show_error(design, kind, tolerance->budget.size[kind]));
+        else
+            open_tile(html, error_info[kind].name, ": as designed for", stated);
+        strbuf_printf(html, "%s alone costs %s</span></div>\n", stated.text,
+                      show_loss(design, sweep->loss).text);
+    }
+    strbuf_puts(html, "</div>\n");
+}
+
+static void add_row(const struct design *design, struct strbuf *html, const char *label,
+                    const struct figures *figures, bool final)
+{
+    strbuf_printf(html, "<tr%s><td>%s</td><td>%s</td>", final ? " class='final'" : "", label,
+                  show_merit(design, figures_merit(figures)).text);
+    if (design->task == TASK_CLASSIFY)
+        strbuf_printf(html, "<td>%s</td>", show_share(figures->contrast).text);
+    else if (isnan(figures->ssim))
+        strbuf_puts(html, "<td>–</td>");
+    else
+        strbuf_printf(html, "<td>%.3f</td>", figures->ssim);
+    strbuf_printf(html, "<td>%s</td><td>%s</td><td>%s</td></tr>\n",
+                  show_share(figures->efficiency).text, show_share(figures->delivered).text,
+                  show_count((double)figures->samples).text);
+}
+
+/* A row for a comparison, of which only the merit is known. */
+static void add_merit_row(const struct design *design, struct strbuf *html, const char *label,
+                          double merit, size_t samples)
+{
+    struct figures figures = {samples, merit, NAN, NAN, NAN, NAN, NAN};
+    if (!isnan(merit))
+        add_row(design, html, label, &figures, false);
+}
+
+static void add_pass_rows(const struct report *report, struct strbuf *html)
+{
+    const struct design *design = report->design;
+    const struct results *results = report->results;
+    const char *const labels[PASS_COUNT] = {
+        [PASS_TRAIN] = "Trained",
+        [PASS_QUANTIZE] = "Quantized to the process's levels",
+        [PASS_HARDEN] = "Hardened against errors",
+        [PASS_VERIFY] = results->verify.thick ? "Verified from the files, thick model"
+                                              : "Verified from the files, thin model",
+    };
+    for (int pass = 0; pass < PASS_COUNT; pass++) {
+        const struct pass_result *result = &results->pass[pass];
+        if (!result->done || !labels[pass])
+            continue;
+        if (pass == PASS_QUANTIZE)
+            add_merit_row(design, html, "Only rounded, for comparison", result->rounded,
+                          result->test.samples);
+        if (pass == PASS_VERIFY && results->verify.thick)
+            add_merit_row(design, html, "The same files, thin model", results->verify.thin,
+                          result->test.samples);
+        add_row(design, html, labels[pass], &result->test, result == latest_score(results));
+    }
+}
+
+static void add_verify_note(const struct results *results, struct strbuf *html)
+{
+    const struct verify_result *verify = &results->verify;
+    size_t samples = results->pass[PASS_VERIFY].test.samples;
+    strbuf_printf(html, " Verification took %d × %d samples a neuron", verify->samples_across,
+                  verify->samples_across);
+    if (verify->thick)
+        strbuf_printf(html, " and %d slices a layer", verify->slices);
+    if (samples < verify->available)
+        strbuf_printf(html, ", on the first %s of %s test images", show_count((double)samples).text,
+                      show_count((double)verify->available).text);
+    strbuf_puts(html, ".");
+}
+
+static void add_passes(const struct report *report, struct strbuf *html)
+{
+    bool imaging = report->design->task == TASK_IMAGE;
+    strbuf_printf(html,
+                  "<h3>Through each pass</h3>\n<table id='passes'>\n<tr><th>A perfect build</th>%s"
+                  "<th>Efficiency</th><th>Delivered</th><th>Test images</th></tr>\n",
+                  imaging ? "<th>PSNR</th><th>SSIM</th>" : "<th>Accuracy</th><th>Contrast</th>");
+    add_pass_rows(report, html);
+    strbuf_puts(html, "</table>\n<p class='note'>");
+    strbuf_puts(html, imaging ? "Efficiency is the picture's share of the output plane's light."
+                              : "Efficiency is the right detector's share of the output plane's "
+                                "light, and contrast its lead over the strongest rival, on images "
+                                "classed rightly.");
+    strbuf_puts(html, " Delivered light counts absorption and reflection as lost.");
+    if (report->results->pass[PASS_VERIFY].done)
+        add_verify_note(report->results, html);
+    strbuf_puts(html, "</p>\n");
+}
+
+static void add_warnings(const struct report *report, struct strbuf *html)
+{
+    if (report->warning_count == 0)
+        return;
+    strbuf_puts(html, "<h3>Warnings</h3>\n<ul class='warnings'>");
+    for (size_t i = 0; i < report->warning_count; i++) {
+        strbuf_puts(html, "<li>");
+        strbuf_markup(html, report->warnings[i]);
+        strbuf_puts(html, "</li>");
+    }
+    strbuf_puts(html, "</ul>\n");
+}
+
+void section_verdict(const struct report *report, struct strbuf *html)
+{
+    const struct pass_result *latest = latest_score(report->results);
+    strbuf_puts(html, "<section id='verdict'>\n");
+    if (report->results->pass[PASS_VERIFY].done)
+        add_sentence(report, html);
+    else
+        add_unverified(report, html);
+    if (latest) {
+        add_tiles(report, &latest->test, html);
+        add_tightest(report, html);
+        add_passes(report, html);
+    }
+    add_warnings(report, html);
+    strbuf_puts(html, "</section>\n");
+}
