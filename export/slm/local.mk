@@ -11,3 +11,7 @@ libcore_la_SOURCES += \
 	export/slm/sheet.c \
 	export/slm/slm.c export/slm/slm.h \
 	export/slm/write.c
+
+check_PROGRAMS += tests/export/test_slm
+tests_export_test_slm_SOURCES = tests/export/test_slm.c tests/export/slm_frames.c \
+	tests/export/slm_luts.c tests/export/slm_rig.c tests/export/slm_rig.h

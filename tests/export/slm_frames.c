@@ -1,0 +1,391 @@
+/* An SLM's frames: their codes, their files, and the layers that are read back from them. */
+#include "tests/export/slm_rig.h"
+
+#include "base/numeric.h"
+#include "export/slm/bmp.h"
+#include "export/slm/formats.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+static struct image load_png(const char *name)
+{
+    struct image image;
+    ck_assert(image_read_png(scratch(name), &image, test_diag()));
+    return image;
+}
+
+static size_t load_bytes(const char *name, uint8_t *bytes, size_t most)
+{
+    FILE *file = fopen(scratch(name), "rb");
+    ck_assert_ptr_nonnull(file);
+    size_t count = fread(bytes, 1, most, file);
+    fclose(file);
+    return count;
+}
+
+static int map_value(int column, int row)
+{
+    return (5 * column + 3 * row + column * row / 7) % 224;
+}
+
+static void add_correction(struct rig *rig, bool bitmap)
+{
+    struct image map;
+    ck_assert(image_new(&map, 37, 22, 1, 8));
+    for (int i = 0; i < 37 * 22; i++)
+        map.sample[i] = map_value(i % 37, i / 37);
+    struct folder *folder = folder_open(scratch("maps"), test_diag());
+    ck_assert(bitmap ? bmp_write(&map, folder, "map")
+                     : image_write_png(&map, folder, "map", test_diag()));
+    folder_close(folder);
+    image_free(&map);
+    rig->design.slm.correction = scratch("maps/map");
+    rig->design.slm.correction_wrap = 224;
+}
+
+/* Both layers come back as `scale` times their levels' transmission. */
+static void assert_read_back(struct rig *rig, int samples, double scale, double tolerance)
+{
+    const struct medium *medium = &rig->medium;
+    for (int layer = 0; layer < 2; layer++) {
+        struct surface surface;
+        ck_assert_msg(rig_read(rig, layer, samples, &surface), "%s", test_messages());
+        int columns = surface.shape.columns;
+        ck_assert_int_eq(columns, rig->model.pixels.columns * samples);
+        double worst = 0;
+        for (int i = 0; i < (int)shape_area(surface.shape); i++) {
+            int level = rig_level(rig, layer, i % columns / samples, i / columns / samples);
+            double complex wanted = scale * (medium->amplitude ? medium->amplitude[level] : 1) *
+                                    cexp(I * medium->delay[level]);
+            worst = fmax(worst, cabs(surface.transmission[i] - wanted));
+        }
+        ck_assert_double_lt(worst, tolerance);
+        surface_free(&surface);
+    }
+}
+
+/* The delay that a pixel of the shared frame should give, in turns. */
+static double wanted_turns(const struct rig *rig, int column, int row)
+{
+    for (int layer = 0; layer < 2; layer++) {
+        const struct slm_place *place = &rig->places[layer];
+        int x = column - place->x, y = row - place->y;
+        if (x < 0 || x >= 12 || y < 0 || y >= 10)
+            continue;
+        int level = rig_level(rig, layer, (place->flip & FLIP_X ? 11 - x : x) / 2,
+                              (place->flip & FLIP_Y ? 9 - y : y) / 2);
+        return rig->medium.delay[level] / TWO_PI +
+               (layer ? x / place->carrier.x - y / place->carrier.y : 0);
+    }
+    return row / 4.0;
+}
+
+START_TEST(every_pixel_follows_the_formula)
+{
+    struct rig *rig = rig_new();
+    int sign = _i & 4 ? -1 : 1;
+    rig->design.slm.sign = sign < 0 ? SIGN_FALLING : SIGN_RISING;
+    rig->design.slm.grey_2pi = 210;
+    rig_share_frame(rig);
+    rig->places[0].flip = _i & 3;
+    rig->places[1].flip = 3 - (_i & 3);
+    rig->places[1].carrier = (struct vec2){-8, 5.5};
+    add_correction(rig, _i & 1);
+    rig_write(rig);
+    struct image frame = load_png("out/frame_01.png");
+    for (int i = 0; i < 37 * 22; i++) {
+        double exact =
+            210 * (sign * wanted_turns(rig, i % 37, i / 37) + map_value(i % 37, i / 37) / 224.0);
+        ck_assert_int_eq(frame.sample[i], ((int)floor(exact + 0.500001) % 210 + 210) % 210);
+    }
+    image_free(&frame);
+    ck_assert_int_ne(access(scratch("out/frame_02.png"), F_OK), 0);
+}
+END_TEST
+
+static const struct {
+    unsigned formats;
+    int bits;
+    const char *file;
+} FORMATS[] = {
+    {FORMAT_BMP, 8, "frame_02.bmp"},  {FORMAT_PNG, 8, "frame_02.png"},
+    {FORMAT_CSV, 8, "frame_02.csv"},  {FORMAT_SANTEC, 10, "frame_02.bmp"},
+    {FORMAT_CSV, 10, "frame_02.csv"}, {FORMAT_BMP | FORMAT_PNG, 10, "frame_02.png"},
+    {FORMAT_PNG, 16, "frame_02.png"}, {FORMAT_BMP, 4, "frame_02.bmp"},
+};
+
+static json_t *key_of(const struct rig *rig, int layer, const char *key)
+{
+    return json_object_get(json_array_get(rig->manifest, layer), key);
+}
+
+START_TEST(each_format_reads_back)
+{
+    struct rig *rig = rig_new();
+    rig->design.formats = FORMATS[_i].formats;
+    rig->design.slm.bits = FORMATS[_i].bits;
+    rig->design.slm.grey_2pi = 1 << FORMATS[_i].bits;
+    rig->design.layers.pitch = 24e-6;
+    rig_write(rig);
+    ck_assert_str_eq(json_string_value(key_of(rig, 1, "file")), FORMATS[_i].file);
+    ck_assert_int_eq(json_integer_value(key_of(rig, 1, "x")), (37 - 18) / 2);
+    ck_assert_int_eq(json_integer_value(key_of(rig, 1, "bin")), 3);
+    for (int samples = 1; samples <= 4; samples++)
+        assert_read_back(rig, samples, 1, 1e-6);
+    ck_assert_str_eq(test_messages(), "");
+}
+END_TEST
+
+static double uneven(int code)
+{
+    return 2.2 * M_PI * (code + 20 * sin(code / 40.0)) / 255;
+}
+
+static double dimming(int code)
+{
+    return 0.9 - 0.1 * square(sin(uneven(code) / 2));
+}
+
+/* A step of that table is at most 0.041 rad, so rounding costs at most half of that. */
+START_TEST(correction_and_carrier_pass_through_a_table)
+{
+    struct rig *rig = rig_new();
+    rig->design.slm.sign = _i ? SIGN_FALLING : SIGN_RISING;
+    rig_table(rig, "grey,phase,amplitude", 1, uneven, dimming);
+    rig_write(rig);
+    ck_assert_double_eq_tol(rig->medium.amplitude[9], dimming(rig->medium.code[9]), 1e-8);
+    assert_read_back(rig, 2, 1, 1e-6);
+
+    rig_table(rig, "grey,phase", 1, uneven, NULL);
+    rig_share_frame(rig);
+    rig->places[0].carrier = (struct vec2){4, 0};
+    rig->places[1].carrier = (struct vec2){0, -4};
+    rig->places[1].flip = FLIP_XY;
+    rig->design.slm.zero_order = 0.04;
+    add_correction(rig, true);
+    rig_write(rig);
+    ck_assert_double_eq(rig->medium.leak, 0);
+    /* A staircase of four steps puts 8 / pi^2 of the light into its first order. */
+    assert_read_back(rig, 2, sqrt(0.96 * 8) / M_PI, 0.021);
+
+    struct image frame = load_png("out/frame_01.png");
+    int sign = _i ? -1 : 1, level = rig_level(rig, 0, 0, 0);
+    double shown = sign * (uneven(frame.sample[2 * 37 + 1]) - TWO_PI * map_value(1, 2) / 224);
+    ck_assert_double_eq_tol(remainder(shown - rig->medium.delay[level], TWO_PI), 0, 0.021);
+    image_free(&frame);
+}
+END_TEST
+
+START_TEST(a_carrier_on_one_layer_loses_only_its_leak)
+{
+    struct rig *rig = rig_new();
+    rig_share_frame(rig);
+    rig->places[1].carrier = (struct vec2){4, 0};
+    rig->design.slm.zero_order = 0.04;
+    rig_write(rig);
+    assert_message("only some layers have a carrier");
+    ck_assert_double_eq(rig->medium.leak, 0.04);
+    struct surface surface;
+    ck_assert(rig_read(rig, 1, 1, &surface));
+    double complex passed = sqrt(0.96) * surface.transmission[0] + 0.2;
+    double complex wanted =
+        sqrt(0.96 * 8) / M_PI * cexp(I * rig->medium.delay[rig_level(rig, 1, 0, 0)]);
+    ck_assert_double_lt(cabs(passed - wanted), 1e-6);
+    surface_free(&surface);
+}
+END_TEST
+
+static void rewrite_frame(struct rig *rig, struct image *frame)
+{
+    struct folder *folder = folder_open(scratch("out"), test_diag());
+    ck_assert(frame_write(&rig->design, frame, folder, "frame_01", test_diag()));
+    folder_close(folder);
+    image_free(frame);
+}
+
+START_TEST(a_sample_is_the_mean_over_its_cell)
+{
+    struct rig *rig = rig_new();
+    rig->design.layers.pitch = 24e-6;
+    rig_write(rig);
+    struct image frame;
+    ck_assert(frame_new(&rig->design.slm, &frame, test_diag()));
+    frame.sample[3 * 37 + 9 + 1] = 128;
+    rewrite_frame(rig, &frame);
+    struct surface surface;
+    ck_assert(rig_read(rig, 0, 2, &surface));
+    /* Half of the pixel lies in each of two cells of 1.5 x 1.5 pixels. */
+    ck_assert_double_eq_tol(crealf(surface.transmission[0]), 1 - 2 * 0.5 / 2.25, 1e-6);
+    ck_assert_double_eq_tol(crealf(surface.transmission[1]), 1 - 2 * 0.5 / 2.25, 1e-6);
+    ck_assert_double_eq_tol(crealf(surface.transmission[12]), 1, 1e-6);
+    surface_free(&surface);
+}
+END_TEST
+
+START_TEST(files_have_the_vendors_layout)
+{
+    struct rig *rig = rig_new();
+    rig->design.slm.pixels = (struct shape){5, 3};
+    rig->design.formats = FORMAT_BMP | FORMAT_CSV;
+    struct image frame;
+    uint8_t bytes[2000] = {0};
+    ck_assert(frame_new(&rig->design.slm, &frame, test_diag()));
+    frame.sample[10] = 77;
+    rewrite_frame(rig, &frame);
+    ck_assert_uint_eq(load_bytes("out/frame_01.bmp", bytes, sizeof bytes), 1102);
+    ck_assert_mem_eq(bytes + 54 + 4 * 200, ((uint8_t[]){200, 200, 200, 0}), 4);
+    ck_assert_int_eq(bytes[1078], 77);
+    const char csv[] = "Y/X,0,1,2,3,4\r\n0,0,0,0,0,0\r\n1,0,0,0,0,0\r\n2,77,0,0,0,0\r\n";
+    ck_assert_uint_eq(load_bytes("out/frame_01.csv", bytes, sizeof bytes), strlen(csv));
+    ck_assert_mem_eq(bytes, csv, strlen(csv));
+
+    rig->design.slm.bits = 10;
+    rig->design.formats = FORMAT_SANTEC;
+    ck_assert(frame_new(&rig->design.slm, &frame, test_diag()));
+    frame.sample[10] = 511;
+    rewrite_frame(rig, &frame);
+    ck_assert_uint_eq(load_bytes("out/frame_01.bmp", bytes, sizeof bytes), 54 + 3 * 16);
+    ck_assert_mem_eq(bytes + 54, ((uint8_t[]){240, 224, 96}), 3);
+}
+END_TEST
+
+static const struct {
+    size_t length, at;
+    uint8_t value;
+    const char *message;
+} DAMAGE[] = {
+    {1500, 0, 'B', "cut short"},
+    {30, 0, 'B', "no BMP header"},
+    {1958, 21, 0x7f, "claims 2130706469 x 22 pixels"},
+    {1958, 18, 36, "has 36 x 22 pixels, but the panel has 37 x 22"},
+    {1958, 30, 1, "compressed"},
+    {1958, 14, 12, "unknown kind"},
+    {1958, 48, 1, "palette is damaged"},
+    {1958, 54, 9, "is coloured"},
+};
+
+START_TEST(damaged_bitmaps_are_refused)
+{
+    struct rig *rig = rig_new();
+    rig_write(rig);
+    uint8_t bytes[2000];
+    ck_assert_uint_eq(load_bytes("out/frame_01.bmp", bytes, sizeof bytes), 1958);
+    bytes[DAMAGE[_i].at] = DAMAGE[_i].value;
+    scratch_file("out/frame_01.bmp", bytes, DAMAGE[_i].length);
+    struct surface surface;
+    ck_assert(!rig_read(rig, 0, 1, &surface));
+    assert_message(DAMAGE[_i].message);
+}
+END_TEST
+
+START_TEST(the_reader_takes_what_is_there)
+{
+    struct rig *rig = rig_new();
+    struct surface surface;
+    rig_write(rig);
+    ck_assert_int_eq(rename(scratch("out/frame_02.png"), scratch("out/frame_01.png")), 0);
+    assert_read_back(rig, 1, 1, 1e-6);
+    assert_message("frame_01.png differs from frame_01.bmp");
+    ck_assert_int_eq(remove(scratch("out/frame_02.bmp")), 0);
+    ck_assert(!rig_read(rig, 1, 1, &surface));
+    assert_message("frame_02.bmp is missing, in every format");
+    scratch_text("out/frame_02.csv", "Y/X,0,1\n0,5,6\n");
+    ck_assert(!rig_read(rig, 1, 1, &surface));
+    assert_message("frame_02.csv:2: error: this row has 2 codes, but the panel has 37");
+
+    rig->design.slm.lut = scratch_text("table.csv", "100,0\n101,6\n");
+    ck_assert(!rig_read(rig, 0, 1, &surface));
+    assert_message("but the table covers only 100 to 101");
+    rig->design.slm.lut = NULL;
+    rig->design.slm.bits = 4;
+    ck_assert(!rig_read(rig, 0, 1, &surface));
+    assert_message("which a 4-bit panel cannot show");
+}
+END_TEST
+
+START_TEST(the_manifest_has_the_beams_geometry)
+{
+    struct rig *rig = rig_new();
+    rig_share_frame(rig);
+    rig->places[0].carrier = (struct vec2){8, 0};
+    rig->places[1].carrier = (struct vec2){0, -8};
+    rig->design.slm.incidence = 0.2;
+    rig_write(rig);
+    json_t *first = key_of(rig, 0, "deflection"), *second = key_of(rig, 1, "deflection");
+    ck_assert_double_eq_tol(json_number_value(json_array_get(first, 0)),
+                            asin(sin(0.2) + 0.532 / 64) - 0.2, 1e-12);
+    ck_assert_double_eq_tol(json_number_value(json_array_get(second, 1)), -asin(0.532 / 64), 1e-12);
+    ck_assert_double_eq_tol(json_number_value(json_array_get(key_of(rig, 0, "beam_pitch"), 0)),
+                            16e-6 * cos(0.2), 1e-15);
+    ck_assert_ptr_null(key_of(rig, 0, "correction"));
+}
+END_TEST
+
+START_TEST(a_real_flatness_map_loads)
+{
+    struct rig *rig = rig_new();
+    rig->design.slm.correction = outside("formats/slm/CAL_LSH0805540_850nm.bmp");
+    if (!rig->design.slm.correction)
+        return;
+    ck_assert(!rig_describe(rig));
+    assert_message("has 1272 x 1024 pixels, but the panel has 37 x 22");
+    rig->design.slm.pixels = (struct shape){1272, 1024};
+    ck_assert(rig_describe(rig));
+    assert_message("jumps back at about 224, but is taken to wrap at 256");
+    rig->design.slm.grey_2pi = 210;
+    ck_assert(!rig_describe(rig));
+    assert_message("correction-wrap=\"224\"");
+
+    size_t before = strlen(test_messages());
+    rig->design.slm.correction_wrap = 224;
+    rig->design.formats = FORMAT_BMP;
+    rig_write(rig);
+    assert_read_back(rig, 2, 1, M_PI / 210 + 1e-6);
+    ck_assert_uint_eq(strlen(test_messages()), before);
+}
+END_TEST
+
+START_TEST(failed_allocations_are_reported)
+{
+    struct rig *rig = rig_new();
+    rig_table(rig, "grey,phase,amplitude", 15, uneven, dimming);
+    add_correction(rig, true);
+    rig->design.formats = FORMAT_BMP | FORMAT_CSV;
+    rig_write(rig);
+    const char *directory = scratch("out");
+    for (long count = 0;; count++) {
+        struct diag diag = {0};
+        struct medium medium;
+        struct surface surface = {0};
+        mem_fail_after(count);
+        bool done = slm_backend.describe(&rig->design, 0, &medium, &diag) &&
+                    slm_backend.read(&rig->stack, directory, 0, 1, &surface, &diag);
+        bool reached = !mem_failure_pending();
+        mem_fail_after(-1);
+        ck_assert_int_eq(done, !reached);
+        ck_assert_int_eq(diag.status, done ? D2NNC_OK : D2NNC_SYSTEM_FAILURE);
+        surface_free(&surface);
+        medium_free(&medium);
+        diag_free(&diag);
+        if (done)
+            break;
+    }
+}
+END_TEST
+
+void add_frame_tests(TCase *tests)
+{
+    tcase_add_loop_test(tests, every_pixel_follows_the_formula, 0, 8);
+    tcase_add_loop_test(tests, each_format_reads_back, 0, COUNT_OF(FORMATS));
+    tcase_add_loop_test(tests, correction_and_carrier_pass_through_a_table, 0, 2);
+    tcase_add_test(tests, a_carrier_on_one_layer_loses_only_its_leak);
+    tcase_add_test(tests, a_sample_is_the_mean_over_its_cell);
+    tcase_add_test(tests, files_have_the_vendors_layout);
+    tcase_add_loop_test(tests, damaged_bitmaps_are_refused, 0, COUNT_OF(DAMAGE));
+    tcase_add_test(tests, the_reader_takes_what_is_there);
+    tcase_add_test(tests, the_manifest_has_the_beams_geometry);
+    tcase_add_test(tests, a_real_flatness_map_loads);
+    tcase_add_test(tests, failed_allocations_are_reported);
+}
