@@ -1,0 +1,15 @@
+libcore_la_SOURCES += src/optics/field.c src/optics/field.h
+libcore_la_SOURCES += src/optics/hop.c src/optics/hop.h
+libcore_la_SOURCES += src/optics/kernels.c src/optics/kernels.h src/optics/kernels_pointwise.h
+libcore_la_SOURCES += src/optics/kernels_butterflies.h src/optics/kernels_fft.h
+libcore_la_SOURCES += src/optics/response.c src/optics/response.h
+libcore_la_SOURCES += src/optics/transform.c
+
+if HAVE_X86_KERNELS
+noinst_LTLIBRARIES += libavx2.la libavx512.la
+libavx2_la_SOURCES = src/optics/kernels_avx2.c
+libavx2_la_CFLAGS = $(AM_CFLAGS) -mavx2 -mfma -ffp-contract=fast
+libavx512_la_SOURCES = src/optics/kernels_avx512.c
+libavx512_la_CFLAGS = $(AM_CFLAGS) -mavx512f -mfma -ffp-contract=fast
+libcore_la_LIBADD += libavx2.la libavx512.la
+endif

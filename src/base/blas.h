@@ -1,0 +1,16 @@
+/* Matrix products, on CBLAS. Matrices are row-major and dense. */
+#ifndef BASE_BLAS_H
+#define BASE_BLAS_H
+
+/* Keeps the library on the calling thread: we bring our own. Call it before any product. */
+void blas_init(void);
+
+enum { BLAS_TRANSPOSE_A = 1, BLAS_TRANSPOSE_B = 2, BLAS_ADD = 4 };
+
+/* c [m][n] = a [m][k] times b [k][n]. `flags` say which are stored transposed, and whether to add
+ * to c. */
+void blas_multiply(int m, int n, int k, const float *a, const float *b, float *c, int flags);
+void blas_multiply_double(int m, int n, int k, const double *a, const double *b, double *c,
+                          int flags);
+
+#endif

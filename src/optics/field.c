@@ -1,0 +1,60 @@
+/* Fields in strips, to and from the ordinary order. */
+#include "optics/field.h"
+
+#include "base/numeric.h"
+
+#include <string.h>
+
+struct lanes *field_new(struct arena *arena, struct shape shape)
+{
+    return ARENA_NEW(arena, struct lanes, field_size(shape));
+}
+
+struct planes planes_new(struct arena *arena, size_t count)
+{
+    return (struct planes){ARENA_NEW(arena, float, count), ARENA_NEW(arena, float, count)};
+}
+
+static void copy_lanes(float *to, const float *from, int count)
+{
+    if (count >= LANES) /* a constant size is copied in line */
+        memcpy(to, from, LANES * sizeof *to);
+    else
+        memcpy(to, from, count * sizeof *to);
+}
+
+void field_pack(struct lanes *field, struct planes from, struct shape shape)
+{
+    for (int column = 0; column < shape.columns; column += LANES) {
+        int count = shape.columns - column;
+        for (size_t at = column, row = 0; row < (size_t)shape.rows; row++, at += shape.columns) {
+            if (count < LANES)
+                *field = (struct lanes){0};
+            copy_lanes(field->re, from.re + at, count);
+            copy_lanes(field->im, from.im + at, count);
+            field++;
+        }
+    }
+}
+
+void field_unpack(const struct lanes *field, struct planes to, struct shape shape)
+{
+    for (int column = 0; column < shape.columns; column += LANES) {
+        for (size_t at = column, row = 0; row < (size_t)shape.rows; row++, at += shape.columns) {
+            copy_lanes(to.re + at, field->re, shape.columns - column);
+            copy_lanes(to.im + at, field->im, shape.columns - column);
+            field++;
+        }
+    }
+}
+
+double field_power(const struct lanes *field, struct shape shape)
+{
+    double sums[LANES] = {0}, total = 0;
+    for (size_t i = 0; i < field_size(shape); i++)
+        for (int lane = 0; lane < LANES; lane++)
+            sums[lane] += field[i].re[lane] * field[i].re[lane] + field[i].im[lane] * field[i].im[lane];
+    for (int lane = 0; lane < LANES; lane++)
+        total += sums[lane];
+    return total;
+}

@@ -1,0 +1,38 @@
+/* A hop: a linear, shift-invariant map from one centred window to another, and its adjoint. This is
+ * all that the rest of the engine knows of transforms. A hop is read-only once made. */
+#ifndef OPTICS_HOP_H
+#define OPTICS_HOP_H
+
+#include "optics/kernels.h"
+
+struct hop;
+
+/* An exact linear convolution: nothing wraps round the edges. `response` has
+ * (in.rows + out.rows - 1) x (in.columns + out.columns - 1) values, [row][column]: what an input
+ * point gives at each offset, from the furthest up and to the left. NULL when memory runs out. */
+struct hop *hop_from_response(const struct kernels *kernels, struct shape in, struct shape out,
+                              const float complex *response);
+
+/* A filter on a window with at least `margin` points of padding, for steps so short that light
+ * cannot cross it. `transfer` takes frequencies in cycles a point, and is even in both. */
+typedef double complex transfer_function(const void *context, double along_x, double along_y);
+struct hop *hop_from_transfer(const struct kernels *kernels, struct shape shape, int margin,
+                              transfer_function *transfer, const void *context);
+
+void hop_free(struct hop *hop);
+
+/* The lanes of working space that a hop between such windows needs, or that this one does. */
+size_t hop_space_between(struct shape in, struct shape out);
+size_t hop_space(const struct hop *hop);
+/* Vector operations, roughly, for a hop between such windows with transforms of at least `least`. */
+double hop_cost(struct shape in, struct shape out, struct shape least);
+
+/* `shift` moves the output window by so many points in x and y, by band-limited interpolation of
+ * the response. It costs little, and is close to exact while it is small against the window.
+ * `from` and `to` may be the same. */
+void hop_forward(const struct hop *hop, const struct lanes *from, struct lanes *to,
+                 struct vec2 shift, struct lanes *space);
+void hop_adjoint(const struct hop *hop, const struct lanes *from, struct lanes *to,
+                 struct vec2 shift, struct lanes *space);
+
+#endif

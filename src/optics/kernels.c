@@ -1,0 +1,144 @@
+/* The portable kernels, on FFTW, and the choice among the tables. FFTW is fastest on contiguous
+ * signals, so a line is turned into 16 of those, which stay in cache until it is turned back. */
+#include "optics/kernels_pointwise.h"
+
+#include "base/numeric.h"
+
+#include <fftw3.h>
+#include <pthread.h>
+#include <stdlib.h>
+
+enum { FORWARD, INVERSE };
+
+/* FFTW's planner is not re-entrant. */
+static pthread_mutex_t planner = PTHREAD_MUTEX_INITIALIZER;
+
+static bool plan(struct transform *transform, int size, struct arena *arena)
+{
+    *transform = (struct transform){.size = size, .frequency = ARENA_NEW(arena, int, size)};
+    fftwf_complex *signals = MEM_NEW(fftwf_complex, (size_t)size * LANES);
+    if (signals && transform->frequency) {
+        for (int i = 0; i < size; i++)
+            transform->frequency[i] = 2 * i < size ? i : i - size;
+        pthread_mutex_lock(&planner);
+        /* Timed planning would change the rounding from run to run. */
+        for (int way = FORWARD; way <= INVERSE; way++)
+            transform->fftw[way] = fftwf_plan_many_dft(1, &size, LANES, signals, NULL, 1, size, signals, NULL, 1, size, way == FORWARD ? FFTW_FORWARD : FFTW_BACKWARD, FFTW_ESTIMATE);
+        pthread_mutex_unlock(&planner);
+    }
+    mem_free(signals);
+    return transform->fftw[FORWARD] && transform->fftw[INVERSE];
+}
+
+static void release(struct transform *transform)
+{
+    pthread_mutex_lock(&planner);
+    for (int way = FORWARD; way <= INVERSE; way++)
+        if (transform->fftw[way])
+            fftwf_destroy_plan(transform->fftw[way]);
+    pthread_mutex_unlock(&planner);
+}
+
+/* `signals` is [lane][size][re, im]. */
+static void split(const struct lanes *line, int count, float *signals, int size)
+{
+    for (int lane = 0; lane < LANES; lane++, signals += 2 * size) {
+        for (int i = 0; i < count; i++) {
+            signals[2 * i] = line[i].re[lane];
+            signals[2 * i + 1] = line[i].im[lane];
+        }
+        memset(signals + 2 * count, 0, 2 * (size_t)(size - count) * sizeof *signals);
+    }
+}
+
+static void join(const float *signals, int size, struct lanes *line, int count)
+{
+    for (int i = 0; i < count; i++) {
+        for (int lane = 0; lane < LANES; lane++) {
+            line[i].re[lane] = signals[2 * (lane * size + i)];
+            line[i].im[lane] = signals[2 * (lane * size + i) + 1];
+        }
+    }
+}
+
+static void execute(const struct transform *transform, int way, float *signals)
+{
+    fftwf_execute_dft(transform->fftw[way], (fftwf_complex *)signals, (fftwf_complex *)signals);
+}
+
+static void forward(const struct transform *transform, const struct lanes *signal, int count,
+                    struct lanes *spectrum, struct lanes *scratch)
+{
+    split(signal, count, (float *)scratch, transform->size);
+    execute(transform, FORWARD, (float *)scratch);
+    join((float *)scratch, transform->size, spectrum, transform->size);
+}
+
+static void inverse(const struct transform *transform, struct lanes *spectrum, struct lanes *signal,
+                    int count, struct lanes *scratch)
+{
+    split(spectrum, transform->size, (float *)scratch, transform->size);
+    execute(transform, INVERSE, (float *)scratch);
+    join((float *)scratch, transform->size, signal, count);
+}
+
+static void convolve(const struct transform *transform, struct lanes *line, int in_count,
+                     int out_count, const struct filter *filter, struct lanes *scratch)
+{
+    int size = transform->size;
+    float *signals = (float *)scratch;
+    split(line, in_count, signals, size);
+    execute(transform, FORWARD, signals);
+    for (int k = 0; k < size; k++) {
+        for (int lane = 0; lane < LANES; lane++) {
+            float complex gain = field_get(&filter->gain[k], lane);
+            if (filter->ramp)
+                gain *= filter->ramp[k] * field_get(filter->lane_ramp, lane);
+            float re = crealf(gain), im = filter->conjugate ? -cimagf(gain) : cimagf(gain);
+            float *point = &signals[2 * (lane * size + k)], product = point[0] * re - point[1] * im;
+            point[1] = point[0] * im + point[1] * re;
+            point[0] = product;
+        }
+    }
+    execute(transform, INVERSE, signals);
+    join(signals, size, line, out_count);
+}
+
+static void transpose(const struct lanes *from, int from_count, struct lanes *to, int to_count)
+{
+    for (int i = 0; i < to_count; i++) {
+        for (int j = 0; j < LANES; j++) {
+            to[i].re[j] = j < from_count ? from[j].re[i] : 0;
+            to[i].im[j] = j < from_count ? from[j].im[i] : 0;
+        }
+    }
+}
+
+const struct kernels kernels_portable = {.name = "portable",
+                                         .plan = plan,
+                                         .release = release,
+                                         .forward = forward,
+                                         .inverse = inverse,
+                                         .convolve = convolve,
+                                         .transpose = transpose,
+                                         POINTWISE_KERNELS};
+
+const struct kernels *kernels_available(int index)
+{
+#ifdef HAVE_X86_KERNELS
+    if (index == 1 && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
+        return &kernels_avx2;
+    if (index == 2 && __builtin_cpu_supports("avx512f"))
+        return &kernels_avx512;
+#endif
+    return index == 0 ? &kernels_portable : NULL;
+}
+
+const struct kernels *kernels_best(void)
+{
+    const char *wanted = getenv("D2NNC_KERNELS");
+    const struct kernels *best = &kernels_portable, *next;
+    for (int i = 1; !(wanted && strcmp(wanted, best->name) == 0) && (next = kernels_available(i)); i++)
+        best = next;
+    return best;
+}

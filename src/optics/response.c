@@ -1,0 +1,283 @@
+/* The response of a passage. In air it is the first Rayleigh-Sommerfeld kernel,
+ *
+ *     h(r) = z / (i wavelength R^2) (1 + i / kR) exp(ikR),   R^2 = r^2 + z^2,
+ *
+ * and with a slab the same expression along the refracted ray. Between flat square pixels h is
+ * integrated against a triangle on each axis, which is sinc^2 summed over all diffraction orders.
+ * Between points it is band-limited to the grid, as the angular spectrum method has it. */
+#include "optics/response.h"
+
+#include "base/blas.h"
+#include "base/numeric.h"
+
+#include <string.h>
+
+/* Light sent beyond this diffraction order of the pixel grid carries under 1e-4 of the power that
+ * couples into a pixel, and is faded out. */
+#define LAST_ORDER 4.0
+#define FADE_END 1.5
+
+enum { TABLE_POINTS_PER_CYCLE = 128, GAUSS_NODES = 4, SPECTRUM_ROWS = 64 };
+
+double complex passage_transfer(const struct passage *passage, double frequency)
+{
+    double sine2 = square(frequency * passage->wavelength);
+    double complex index = passage->n + passage->k * I;
+    /* sqrt(n^2 - s^2) - n, in a form that keeps its digits at small angles */
+    double complex path = -sine2 * passage->air / (csqrt(1 - sine2) + 1);
+    if (passage->slab != 0)
+        path -= sine2 * passage->slab / (csqrt(index * index - sine2) + index);
+    return cexp(TWO_PI / passage->wavelength * I * path);
+}
+
+/* The distance in air that spreads light as much, near the axis. */
+static double reduced_length(const struct passage *passage)
+{
+    return passage->air + passage->slab / passage->n;
+}
+
+/* h at a distance r from the axis. */
+static double complex point_spread(const struct passage *passage, double r)
+{
+    double air = passage->air, slab = passage->slab, n2 = square(passage->n);
+    /* Newton's method for the tangent of the ray in air; r is concave in it, so it cannot fail. */
+    double tangent = r / reduced_length(passage), root = passage->n;
+    for (int i = 0; slab > 0 && i < 20; i++) {
+        root = sqrt(fmax(n2 + (n2 - 1) * square(tangent), 1e-6));
+        double step = (r - tangent * (air + slab / root)) / (air + slab * n2 / (root * root * root));
+        tangent += step;
+        if (fabs(step) <= 1e-13 * tangent)
+            break;
+    }
+    double secant = sqrt(1 + square(tangent)), k = TWO_PI / passage->wavelength;
+    double in_slab = passage->n * secant / root; /* the secant there */
+    double path = air * square(tangent) / (secant + 1) + slab * passage->n * (in_slab - 1);
+    double spread = sqrt((air + slab / root) * (air + slab * n2 / (root * root * root)));
+    double complex wave = cexp(k * (path * I - passage->k * slab * (in_slab - 1)));
+    return wave * (1 / (k * spread * secant) - I) / (passage->wavelength * spread * square(secant));
+}
+
+/* Offsets along one axis: first + i * pitch. */
+struct axis {
+    double first, pitch;
+    int count;
+};
+
+static double furthest(struct axis axis)
+{
+    return fmax(fabs(axis.first), fabs(axis.first + (axis.count - 1) * axis.pitch)) + axis.pitch;
+}
+
+/* h, tabulated against r. */
+struct radial {
+    double reach, per_metre;
+    float complex *value;
+};
+
+static bool tabulate(const struct passage *passage, struct axis x, struct axis y,
+                     struct radial *radial, struct arena *arena)
+{
+    double z = reduced_length(passage), wavelength = passage->wavelength;
+    double sine = LAST_ORDER * wavelength / fmin(x.pitch, y.pitch);
+    double fade = sine < 1 ? z * sine / sqrt(1 - sine * sine) : INFINITY;
+    fade = fmax(fade, fmax(8 * sqrt(wavelength * z), 30 * wavelength));
+    radial->reach = fmin(FADE_END * fade, hypot(furthest(x), furthest(y)));
+    double cycles = radial->reach / hypot(radial->reach, z) / wavelength;
+    radial->per_metre = fmax(TABLE_POINTS_PER_CYCLE * cycles, fmax(32 / z, 256 / radial->reach));
+    radial->per_metre = fmin(radial->per_metre, 8e6 / radial->reach);
+    size_t count = (size_t)(radial->reach * radial->per_metre) + 3;
+    radial->value = ARENA_NEW(arena, float complex, count);
+    for (size_t i = 0; radial->value && i < count; i++) {
+        double r = (double)i / radial->per_metre;
+        double faded = clamp((r / fade - 1) / (FADE_END - 1), 0, 1);
+        radial->value[i] = point_spread(passage, r) * x.pitch * y.pitch * (1 + cos(M_PI * faded)) / 2;
+    }
+    return radial->value;
+}
+
+/* A quadrature node, between offsets cell - 1 and cell, with its weight in each, in pitches. */
+struct node {
+    double square; /* of its position, in steps of the radial table */
+    int cell;
+    float before, after;
+};
+
+/* Gauss-Legendre panels, each shorter than a cycle of h and than the width of its peak. With
+ * `nodes` NULL it only counts them. */
+static size_t place_nodes(const struct passage *passage, struct axis axis,
+                          const struct radial *radial, struct node *nodes)
+{
+    static const double at[] = {0.0694318442, 0.3300094782, 0.6699905218, 0.9305681558};
+    static const double weight[] = {0.1739274226, 0.3260725774, 0.3260725774, 0.1739274226};
+    double z = reduced_length(passage);
+    size_t count = 0;
+    for (int cell = 0; cell <= axis.count; cell++) {
+        double start = axis.first + (cell - 1) * axis.pitch;
+        double low = fmax(start, -radial->reach), high = fmin(start + axis.pitch, radial->reach);
+        if (low >= high)
+            continue;
+        double far = fmax(fabs(low), fabs(high)), near = fmax(0, fmax(low, -high));
+        double longest = 0.7 * fmin(passage->wavelength * hypot(far, z) / far, fmax(near, z));
+        int panels = (int)ceil((high - low) / longest);
+        for (int i = 0; nodes && i < panels * GAUSS_NODES; i++) {
+            int panel = i / GAUSS_NODES;
+            double width = (high - low) / panels, x = low + (panel + at[i % GAUSS_NODES]) * width;
+            double share = weight[i % GAUSS_NODES] * width / axis.pitch, along = (x - start) / axis.pitch;
+            nodes[count + i] = (struct node){square(x * radial->per_metre), cell, (float)(share * (1 - along)), (float)(share * along)};
+        }
+        count += (size_t)panels * GAUSS_NODES;
+    }
+    return count;
+}
+
+static struct node *make_nodes(const struct passage *passage, struct axis axis,
+                               const struct radial *radial, size_t *count, struct arena *arena)
+{
+    *count = place_nodes(passage, axis, radial, NULL);
+    struct node *nodes = ARENA_NEW(arena, struct node, *count);
+    if (nodes)
+        place_nodes(passage, axis, radial, nodes);
+    return nodes;
+}
+
+/* Integrates along x at one y. `sums` is [offsets + 2]. */
+static void integrate_row(const struct radial *radial, const struct node *nodes, size_t count,
+                          double y_square, float complex *sums)
+{
+    double limit = square(radial->reach * radial->per_metre);
+    for (size_t panel = 0; panel < count; panel += GAUSS_NODES) {
+        float complex before = 0, after = 0;
+        for (const struct node *node = nodes + panel; node < nodes + panel + GAUSS_NODES; node++) {
+            double r = node->square + y_square;
+            if (r > limit)
+                continue;
+            r = sqrt(r);
+            const float complex *pair = radial->value + (long)r;
+            float complex h = pair[0] + (float)(r - (double)(long)r) * (pair[1] - pair[0]);
+            before += node->before * h;
+            after += node->after * h;
+        }
+        sums[nodes[panel].cell] += before;
+        sums[nodes[panel].cell + 1] += after;
+    }
+}
+
+static void between_pixels(const struct passage *passage, struct axis x, struct axis y,
+                           float complex *response, size_t stride, struct arena *arena)
+{
+    struct radial radial;
+    if (!tabulate(passage, x, y, &radial, arena))
+        return;
+    size_t x_count, y_count;
+    struct node *x_nodes = make_nodes(passage, x, &radial, &x_count, arena);
+    struct node *y_nodes = make_nodes(passage, y, &radial, &y_count, arena);
+    float complex *sums = ARENA_NEW(arena, float complex, x.count + 2);
+    if (!x_nodes || !y_nodes || !sums)
+        return;
+    for (const struct node *node = y_nodes; node < y_nodes + y_count; node++) {
+        memset(sums, 0, (x.count + 2) * sizeof *sums);
+        integrate_row(&radial, x_nodes, x_count, node->square, sums);
+        for (int i = 0; node->cell > 0 && i < x.count; i++)
+            response[(node->cell - 1) * stride + i] += node->before * sums[i + 1];
+        for (int i = 0; node->cell < y.count && i < x.count; i++)
+            response[node->cell * stride + i] += node->after * sums[i + 1];
+    }
+}
+
+/* Whether the grid samples h at least twice a cycle, out to well past its furthest offset. */
+static bool resolves(const struct passage *passage, struct axis axis)
+{
+    double z = reduced_length(passage), far = 2 * furthest(axis);
+    return z > 8 * axis.pitch && 2 * axis.pitch * far / hypot(far, z) <= passage->wavelength;
+}
+
+/* cos(2 pi f offset) df for `count` frequencies f up to Nyquist: [frequency][offset]. */
+static double *cosines(struct axis axis, int count, struct arena *arena)
+{
+    double *table = ARENA_NEW(arena, double, (size_t)count * axis.count);
+    for (int f = 0; table && f < count; f++)
+        for (int i = 0; i < axis.count; i++)
+            table[(size_t)f * axis.count + i] = cos(M_PI * (f + 0.5) / count * (axis.first / axis.pitch + i)) / count;
+    return table;
+}
+
+/* Enough frequencies that the response's periodic images lie far outside the window. */
+static int frequencies_for(struct axis axis)
+{
+    double points = furthest(axis) / axis.pitch;
+    return SPECTRUM_ROWS * (int)ceil(clamp(8 * points, 512, fmax(2048, 2 * points)) / SPECTRUM_ROWS);
+}
+
+static void band_limited(const struct passage *passage, struct axis x, struct axis y,
+                         float complex *response, size_t stride, struct arena *arena)
+{
+    int across = frequencies_for(x), down = frequencies_for(y);
+    double *x_cosines = cosines(x, across, arena), *y_cosines = cosines(y, down, arena);
+    /* The real and imaginary parts of a row lie side by side, as two rows. */
+    double *rows = ARENA_NEW(arena, double, (size_t)SPECTRUM_ROWS * 2 * across);
+    double *half = ARENA_NEW(arena, double, (size_t)down * 2 * x.count);
+    double *whole = ARENA_NEW(arena, double, (size_t)y.count * 2 * x.count);
+    if (!x_cosines || !y_cosines || !rows || !half || !whole)
+        return;
+    for (int first = 0; first < down; first += SPECTRUM_ROWS) {
+        for (size_t row = 0; row < SPECTRUM_ROWS; row++) {
+            double along_y = ((double)(first + row) + 0.5) / (2 * down * y.pitch);
+            for (int i = 0; i < across; i++) {
+                double along_x = (i + 0.5) / (2 * across * x.pitch);
+                double complex gain = passage_transfer(passage, sqrt(square(along_x) + square(along_y)));
+                rows[2 * row * across + i] = creal(gain);
+                rows[(2 * row + 1) * across + i] = cimag(gain);
+            }
+        }
+        blas_multiply_double(2 * SPECTRUM_ROWS, x.count, across, rows, x_cosines, half + (size_t)first * 2 * x.count, 0);
+    }
+    blas_multiply_double(y.count, 2 * x.count, down, y_cosines, half, whole, BLAS_TRANSPOSE_A);
+    for (size_t row = 0; row < (size_t)y.count; row++)
+        for (int i = 0; i < x.count; i++)
+            response[row * stride + i] = whole[2 * row * x.count + i] + whole[(2 * row + 1) * x.count + i] * I;
+}
+
+static void between_points(const struct passage *passage, struct axis x, struct axis y,
+                           float complex *response, size_t stride, struct arena *arena)
+{
+    if (!resolves(passage, x) || !resolves(passage, y)) {
+        band_limited(passage, x, y, response, stride, arena);
+        return;
+    }
+    for (int row = 0; row < y.count; row++)
+        for (int i = 0; i < x.count; i++)
+            response[row * stride + i] = x.pitch * y.pitch * point_spread(passage, hypot(x.first + i * x.pitch, y.first + row * y.pitch));
+}
+
+/* With no shift the offsets are symmetric, and the first half is enough. */
+static struct axis axis_of(int count, double pitch, double shift)
+{
+    return (struct axis){shift - 0.5 * (count - 1) * pitch, pitch, shift == 0 ? (count + 1) / 2 : count};
+}
+
+float complex *response_new(const struct crossing *crossing)
+{
+    size_t columns = crossing->in.columns + crossing->out.columns - 1;
+    size_t rows = crossing->in.rows + crossing->out.rows - 1;
+    float complex *response = MEM_NEW(float complex, columns * rows);
+    if (!response)
+        return NULL;
+    struct axis x = axis_of((int)columns, crossing->pitch.x, crossing->shift.x);
+    struct axis y = axis_of((int)rows, crossing->pitch.y, -crossing->shift.y);
+    /* An axial error may close a narrow gap; planes in contact differ little from this. */
+    struct passage passage = crossing->passage;
+    passage.air = fmax(passage.air, fmin(passage.wavelength, x.pitch) / 100);
+    struct arena arena = {0};
+    (crossing->model == NEURON_PIXEL ? between_pixels : between_points)(&passage, x, y, response, columns, &arena);
+    for (size_t row = 0; row < (size_t)y.count; row++)
+        for (size_t i = x.count; i < columns; i++)
+            response[row * columns + i] = response[row * columns + columns - 1 - i];
+    for (size_t row = y.count; row < rows; row++)
+        memcpy(response + row * columns, response + (rows - 1 - row) * columns, columns * sizeof *response);
+    if (arena.failed) {
+        mem_free(response);
+        response = NULL;
+    }
+    arena_free(&arena);
+    return response;
+}
