@@ -3,7 +3,7 @@ ACLOCAL_AMFLAGS = -I m4
 AM_CPPFLAGS = -D_XOPEN_SOURCE=700 -D_DEFAULT_SOURCE -include config.h \
 	-I$(srcdir)/include -I$(srcdir)/src -I$(srcdir) $(DEPS_CFLAGS) $(CHECK_CFLAGS) \
 	-DPKGDATADIR='"$(pkgdatadir)"' -DSOURCEDIR='"$(abs_top_srcdir)"'
-AM_CFLAGS = -std=c11 -pthread -fvisibility=hidden -fno-math-errno \
+AM_CFLAGS = -std=c11 -pthread -fvisibility=hidden -fno-math-errno -ftree-vectorize \
 	-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla $(WERROR)
 
 # Everything but the public API. Tests link it directly, since libd2nnc hides its symbols.
@@ -25,6 +25,9 @@ include src/front/local.mk
 include src/data/local.mk
 
 include src/optics/local.mk
+
+include src/nn/local.mk
+
 include src/engine/local.mk
 
 include src/passes/local.mk

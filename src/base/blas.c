@@ -9,10 +9,10 @@ void blas_init(void)
 }
 
 #define GEMM(function)                                                                             \
-    function(CblasRowMajor, flags & BLAS_TRANSPOSE_A ? CblasTrans : CblasNoTrans,                  \
-             flags & BLAS_TRANSPOSE_B ? CblasTrans : CblasNoTrans, m, n, k, 1, a,                  \
-             flags & BLAS_TRANSPOSE_A ? m : k, b, flags & BLAS_TRANSPOSE_B ? k : n,                \
-             flags & BLAS_ADD ? 1 : 0, c, n)
+    function(CblasRowMajor, flags &BLAS_TRANSPOSE_A ? CblasTrans : CblasNoTrans,                   \
+             flags &BLAS_TRANSPOSE_B ? CblasTrans : CblasNoTrans, m, n, k, 1, a,                   \
+             flags &BLAS_TRANSPOSE_A ? m : k, b, flags &BLAS_TRANSPOSE_B ? k : n,                  \
+             flags &BLAS_ADD ? 1 : 0, c, n)
 
 void blas_multiply(int m, int n, int k, const float *a, const float *b, float *c, int flags)
 {

@@ -111,6 +111,37 @@ struct sensor_spec {
     struct vec2 size;
 };
 
+enum head_type {
+    HEAD_NONE,
+    HEAD_FC,
+    HEAD_2C2F_1,
+    HEAD_LENET,
+    HEAD_2C2F_64,
+    HEAD_RESNET_50,
+    HEAD_CUSTOM /* the children of <head> */
+};
+enum head_step_kind { STEP_DENSE, STEP_CONVOLUTION, STEP_POOL, STEP_NORMALIZE, STEP_RESIZE };
+enum pooling { POOLING_MAX, POOLING_MEAN };
+
+/* A child of <head>. A ReLU follows each dense layer and convolution (after its <normalize>, if
+ * that comes next). The dense layer that gives the class scores is added at the end. */
+struct head_step {
+    enum head_step_kind kind;
+    int features;                /* dense, convolution */
+    int kernel, stride, padding; /* convolution, pool */
+    enum pooling pooling;
+    struct shape pixels; /* resize */
+    struct place place;
+};
+
+struct head_spec {
+    enum head_type type;
+    int stages; /* 1 or 2; 0 when the engine chooses */
+    int step_count;
+    struct head_step *steps;
+    size_t values; /* the numbers that it keeps in a model; set once the data are known */
+};
+
 /* For rate, scale and batch 0, and for any epochs a negative value, the engine chooses. */
 struct train_spec {
     double epochs;
@@ -199,6 +230,8 @@ struct design {
     struct layers_spec layers;
     struct detectors_spec detectors;
     struct sensor_spec sensor;
+    struct head_spec head;
+    int class_count; /* set once the data are known */
     struct train_spec train;
     double quantize_epochs, harden_epochs;
     long verify_samples; /* 0 for the default */

@@ -12,13 +12,22 @@ struct model_shape model_shape_for(const struct design *design)
                                 .pixels = layers->pixels,
                                 .phase = layers->modulation != MODULATION_AMPLITUDE,
                                 .amplitude = layers->modulation != MODULATION_PHASE,
-                                .bias = layers->bias};
+                                .bias = layers->bias,
+                                .head = design->head.values};
 }
 
 struct model_shape model_shape_of(const struct model *model)
 {
-    return (struct model_shape){model->stacks, model->layers,    model->channels, model->pixels,
-                                model->phase,  model->amplitude, model->bias};
+    return (struct model_shape){model->stacks, model->layers,    model->channels,
+                                model->pixels, model->phase,     model->amplitude,
+                                model->bias,   model->head_count};
+}
+
+bool model_shapes_equal(struct model_shape a, struct model_shape b)
+{
+    return a.stacks == b.stacks && a.layers == b.layers && a.channels == b.channels &&
+           a.pixels.columns == b.pixels.columns && a.pixels.rows == b.pixels.rows &&
+           a.phase == b.phase && a.amplitude == b.amplitude && a.bias == b.bias && a.head == b.head;
 }
 
 size_t model_offset(const struct model *model, int stack, int layer)
@@ -44,15 +53,18 @@ bool model_new(struct model *model, struct model_shape shape)
     *model = (struct model){.stacks = shape.stacks,
                             .layers = shape.layers,
                             .channels = shape.channels,
-                            .pixels = shape.pixels};
+                            .pixels = shape.pixels,
+                            .head_count = shape.head};
     size_t neurons = model_neurons(model);
-    model->count = neurons * (shape.phase + shape.amplitude + 2 * shape.bias) + shape.channels;
+    model->count =
+        neurons * (shape.phase + shape.amplitude + 2 * shape.bias) + shape.head + shape.channels;
     float *next = model->values = MEM_NEW(float, model->count);
     if (!next)
         return false;
     model->phase = take(&next, shape.phase, neurons);
     model->amplitude = take(&next, shape.amplitude, neurons);
     model->bias = take(&next, shape.bias, 2 * neurons);
+    model->head = take(&next, shape.head > 0, shape.head);
     model->weight = next;
     return true;
 }

@@ -9,11 +9,12 @@
 struct model {
     int stacks, layers, channels;
     struct shape pixels;
-    size_t count;
+    size_t count, head_count;
     float *values;
     float *phase;     /* delay in radians at the stack's own channel; not wrapped */
     float *amplitude; /* 0 to 1 */
     float *bias;      /* [mask][re, im] for each neuron */
+    float *head;      /* [head_count], laid out by nn/head.h */
     float *weight;    /* [channel], summing to 1 */
     /* Once quantized, each neuron's level in its stack's medium; `phase` then holds that level's
      * delay. NULL before, and for ideal masks. */
@@ -24,10 +25,12 @@ struct model_shape {
     int stacks, layers, channels;
     struct shape pixels;
     bool phase, amplitude, bias;
+    size_t head;
 };
 
 struct model_shape model_shape_for(const struct design *design);
 struct model_shape model_shape_of(const struct model *model);
+bool model_shapes_equal(struct model_shape a, struct model_shape b);
 
 /* These return false when memory runs out. A new model is zeroed. */
 bool model_new(struct model *model, struct model_shape shape);

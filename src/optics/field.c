@@ -53,7 +53,8 @@ double field_power(const struct lanes *field, struct shape shape)
     double sums[LANES] = {0}, total = 0;
     for (size_t i = 0; i < field_size(shape); i++)
         for (int lane = 0; lane < LANES; lane++)
-            sums[lane] += field[i].re[lane] * field[i].re[lane] + field[i].im[lane] * field[i].im[lane];
+            sums[lane] +=
+                field[i].re[lane] * field[i].re[lane] + field[i].im[lane] * field[i].im[lane];
     for (int lane = 0; lane < LANES; lane++)
         total += sums[lane];
     return total;

@@ -106,7 +106,8 @@ static void apply(const struct hop *hop, const struct lanes *from, struct lanes 
         for (int k = 0; k < hop->size.columns; k++)
             space.ramp[k] = ramp_at(&hop->along_x, k, shift.x);
         for (int k = 0; k < blocks * LANES; k++) /* rows run down, and y runs up */
-            field_set(space.lane_ramp, k, k < hop->size.rows ? ramp_at(&hop->along_y, k, -shift.y) : 0);
+            field_set(space.lane_ramp, k,
+                      k < hop->size.rows ? ramp_at(&hop->along_y, k, -shift.y) : 0);
         filter.ramp = space.ramp;
     }
     transform_strips(hop, from, in, &space);
@@ -167,7 +168,8 @@ static void wrap_response(const struct hop *hop, const float complex *response, 
         int y = (row - (hop->in.rows - 1) + size.rows) % size.rows;
         for (int column = 0; column < count.columns; column++) {
             int x = column - (hop->in.columns - 1);
-            field_set(field, field_index(size, x < 0 ? x + size.columns : x, y), scale * *response++);
+            field_set(field, field_index(size, x < 0 ? x + size.columns : x, y),
+                      scale * *response++);
         }
     }
 }

@@ -24,7 +24,8 @@ void hop_free(struct hop *hop);
 /* The lanes of working space that a hop between such windows needs, or that this one does. */
 size_t hop_space_between(struct shape in, struct shape out);
 size_t hop_space(const struct hop *hop);
-/* Vector operations, roughly, for a hop between such windows with transforms of at least `least`. */
+/* Vector operations, roughly, for a hop between such windows with transforms of at least `least`.
+ */
 double hop_cost(struct shape in, struct shape out, struct shape least);
 
 /* `shift` moves the output window by so many points in x and y, by band-limited interpolation of

@@ -23,7 +23,9 @@ static bool plan(struct transform *transform, int size, struct arena *arena)
         pthread_mutex_lock(&planner);
         /* Timed planning would change the rounding from run to run. */
         for (int way = FORWARD; way <= INVERSE; way++)
-            transform->fftw[way] = fftwf_plan_many_dft(1, &size, LANES, signals, NULL, 1, size, signals, NULL, 1, size, way == FORWARD ? FFTW_FORWARD : FFTW_BACKWARD, FFTW_ESTIMATE);
+            transform->fftw[way] =
+                fftwf_plan_many_dft(1, &size, LANES, signals, NULL, 1, size, signals, NULL, 1, size,
+                                    way == FORWARD ? FFTW_FORWARD : FFTW_BACKWARD, FFTW_ESTIMATE);
         pthread_mutex_unlock(&planner);
     }
     mem_free(signals);
@@ -138,7 +140,8 @@ const struct kernels *kernels_best(void)
 {
     const char *wanted = getenv("D2NNC_KERNELS");
     const struct kernels *best = &kernels_portable, *next;
-    for (int i = 1; !(wanted && strcmp(wanted, best->name) == 0) && (next = kernels_available(i)); i++)
+    for (int i = 1; !(wanted && strcmp(wanted, best->name) == 0) && (next = kernels_available(i));
+         i++)
         best = next;
     return best;
 }

@@ -38,8 +38,10 @@ static void transpose(const struct lanes *from, int from_count, struct lanes *to
     for (int row = 0; row < LANES; row += 8)
         for (int column = 0; column < to_count; column += 8)
             for (int part = 0; part < 2 * LANES; part += LANES)
-                transpose_part((const float *)&from[row < from_count ? row : 0] + part + column, from_count - row,
-                               (float *)&to[column] + part + row, to_count - column);
+                transpose_part((const float *)&from[row < from_count ? row : 0] + part + column,
+                               from_count - row, (float *)&to[column] + part + row,
+                               to_count - column);
 }
 
-const struct kernels kernels_avx2 = {.name = "avx2", .transpose = transpose, FFT_KERNELS, POINTWISE_KERNELS};
+const struct kernels kernels_avx2 = {
+    .name = "avx2", .transpose = transpose, FFT_KERNELS, POINTWISE_KERNELS};

@@ -45,4 +45,5 @@ static void transpose(const struct lanes *from, int from_count, struct lanes *to
     transpose_part((const float *)from + LANES, from_count, (float *)to + LANES, to_count);
 }
 
-const struct kernels kernels_avx512 = {.name = "avx512", .transpose = transpose, FFT_KERNELS, POINTWISE_KERNELS};
+const struct kernels kernels_avx512 = {
+    .name = "avx512", .transpose = transpose, FFT_KERNELS, POINTWISE_KERNELS};

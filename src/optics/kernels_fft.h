@@ -47,7 +47,8 @@ INLINE void gather(int radix, const struct lanes *from, struct lanes *to, int co
             x[0] = swapped(load(&from[j], lane));
             UNROLL
             for (int p = 1; p < radix; p++)
-                x[p] = times_scalar(swapped(load(&from[j + p * span], lane)), &twiddle[2 * (p - 1)]);
+                x[p] =
+                    times_scalar(swapped(load(&from[j + p * span], lane)), &twiddle[2 * (p - 1)]);
             dft(x, radix);
             UNROLL
             for (int q = 0; q < radix; q++)
@@ -75,7 +76,8 @@ INLINE struct point filter_gain(const struct filter *filter, size_t k, int lane)
         __builtin_prefetch((const char *)&filter->gain[k] + 12288 + 64, 0, 2);
     struct point gain = load(&filter->gain[k], lane);
     if (filter->ramp)
-        gain = times(times_scalar(gain, (const float *)&filter->ramp[k]), load(filter->lane_ramp, lane));
+        gain = times(times_scalar(gain, (const float *)&filter->ramp[k]),
+                     load(filter->lane_ramp, lane));
     return (struct point){gain.re, filter->conjugate ? -gain.im : gain.im};
 }
 

@@ -44,7 +44,8 @@ static double complex point_spread(const struct passage *passage, double r)
     double tangent = r / reduced_length(passage), root = passage->n;
     for (int i = 0; slab > 0 && i < 20; i++) {
         root = sqrt(fmax(n2 + (n2 - 1) * square(tangent), 1e-6));
-        double step = (r - tangent * (air + slab / root)) / (air + slab * n2 / (root * root * root));
+        double step =
+            (r - tangent * (air + slab / root)) / (air + slab * n2 / (root * root * root));
         tangent += step;
         if (fabs(step) <= 1e-13 * tangent)
             break;
@@ -90,7 +91,8 @@ static bool tabulate(const struct passage *passage, struct axis x, struct axis y
     for (size_t i = 0; radial->value && i < count; i++) {
         double r = (double)i / radial->per_metre;
         double faded = clamp((r / fade - 1) / (FADE_END - 1), 0, 1);
-        radial->value[i] = point_spread(passage, r) * x.pitch * y.pitch * (1 + cos(M_PI * faded)) / 2;
+        radial->value[i] =
+            point_spread(passage, r) * x.pitch * y.pitch * (1 + cos(M_PI * faded)) / 2;
     }
     return radial->value;
 }
@@ -122,8 +124,10 @@ static size_t place_nodes(const struct passage *passage, struct axis axis,
         for (int i = 0; nodes && i < panels * GAUSS_NODES; i++) {
             int panel = i / GAUSS_NODES;
             double width = (high - low) / panels, x = low + (panel + at[i % GAUSS_NODES]) * width;
-            double share = weight[i % GAUSS_NODES] * width / axis.pitch, along = (x - start) / axis.pitch;
-            nodes[count + i] = (struct node){square(x * radial->per_metre), cell, (float)(share * (1 - along)), (float)(share * along)};
+            double share = weight[i % GAUSS_NODES] * width / axis.pitch,
+                   along = (x - start) / axis.pitch;
+            nodes[count + i] = (struct node){square(x * radial->per_metre), cell,
+                                             (float)(share * (1 - along)), (float)(share * along)};
         }
         count += (size_t)panels * GAUSS_NODES;
     }
@@ -194,10 +198,11 @@ static bool resolves(const struct passage *passage, struct axis axis)
 /* cos(2 pi f offset) df for `count` frequencies f up to Nyquist: [frequency][offset]. */
 static double *cosines(struct axis axis, int count, struct arena *arena)
 {
-    double *table = ARENA_NEW(arena, double, (size_t)count * axis.count);
+    double *table = ARENA_NEW(arena, double, (size_t)count *axis.count);
     for (int f = 0; table && f < count; f++)
         for (int i = 0; i < axis.count; i++)
-            table[(size_t)f * axis.count + i] = cos(M_PI * (f + 0.5) / count * (axis.first / axis.pitch + i)) / count;
+            table[(size_t)f * axis.count + i] =
+                cos(M_PI * (f + 0.5) / count * (axis.first / axis.pitch + i)) / count;
     return table;
 }
 
@@ -205,7 +210,8 @@ static double *cosines(struct axis axis, int count, struct arena *arena)
 static int frequencies_for(struct axis axis)
 {
     double points = furthest(axis) / axis.pitch;
-    return SPECTRUM_ROWS * (int)ceil(clamp(8 * points, 512, fmax(2048, 2 * points)) / SPECTRUM_ROWS);
+    return SPECTRUM_ROWS *
+           (int)ceil(clamp(8 * points, 512, fmax(2048, 2 * points)) / SPECTRUM_ROWS);
 }
 
 static void band_limited(const struct passage *passage, struct axis x, struct axis y,
@@ -224,17 +230,20 @@ static void band_limited(const struct passage *passage, struct axis x, struct ax
             double along_y = ((double)(first + row) + 0.5) / (2 * down * y.pitch);
             for (int i = 0; i < across; i++) {
                 double along_x = (i + 0.5) / (2 * across * x.pitch);
-                double complex gain = passage_transfer(passage, sqrt(square(along_x) + square(along_y)));
+                double complex gain =
+                    passage_transfer(passage, sqrt(square(along_x) + square(along_y)));
                 rows[2 * row * across + i] = creal(gain);
                 rows[(2 * row + 1) * across + i] = cimag(gain);
             }
         }
-        blas_multiply_double(2 * SPECTRUM_ROWS, x.count, across, rows, x_cosines, half + (size_t)first * 2 * x.count, 0);
+        blas_multiply_double(2 * SPECTRUM_ROWS, x.count, across, rows, x_cosines,
+                             half + (size_t)first * 2 * x.count, 0);
     }
     blas_multiply_double(y.count, 2 * x.count, down, y_cosines, half, whole, BLAS_TRANSPOSE_A);
     for (size_t row = 0; row < (size_t)y.count; row++)
         for (int i = 0; i < x.count; i++)
-            response[row * stride + i] = whole[2 * row * x.count + i] + whole[(2 * row + 1) * x.count + i] * I;
+            response[row * stride + i] =
+                whole[2 * row * x.count + i] + whole[(2 * row + 1) * x.count + i] * I;
 }
 
 static void between_points(const struct passage *passage, struct axis x, struct axis y,
@@ -246,20 +255,23 @@ static void between_points(const struct passage *passage, struct axis x, struct 
     }
     for (int row = 0; row < y.count; row++)
         for (int i = 0; i < x.count; i++)
-            response[row * stride + i] = x.pitch * y.pitch * point_spread(passage, hypot(x.first + i * x.pitch, y.first + row * y.pitch));
+            response[row * stride + i] =
+                x.pitch * y.pitch *
+                point_spread(passage, hypot(x.first + i * x.pitch, y.first + row * y.pitch));
 }
 
 /* With no shift the offsets are symmetric, and the first half is enough. */
 static struct axis axis_of(int count, double pitch, double shift)
 {
-    return (struct axis){shift - 0.5 * (count - 1) * pitch, pitch, shift == 0 ? (count + 1) / 2 : count};
+    return (struct axis){shift - 0.5 * (count - 1) * pitch, pitch,
+                         shift == 0 ? (count + 1) / 2 : count};
 }
 
 float complex *response_new(const struct crossing *crossing)
 {
     size_t columns = crossing->in.columns + crossing->out.columns - 1;
     size_t rows = crossing->in.rows + crossing->out.rows - 1;
-    float complex *response = MEM_NEW(float complex, columns * rows);
+    float complex *response = MEM_NEW(float complex, columns *rows);
     if (!response)
         return NULL;
     struct axis x = axis_of((int)columns, crossing->pitch.x, crossing->shift.x);
@@ -268,12 +280,14 @@ float complex *response_new(const struct crossing *crossing)
     struct passage passage = crossing->passage;
     passage.air = fmax(passage.air, fmin(passage.wavelength, x.pitch) / 100);
     struct arena arena = {0};
-    (crossing->model == NEURON_PIXEL ? between_pixels : between_points)(&passage, x, y, response, columns, &arena);
+    (crossing->model == NEURON_PIXEL ? between_pixels : between_points)(&passage, x, y, response,
+                                                                        columns, &arena);
     for (size_t row = 0; row < (size_t)y.count; row++)
         for (size_t i = x.count; i < columns; i++)
             response[row * columns + i] = response[row * columns + columns - 1 - i];
     for (size_t row = y.count; row < rows; row++)
-        memcpy(response + row * columns, response + (rows - 1 - row) * columns, columns * sizeof *response);
+        memcpy(response + row * columns, response + (rows - 1 - row) * columns,
+               columns * sizeof *response);
     if (arena.failed) {
         mem_free(response);
         response = NULL;

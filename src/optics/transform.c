@@ -18,7 +18,8 @@ static double factorize(int size, size_t first, int *radix, int *count)
         int rest[MAX_PASSES], rest_count;
         if (size % butterflies[i].radix)
             continue;
-        double cost = butterflies[i].cost + factorize(size / butterflies[i].radix, i, rest, &rest_count);
+        double cost =
+            butterflies[i].cost + factorize(size / butterflies[i].radix, i, rest, &rest_count);
         if (cost >= best || rest_count == MAX_PASSES)
             continue;
         best = cost;
