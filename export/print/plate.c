@@ -47,22 +47,28 @@ struct plate plate_of(const struct design *design, const struct medium *medium)
     return plate;
 }
 
+void sketch_label(struct sketch *sketch, const char *label, struct vec2 top_left, struct vec2 dot,
+                  double height)
+{
+    for (int i = 0; label[i]; i++) {
+        unsigned glyph = glyphs[strchr(glyph_names, label[i]) - glyph_names];
+        for (int at = 0; at < GLYPH_ROWS * GLYPH_COLUMNS; at++) {
+            int row = at / GLYPH_COLUMNS, column = i * (GLYPH_COLUMNS + 1) + at % GLYPH_COLUMNS;
+            double left = top_left.x + column * dot.x, top = top_left.y - row * dot.y;
+            if (glyph >> (GLYPH_ROWS * GLYPH_COLUMNS - 1 - at) & 1)
+                sketch_box(sketch, (struct box){left, top - dot.y, left + dot.x, top}, height);
+        }
+    }
+}
+
 static void engrave(const struct plate *plate, const char *label, struct sketch *sketch)
 {
     double width = plate->array.right - plate->array.left;
-    double high = fmin(plate->frame / (GLYPH_ROWS + 2), width / LABEL_DOTS);
-    double wide = in_step(plate, fmin(1.4 * high, width / LABEL_DOTS));
-    double top = plate->array.top + (plate->frame + GLYPH_ROWS * high) / 2;
-    double floor = MILLIMETRES * zgrid_above(plate->print, plate->thickness / MILLIMETRES / 2);
-    for (int i = 0; label[i]; i++) {
-        unsigned glyph = glyphs[strchr(glyph_names, label[i]) - glyph_names];
-        for (int dot = 0; dot < GLYPH_ROWS * GLYPH_COLUMNS; dot++) {
-            int row = dot / GLYPH_COLUMNS, column = i * (GLYPH_COLUMNS + 1) + dot % GLYPH_COLUMNS;
-            double left = plate->array.left + column * wide, upper = top - row * high;
-            if (glyph >> (GLYPH_ROWS * GLYPH_COLUMNS - 1 - dot) & 1)
-                sketch_box(sketch, (struct box){left, upper - high, left + wide, upper}, floor);
-        }
-    }
+    struct vec2 dot = {.y = fmin(plate->frame / (GLYPH_ROWS + 2), width / LABEL_DOTS)};
+    dot.x = in_step(plate, fmin(1.4 * dot.y, width / LABEL_DOTS));
+    double top = plate->array.top + (plate->frame + GLYPH_ROWS * dot.y) / 2;
+    double height = MILLIMETRES * zgrid_below(plate->print, plate->thickness / MILLIMETRES / 2);
+    sketch_label(sketch, label, (struct vec2){plate->array.left, top}, dot, height);
 }
 
 void plate_sketch(const struct plate *plate, const char *label, struct sketch *sketch)

@@ -16,7 +16,10 @@ struct plate {
 
 struct plate plate_of(const struct design *design, const struct medium *medium);
 
-/* Draws the keyed outline as a slab, and engraves `label`: up to four of 0-9, D and T. */
+/* Writes `label`, of the characters 0-9, D and T, in 3 x 5 dots at the given height. */
+void sketch_label(struct sketch *sketch, const char *label, struct vec2 top_left, struct vec2 dot,
+                  double height);
+/* Draws the keyed outline as a slab, and engraves a label of up to four characters. */
 void plate_sketch(const struct plate *plate, const char *label, struct sketch *sketch);
 
 /* The plate of one layer of a quantized model. False when memory runs out. */

@@ -138,4 +138,5 @@ const struct backend print_backend = {
     .write = print_write,
     .read = print_read,
     .sheet = print_sheet,
+    .kit = print_kit,
 };

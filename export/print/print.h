@@ -2,14 +2,19 @@
 #ifndef EXPORT_PRINT_PRINT_H
 #define EXPORT_PRINT_PRINT_H
 
-#include "export/backend.h"
 #include "base/units.h"
+#include "export/backend.h"
 
 /* A length in metres as text, for use as an argument. */
 #define LENGTH_TEXT(metres) (units_show(UNIT_LENGTH, (metres)).text)
 
 bool print_describe(const struct design *design, int stack, struct medium *medium,
                     struct diag *diag);
+/* The rules that only a kit must meet. */
+void print_check_kit(const struct design *design, int stack, const struct medium *medium,
+                     struct diag *diag);
+bool print_kit(const struct stack *stack, const struct kit_objects *objects, struct folder *folder,
+               struct diag *diag);
 void print_sheet(const struct stack *stack, struct strbuf *text);
 /* The slicer's settings, which the build sheet and the kit's assembly sheet both give. */
 void print_sheet_slicer(const struct stack *stack, struct strbuf *text);

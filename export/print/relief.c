@@ -24,6 +24,12 @@ struct box box_grown(struct box box, double margin)
                         box.top + margin};
 }
 
+struct box box_from_metres(struct vec2 centre, struct vec2 size)
+{
+    return box_about((struct vec2){MILLIMETRES * centre.x, MILLIMETRES * centre.y},
+                     (struct vec2){MILLIMETRES * size.x, MILLIMETRES * size.y});
+}
+
 void relief_free(struct relief *relief)
 {
     mem_free(relief->x);

@@ -13,6 +13,8 @@ struct box {
 
 struct box box_about(struct vec2 centre, struct vec2 size);
 struct box box_grown(struct box box, double margin);
+/* The box of a centre and a size in metres. */
+struct box box_from_metres(struct vec2 centre, struct vec2 size);
 
 struct relief {
     int columns, rows;

@@ -38,7 +38,7 @@ static void check_outline(const struct design *design, struct diag *diag)
                   LENGTH_TEXT(2 * outline.right / MILLIMETRES),
                   LENGTH_TEXT(2 * outline.top / MILLIMETRES), LENGTH_TEXT(print->bed.x),
                   LENGTH_TEXT(print->bed.y));
-    double legible = 5 * fmax(print->least_pitch, 0);
+    double legible = 5 * print->least_pitch;
     if (print->frame <= 0 || print->frame < legible)
         diag_warning(diag, design_place(design, "print.frame"),
                      "widen the frame, or mark each plate's top left corner as it is printed",
@@ -168,6 +168,8 @@ bool print_describe(const struct design *design, int stack, struct medium *mediu
         return diag_no_memory(diag);
     check_few_levels(design, levels, diag);
     check_absorption(design, stack, medium, diag);
+    if (design->kit)
+        print_check_kit(design, stack, medium, diag);
     if (diag->errors > errors)
         medium_free(medium);
     return diag->errors == errors;

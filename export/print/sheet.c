@@ -1,6 +1,7 @@
 /* The printing part of the build sheet. */
 #include "export/print/print.h"
 
+#include "export/kit.h"
 #include "export/print/plate.h"
 #include "export/print/zgrid.h"
 
@@ -88,4 +89,7 @@ void print_sheet(const struct stack *stack, struct strbuf *text)
     describe_facing(&plate, text);
     print_sheet_slicer(stack, text);
     describe_foil(&plate, text);
+    if (stack->design->kit)
+        strbuf_printf(text, "\nKit\n  %s has the holder, test objects and foil templates.\n",
+                      kit_name(stack, "ASSEMBLY.txt").text);
 }

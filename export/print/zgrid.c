@@ -17,6 +17,11 @@ double zgrid_above(const struct print_spec *print, double height)
     return zgrid_first(print) + fmax(layers, 0) * print->layer_height;
 }
 
+double zgrid_below(const struct print_spec *print, double height)
+{
+    return zgrid_above(print, height - print->layer_height * (1 - 2e-6));
+}
+
 double zgrid_nearest_rise(const struct print_spec *print, double rise)
 {
     return print->layer_height > 0 ? round(rise / print->layer_height) * print->layer_height : rise;

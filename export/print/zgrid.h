@@ -11,6 +11,8 @@ enum { LEVELS_WITHOUT_GRID = 32 };
 double zgrid_first(const struct print_spec *print);
 /* The least height on the grid that is at least `height`. */
 double zgrid_above(const struct print_spec *print, double height);
+/* The greatest that is at most `height`, or else the first layer. */
+double zgrid_below(const struct print_spec *print, double height);
 /* The whole number of layers nearest to a difference in height. */
 double zgrid_nearest_rise(const struct print_spec *print, double rise);
 

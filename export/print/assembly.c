@@ -1,0 +1,113 @@
+/* ASSEMBLY.txt: the kit's parts, and the way from the printer to the first signals. */
+#include "export/print/assembly.h"
+
+#include "export/print/print.h"
+#include "export/print/wedge.h"
+
+void assembly_list_object(const struct kit_signals *signals, int number, int label, int bridges,
+                          struct strbuf *list)
+{
+    strbuf_printf(list, "    T%02d", number);
+    if (signals->stack->design->task == TASK_CLASSIFY) {
+        strbuf_printf(list, "  %.24s", kit_class_name(signals->stack, signals->objects, label));
+        if (signals->predicted == label)
+            strbuf_puts(list, ": read rightly");
+        else
+            strbuf_printf(list, ": MISREAD as %.20s",
+                          kit_class_name(signals->stack, signals->objects, signals->predicted));
+    }
+    if (bridges > 0)
+        strbuf_printf(list, " (%d bridge%s)", bridges, bridges == 1 ? "" : "s");
+    strbuf_puts(list, "\n");
+}
+
+static void list_parts(const struct design *design, const struct holder *holder,
+                       struct strbuf *text)
+{
+    strbuf_puts(text, "Parts\n");
+    if (holder->sections * holder->strips == 1)
+        strbuf_puts(text, "  holder.stl            the holder\n");
+    else
+        strbuf_printf(text, "  holder_*.stl          the holder in %d pieces, from the source on\n",
+                      holder->sections * holder->strips);
+    strbuf_puts(text, design->input.encoding == ENCODING_PHASE
+                          ? "  object_*.stl          test objects, as reliefs\n"
+                            "  object_foil.svg       foil for each test object\n"
+                          : "  object_*.stl          test objects, as stencils\n"
+                            "  object_*_foil.svg     their foil\n");
+    strbuf_puts(text, "  plate_foil.svg        foil for the frame of each layer\n"
+                      "  detector_plate.stl    an aperture for each detector\n"
+                      "  detector_foil.svg     its foil\n"
+                      "  step_wedge.stl        for measuring n and k\n"
+                      "  detectors.csv         where the detectors are\n"
+                      "  expected_signals.csv  what they should read for each test object\n");
+}
+
+static void describe_foil(struct strbuf *text)
+{
+    strbuf_puts(text,
+                "\nFoil\n"
+                "  Plastic passes light, so all that must be opaque is covered in aluminium\n"
+                "  foil. Print the templates at 100%, or send their paths to a cutter.\n"
+                "  Layers and the detector plate take it on the flat face. Test objects take it\n"
+                "  on the labelled face. Keep glue out of the windows.\n");
+}
+
+static void list_slots(const struct holder *holder, struct strbuf *text)
+{
+    strbuf_puts(text, "    part             face       z (mm)\n"
+                      "    test object      labelled    0.000\n");
+    for (int i = 1; i + 1 < holder->slot_count; i++)
+        strbuf_printf(text, "    layer %02d         flat     %8.3f\n", i, holder->slots[i].from);
+    strbuf_printf(text, "    detector plate   flat     %8.3f\n",
+                  holder->slots[holder->slot_count - 1].from);
+}
+
+static void describe_holder(const struct holder *holder, struct strbuf *text)
+{
+    strbuf_puts(text, "\nHolder\n");
+    if (holder->sections * holder->strips > 1)
+        strbuf_puts(text, "  Number the pieces as they leave the printer. Join them in order on a\n"
+                          "  flat board, push their end faces together, and glue them down.\n");
+    strbuf_printf(
+        text,
+        "  The end marked T is at the source, and D at the detectors. The beam's axis is\n"
+        "  %.3f mm above the underside, midway between the posts.\n"
+        "  Lower each part into its slot, notch down and label towards D. A part that is\n"
+        "  flipped or turned rides %.2g mm high on the rib: do not force it.\n"
+        "  Slots leave %g mm on each side and %g mm along the axis. With slips of paper\n"
+        "  in the posts, wedge every foiled face against its wall, and every part\n"
+        "  against the same side. Then check these with callipers, as prints shrink:\n\n",
+        holder->floor + holder->plate.outline.top, holder->rib - holder->floor,
+        HOLDER_SIDE_CLEARANCE, HOLDER_SLOT_CLEARANCE);
+    list_slots(holder, text);
+}
+
+static void describe_objects(const struct design *design, const struct strbuf *objects,
+                             struct strbuf *text)
+{
+    strbuf_puts(text, "\nTest objects\n");
+    if (design->input.encoding == ENCODING_PHASE)
+        strbuf_puts(text, "  Each was simulated with its heights as printed, as a thin phase object:\n"
+                          "  its own absorption and reflection will lower the signals.\n\n");
+    else
+        strbuf_puts(text, "  Each was simulated as it is cut: clear or opaque, with the bridges that\n"
+                          "  hold its islands. So it may read otherwise than its grey picture.\n\n");
+    strbuf_puts(text, strbuf_text(objects));
+    strbuf_puts(text, "\n  Read the power behind each aperture of the detector plate, and compare the\n"
+                      "  ratios with expected_signals.csv.\n");
+    text->failed |= objects->failed;
+}
+
+void assembly_sheet(const struct stack *stack, const struct holder *holder,
+                    const struct strbuf *objects, struct strbuf *text)
+{
+    strbuf_puts(text, "Assembly sheet\n==============\n\n");
+    list_parts(stack->design, holder, text);
+    print_sheet_slicer(stack, text);
+    strbuf_puts(text, "  The holder alone may be of any material and infill.\n");
+    wedge_sheet(stack, text);
+    describe_foil(text);
+    describe_holder(holder, text);
+    describe_objects(stack->design, objects, text);
+}
