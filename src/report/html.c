@@ -23,7 +23,7 @@ static const char style[] =
     ".tiles{display:flex;flex-wrap:wrap;gap:.8rem}\n"
     ".tile{flex:1 1 10rem;padding:.6rem .9rem;border:1px solid #d3d9df;border-radius:.4rem}\n"
     ".tile b{display:block;font-size:2.1rem;line-height:1.25;letter-spacing:-.02em}\n"
-    ".tile span{font-size:.9rem}.small b{font-size:1.5rem}\n"
+    ".tile span{display:block;font-size:.9rem}.small b{font-size:1.5rem}\n"
     "table{width:100%;border-collapse:collapse;font-variant-numeric:tabular-nums;margin:.4rem 0}\n"
     "th,td{padding:.2rem .6rem;text-align:right;border-bottom:1px solid #e1e5e9}\n"
     "th{font-size:.9rem;font-weight:600;border-color:#98a2ad;vertical-align:bottom}\n"

@@ -168,7 +168,7 @@ static void add_pass_rows(const struct report *report, struct strbuf *html)
             add_merit_row(design, html, "Only rounded, for comparison", result->rounded,
                           result->test.samples);
         if (pass == PASS_VERIFY && results->verify.thick)
-            add_merit_row(design, html, "The same files, thin model", results->verify.thin,
+            add_merit_row(design, html, "Simulated from the files, thin model", results->verify.thin,
                           result->test.samples);
         add_row(design, html, labels[pass], &result->test, result == latest_score(results));
     }

@@ -101,7 +101,7 @@ START_TEST(the_figures_are_those_of_the_run)
     expect("//*[@class='verdict met']", "Meets the required 90.00% on average. Simulated from its "
                                         "files, a perfect build scores 95.00%. Built within the "
                                         "tolerances, expect 93.00%.");
-    expect("//*[@id='passes']/tr[contains(., 'same files, thin')]/td[2]", "97.50%");
+    expect("//*[@id='passes']/tr[contains(., 'files, thin')]/td[2]", "97.50%");
     expect("//*[@id='passes']/tr[contains(., 'files, thick')]/td[2]", "95.00%");
     expect("//*[@id='passes']/tr[@class='final']/td[5]", "0.03%");
     expect("//*[@class='tiles small']/div[1]/b", "±0.45 mm");
