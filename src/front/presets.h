@@ -28,8 +28,10 @@ struct preset {
     const char *name;                  /* the file's name, less folder and extension */
     const char *path;                  /* absolute */
     const char *title, *source, *note; /* "" when the file has none */
+    const char *aliases;               /* its other names, with commas between; or "" */
 
-    double shortest, longest;      /* a material: the wavelengths between which its data hold */
+    double shortest, longest;      /* a material: the ends of its data, which may have gaps */
+    const char *ranges;            /* a material: "210 nm to 6.7 um, 2.4 THz to 6 THz" */
     struct dispersion *dispersion; /* a material: for preset_index */
     /* A printer: layer_height, first_layer, least_pitch, distorted_pitch, bed and technology. */
     struct print_spec print;
@@ -57,8 +59,8 @@ bool preset_load(enum preset_kind kind, const char *name, const char *beside, st
 void preset_free(struct preset *preset);
 
 /* A material's index at a vacuum wavelength. Outside its range, or where k is negative, this is an
- * error at `place`. Where the material has n but no k, k is 0, and a warning says so if the file
- * has k elsewhere. `k` is NULL when the caller has its own. */
+ * error at `place`. Where the material has n but no k, k is 0, and a warning says so if it is
+ * likely to absorb. `k` is NULL when the caller has its own. */
 bool preset_index(const struct preset *material, double wavelength, struct place place, double *n,
                   double *k, struct diag *diag);
 

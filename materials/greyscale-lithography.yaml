@@ -1,0 +1,16 @@
+kind: lithography
+title: Typical errors of greyscale laser writing
+source: >
+  Our estimates for a direct laser writer, and for wafers stacked on their marks.
+note: >
+  Used by typical="yes" with method="greyscale".
+typical:
+  lateral: 2 um
+  axial: 20 um
+  rotation: 0.02 deg
+  tilt: 0.02 deg
+  input-shift: 2 um
+  detector-shift: 2 um
+  height: 20 nm
+  height-scale: 3%
+  blur: 0.4 um

@@ -1,0 +1,22 @@
+kind: slm
+title: Holoeye LETO-3
+aliases: leto-3, holoeye-leto
+source: >
+  The maker's specifications; second-hand.
+note: >
+  Measure sign and grey-2pi on your own unit: they differ between units and wavelengths. Panels
+  typically leave 0.5 to 5% of the light unmodulated, which zero-order simulates. The typical
+  errors are our estimates, with crosstalk of 0.4 pixels.
+pixels: 1920 x 1080
+pitch: 6.4 um
+bits: 8
+polarisation: linear, along the liquid crystal's director (see the panel's data sheet)
+typical:
+  lateral: 3.2 um
+  axial: 0.2 mm
+  rotation: 0.03 deg
+  input-shift: 3.2 um
+  detector-shift: 6.4 um
+  source-tilt: 0.03 mrad
+  height-scale: 3%
+  blur: 2.6 um
