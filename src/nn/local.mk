@@ -1,0 +1,1 @@
+libcore_la_SOURCES += src/nn/head.h src/nn/onnx.h
