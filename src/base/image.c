@@ -30,7 +30,7 @@ void image_make_grey(struct image *image)
     size_t count = (size_t)image->columns * (size_t)image->rows;
     for (size_t i = 0; i < count; i++) {
         const uint16_t *rgb = image->sample + 3 * i;
-        image->sample[i] = (299U * rgb[0] + 587U * rgb[1] + 114U * rgb[2] + 500) / 1000;
+        image->sample[i] = image_grey(rgb[0], rgb[1], rgb[2]);
     }
     image->channels = 1;
 }
@@ -187,6 +187,22 @@ bool image_read_png_within(const char *path, size_t most_pixels, struct image *i
 bool image_read_png(const char *path, struct image *image, struct diag *diag)
 {
     return image_read_png_within(path, IMAGE_MAX_SAMPLES, image, diag);
+}
+
+bool image_measure_png(const char *path, int *columns, int *rows)
+{
+    uint8_t head[24];
+    FILE *file = fopen(path, "rb");
+    if (!file)
+        return false;
+    bool ok = fread(head, sizeof head, 1, file) == 1 && png_sig_cmp(head, 0, 8) == 0;
+    fclose(file);
+    if (!ok || png_get_uint_32(head + 16) - 1 >= IMAGE_MAX_SIDE ||
+        png_get_uint_32(head + 20) - 1 >= IMAGE_MAX_SIDE)
+        return false;
+    *columns = (int)png_get_uint_32(head + 16);
+    *rows = (int)png_get_uint_32(head + 20);
+    return true;
 }
 
 static void pack_row(const uint16_t *sample, size_t count, int bits, uint8_t *row)

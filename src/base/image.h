@@ -21,10 +21,19 @@ void image_free(struct image *image);
 /* The samples as stored: no gamma or profile is applied. Palettes become RGB, depths under 8
  * become 8, and alpha is laid over black. */
 bool image_read_png(const char *path, struct image *image, struct diag *diag);
-/* The same, refusing a picture of more than `most_pixels` before any of it is unpacked. */
+/* The size in the file's header. False, with no report, if it has no such header. */
+bool image_measure_png(const char *path, int *columns, int *rows);
+/* As image_read_png, refusing a picture of more than `most_pixels` before any of it is unpacked. */
 bool image_read_png_within(const char *path, size_t most_pixels, struct image *image,
                            struct diag *diag);
-/* Turns RGB into grey, in place, by the Rec. 601 weights. */
+
+/* Grey from red, green and blue, by the Rec. 601 weights. */
+static inline unsigned image_grey(unsigned red, unsigned green, unsigned blue)
+{
+    return (299 * red + 587 * green + 114 * blue + 500) / 1000;
+}
+
+/* Turns RGB into that grey, in place. */
 void image_make_grey(struct image *image);
 
 /* Plain PNG: no alpha, gAMA, profile or time, so the same image gives the same bytes. */
