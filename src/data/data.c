@@ -1,0 +1,190 @@
+/* Loading a data set: read it, turn it upright, split it, and hand it over. */
+#include "data/data.h"
+
+#include "base/numeric.h"
+#include "base/paths.h"
+#include "base/random.h"
+#include "base/text.h"
+#include "data/picture.h"
+#include "data/readers.h"
+#include "data/split.h"
+
+#include <string.h>
+#include <zlib.h>
+
+enum { DARK_GREY = 64 };
+
+static bool read_path(struct raw *raw)
+{
+    return idx_read(raw, NULL);
+}
+
+static bool check_shapes(struct raw *raw)
+{
+    struct shape shape = raw->part[PART_TRAIN].shape;
+    if (!raw->part[PART_TRAIN].count)
+        return diag_error(raw->diag, IN_FILE(raw->path), "add a training set, or do not split it",
+                          "the data have no training pictures");
+    for (int part = 0; part < PART_COUNT; part++) {
+        struct shape other = raw->part[part].shape;
+        if (raw->part[part].count && (other.columns != shape.columns || other.rows != shape.rows))
+            return diag_error(raw->diag, IN_FILE(raw->path), "save them at one size",
+                              "the training pictures are %d x %d, but the %s pictures are %d x %d",
+                              shape.columns, shape.rows, part_name(part), other.columns,
+                              other.rows);
+    }
+    return true;
+}
+
+static bool order_classes(struct raw *raw)
+{
+    if (raw->design->task == TASK_CLASSIFY && raw->labels.count < 2)
+        return diag_error(raw->diag, IN_FILE(raw->path),
+                          "label the pictures (PNGs go in a subfolder for each class), or use "
+                          "task=\"image\"",
+                          "a classifier needs at least two classes, but the data have %s",
+                          raw->labels.count ? "one" : "no labels");
+    uint16_t moved[MAX_CLASSES] = {0};
+    if (!raw->labels.count && !labels_word(&raw->labels, "picture", moved, NOWHERE, raw->diag))
+        return false;
+    labels_sort(&raw->labels, moved);
+    for (struct pile *pile = raw->part; pile < raw->part + PART_COUNT; pile++)
+        for (size_t i = 0; i < pile->count; i++)
+            pile->label[i] = moved[pile->label[i]];
+    return true;
+}
+
+static void warn_if_dark(struct raw *raw)
+{
+    const struct pile *pile = &raw->part[PART_TRAIN];
+    int brightest = 0;
+    for (size_t i = 0; brightest < DARK_GREY && i < pile->count * shape_area(pile->shape); i++)
+        brightest = MAX(brightest, pile->grey[i]);
+    if (brightest < DARK_GREY)
+        diag_warning(raw->diag, IN_FILE(raw->path), "scale them so that white is 255",
+                     "the pictures are dark: the brightest pixel is %d of 255", brightest);
+}
+
+static bool prepare_pictures(struct raw *raw)
+{
+    const struct data_spec *spec = &raw->design->data;
+    struct shape stored = raw->part[PART_TRAIN].shape;
+    struct shape shape = picture_within(stored, raw_side(raw));
+    if (shape_area(shape) < shape_area(stored))
+        diag_note(raw->diag, "the pictures are reduced from %d x %d to %d x %d", stored.columns,
+                  stored.rows, shape.columns, shape.rows);
+    warn_if_dark(raw);
+    for (struct pile *pile = raw->part; pile < raw->part + PART_COUNT; pile++) {
+        if (!pile_resample(pile, shape, raw->diag) ||
+            (raw->transposed && !pile_transpose(pile, raw->diag)))
+            return false;
+        if (spec->invert)
+            picture_invert(pile->grey, pile->count * shape_area(pile->shape));
+    }
+    return true;
+}
+
+static bool view_span(const struct raw *raw, struct span span, struct dataset *data,
+                      struct images *images)
+{
+    const struct pile *pile = span.pile;
+    *images = (struct images){.count = span.count,
+                              .shape = pile->shape,
+                              .grey = pile_picture(pile, span.first),
+                              .label = pile->label + span.first};
+    if (raw->design->task != TASK_IMAGE)
+        return true;
+    images->target_shape = pile->target ? raw->targets.shape : pile->shape;
+    images->target = images->grey;
+    if (!pile->target)
+        return true;
+    size_t area = shape_area(images->target_shape);
+    if (!pile_fits(span.count, images->target_shape, design_place(raw->design, "data.targets"),
+                   raw->diag))
+        return false;
+    uint8_t *target = arena_alloc(&data->arena, span.count, area);
+    if (!target)
+        return diag_no_memory(raw->diag);
+    for (size_t i = 0; i < span.count; i++)
+        memcpy(target + i * area, pile_picture(&raw->targets, pile->target[span.first + i]), area);
+    images->target = target;
+    return true;
+}
+
+/* Moves the pictures and the names from `raw` to `data`. */
+static bool hand_over(struct raw *raw, struct dataset *data)
+{
+    for (struct pile *pile = raw->part; pile < raw->part + PART_COUNT; pile++) {
+        if (!pile->count)
+            continue;
+        arena_adopt(&data->arena, pile->grey);
+        arena_adopt(&data->arena, pile->label);
+        pile->grey = NULL;
+        pile->label = NULL;
+    }
+    data->location = arena_adopt(&data->arena, path_absolute(raw->path));
+    data->class_count = raw->labels.count;
+    data->class_names = ARENA_NEW(&data->arena, const char *, data->class_count);
+    for (int c = 0; data->class_names && c < data->class_count; c++)
+        data->class_names[c] = arena_strdup(&data->arena, raw->labels.name[c]);
+    return !data->arena.failed || diag_no_memory(raw->diag);
+}
+
+static uint64_t mix(uint64_t fingerprint, uint64_t value)
+{
+    struct random random = random_stream(fingerprint, "fingerprint", value);
+    return random_bits(&random);
+}
+
+static uint64_t mix_pictures(uint64_t fingerprint, const uint8_t *grey, size_t count,
+                             struct shape shape)
+{
+    fingerprint = mix(mix(fingerprint, shape.columns), shape.rows);
+    return mix(fingerprint, grey ? crc32_z(0, grey, count * shape_area(shape)) : 0);
+}
+
+static uint64_t mix_images(uint64_t fingerprint, const struct images *images)
+{
+    for (size_t i = 0; i < images->count; i++)
+        fingerprint = mix(fingerprint, images->label[i]);
+    fingerprint = mix_pictures(fingerprint, images->grey, images->count, images->shape);
+    return mix_pictures(fingerprint, images->target, images->count, images->target_shape);
+}
+
+static bool load(struct raw *raw, const char *data_dir, struct dataset *data)
+{
+    const struct data_spec *spec = &raw->design->data;
+    if (!(spec->dataset ? named_read(raw, data_dir) : read_path(raw)))
+        return false;
+    if (spec->transpose >= 0)
+        raw->transposed = spec->transpose;
+    struct span sets[PART_COUNT];
+    if (!check_shapes(raw) || !order_classes(raw) || !prepare_pictures(raw) ||
+        !split_choose(raw, sets) || !view_span(raw, sets[PART_TRAIN], data, &data->train) ||
+        !view_span(raw, sets[PART_VALIDATION], data, &data->validation) ||
+        !view_span(raw, sets[PART_TEST], data, &data->test) || !hand_over(raw, data))
+        return false;
+    data->fingerprint = mix_images(mix_images(data->class_count, &data->train), &data->validation);
+    data->test_fingerprint = mix_images(data->class_count, &data->test);
+    return true;
+}
+
+bool data_load(const struct design *design, const char *data_dir, struct dataset *data,
+               struct diag *diag)
+{
+    *data = (struct dataset){0};
+    struct raw raw = {.design = design, .diag = diag, .path = design->data.path};
+    bool ok = load(&raw, data_dir, data);
+    raw_free(&raw);
+    return ok;
+}
+
+bool data_read_picture(const struct design *design, const char *path, struct shape shape,
+                       uint8_t *grey, struct diag *diag)
+{
+    if (!picture_read(path, shape, grey, diag))
+        return false;
+    if (design->data.invert)
+        picture_invert(grey, shape_area(shape));
+    return true;
+}

@@ -1,0 +1,145 @@
+/* The distinct labels of a data set, and their order. */
+#include "data/labels.h"
+
+#include "base/text.h"
+#include "base/units.h"
+
+#include <math.h>
+#include <string.h>
+
+/* The length of the well-formed character that `text` starts with, or 0. */
+static int character_length(const unsigned char *text)
+{
+    if (text[0] < 0x80)
+        return 1;
+    if (text[0] < 0xC2 || text[0] > 0xF4)
+        return 0;
+    int length = text[0] < 0xE0 ? 2 : text[0] < 0xF0 ? 3 : 4;
+    unsigned code = text[0] & (0xFFU >> (length + 1));
+    for (int i = 1; i < length; i++) {
+        if ((text[i] & 0xC0) != 0x80)
+            return 0;
+        code = code << 6 | (text[i] & 0x3F);
+    }
+    unsigned least = length == 4 ? 0x10000 : length == 3 ? 0x800 : 0x80;
+    return code >= least && code <= 0x10FFFF && (code < 0xD800 || code > 0xDFFF) ? length : 0;
+}
+
+/* Copies a name as UTF-8 on one line. A byte that is not UTF-8 is taken as Latin-1. */
+static void clean_name(const char *name, char clean[2 * MAX_LABEL_LENGTH + 1])
+{
+    for (const unsigned char *at = (const unsigned char *)name; *at;) {
+        int length = character_length(at);
+        if (*at < ' ') {
+            *clean++ = ' ';
+        } else if (length) {
+            memcpy(clean, at, length);
+            clean += length;
+        } else {
+            *clean++ = (char)(0xC0 | *at >> 6);
+            *clean++ = (char)(0x80 | (*at & 0x3F));
+        }
+        at += length ? length : 1;
+    }
+    *clean = '\0';
+}
+
+static bool add(struct labels *labels, const char *name, double number, uint16_t *index,
+                struct place place, struct diag *diag)
+{
+    if (labels->count == MAX_CLASSES)
+        return diag_error(diag, place, "check that the labels are classes, not names or readings",
+                          "label \"%s\" makes more than %d classes", name, MAX_CLASSES);
+    if (!(labels->name[labels->count] = mem_strdup(name)))
+        return diag_no_memory(diag);
+    labels->number[labels->count] = number;
+    *index = labels->count++;
+    return true;
+}
+
+bool labels_number(struct labels *labels, double number, uint16_t *index, struct place place,
+                   struct diag *diag)
+{
+    for (*index = 0; *index < labels->count; ++*index)
+        if (labels->number[*index] == number)
+            return true;
+    if (!isfinite(number) || number != floor(number) || fabs(number) > 1e15)
+        return diag_error(diag, place, "label each picture with a whole number or a word",
+                          "label %s is not a whole number",
+                          isfinite(number) ? units_figures(number, 6).text : "NaN");
+    char *name = mem_printf("%lld", (long long)number);
+    bool ok = name ? add(labels, name, number, index, place, diag) : diag_no_memory(diag);
+    mem_free(name);
+    return ok;
+}
+
+bool labels_word(struct labels *labels, const char *word, uint16_t *index, struct place place,
+                 struct diag *diag)
+{
+    if (!word[0] || strlen(word) > MAX_LABEL_LENGTH)
+        return diag_error(diag, place, "label each picture with a whole number or a word",
+                          "a label is empty, or longer than %d bytes", MAX_LABEL_LENGTH);
+    char name[2 * MAX_LABEL_LENGTH + 1];
+    clean_name(word, name);
+    const char *twin = NULL;
+    for (*index = 0; *index < labels->count; ++*index)
+        if (strcmp(labels->name[*index], name) == 0)
+            return true;
+    for (int i = 0; i < labels->count && name[1]; i++)
+        if (text_same(labels->name[i], name))
+            twin = labels->name[i];
+    if (twin)
+        diag_warning(diag, place, "spell them alike if they are one class",
+                     "\"%s\" and \"%s\" are taken as two classes", twin, name);
+    double number;
+    return add(labels, name, text_number(name, false, &number) ? number : NAN, index, place, diag);
+}
+
+bool labels_rename(struct labels *labels, double number, const char *name, struct diag *diag)
+{
+    if (!name[0] || strlen(name) > MAX_LABEL_LENGTH)
+        return true;
+    char clean[2 * MAX_LABEL_LENGTH + 1];
+    clean_name(name, clean);
+    for (int i = 0; i < labels->count; i++) {
+        if (labels->number[i] != number)
+            continue;
+        char *copy = mem_strdup(clean);
+        if (!copy)
+            return diag_no_memory(diag);
+        mem_free(labels->name[i]);
+        labels->name[i] = copy;
+    }
+    return true;
+}
+
+static bool comes_before(const struct labels *labels, int a, int b)
+{
+    double first = labels->number[a], second = labels->number[b];
+    if (!isnan(first) != !isnan(second))
+        return !isnan(first);
+    if (!isnan(first) && first != second)
+        return first < second;
+    int order = strcmp(labels->name[a], labels->name[b]);
+    return order ? order < 0 : a < b;
+}
+
+void labels_sort(struct labels *labels, uint16_t moved[MAX_CLASSES])
+{
+    struct labels sorted = {.count = labels->count};
+    for (int i = 0; i < labels->count; i++) {
+        moved[i] = 0;
+        for (int other = 0; other < labels->count; other++)
+            moved[i] += comes_before(labels, other, i);
+        sorted.name[moved[i]] = labels->name[i];
+        sorted.number[moved[i]] = labels->number[i];
+    }
+    *labels = sorted;
+}
+
+void labels_free(struct labels *labels)
+{
+    for (int i = 0; i < labels->count; i++)
+        mem_free(labels->name[i]);
+    labels->count = 0;
+}

@@ -1,0 +1,150 @@
+/* Piles of pictures, their limits, and what the readers share. */
+#include "data/raw.h"
+
+#include "base/numeric.h"
+#include "base/paths.h"
+
+#include <dirent.h>
+#include <stdlib.h>
+#include <string.h>
+
+void raw_free(struct raw *raw)
+{
+    for (int part = 0; part < PART_COUNT; part++)
+        pile_free(&raw->part[part]);
+    pile_free(&raw->targets);
+    labels_free(&raw->labels);
+    arena_free(&raw->arena);
+}
+
+int raw_side(const struct raw *raw)
+{
+    return raw->design->task == TASK_IMAGE ? IMAGE_SIDE : CLASSIFY_SIDE;
+}
+
+char *raw_keep(struct raw *raw, char *text)
+{
+    char *kept = arena_adopt(&raw->arena, text);
+    if (!kept)
+        (void)diag_no_memory(raw->diag);
+    return kept;
+}
+
+char *raw_join(struct raw *raw, const char *directory, const char *name)
+{
+    return raw_keep(raw, path_join(directory, name));
+}
+
+bool name_has(const char *name, const char *word)
+{
+    for (size_t length = strlen(word); *name; name++) {
+        size_t same = 0;
+        while (same < length && name[same] && (name[same] | 0x20) == word[same])
+            same++;
+        if (same == length)
+            return true;
+    }
+    return false;
+}
+
+enum part part_in_name(const char *name)
+{
+    if (name_has(name, "train"))
+        return PART_TRAIN;
+    if (name_has(name, "test") || name_has(name, "t10k"))
+        return PART_TEST;
+    return name_has(name, "val") && !name_has(name, "value") ? PART_VALIDATION : PART_COUNT;
+}
+
+const char *part_name(enum part part)
+{
+    return part == PART_TRAIN ? "training" : part == PART_TEST ? "test" : "validation";
+}
+
+bool pile_fits(size_t count, struct shape shape, struct place place, struct diag *diag)
+{
+    size_t area = shape_area(shape);
+    if (count <= MAX_PICTURES && area <= MAX_PICTURE_PIXELS && count * area <= MAX_DATA_BYTES)
+        return true;
+    return diag_error(diag, place, "use fewer or smaller pictures",
+                      "%zu pictures of %d x %d are over the limit of %d pictures, %d pixels in "
+                      "each and %zu GiB in all",
+                      count, shape.columns, shape.rows, MAX_PICTURES, MAX_PICTURE_PIXELS,
+                      MAX_DATA_BYTES >> 30);
+}
+
+bool pile_reserve(struct pile *pile, size_t count, struct place place, struct diag *diag)
+{
+    if (count <= pile->capacity)
+        return true;
+    if (!pile_fits(count, pile->shape, place, diag))
+        return false;
+    size_t capacity = MAX(count, pile->capacity + pile->capacity / 2);
+    uint8_t *grey = mem_resize(pile->grey, capacity, shape_area(pile->shape));
+    if (!grey)
+        return diag_no_memory(diag);
+    pile->grey = grey;
+    uint16_t *label = mem_resize(pile->label, capacity, sizeof *label);
+    if (!label)
+        return diag_no_memory(diag);
+    memset(label + pile->capacity, 0, (capacity - pile->capacity) * sizeof *label);
+    pile->label = label;
+    pile->capacity = capacity;
+    return true;
+}
+
+uint8_t *pile_picture(const struct pile *pile, size_t index)
+{
+    return pile->grey + index * shape_area(pile->shape);
+}
+
+void pile_free(struct pile *pile)
+{
+    mem_free(pile->grey);
+    mem_free(pile->label);
+    mem_free(pile->target);
+    mem_free((void *)pile->path);
+    *pile = (struct pile){0};
+}
+
+static int by_bytes(const void *a, const void *b)
+{
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+static bool gather_names(struct raw *raw, DIR *folder, struct listing *listing)
+{
+    size_t capacity = 0;
+    for (struct dirent *entry; (entry = readdir(folder));) {
+        if (entry->d_name[0] == '.' || strcmp(entry->d_name, "__MACOSX") == 0)
+            continue;
+        if (listing->count == capacity) {
+            capacity = 2 * capacity + 16;
+            char **grown = mem_resize(listing->name, capacity, sizeof *grown);
+            if (!grown)
+                return false;
+            listing->name = grown;
+        }
+        if (!(listing->name[listing->count++] = arena_strdup(&raw->arena, entry->d_name)))
+            return false;
+    }
+    return true;
+}
+
+bool raw_list(struct raw *raw, const char *directory, struct listing *listing)
+{
+    *listing = (struct listing){0};
+    DIR *folder = opendir(directory);
+    if (!folder) {
+        diag_fail_errno(raw->diag, D2NNC_BAD_INPUT, directory, "read");
+        return false;
+    }
+    bool ok = gather_names(raw, folder, listing);
+    closedir(folder);
+    if (!listing->name)
+        return ok || diag_no_memory(raw->diag);
+    if (!arena_adopt(&raw->arena, listing->name) || !ok)
+        return diag_no_memory(raw->diag);
+    qsort(listing->name, listing->count, sizeof *listing->name, by_bytes);
+    return true;
+}

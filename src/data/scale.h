@@ -1,0 +1,34 @@
+/* The scale of grey: which stored value is white. */
+#ifndef DATA_SCALE_H
+#define DATA_SCALE_H
+
+#include "base/numeric.h"
+#include "data/raw.h"
+
+/* What has been seen of the values. A zeroed range has seen none. */
+struct range {
+    double least, most;
+    bool fractions, not_finite;
+};
+
+static inline void range_add(struct range *range, double value)
+{
+    range->least = MIN(range->least, value);
+    range->most = MAX(range->most, value);
+    range->not_finite |= !isfinite(value);
+    range->fractions = range->fractions || value != floor(value);
+}
+
+/* Takes white as the least of 1, 255, 4095 and 65535 that holds the values: gain is 255 / white. */
+bool scale_gain(const struct range *range, struct place place, double *gain, struct diag *diag);
+
+static inline uint8_t scale_grey(double value, double gain)
+{
+    double grey = value * gain + 0.5;
+    return grey >= 255 ? 255 : grey > 0 ? (uint8_t)grey : 0;
+}
+
+/* The same rule for values read as bytes: if all are 0 or 1, then 1 becomes 255. */
+void scale_binary(struct pile piles[PART_COUNT]);
+
+#endif

@@ -1,0 +1,34 @@
+/* The bytes of a file, or of a member of a zip archive, unpacked as they are read. */
+#ifndef DATA_STREAM_H
+#define DATA_STREAM_H
+
+#include "base/diag.h"
+
+#include <stdint.h>
+
+enum packing { PACKING_NONE, PACKING_DEFLATE, PACKING_GZIP };
+
+/* Where the bytes lie. The strings are borrowed. */
+struct packed {
+    const char *path;
+    const char *member; /* its name in the archive; NULL for a whole file */
+    enum packing packing;
+    uint64_t offset, size; /* in the file */
+    uint32_t crc;          /* of a member's unpacked bytes */
+};
+
+/* Describes a whole file, gzipped or not, whatever its name. */
+bool packed_file(const char *path, struct packed *packed, struct diag *diag);
+
+enum stream_state { STREAM_OPEN, STREAM_ENDED, STREAM_CUT_SHORT, STREAM_DAMAGED };
+
+struct stream;
+
+/* NULL after an error. */
+struct stream *stream_open(const struct packed *packed, struct diag *diag);
+/* Gives fewer than `count` bytes only when the stream is no longer open. */
+size_t stream_read(struct stream *stream, void *bytes, size_t count);
+enum stream_state stream_state(const struct stream *stream);
+void stream_close(struct stream *stream);
+
+#endif
