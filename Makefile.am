@@ -41,3 +41,5 @@ include materials/local.mk
 include src/cli/local.mk
 
 include tests/local.mk
+
+include scripts/local.mk
