@@ -1,6 +1,9 @@
 /* What the kits of all processes share. */
 #include "export/kit.h"
 
+#include "base/image.h"
+
+#include <math.h>
 #include <stdio.h>
 
 struct kit_name kit_name(const struct stack *stack, const char *format, ...)
@@ -56,6 +59,17 @@ static void add_signal(struct kit_signals *signals, const char *file, int label,
     strbuf_puts(rows, "\n");
 }
 
+static void add_picture(struct strbuf *pictures, const double *reading, int count)
+{
+    double brightest = 0;
+    for (int i = 0; i < count; i++)
+        brightest = fmax(brightest, reading[i]);
+    for (int i = 0; i < count; i++) {
+        uint8_t grey = reading[i] > 0 ? (uint8_t)lround(UINT8_MAX * reading[i] / brightest) : 0;
+        strbuf_append(pictures, &grey, 1);
+    }
+}
+
 bool kit_signals_add(struct kit_signals *signals, const char *file, int label, const uint8_t *grey,
                      struct shape shape, struct diag *diag)
 {
@@ -67,7 +81,27 @@ bool kit_signals_add(struct kit_signals *signals, const char *file, int label, c
     bool ok = objects->simulate(objects->context, grey, shape, reading, &signals->predicted);
     for (int i = 0; ok && i < count; i++)
         add_signal(signals, file, label, i, reading[i]);
+    if (ok && shape_area(signals->stack->design->sensor.pixels) > 0)
+        add_picture(&signals->pictures, reading, count);
     mem_free(reading);
+    return ok;
+}
+
+static bool write_sensor_pictures(const struct kit_signals *signals, struct folder *folder,
+                                  struct diag *diag)
+{
+    const struct stack *stack = signals->stack;
+    const struct images *images = &signals->objects->images;
+    struct shape cells = stack->design->sensor.pixels;
+    const uint8_t *pictures = (const uint8_t *)signals->pictures.data;
+    bool ok = !signals->pictures.failed || diag_no_memory(diag);
+    for (size_t i = 0; ok && i * shape_area(cells) < signals->pictures.length; i++)
+        ok = kit_write_picture(kit_name(stack, "expected_%02zu.png", i + 1),
+                               pictures + i * shape_area(cells), cells, folder, diag) &&
+             (!images->target ||
+              kit_write_picture(kit_name(stack, "target_%02zu.png", i + 1),
+                                images->target + i * shape_area(images->target_shape),
+                                images->target_shape, folder, diag));
     return ok;
 }
 
@@ -81,12 +115,13 @@ bool kit_signals_write(const struct kit_signals *signals, struct folder *folder,
     strbuf_puts(&text, strbuf_text(&signals->rows));
     bool ok = kit_write_text(signals->stack, "expected_signals.csv", &text, folder, diag);
     strbuf_free(&text);
-    return ok;
+    return ok && write_sensor_pictures(signals, folder, diag);
 }
 
 void kit_signals_free(struct kit_signals *signals)
 {
     strbuf_free(&signals->rows);
+    strbuf_free(&signals->pictures);
 }
 
 bool kit_write_detectors(const struct stack *stack, const struct kit_objects *objects,
@@ -107,6 +142,39 @@ bool kit_write_detectors(const struct stack *stack, const struct kit_objects *ob
     bool ok = kit_write_text(stack, "detectors.csv", &text, folder, diag);
     strbuf_free(&text);
     return ok;
+}
+
+void kit_describe_signals(const struct design *design, struct strbuf *text)
+{
+    bool sensor = shape_area(design->sensor.pixels) > 0;
+    const char *reader = sensor ? "sensor cell" : "detector";
+    strbuf_printf(text,
+                  "expected_signals.csv\n"
+                  "  The simulated light on each %s for each test object, as a share of\n"
+                  "  the light falling on the object.\n"
+                  "detectors.csv\n"
+                  "  Where each %s goes, looking back at the source: x right, y up.\n",
+                  reader, reader);
+    if (sensor)
+        strbuf_puts(text,
+                    "expected_NN.png\n"
+                    "  The simulated intensity on the sensor for object NN, in that view,\n"
+                    "  with the brightest cell white. Cells count row by row from the top.\n");
+    if (design->task == TASK_IMAGE)
+        strbuf_puts(text, "target_NN.png\n  The picture that is wanted there.\n");
+}
+
+bool kit_write_picture(struct kit_name name, const uint8_t *grey, struct shape shape,
+                       struct folder *folder, struct diag *diag)
+{
+    struct image picture;
+    if (!image_new(&picture, shape.columns, shape.rows, 1, 8))
+        return diag_no_memory(diag);
+    for (size_t i = 0; i < shape_area(shape); i++)
+        picture.sample[i] = grey[i];
+    bool written = image_write_png(&picture, folder, name.text, diag);
+    image_free(&picture);
+    return written;
 }
 
 bool kit_write_text(const struct stack *stack, const char *name, const struct strbuf *text,

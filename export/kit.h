@@ -20,13 +20,15 @@ struct kit_signals {
     const struct stack *stack;
     const struct kit_objects *objects;
     struct strbuf rows;
-    int predicted; /* the class given to the object that was added last */
+    struct strbuf pictures; /* with a sensor: [object][cell], a byte each */
+    int predicted;          /* the class given to the object that was added last */
 };
 
 /* Simulates the object in `file` as it is made, which is `grey` ([row][column]) over the design's
  * input size, and adds its rows. `label` is its true class. */
 bool kit_signals_add(struct kit_signals *signals, const char *file, int label, const uint8_t *grey,
                      struct shape shape, struct diag *diag);
+/* With a sensor it also writes each object's expected_NN.png, and any target as target_NN.png. */
 bool kit_signals_write(const struct kit_signals *signals, struct folder *folder, struct diag *diag);
 void kit_signals_free(struct kit_signals *signals);
 
@@ -38,6 +40,12 @@ struct detector kit_detector(const struct design *design, int reading);
 bool kit_write_detectors(const struct stack *stack, const struct kit_objects *objects,
                          struct folder *folder, struct diag *diag);
 
+/* Adds to a kit's guide what the two lists and the sensor's pictures are. */
+void kit_describe_signals(const struct design *design, struct strbuf *text);
+
+/* Writes `grey` ([row][column]) as an 8-bit PNG. */
+bool kit_write_picture(struct kit_name name, const uint8_t *grey, struct shape shape,
+                       struct folder *folder, struct diag *diag);
 /* Writes `text` as the kit's file `name`, or reports that memory ran out while it was made. */
 bool kit_write_text(const struct stack *stack, const char *name, const struct strbuf *text,
                     struct folder *folder, struct diag *diag);

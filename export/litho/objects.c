@@ -120,12 +120,10 @@ static bool write_notes(const struct stack *stack, struct vec2 cell, struct fold
                       threshold_of(design), litho_aperture_layer(stack->medium));
     strbuf_printf(&text, "  The files show the patterned face%s.\n",
                   design->litho.mirror ? ", MIRRORED like the layers'" : ", not mirrored");
-    strbuf_puts(&text, "  That face goes at z = 0 and looks at the detectors.\n\n"
-                       "expected_signals.csv\n"
-                       "  The simulated light on each detector, for each object as it is made.\n"
-                       "  Loss and reflection in the object's own glass are left out.\n\n"
-                       "detectors.csv\n"
-                       "  Where each detector goes, looking back at the source: x right, y up.\n");
+    strbuf_puts(&text,
+                "  That face goes at z = 0 and looks at the detectors. Each is simulated as\n"
+                "  it is made, but for loss and reflection in its own glass.\n\n");
+    kit_describe_signals(design, &text);
     bool ok = kit_write_text(stack, "README.txt", &text, folder, diag);
     strbuf_free(&text);
     return ok;

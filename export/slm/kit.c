@@ -166,19 +166,6 @@ static bool write_input_frame(struct kit *kit, const uint8_t *made, struct shape
     return frame_write(design, &kit->frame, kit->folder, stem, kit->diag);
 }
 
-static bool write_picture(const struct kit *kit, const uint8_t *grey, struct shape shape,
-                          const char *name)
-{
-    struct image picture;
-    if (!image_new(&picture, shape.columns, shape.rows, 1, 8))
-        return diag_no_memory(kit->diag);
-    for (size_t i = 0; i < shape_area(shape); i++)
-        picture.sample[i] = grey[i];
-    bool written = image_write_png(&picture, kit->folder, name, kit->diag);
-    image_free(&picture);
-    return written;
-}
-
 /* An object that the panel cannot hold gets only its picture, at the image's own size. */
 static bool write_object(struct kit *kit, struct kit_signals *signals, size_t index)
 {
@@ -193,7 +180,7 @@ static bool write_object(struct kit *kit, struct kit_signals *signals, size_t in
     struct kit_name stem = kit_name(kit->stack, "input_%02zu", index + 1);
     struct kit_name picture = kit_name(kit->stack, "picture_%02zu.png", index + 1);
     struct frame_name file = frame_file(design, stem.text);
-    bool written = write_picture(kit, made, size, picture.text) &&
+    bool written = kit_write_picture(picture, made, size, kit->folder, kit->diag) &&
                    (!framed || write_input_frame(kit, made, size, stem.text)) &&
                    kit_signals_add(signals, path_base(framed ? file.text : picture.text),
                                    images->label[index], made, size, kit->diag);
@@ -252,17 +239,14 @@ static void describe_objects(const struct design *design, struct strbuf *text)
                 : "             Its amplitude is a chequerboard of phases, which is right "
                   "on\n             average: stop the chequerboard's orders with an "
                   "iris.\n");
-    strbuf_printf(
-        text,
-        "picture_NN   A test object as a plain picture, for another modulator or a\n"
-        "             slide. It covers %s x %s, and grey is %s.\n\n"
-        "expected_signals.csv has the simulated light on each detector for each picture,\n"
-        "and detectors.csv has the detectors' positions.\n",
-        units_show(UNIT_LENGTH, design->input.size.x).text,
-        units_show(UNIT_LENGTH, design->input.size.y).text,
-        design->input.encoding == ENCODING_PHASE       ? "phase"
-        : design->input.encoding == ENCODING_INTENSITY ? "intensity"
-                                                       : "amplitude");
+    strbuf_printf(text,
+                  "picture_NN   A test object as a plain picture, for another modulator or a\n"
+                  "             slide. It covers %s x %s, and grey is %s.\n\n",
+                  units_show(UNIT_LENGTH, design->input.size.x).text,
+                  units_show(UNIT_LENGTH, design->input.size.y).text,
+                  design->input.encoding == ENCODING_PHASE       ? "phase"
+                  : design->input.encoding == ENCODING_INTENSITY ? "intensity"
+                                                                 : "amplitude");
 }
 
 static bool write_guide(const struct kit *kit)
@@ -272,6 +256,7 @@ static bool write_guide(const struct kit *kit)
     if (kit->stack->design->layers.count > 0)
         describe_calibration(kit->stack, &text);
     describe_objects(kit->stack->design, &text);
+    kit_describe_signals(kit->stack->design, &text);
     bool written = kit_write_text(kit->stack, "README.txt", &text, kit->folder, kit->diag);
     strbuf_free(&text);
     return written;

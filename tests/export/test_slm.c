@@ -174,6 +174,47 @@ START_TEST(an_object_too_large_gets_a_picture)
 }
 END_TEST
 
+/* Stands in for the engine: a perfect imager that passes a tenth of the light. */
+static bool dim_picture(void *context, const uint8_t *grey, struct shape shape, double *reading,
+                        int *predicted)
+{
+    (void)context;
+    for (int row = 0; row < 2; row++)
+        for (int column = 0; column < 4; column++)
+            *reading++ = grey[row * 4 * shape.columns + column * 2] / 2550.0;
+    *predicted = 0;
+    return true;
+}
+
+static void assert_picture(const char *name, int columns, const uint8_t *grey, int count)
+{
+    struct image picture;
+    ck_assert(image_read_png(scratch(name), &picture, test_diag()));
+    ck_assert_int_eq(picture.columns, columns);
+    ck_assert_int_eq(picture.columns * picture.rows, count);
+    for (int i = 0; i < count; i++)
+        ck_assert_int_eq(picture.sample[i], grey[i]);
+    image_free(&picture);
+}
+
+START_TEST(an_imagers_kit_has_pictures_to_expect)
+{
+    static const uint8_t grey[] = {0, 0, 0, 0, 85, 17, 0, 51}, target[] = {1, 2, 3, 4, 5, 6};
+    struct rig *rig = rig_new();
+    rig->design.task = TASK_IMAGE;
+    rig->design.sensor = (struct sensor_spec){{4, 2}, {64e-6, 64e-6}};
+    struct kit_objects objects = {{2, {2, 2}, {3, 1}, grey, (uint16_t[]){0, 0}, target},
+                                  .simulate = dim_picture};
+    ck_assert(rig_describe(rig));
+    struct folder *folder = folder_open(scratch("out"), test_diag());
+    ck_assert(slm_backend.kit(&rig->stack, &objects, folder, test_diag()));
+    folder_close(folder);
+    assert_picture("out/kit/expected_01.png", 4, (uint8_t[8]){0}, 8);
+    assert_picture("out/kit/expected_02.png", 4, (uint8_t[]){255, 255, 51, 51, 0, 0, 153, 153}, 8);
+    assert_picture("out/kit/target_02.png", 3, target + 3, 3);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_checked_fixture(tests, NULL, rig_free);
@@ -186,4 +227,5 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, the_sheet_says_what_the_bench_needs, 0, 2);
     tcase_add_loop_test(tests, input_frames_show_the_object, 0, 3);
     tcase_add_test(tests, an_object_too_large_gets_a_picture);
+    tcase_add_test(tests, an_imagers_kit_has_pictures_to_expect);
 }
