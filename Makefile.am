@@ -12,6 +12,8 @@ libcore_la_SOURCES =
 libcore_la_LIBADD = $(DEPS_LIBS)
 
 check_PROGRAMS =
+check_SCRIPTS =
+EXTRA_PROGRAMS =
 TESTS = $(check_PROGRAMS)
 EXTRA_DIST =
 CLEANFILES =

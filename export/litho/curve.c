@@ -7,15 +7,14 @@
 #include "base/units.h"
 #include "export/monotonic.h"
 
-#include <string.h>
-#include <strings.h>
-
 enum { GREYS = 65536 };
 #define DEFAULT_UNIT 1e-6
 
-static const char *const grey_words[] = {"grey", "gray", "level", "code", NULL};
-static const char *const depth_words[] = {"depth", "height", "thick", NULL};
-static const char *const height_words[] = {"height", "thick", NULL};
+static const char *const grey_words[] = {"grey",      "gray",      "greylevel", "graylevel",
+                                         "greyscale", "grayscale", "greyvalue", "grayvalue",
+                                         "level",     "code"};
+static const char *const depth_words[] = {"depth", "depths", "height", "heights", "thickness"};
+static const char *const height_words[] = {"height", "heights", "thickness"};
 
 struct source {
     const char *path;
@@ -31,44 +30,26 @@ struct knots {
     double *depth, *weight;
 };
 
-static bool mentions(const char *heading, const char *const *words)
-{
-    for (; *words; words++)
-        for (const char *at = heading; *at; at++)
-            if (strncasecmp(at, *words, strlen(*words)) == 0)
-                return true;
-    return false;
-}
-
-/* The only column whose heading has one of the words, or -1. */
-static int column_named(const struct table *table, const char *const *words)
-{
-    int found = -1;
-    for (int column = 0; column < table->columns; column++)
-        if (mentions(table->header[column], words)) {
-            if (found >= 0)
-                return -1;
-            found = column;
-        }
-    return found;
-}
-
 static bool choose_columns(struct source *source, struct diag *diag)
 {
-    int grey = column_named(&source->table, grey_words);
-    int depth = column_named(&source->table, depth_words);
+    int grey = table_column(&source->table, grey_words, COUNT_OF(grey_words));
+    int depth = table_column(&source->table, depth_words, COUNT_OF(depth_words));
     if (source->table.columns == 2) {
         grey = grey != depth && (grey == 1 || depth == 0);
         depth = 1 - grey;
     }
     source->grey_column = grey;
     source->depth_column = depth;
-    if (grey >= 0 && depth >= 0 && grey != depth)
-        return true;
-    return diag_error(diag, IN_FILE(source->path),
-                      "head one column \"grey\" and one \"depth\", or keep only those two",
-                      "it is not clear which of the %d columns are grey and depth",
-                      source->table.columns);
+    if (grey < 0 || depth < 0 || grey == depth)
+        return diag_error(diag, IN_FILE(source->path),
+                          "head one column \"grey\" and one \"depth\", or keep only those two",
+                          "it is not clear which of the %d columns are grey and depth",
+                          source->table.columns);
+    if (source->table.columns > 2)
+        diag_warning(diag, IN_FILE(source->path), "keep only the two columns that are meant",
+                     "of %d columns, only \"%s\" and \"%s\" are used", source->table.columns,
+                     source->table.header[grey], source->table.header[depth]);
+    return true;
 }
 
 static double cell(const struct source *source, size_t row, int column)
@@ -105,7 +86,8 @@ static void choose_sign(struct source *source, struct diag *diag)
     const char *heading = source->table.header[source->depth_column];
     if (largest < 0)
         source->scale = -source->scale;
-    else if (mentions(heading, height_words))
+    else if (table_column(&source->table, height_words, COUNT_OF(height_words)) ==
+             source->depth_column)
         diag_warning(diag, IN_FILE(source->path),
                      "if it is the material that remains, subtract the full thickness from each "
                      "row; if not, head the column \"depth\"",

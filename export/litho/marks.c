@@ -241,8 +241,8 @@ static void labels(struct drawing *drawing)
         if (chrome)
             length = snprintf(text, sizeof text, "%.*s %s CR", TITLE_NAME, name, part);
         else
-            length =
-                snprintf(text, sizeof text, "%.*s %s M%d", TITLE_NAME, name, part, exposure + 1);
+            length = snprintf(text, sizeof text, "%.*s %s MASK %d", TITLE_NAME, name, part,
+                              exposure + 1);
         struct pen pen = chrome     ? drawing->chrome
                          : exposure ? etch_pen(drawing, exposure)
                                     : drawing->first;
