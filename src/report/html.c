@@ -59,7 +59,7 @@ static const char style[] =
     "@media print{html{font-size:10.5px;background:none}"
     "body{max-width:none;margin:0;padding:0;box-shadow:none}}\n";
 
-static void open_page(const struct report *report, struct strbuf *html)
+static void add_subtitle(const struct design *design, struct strbuf *html)
 {
     static const char *const made_as[] = {
         [PROCESS_IDEAL] = "ideal masks",
@@ -67,6 +67,17 @@ static void open_page(const struct report *report, struct strbuf *html)
         [PROCESS_LITHOGRAPHY] = "etched wafers",
         [PROCESS_SLM] = "frames for a spatial light modulator",
     };
+    if (design->layers.count == 0)
+        strbuf_puts(html, "An electronic classifier behind a perfect imager.");
+    else
+        strbuf_printf(html, "A diffractive %s of %d layer%s, as %s%s.",
+                      design->task == TASK_IMAGE ? "imager" : "classifier", design->layers.count,
+                      design->layers.count == 1 ? "" : "s", made_as[design->process],
+                      design->head.type == HEAD_NONE ? "" : ", with an electronic head");
+}
+
+static void open_page(const struct report *report, struct strbuf *html)
+{
     const struct design *design = report->design;
     const char *name = design->name ? design->name : "Unnamed design";
     strbuf_puts(html, "<!DOCTYPE html>\n<html lang='en'>\n<head>\n<meta charset='utf-8'/>\n"
@@ -77,10 +88,9 @@ static void open_page(const struct report *report, struct strbuf *html)
     strbuf_printf(html, ": d2nnc report</title>\n<style>\n%s</style>\n</head>\n<body>\n<h1>",
                   style);
     strbuf_markup(html, name);
-    strbuf_printf(html, "</h1>\n<p class='lead'>A %d-layer diffractive %s, as %s. ",
-                  design->layers.count, design->task == TASK_IMAGE ? "imager" : "classifier",
-                  made_as[design->process]);
-    strbuf_puts(html, "Every figure here is simulated; none is measured.</p>\n");
+    strbuf_puts(html, "</h1>\n<p class='lead'>");
+    add_subtitle(design, html);
+    strbuf_puts(html, " Every figure here is simulated; none is measured.</p>\n");
 }
 
 static void section_build(const struct report *report, struct strbuf *html)
@@ -95,6 +105,8 @@ static void section_build(const struct report *report, struct strbuf *html)
 static const char *relief_limit(const struct report *report)
 {
     const struct results *results = report->results;
+    if (report->design->layers.count == 0)
+        return "The imager is perfect: it has no blur, no distortion and no loss.";
     if (report->design->process == PROCESS_SLM)
         return "The panel is an array of flat pixels that follow its table or its 2π code. Flicker "
                "and drift with temperature are left out.";
@@ -130,6 +142,7 @@ void report_html(const struct report *report, struct strbuf *html)
     section_verdict(report, html);
     section_setup(report, html);
     section_masks(report, html);
+    section_head(report, html);
     section_training(report, html);
     section_confusion(report, html);
     section_samples(report, html);

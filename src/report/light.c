@@ -128,7 +128,7 @@ void section_light(const struct report *report, struct strbuf *html)
     const struct results *results = report->results;
     bool stops = results->trace_count > 0 && design->layers.count > 0;
     bool signals = results->pass[PASS_VERIFY].done && results->verify.mean_reading &&
-                   design->task == TASK_CLASSIFY && shape_area(design->sensor.pixels) == 0;
+                   design->task == TASK_CLASSIFY && !has_sensor(design);
     if (!stops && !signals)
         return;
     strbuf_puts(html, "<section id='light'>\n<h2>Where the light ends up</h2>\n");

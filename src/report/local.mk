@@ -4,7 +4,7 @@ libcore_la_SOURCES += src/report/picture.c src/report/picture.h
 libcore_la_SOURCES += src/report/plot.c src/report/plot.h
 libcore_la_SOURCES += src/report/verdict.c src/report/setup.c src/report/masks.c
 libcore_la_SOURCES += src/report/training.c src/report/confusion.c src/report/samples.c
-libcore_la_SOURCES += src/report/light.c src/report/tolerance.c
+libcore_la_SOURCES += src/report/head.c src/report/light.c src/report/tolerance.c
 
 check_PROGRAMS += tests/report/test_html
 tests_report_test_html_SOURCES = tests/report/test_html.c tests/report/run.c tests/report/run.h

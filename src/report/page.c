@@ -21,6 +21,8 @@ struct shown show_text(const char *format, ...)
 struct shown show_count(double count)
 {
     long long whole = llround(count);
+    if (whole >= 1000000000)
+        return show_text("%.3g billion", count / 1e9);
     if (whole >= 1000000)
         return show_text("%lld,%03lld,%03lld", whole / 1000000, whole / 1000 % 1000, whole % 1000);
     if (whole >= 1000)
@@ -120,8 +122,15 @@ const char *optics_name(bool thick)
     return thick ? "thick" : "thin";
 }
 
+bool has_sensor(const struct design *design)
+{
+    return shape_area(design->sensor.pixels) > 0;
+}
+
 struct vec2 beam_window(const struct design *design)
 {
+    if (design->layers.count == 0)
+        return design->input.size;
     struct vec2 pitch = design_beam_pitch(design);
     return (struct vec2){pitch.x * design->layers.pixels.columns,
                          pitch.y * design->layers.pixels.rows};
@@ -155,6 +164,11 @@ void page_class(const struct report *report, struct strbuf *html, int index, int
 void page_size(struct strbuf *html, struct vec2 size)
 {
     strbuf_printf(html, "%s × %s", show_length(size.x).text, show_length(size.y).text);
+}
+
+void page_tile(struct strbuf *html, const char *title, const char *what, struct shown value)
+{
+    strbuf_printf(html, "<div class='tile'>%s%s<b>%s</b><span>", title, what, value.text);
 }
 
 void page_bar(struct strbuf *html, double fill)

@@ -9,6 +9,7 @@
 void section_verdict(const struct report *report, struct strbuf *html);
 void section_setup(const struct report *report, struct strbuf *html);
 void section_masks(const struct report *report, struct strbuf *html);
+void section_head(const struct report *report, struct strbuf *html);
 void section_training(const struct report *report, struct strbuf *html);
 void section_confusion(const struct report *report, struct strbuf *html);
 void section_samples(const struct report *report, struct strbuf *html);
@@ -38,6 +39,8 @@ struct axis_unit unit_of_error(const struct design *design, enum error_kind kind
 
 const char *merit_name(const struct design *design);
 const char *optics_name(bool thick);
+/* Whether the output plane is read by a grid of cells, and not by detectors. */
+bool has_sensor(const struct design *design);
 /* The window that a layer, and so each traced plane, fills in the beam. */
 struct vec2 beam_window(const struct design *design);
 
@@ -45,6 +48,8 @@ struct vec2 beam_window(const struct design *design);
 void page_class(const struct report *report, struct strbuf *html, int index, int most);
 /* Adds "WIDTH × HEIGHT". */
 void page_size(struct strbuf *html, struct vec2 size);
+/* Opens a tile with a large figure. The caller adds its small print, and "</span></div>". */
+void page_tile(struct strbuf *html, const char *title, const char *what, struct shown value);
 /* Adds a table cell that holds a bar, `fill` (0 to 1) of the cell long. */
 void page_bar(struct strbuf *html, double fill);
 

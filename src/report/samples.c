@@ -54,7 +54,7 @@ static void outline(struct strbuf *html, struct vec2 window, struct vec2 centre,
 static void outline_detectors(const struct design *design, const struct trace *trace,
                               struct strbuf *html)
 {
-    if (shape_area(design->sensor.pixels) > 0) {
+    if (has_sensor(design)) {
         outline(html, beam_window(design), (struct vec2){0, 0}, design->sensor.size, "");
         return;
     }
@@ -90,32 +90,6 @@ static void add_field_scale(struct strbuf *html)
     picture_scale(html, PALETTE_LIGHT, "Field amplitude", "0", "each picture's own peak");
 }
 
-static void add_classified(const struct report *report, struct strbuf *html, int count)
-{
-    const struct design *design = report->design;
-    strbuf_puts(html, "<p class='lead'>The first test images, each beside the output plane that it "
-                      "gives. ");
-    plot_key(html, "#4fe39a", "the right detector");
-    plot_key(html, "#5bc8ff", "a wrong winner");
-    strbuf_puts(html, "</p>\n<div class='row' style='--n:3'>\n");
-    for (int sample = 0; sample < count; sample++) {
-        const struct trace *trace = &report->results->traces[sample];
-        strbuf_puts(html, "<figure><div class='pair'>");
-        add_input(report, html, sample);
-        add_plane(design, trace, design->layers.count, count, html);
-        strbuf_puts(html, "</div><figcaption>");
-        page_class(report, html, trace->label, 40);
-        if (trace->predicted != trace->label) {
-            strbuf_puts(html, ", <span class='wrong'>taken for ");
-            page_class(report, html, trace->predicted, 40);
-            strbuf_puts(html, "</span>");
-        }
-        strbuf_puts(html, "</figcaption></figure>\n");
-    }
-    strbuf_puts(html, "</div>\n");
-    add_field_scale(html);
-}
-
 /* Least squares, as a camera's exposure would be set. Without a target cell for each reading, the
  * brightest reading is white. */
 static struct fitted fit(const double *reading, size_t cells, const uint8_t *target)
@@ -129,6 +103,60 @@ static struct fitted fit(const double *reading, size_t cells, const uint8_t *tar
     return (struct fitted){reading, product > 0 ? product / power : peak > 0 ? 1 / peak : 0};
 }
 
+/* The sensor's readings in grey. `target` may be NULL. */
+static void add_readings(const struct report *report, struct strbuf *html, int sample,
+                         const uint8_t *target)
+{
+    const struct sensor_spec *sensor = &report->design->sensor;
+    struct fitted fitted =
+        fit(report->results->traces[sample].reading, shape_area(sensor->pixels), target);
+    struct picture picture = {sensor->pixels, fitted_value, &fitted,
+                              PALETTE_GREY,   INPUT_SIDE,   .average = true};
+    picture_open(html, &picture, sensor->size, "output");
+    strbuf_puts(html, "</svg>");
+}
+
+static void add_classified_lead(const struct design *design, struct strbuf *html)
+{
+    strbuf_puts(html, "<p class='lead'>The first test images, each beside ");
+    if (has_sensor(design)) {
+        strbuf_puts(html,
+                    "what the sensor gives the head: intensity, with the brightest cell white.");
+    } else {
+        strbuf_puts(html, "the output plane that it gives. ");
+        plot_key(html, "#4fe39a", "the right detector");
+        plot_key(html, "#5bc8ff", "a wrong winner");
+    }
+    strbuf_puts(html, "</p>\n");
+}
+
+static void add_classified(const struct report *report, struct strbuf *html, int count)
+{
+    const struct design *design = report->design;
+    add_classified_lead(design, html);
+    strbuf_puts(html, "<div class='row' style='--n:3'>\n");
+    for (int sample = 0; sample < count; sample++) {
+        const struct trace *trace = &report->results->traces[sample];
+        strbuf_puts(html, "<figure><div class='pair'>");
+        add_input(report, html, sample);
+        if (has_sensor(design))
+            add_readings(report, html, sample, NULL);
+        else if (design->layers.count > 0)
+            add_plane(design, trace, design->layers.count, count, html);
+        strbuf_puts(html, "</div><figcaption>");
+        page_class(report, html, trace->label, 40);
+        if (trace->predicted != trace->label) {
+            strbuf_puts(html, ", <span class='wrong'>taken for ");
+            page_class(report, html, trace->predicted, 40);
+            strbuf_puts(html, "</span>");
+        }
+        strbuf_puts(html, "</figcaption></figure>\n");
+    }
+    strbuf_puts(html, "</div>\n");
+    if (!has_sensor(design))
+        add_field_scale(html);
+}
+
 static void add_imaged_sample(const struct report *report, struct strbuf *html, int sample)
 {
     const struct sensor_spec *sensor = &report->design->sensor;
@@ -136,17 +164,13 @@ static void add_imaged_sample(const struct report *report, struct strbuf *html, 
     struct shape shape = test->target ? test->target_shape : test->shape;
     const uint8_t *target = (test->target ? test->target : test->grey) + sample * shape_area(shape);
     bool same = shape.columns == sensor->pixels.columns && shape.rows == sensor->pixels.rows;
-    struct fitted fitted = fit(report->results->traces[sample].reading, shape_area(sensor->pixels),
-                               same ? target : NULL);
-    struct picture picture = {sensor->pixels, fitted_value, &fitted,
-                              PALETTE_GREY,   INPUT_SIDE,   .average = true};
     strbuf_puts(html, "<div class='row keep' style='--n:3;gap:.25rem;margin:0'><figure>");
     add_input(report, html, sample);
     strbuf_puts(html, "<figcaption>Input</figcaption></figure><figure>");
     add_grey(html, target, shape, sensor->size, "target");
     strbuf_puts(html, "<figcaption>Target</figcaption></figure><figure>");
-    picture_open(html, &picture, sensor->size, "output");
-    strbuf_puts(html, "</svg><figcaption>Output</figcaption></figure></div>\n");
+    add_readings(report, html, sample, same ? target : NULL);
+    strbuf_puts(html, "<figcaption>Output</figcaption></figure></div>\n");
 }
 
 static void add_imaged(const struct report *report, struct strbuf *html, int count)
@@ -191,6 +215,7 @@ void section_samples(const struct report *report, struct strbuf *html)
         add_imaged(report, html, count);
     else
         add_classified(report, html, count > 3 ? count - count % 3 : count);
-    add_journey(report, html);
+    if (report->design->layers.count > 0)
+        add_journey(report, html);
     strbuf_puts(html, "</section>\n");
 }

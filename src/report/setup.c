@@ -121,7 +121,7 @@ static void draw_layers(const struct view *view)
 static void draw_output(const struct view *view)
 {
     const struct design *design = view->report->design;
-    bool sensor = shape_area(design->sensor.pixels) > 0;
+    bool sensor = has_sensor(design);
     strbuf_printf(view->html, "<path class='axis' d='M%d %dv%d'/>", OUTPUT_X, AXIS_Y - TALLEST / 2,
                   TALLEST);
     if (sensor)
@@ -234,6 +234,10 @@ static void describe_layers(const struct design *design, struct strbuf *html)
 {
     static const char *const modulations[] = {"phase", "amplitude", "complex"};
     const struct layers_spec *layers = &design->layers;
+    if (layers->count == 0) {
+        strbuf_puts(html, "<dt>Optics</dt><dd>a perfect imager of magnification 1</dd>\n");
+        return;
+    }
     strbuf_printf(html, "<dt>Layers</dt><dd>%d of %d × %d %s neurons at %s (%.3g λ); ",
                   layers->count, layers->pixels.columns, layers->pixels.rows,
                   modulations[layers->modulation], show_length(layers->pitch).text,
@@ -288,16 +292,20 @@ static void describe_process(const struct report *report, struct strbuf *html)
 static void describe_output(const struct design *design, struct strbuf *html)
 {
     strbuf_puts(html, "<dt>Readout</dt><dd>");
-    if (shape_area(design->sensor.pixels) > 0) {
+    if (has_sensor(design)) {
         strbuf_printf(html, "%d × %d cells over ", design->sensor.pixels.columns,
                       design->sensor.pixels.rows);
         page_size(html, design->sensor.size);
     } else {
-        strbuf_printf(html, "%d detectors; %s wins", design->detectors.count,
+        strbuf_printf(html, "%d detectors", design->detectors.count);
+    }
+    if (design->head.type != HEAD_NONE)
+        strbuf_puts(html, "; the head's highest score wins");
+    else if (!has_sensor(design))
+        strbuf_printf(html, "; %s wins",
                       design->detectors.readout == READOUT_SINGLE
                           ? "the brightest class"
                           : "the greatest (I₊ − I₋) / (I₊ + I₋)");
-    }
     strbuf_puts(html, "</dd>\n");
 }
 
@@ -326,7 +334,7 @@ static void add_detector_map(const struct design *design, struct strbuf *html)
     struct axis x = {"x", unit_for(UNIT_LENGTH, reach), -reach, reach, .exact = true}, y = x;
     y.label = "y";
     struct plot plot = {html, 290, 290, x, y};
-    bool sensor = shape_area(design->sensor.pixels) > 0;
+    bool sensor = has_sensor(design);
     bool paired = design->detectors.readout == READOUT_DIFFERENTIAL;
     strbuf_puts(html, "<figure id='detectors'>");
     plot_begin(&plot);
@@ -348,7 +356,8 @@ static void add_detector_map(const struct design *design, struct strbuf *html)
 void section_setup(const struct report *report, struct strbuf *html)
 {
     strbuf_puts(html, "<section id='setup'>\n<h2>The set-up</h2>\n");
-    add_side_view(report, html);
+    if (report->design->layers.count > 0)
+        add_side_view(report, html);
     strbuf_puts(html, "<div class='row wide keep'>\n<dl>\n");
     describe_source(report, html);
     describe_object(report, html);

@@ -59,9 +59,14 @@ static void add_sentence(const struct report *report, struct strbuf *html)
     strbuf_puts(html, "</p>\n");
 }
 
-static void open_tile(struct strbuf *html, const char *title, const char *what, struct shown value)
+/* Where light counts as delivered. */
+static const char *destination(const struct design *design)
 {
-    strbuf_printf(html, "<div class='tile'>%s%s<b>%s</b><span>", title, what, value.text);
+    if (design->task == TASK_IMAGE)
+        return "picture";
+    if (design->head.type == HEAD_NONE)
+        return "right detector";
+    return has_sensor(design) ? "sensor" : "detectors";
 }
 
 static void add_unit_tiles(const struct report *report, const struct spread *units,
@@ -69,11 +74,11 @@ static void add_unit_tiles(const struct report *report, const struct spread *uni
 {
     const struct design *design = report->design;
     const struct tolerance_result *tolerance = &report->results->tolerance;
-    open_tile(html, "Expected as built", "", show_merit(design, units->mean));
+    page_tile(html, "Expected as built", "", show_merit(design, units->mean));
     strbuf_printf(html, "mean of %s units, %s model; 1 in 20 is below %s</span></div>\n",
                   show_count(units->trials).text, optics_name(tolerance->thick),
                   show_merit(design, units->p05).text);
-    open_tile(html, "Yield", "", show_share(units->yield));
+    page_tile(html, "Yield", "", show_share(units->yield));
     strbuf_printf(html, "of units reach %s (95%% interval: %s to %s)</span></div>\n",
                   show_merit(design, tolerance->threshold).text, show_share(units->yield_low).text,
                   show_share(units->yield_high).text);
@@ -86,20 +91,20 @@ static void add_tiles(const struct report *report, const struct figures *figures
     const struct results *results = report->results;
     bool verified = results->pass[PASS_VERIFY].done;
     strbuf_puts(html, "<div class='tiles'>\n");
-    open_tile(html, verified ? "Verified " : "Unverified ", merit_name(design),
+    page_tile(html, verified ? "Verified " : "Unverified ", merit_name(design),
               show_merit(design, figures_merit(figures)));
     strbuf_printf(html, "%s test image%s, %s model</span></div>\n",
                   show_count((double)figures->samples).text, figures->samples == 1 ? "" : "s",
                   optics_name(verified && results->verify.thick));
     if (design->task == TASK_IMAGE) {
-        open_tile(html, "SSIM", "", show_text("%.3f", figures->ssim));
+        page_tile(html, "SSIM", "", show_text("%.3f", figures->ssim));
         strbuf_puts(html, "1 is a perfect likeness</span></div>\n");
     }
     if (built_units(results))
         add_unit_tiles(report, built_units(results), html);
-    open_tile(html, "Light delivered", "", show_share(figures->delivered));
+    page_tile(html, "Light delivered", "", show_share(figures->delivered));
     strbuf_printf(html, "of the light leaving the object reaches the %s</span></div>\n</div>\n",
-                  design->task == TASK_IMAGE ? "picture" : "right detector");
+                  destination(design));
 }
 
 static void add_tightest(const struct report *report, struct strbuf *html)
@@ -114,14 +119,19 @@ static void add_tightest(const struct report *report, struct strbuf *html)
         enum error_kind kind = sweep->error;
         struct shown stated = show_error(design, kind, design->tolerances.errors.size[kind]);
         if (tolerance->has_budget)
-            open_tile(html, error_info[kind].name, ": keep within",
+            page_tile(html, error_info[kind].name, ": keep within",
                       show_error(design, kind, tolerance->budget.size[kind]));
         else
-            open_tile(html, error_info[kind].name, ": as designed for", stated);
+            page_tile(html, error_info[kind].name, ": as designed for", stated);
         strbuf_printf(html, "%s alone costs %s</span></div>\n", stated.text,
                       show_loss(design, sweep->loss).text);
     }
     strbuf_puts(html, "</div>\n");
+}
+
+static bool has_contrast(const struct design *design)
+{
+    return design->task == TASK_CLASSIFY && design->head.type == HEAD_NONE;
 }
 
 static void add_row(const struct design *design, struct strbuf *html, const char *label,
@@ -129,11 +139,11 @@ static void add_row(const struct design *design, struct strbuf *html, const char
 {
     strbuf_printf(html, "<tr%s><td>%s</td><td>%s</td>", final ? " class='final'" : "", label,
                   show_merit(design, figures_merit(figures)).text);
-    if (design->task == TASK_CLASSIFY)
+    if (has_contrast(design))
         strbuf_printf(html, "<td>%s</td>", show_share(figures->contrast).text);
-    else if (isnan(figures->ssim))
+    else if (design->task == TASK_IMAGE && isnan(figures->ssim))
         strbuf_puts(html, "<td>–</td>");
-    else
+    else if (design->task == TASK_IMAGE)
         strbuf_printf(html, "<td>%.3f</td>", figures->ssim);
     strbuf_printf(html, "<td>%s</td><td>%s</td><td>%s</td></tr>\n",
                   show_share(figures->efficiency).text, show_share(figures->delivered).text,
@@ -168,8 +178,8 @@ static void add_pass_rows(const struct report *report, struct strbuf *html)
             add_merit_row(design, html, "Only rounded, for comparison", result->rounded,
                           result->test.samples);
         if (pass == PASS_VERIFY && results->verify.thick)
-            add_merit_row(design, html, "Simulated from the files, thin model", results->verify.thin,
-                          result->test.samples);
+            add_merit_row(design, html, "Simulated from the files, thin model",
+                          results->verify.thin, result->test.samples);
         add_row(design, html, labels[pass], &result->test, result == latest_score(results));
     }
 }
@@ -190,17 +200,20 @@ static void add_verify_note(const struct results *results, struct strbuf *html)
 
 static void add_passes(const struct report *report, struct strbuf *html)
 {
-    bool imaging = report->design->task == TASK_IMAGE;
+    const struct design *design = report->design;
     strbuf_printf(html,
                   "<h3>Through each pass</h3>\n<table id='passes'>\n<tr><th>A perfect build</th>%s"
                   "<th>Efficiency</th><th>Delivered</th><th>Test images</th></tr>\n",
-                  imaging ? "<th>PSNR</th><th>SSIM</th>" : "<th>Accuracy</th><th>Contrast</th>");
+                  design->task == TASK_IMAGE ? "<th>PSNR</th><th>SSIM</th>"
+                  : has_contrast(design)     ? "<th>Accuracy</th><th>Contrast</th>"
+                                             : "<th>Accuracy</th>");
     add_pass_rows(report, html);
     strbuf_puts(html, "</table>\n<p class='note'>");
-    strbuf_puts(html, imaging ? "Efficiency is the picture's share of the output plane's light."
-                              : "Efficiency is the right detector's share of the output plane's "
-                                "light, and contrast its lead over the strongest rival, on images "
-                                "classed rightly.");
+    strbuf_printf(html, "Efficiency is the share of the output plane's light that is on the %s%s.",
+                  destination(design),
+                  has_contrast(design) ? ", and contrast that detector's lead over the strongest "
+                                         "rival, on images classed rightly"
+                                       : "");
     strbuf_puts(html, " Delivered light counts absorption and reflection as lost.");
     if (report->results->pass[PASS_VERIFY].done)
         add_verify_note(report->results, html);

@@ -2,6 +2,7 @@
 #include "tests/report/run.h"
 
 #include "base/numeric.h"
+#include "ir/head.h"
 
 #include <stdlib.h>
 
@@ -54,8 +55,14 @@ static void make_design(struct run *run, struct run_shape shape)
         design->layers.gap[gap] = gap ? 0.03 : 0.05;
     if (shape.task == TASK_IMAGE)
         design->sensor = (struct sensor_spec){{SIDE, SIDE}, design->input.size};
+    else if (shape.head != HEAD_NONE)
+        design->sensor = (struct sensor_spec){{10, 10}, design->input.size};
     else
         make_detectors(run, shape, window);
+    design->class_count = shape.classes;
+    design->head.type = shape.head;
+    if (!head_finish(design, &(struct diag){0}))
+        abort();
 }
 
 static void make_data(struct run *run, int classes)
@@ -134,6 +141,8 @@ static void make_verify(struct run *run)
     verify->predictions = TAKE(uint16_t, verify->available);
     for (int i = 0; i < (int)verify->available; i++)
         verify->predictions[i] = (uint16_t)((i + (i < classes)) % classes);
+    if (run->design.head.type != HEAD_NONE)
+        return;
     verify->mean_reading = TAKE(double, classes *readings);
     for (int i = 0; i < classes * readings; i++)
         verify->mean_reading[i] =

@@ -11,6 +11,7 @@ struct run_shape {
     enum readout readout;
     int classes, layers, channels; /* several channels have a stack each */
     struct shape pixels;
+    enum head_type head; /* behind a sensor of 10 x 10 cells */
 };
 
 struct run {

@@ -226,6 +226,39 @@ START_TEST(an_imager_shows_pictures_and_decibels)
 }
 END_TEST
 
+START_TEST(a_head_shows_its_cost)
+{
+    struct run_shape shape = printed;
+    shape.head = HEAD_FC;
+    struct run *run = run_new(shape);
+    render(run);
+    /* 100 readings to 10 classes, at 1.5 pJ for each product. */
+    expect("//*[@id='head']/div/div[1]/b", "1,010");
+    expect("//*[@id='head']/div/div[2]/b", "2,000");
+    expect("//*[@id='head']/div/div[3]/b", "1.5 nJ");
+    expect("//*[@id='operations']/tr[last()]", "Dense101,010");
+    expect("count(//*[@id='passes']/tr[count(*) != 5])", "0");
+    expect("contains(//body, 'right detector') or contains(//body, 'ontrast')", "false");
+    expect("count(//svg[@aria-label='output'])", "6");
+    finish(run);
+}
+END_TEST
+
+START_TEST(a_perfect_imager_has_no_layers_to_show)
+{
+    struct run_shape shape = printed;
+    shape.process = PROCESS_IDEAL;
+    shape.layers = 0;
+    shape.head = HEAD_2C2F_1;
+    struct run *run = run_new(shape);
+    render(run);
+    expect_part("//*[@id='setup']", "perfect imager");
+    expect_part("//*[@id='head']", "615 weights");
+    expect("count(//*[@id='masks'] | //*[@id='stops'] | //svg[@aria-label='field'])", "0");
+    finish(run);
+}
+END_TEST
+
 START_TEST(the_users_text_stays_text)
 {
     static char text[] = "</title></svg></pre><script>a('%s&amp;\"]]>";
@@ -311,6 +344,8 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, every_kind_of_design_has_all_its_masks, 0, 12);
     tcase_add_test(tests, nothing_is_mirrored);
     tcase_add_test(tests, an_imager_shows_pictures_and_decibels);
+    tcase_add_test(tests, a_head_shows_its_cost);
+    tcase_add_test(tests, a_perfect_imager_has_no_layers_to_show);
     tcase_add_test(tests, the_users_text_stays_text);
     tcase_add_test(tests, flat_and_missing_figures_still_draw);
     tcase_add_test(tests, megapixel_masks_make_a_small_page);
