@@ -29,11 +29,15 @@ static double focal_length(const struct stack *stack)
                                            design->source.wavelength[stack->index]);
 }
 
-/* A layer's pixel as a share of its width and height, from its centre, with y up. */
+/* A pixel as a share of the width and height, from the centre, with y up. */
+static struct vec2 position_in(struct shape size, int column, int row)
+{
+    return (struct vec2){(column + 0.5) / size.columns - 0.5, 0.5 - (row + 0.5) / size.rows};
+}
+
 static struct vec2 position(const struct stack *stack, int column, int row)
 {
-    struct shape size = layout_size(stack->design);
-    return (struct vec2){(column + 0.5) / size.columns - 0.5, 0.5 - (row + 0.5) / size.rows};
+    return position_in(layout_size(stack->design), column, row);
 }
 
 static double flat(const void *stack, int column, int row)
@@ -67,13 +71,17 @@ static bool within(double value, double low, double high)
     return value >= low && value < high;
 }
 
-static double letter_f(const void *stack, int column, int row)
+static bool in_letter_f(struct vec2 at)
 {
-    struct vec2 at = position(stack, column, row);
     bool stem = within(at.x, -0.25, -0.11) && within(at.y, -0.35, 0.35);
     bool top = within(at.x, -0.25, 0.25) && within(at.y, 0.21, 0.35);
     bool middle = within(at.x, -0.25, 0.12) && within(at.y, -0.07, 0.07);
-    return stem || top || middle ? M_PI : 0;
+    return stem || top || middle;
+}
+
+static double letter_f(const void *stack, int column, int row)
+{
+    return in_letter_f(position(stack, column, row)) ? M_PI : 0;
 }
 
 /* The steps between quadrants leave a dark cross in the beam, at any distance. */
@@ -166,6 +174,22 @@ static bool write_input_frame(struct kit *kit, const uint8_t *made, struct shape
     return frame_write(design, &kit->frame, kit->folder, stem, kit->diag);
 }
 
+static bool write_input_letter(struct kit *kit)
+{
+    struct shape size = object_size(kit->stack->design);
+    if (size.columns == 0)
+        return true;
+    uint8_t *made = MEM_NEW(uint8_t, shape_area(size)), *next = made;
+    if (!made)
+        return diag_no_memory(kit->diag);
+    for (int row = 0; row < size.rows; row++)
+        for (int column = 0; column < size.columns; column++)
+            *next++ = in_letter_f(position_in(size, column, row)) ? UINT8_MAX : 0;
+    bool written = write_input_frame(kit, made, size, kit_name(kit->stack, "input_f").text);
+    mem_free(made);
+    return written;
+}
+
 /* An object that the panel cannot hold gets only its picture, at the image's own size. */
 static bool write_object(struct kit *kit, struct kit_signals *signals, size_t index)
 {
@@ -191,7 +215,7 @@ static bool write_object(struct kit *kit, struct kit_signals *signals, size_t in
 static bool write_objects(struct kit *kit, const struct kit_objects *objects)
 {
     struct kit_signals signals = {.stack = kit->stack, .objects = objects};
-    bool written = true;
+    bool written = write_input_letter(kit);
     for (size_t i = 0; written && i < objects->images.count; i++)
         written = write_object(kit, &signals, i);
     written = written && kit_signals_write(&signals, kit->folder, kit->diag);
@@ -223,22 +247,28 @@ static void describe_calibration(const struct stack *stack, struct strbuf *text)
                   units_figures(angle * 180 / M_PI, 3).text);
 }
 
-static void describe_objects(const struct design *design, struct strbuf *text)
+static void describe_input_frames(const struct design *design, struct strbuf *text)
 {
     struct shape size = object_size(design);
-    if (size.columns == 0)
+    strbuf_printf(text,
+                  "input_NN     A test object of %d x %d pixels, centred on a panel in the\n"
+                  "             object plane with the same calibration and incidence.\n",
+                  size.columns, size.rows);
+    if (design->input.encoding != ENCODING_PHASE)
+        strbuf_puts(text,
+                    "             Its amplitude is a chequerboard of phases, which is right on\n"
+                    "             average: stop the chequerboard's orders with an iris.\n");
+    strbuf_puts(text, "input_f      A letter F as the object. Looking back from the detectors it\n"
+                      "             must be upright and unmirrored. If it is mirrored, add a fold\n"
+                      "             mirror between the object and layer 1.\n");
+}
+
+static void describe_objects(const struct design *design, struct strbuf *text)
+{
+    if (object_size(design).columns == 0)
         strbuf_puts(text, "The test objects do not fit this panel, so they have no frames.\n\n");
     else
-        strbuf_printf(
-            text,
-            "input_NN     A test object of %d x %d pixels, centred on a panel in the\n"
-            "             object plane with the same calibration and incidence.\n%s",
-            size.columns, size.rows,
-            design->input.encoding == ENCODING_PHASE
-                ? ""
-                : "             Its amplitude is a chequerboard of phases, which is right "
-                  "on\n             average: stop the chequerboard's orders with an "
-                  "iris.\n");
+        describe_input_frames(design, text);
     strbuf_printf(text,
                   "picture_NN   A test object as a plain picture, for another modulator or a\n"
                   "             slide. It covers %s x %s, and grey is %s.\n\n",

@@ -35,11 +35,27 @@ struct curve {
     double *fit;
 };
 
+static bool is_lower(char c)
+{
+    return c >= 'a' && c <= 'z';
+}
+
+static bool is_upper(char c)
+{
+    return c >= 'A' && c <= 'Z';
+}
+
+/* So that "amp" is found in "relAmplitude", but not in "sample". */
+static bool starts_word(const char *heading, const char *at)
+{
+    return at == heading || !(is_upper(at[-1]) || (is_lower(at[-1]) && !is_upper(*at)));
+}
+
 static bool mentions(const char *heading, const char *const *words)
 {
     for (; *words; words++)
         for (const char *at = heading; *at; at++)
-            if (strncasecmp(at, *words, strlen(*words)) == 0)
+            if (starts_word(heading, at) && strncasecmp(at, *words, strlen(*words)) == 0)
                 return true;
     return false;
 }
@@ -49,7 +65,7 @@ static const char *const PHASE_WORDS[] = {"phase", "delay", "retard", "φ", NULL
 static const char *const AMPLITUDE_WORDS[] = {"amp", "modulus", NULL};
 static const char *const POWER_WORDS[] = {"intensity", "power", "reflect", "transmit", NULL};
 static const char *const VOLTAGE_WORDS[] = {"volt", "dac", NULL};
-static const char *const SPREAD_WORDS[] = {"err", "std", "sigma", "uncert", "dev", NULL};
+static const char *const SPREAD_WORDS[] = {"err", "std", "sigma", "uncert", "deviat", NULL};
 
 /* The first column not yet taken whose heading has one of the words (any, if NULL), or -1. */
 static int find_column(const struct table *table, struct columns taken, const char *const *words)

@@ -218,6 +218,18 @@ START_TEST(bad_tables_are_refused)
 }
 END_TEST
 
+START_TEST(headings_are_matched_by_their_words)
+{
+    struct rig *rig = rig_new();
+    rig->design.slm.lut = scratch_text("table.csv", "Sample,device GreyValue,measuredPhase\n"
+                                                    "1,0,0\n2,128,3.2\n3,255,6.4\n");
+    ck_assert(rig_describe(rig));
+    ck_assert_ptr_null(rig->medium.amplitude);
+    ck_assert_double_eq_tol(rig->medium.delay[128], 3.2, 1e-12);
+    assert_message("column 1 is not read as an amplitude");
+}
+END_TEST
+
 START_TEST(two_units_must_agree)
 {
     struct rig *rig = rig_new();
@@ -236,5 +248,6 @@ void add_lut_tests(TCase *tests)
     tcase_add_loop_test(tests, the_designs_sign_directs_a_table, 0, 2);
     tcase_add_test(tests, sparse_shuffled_and_repeated_rows);
     tcase_add_loop_test(tests, bad_tables_are_refused, 0, COUNT_OF(BAD_TABLES));
+    tcase_add_test(tests, headings_are_matched_by_their_words);
     tcase_add_test(tests, two_units_must_agree);
 }
