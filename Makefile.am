@@ -45,3 +45,5 @@ include src/cli/local.mk
 include tests/local.mk
 
 include scripts/local.mk
+
+include bench/local.mk

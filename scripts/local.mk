@@ -5,3 +5,4 @@ EXTRA_DIST += .clang-format .clang-tidy
 .PHONY: lint-flags
 lint-flags:
 	@printf '%s\n' $(DEFS) -I. $(AM_CPPFLAGS) $(CPPFLAGS) -std=c11
+EXTRA_DIST += CONTRIBUTING.md

@@ -1,0 +1,225 @@
+"""Measures d2nnc's speed and memory, and prints Markdown tables. Run it on an idle machine.
+
+`make bench` runs every part, and `make bench PARTS="pytorch fftw"` some of them. The parts that
+need PyTorch take their interpreter from $PYTHON.
+"""
+
+import argparse
+import json
+import os
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, Iterable
+
+HERE = Path(__file__).resolve().parent
+PYTHON = os.environ.get("PYTHON") or "python3"
+MIB = 2**20
+
+
+class Skipped(Exception):
+    """This machine lacks something that a part needs."""
+
+
+@dataclass(frozen=True)
+class Job:
+    """network.xml, with every length scaled to `pixels`, trained on `samples` images."""
+
+    build: Path
+    threads: int
+    effort: float
+    pixels: int = 200
+    layers: int = 5
+    ranks: int = 1
+
+    @property
+    def window(self) -> int:
+        return 2 * round(0.21 * self.pixels)
+
+    @property
+    def batch(self) -> int:
+        return 32 if self.pixels <= 512 else 8
+
+    @property
+    def samples(self) -> int:
+        """Whole batches, and about the same work at any size."""
+        wanted = self.effort * 3000 * (200 / self.pixels)**2 * 6 / (self.layers + 1)
+        return self.batch * max(2, round(wanted / self.batch))
+
+    def arguments(self) -> list[str]:
+        scale = self.pixels / 200
+        images = min(self.samples, 1024)
+        held_out = max(4, images // 16)
+        settings = {
+            "layers.pixels": self.pixels,
+            "layers.count": self.layers,
+            "layers.spacing": f"{40 * scale:g} lambda",
+            "input.size": f"{0.53 * self.window:g} lambda",
+            "detectors.span": f"{0.53 * self.window:g} lambda",
+            "detectors.size": f"{6.36 * scale:g} lambda",
+            "data.train-limit": images,
+            "data.validation": held_out,
+            "data.test-limit": held_out,
+            "train.batch": self.batch,
+            "train.epochs": self.samples / images,
+        }
+        changes = [word for key, value in settings.items() for word in ("--set", f"{key}={value}")]
+        return [str(HERE / "network.xml"), "-q", "-j", str(self.threads), *changes]
+
+
+@dataclass(frozen=True)
+class Measured:
+    rate: float
+    seconds: float
+    peak: float
+
+
+def compile_design(job: Job, *options: str) -> Measured:
+    launcher = ["mpirun", "-np", str(job.ranks)] if job.ranks > 1 else []
+    with tempfile.TemporaryDirectory() as folder:
+        command = [*launcher, str(job.build / "d2nnc"), *job.arguments(), "-o", folder, *options]
+        start = time.perf_counter()
+        with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
+            _, status, usage = os.wait4(process.pid, 0)
+        seconds = time.perf_counter() - start
+        if status != 0:
+            raise subprocess.CalledProcessError(os.waitstatus_to_exitcode(status), command)
+        report = json.loads(Path(folder, "report.json").read_text(encoding="utf-8"))
+    peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+    return Measured(report["stages"]["train"]["samples_per_second"], seconds, peak)
+
+
+def training_rate(job: Job) -> float:
+    """The median of three runs."""
+    return statistics.median(compile_design(job, "--stop-after", "train").rate for _ in range(3))
+
+
+def json_from(*command: object) -> Any:
+    return json.loads(subprocess.check_output([str(word) for word in command]))
+
+
+def pytorch_rate(job: Job, batches: Iterable[int]) -> tuple[str, float]:
+    """A description of PyTorch's best run, and its samples a second."""
+    if not shutil.which(PYTHON) or subprocess.call([PYTHON, "-c", "import torch"],
+                                                   stderr=subprocess.DEVNULL):
+        raise Skipped(f"{PYTHON} has no PyTorch; set PYTHON to an interpreter that has")
+    result = json_from(PYTHON, HERE / "baseline.py", "--pixels", job.pixels, "--layers", job.layers,
+                       "--window", job.window, "--threads", job.threads,
+                       "--seconds", 4 * job.effort, "--batches", *batches)
+    batch = max(result["rates"], key=result["rates"].get)
+    return f"PyTorch {result['version']}, at its best batch ({batch})", result["rates"][batch]
+
+
+def row(*cells: object) -> None:
+    print("|", " | ".join(str(cell) for cell in cells), "|", flush=True)
+
+
+def heading(title: str, *columns: str) -> None:
+    print(f"\n## {title}\n")
+    row(*columns)
+    row(*["---"] * len(columns))
+
+
+def part_pytorch(job: Job) -> None:
+    name, theirs = pytorch_rate(job, (1, 2, 4, 8, 16, 32))
+    heading(f"5 × 200 × 200 on {job.threads} threads", "", "samples/s", "ratio")
+    row(name, f"{theirs:.1f}", 1)
+    ours = training_rate(job)
+    row("d2nnc", f"{ours:.1f}", f"{ours / theirs:.2f}")
+
+
+def fftw_hop(job: Job, before: int, after: int) -> float:
+    """A pruned hop transforms the rows that come in, every column twice, and those that go out."""
+    least = before + after - 1
+    sizes = [size for size in range(least, least + least // 8) if 30**20 % size == 0]
+    return min((before + 2 * size + after) * json_from(job.build / "bench/fftw_rows", size)
+               for size in sizes)
+
+
+def part_fftw(job: Job) -> None:
+    # The first hop needs no adjoint; the last has its size, and does.
+    bound = (3 * fftw_hop(job, job.window, job.pixels) +
+             2 * (job.layers - 1) * fftw_hop(job, job.pixels, job.pixels))
+    ours = 1 / training_rate(replace(job, threads=1, effort=job.effort / 2))
+    heading("One training sample of 5 × 200 × 200 on one thread", "", "ms", "share of d2nnc's time")
+    row("FFTW alone: pruned rows, all in cache", f"{1e3 * bound:.2f}", f"{bound / ours:.0%}")
+    row("d2nnc: the whole step", f"{1e3 * ours:.2f}", "100%")
+
+
+def part_threads(job: Job) -> None:
+    job = replace(job, threads=1, effort=job.effort / 2)
+    heading("5 × 200 × 200 on one core and on two", "", "samples/s", "speed-up")
+    one = training_rate(job)
+    row("1 thread", f"{one:.1f}", 1)
+    two = training_rate(replace(job, threads=2))
+    row("2 threads", f"{two:.1f}", f"{two / one:.2f}")
+    built_with_mpi = "#define HAVE_MPI 1" in (job.build / "config.h").read_text(encoding="utf-8")
+    if not built_with_mpi or not shutil.which("mpirun"):
+        raise Skipped("two ranks, since this build has no MPI")
+    two = training_rate(replace(job, ranks=2))
+    row("2 ranks", f"{two:.1f}", f"{two / one:.2f}")
+
+
+def scale_table(title: str, jobs: Iterable[Job]) -> None:
+    heading(title, "network", "samples", "ms a sample", "compile, s", "estimate, s", "peak, MiB",
+            "estimate, MiB")
+    for job in jobs:
+        estimate = json_from(job.build / "d2nnc", "check", *job.arguments(), "--json")["estimate"]
+        run = compile_design(job)
+        row(f"{job.layers} × {job.pixels} × {job.pixels}", job.samples, f"{1e3 / run.rate:.3g}",
+            f"{run.seconds:.1f}", f"{estimate['seconds']:.1f}", f"{run.peak / MIB:.0f}",
+            f"{estimate['bytes'] / MIB:.0f}")
+
+
+def part_pixels(job: Job) -> None:
+    scale_table("By the size of a layer",
+                (replace(job, pixels=pixels) for pixels in (64, 128, 200, 320, 512, 1024)))
+
+
+def part_layers(job: Job) -> None:
+    scale_table("By the number of layers",
+                (replace(job, layers=layers) for layers in (1, 2, 5, 10, 20)))
+
+
+def part_largest(job: Job) -> None:
+    scale_table("The largest, through emit and verify", [replace(job, pixels=2048)])
+
+
+def part_megapixel(job: Job) -> None:
+    job = replace(job, pixels=1024)
+    heading(f"Megapixel layers on {job.threads} threads", "", "ms a sample", "ratio")
+    ours = training_rate(job)
+    row("d2nnc, 5 × 1024 × 1024", f"{1e3 / ours:.1f}", 1)
+    small = training_rate(replace(job, pixels=320))
+    row("d2nnc, 5 × 320 × 320", f"{1e3 / small:.1f}", f"1 / {small / ours:.1f}")
+    name, theirs = pytorch_rate(job, (1, 2, 4))
+    row(f"{name}, 5 × 1024 × 1024", f"{1e3 / theirs:.1f}", f"{ours / theirs:.2f}")
+
+
+PARTS = {"pytorch": part_pytorch, "fftw": part_fftw, "threads": part_threads, "pixels": part_pixels,
+         "layers": part_layers, "megapixel": part_megapixel, "largest": part_largest}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(PARTS))
+    parser.add_argument("--build", type=Path, default=HERE.parent / "build")
+    parser.add_argument("--threads", type=int, default=2)
+    parser.add_argument("--effort", type=float, default=1, help="scales the length of each run")
+    options = parser.parse_args()
+    for name in set(options.parts) - set(PARTS):
+        parser.error(f"there is no part '{name}'; there are {', '.join(PARTS)}")
+    for name in options.parts or PARTS:
+        try:
+            PARTS[name](Job(options.build.resolve(), options.threads, options.effort))
+        except Skipped as reason:
+            print(f"\nSkipped in {name}: {reason}.", flush=True)
+
+
+if __name__ == "__main__":
+    main()
