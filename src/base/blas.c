@@ -24,3 +24,14 @@ void blas_multiply_double(int m, int n, int k, const double *a, const double *b,
 {
     GEMM(cblas_dgemm);
 }
+
+void blas_multiply_block(int m, int n, int k, const float *a, const float *b, float *c, int flags,
+                         struct blas_block block)
+{
+    int turn_a = flags & BLAS_TRANSPOSE_A, turn_b = flags & BLAS_TRANSPOSE_B;
+    cblas_sgemm(CblasRowMajor, turn_a ? CblasTrans : CblasNoTrans,
+                turn_b ? CblasTrans : CblasNoTrans, block.rows, block.columns, k, 1,
+                a + (size_t)block.row * (turn_a ? 1 : k), turn_a ? m : k,
+                b + (size_t)block.column * (turn_b ? k : 1), turn_b ? k : n,
+                flags & BLAS_ADD ? 1 : 0, c + (size_t)block.row * n + block.column, n);
+}

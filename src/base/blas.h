@@ -12,5 +12,11 @@ enum { BLAS_TRANSPOSE_A = 1, BLAS_TRANSPOSE_B = 2, BLAS_ADD = 4 };
 void blas_multiply(int m, int n, int k, const float *a, const float *b, float *c, int flags);
 void blas_multiply_double(int m, int n, int k, const double *a, const double *b, double *c,
                           int flags);
+/* Sets only the block of c that has `rows` from `row` and `columns` from `column`. */
+struct blas_block {
+    int row, column, rows, columns;
+};
+void blas_multiply_block(int m, int n, int k, const float *a, const float *b, float *c, int flags,
+                         struct blas_block block);
 
 #endif

@@ -20,10 +20,11 @@ double head_rate(const struct head *head);
 void head_start(const struct head *head, struct random random, float *values);
 
 /* `readings` is [count][design_readings], as shares of the light falling on the object, so they
- * may be as small as 1e-9. `scores` is [count][class], before any softmax. */
+ * may be as small as 1e-9. `scores` is [count][class], before any softmax. Any count will do. */
 void head_predict(struct head *head, const float *values, const float *readings, int count,
                   float *scores);
-/* The same, normalised by the batch's own statistics, which update the running ones. */
+/* The same, normalised by the batch's own statistics, which update the running ones. A batch
+ * with no spread, such as a single image, uses the running ones. */
 void head_forward(struct head *head, float *values, const float *readings, int count,
                   float *scores);
 /* After head_forward: adds to `gradient` [trained], and sets `by_reading` unless it is NULL. */
