@@ -39,6 +39,7 @@ include src/report/local.mk
 include export/local.mk
 
 include materials/local.mk
+include src/passes/tolerance/local.mk
 
 include src/cli/local.mk
 

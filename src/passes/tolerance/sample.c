@@ -1,0 +1,189 @@
+/* Importance sampling of the validation images. */
+#include "passes/tolerance/sample.h"
+
+#include "base/numeric.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { LEAST_POOL = 200, LEAST_IMAGES = 16, USUAL_UNITS = 32, MOST_UNITS = 300 };
+/* Calls closer than this are drawn about equally often. */
+#define CLOSE_CALL 0.04
+/* The share of the draws that is spread evenly, which bounds the weight of any image. */
+#define EVEN_SHARE 0.2
+
+/* A lead only steers the draws, so it need not follow the readout exactly. */
+static double lead_of(const struct design *design, const float *reading, int label)
+{
+    double plus[MAX_CLASSES] = {0}, minus[MAX_CLASSES] = {0};
+    for (int i = 0; i < design->detectors.count; i++) {
+        const struct detector *detector = &design->detectors.list[i];
+        (detector->sign < 0 ? minus : plus)[detector->class_index] += reading[i];
+    }
+    double rival = 0;
+    for (int c = 0; c < design->class_count; c++) {
+        if (design->detectors.readout == READOUT_DIFFERENTIAL && plus[c] > 0)
+            plus[c] /= plus[c] + minus[c];
+        rival = c == label ? rival : fmax(rival, plus[c]);
+    }
+    double top = fmax(rival, plus[label]);
+    return top > 0 && isfinite(top) ? fabs(plus[label] - rival) / top : 1;
+}
+
+/* From the plainly wrong, through the close calls, to the plainly right. */
+static int by_lead(const void *a, const void *b)
+{
+    const struct entrant *one = a, *other = b;
+    double x = one->right ? one->lead : -one->lead, y = other->right ? other->lead : -other->lead;
+    return x != y ? (x > y) - (x < y) : (one->image > other->image) - (one->image < other->image);
+}
+
+/* Without readings, as behind an electronic head, all images have the same chance. */
+static void list_entrants(const struct design *design, struct pool *pool, struct score_request seen)
+{
+    size_t count = pool->images.count, stride = (size_t)design_readings(design);
+    double sum = 0;
+    for (size_t i = 0; i < count; i++) {
+        int label = pool->images.label[i];
+        double lead = seen.readings ? lead_of(design, seen.readings + i * stride, label) : 1;
+        pool->entrants[i] =
+            (struct entrant){i, seen.predictions[i] == label, lead, pow(lead + CLOSE_CALL, -1.5)};
+        sum += pool->entrants[i].chance;
+    }
+    for (struct entrant *entrant = pool->entrants; entrant < pool->entrants + count; entrant++)
+        entrant->chance = (1 - EVEN_SHARE) * entrant->chance / sum + EVEN_SHARE / (double)count;
+    qsort(pool->entrants, count, sizeof *pool->entrants, by_lead);
+}
+
+static bool score_pool(struct study *study, struct pool *pool)
+{
+    const struct design *design = study->job->design;
+    size_t count = pool->images.count;
+    struct score_request request = {0};
+    if (design->task == TASK_IMAGE)
+        return study_score(study, &study->build, NULL, &pool->images, request, &pool->merit);
+    request.predictions = ARENA_NEW(&study->arena, uint16_t, count);
+    if (design->sensor.pixels.columns == 0)
+        request.readings =
+            arena_alloc(&study->arena, count, design_readings(design) * sizeof(float));
+    pool->entrants = ARENA_NEW(&study->arena, struct entrant, count);
+    if (study->arena.failed)
+        return diag_no_memory(study->job->diag);
+    if (!study_score(study, &study->build, NULL, &pool->images, request, &pool->merit))
+        return false;
+    list_entrants(design, pool, request);
+    return true;
+}
+
+bool pool_open(struct study *study, double seconds)
+{
+    const struct job *job = study->job;
+    const struct images *images = &job->data->validation;
+    if (images->count == 0) {
+        images = &job->data->train;
+        diag_warning(job->diag, design_place(job->design, "data.validation"),
+                     "set some images aside with validation",
+                     "with no validation set, the sweeps and the budget use training images");
+    }
+    size_t count = study_affordable(study, images, seconds, LEAST_POOL);
+    if (!journal_settle(&study->journal, &count, images->count))
+        return false;
+    study->pool.images = images_slice(images, 0, count);
+    return score_pool(study, &study->pool);
+}
+
+/* Systematic sampling: draws at equal steps of cumulative chance, dealt to the units in turn, so
+ * that each unit sees the whole range of leads. */
+static bool draw_images(struct study *study, struct sample *sample)
+{
+    const struct pool *pool = &study->pool;
+    size_t draws = sample->images * (size_t)sample->units, image = 0;
+    sample->drawn = ARENA_NEW(&study->arena, struct entrant, draws);
+    sample->grey = arena_alloc(&study->arena, sample->images, shape_area(pool->images.shape));
+    sample->label = ARENA_NEW(&study->arena, uint16_t, sample->images);
+    sample->prediction = ARENA_NEW(&study->arena, uint16_t, sample->images);
+    if (study->arena.failed)
+        return diag_no_memory(study->job->diag);
+    struct random random = random_stream(study->job->design->seed, sample->purpose, UINT64_MAX);
+    double offset = random_uniform(&random), reach = pool->entrants[0].chance;
+    for (size_t i = 0; i < draws; i++) {
+        while (reach * (double)draws <= (double)i + offset && image + 1 < pool->images.count)
+            reach += pool->entrants[++image].chance;
+        sample->drawn[i] = pool->entrants[image];
+    }
+    return true;
+}
+
+bool sample_plan(struct study *study, const char *purpose, double seconds, int least_units,
+                 struct sample *sample)
+{
+    const struct pool *pool = &study->pool;
+    /* Units differ more than images do, but setting them up should not take most of the time. */
+    double shortest = fmax(3 * study_cost(study, &pool->images, 1),
+                           study_cost(study, &pool->images, LEAST_IMAGES));
+    double usual = fmin(USUAL_UNITS, seconds / shortest);
+    double whole = seconds / study_cost(study, &pool->images, pool->images.count);
+    size_t units = (size_t)clamp(fmax(usual, whole), least_units, MOST_UNITS);
+    size_t images = study_affordable(study, &pool->images, seconds / (double)units, LEAST_IMAGES);
+    if (!journal_settle(&study->journal, &units, MOST_UNITS) ||
+        !journal_settle(&study->journal, &images, pool->images.count))
+        return false;
+    *sample = (struct sample){purpose, (int)units, images, .merit = pool->merit};
+    if (images == pool->images.count)
+        return true;
+    if (pool->entrants)
+        return draw_images(study, sample);
+    struct images first = images_slice(&pool->images, 0, images);
+    return study_score(study, &study->build, NULL, &first, (struct score_request){0},
+                       &sample->merit);
+}
+
+static bool weighted_loss(struct study *study, const struct sample *sample, int index,
+                          const struct unit *unit, double *loss)
+{
+    const struct pool *pool = &study->pool;
+    const struct entrant *drawn = sample->drawn + index;
+    size_t area = shape_area(pool->images.shape), stride = (size_t)sample->units;
+    for (size_t i = 0; i < sample->images; i++) {
+        memcpy(sample->grey + i * area, pool->images.grey + drawn[i * stride].image * area, area);
+        sample->label[i] = pool->images.label[drawn[i * stride].image];
+    }
+    struct images images = {sample->images, pool->images.shape, .grey = sample->grey,
+                            .label = sample->label};
+    double accuracy = 0, sum = 0;
+    if (!study_score(study, &study->build, unit, &images,
+                     (struct score_request){.predictions = sample->prediction}, &accuracy))
+        return false;
+    for (size_t i = 0; i < sample->images; i++) {
+        int lost = drawn[i * stride].right - (sample->prediction[i] == sample->label[i]);
+        sum += lost / drawn[i * stride].chance;
+    }
+    *loss = sum / ((double)sample->images * (double)pool->images.count);
+    return true;
+}
+
+static bool plain_loss(struct study *study, const struct sample *sample, const struct unit *unit,
+                       double *loss)
+{
+    struct images first = images_slice(&study->pool.images, 0, sample->images);
+    double merit = 0;
+    if (!study_score(study, &study->build, unit, &first, (struct score_request){0}, &merit))
+        return false;
+    *loss = sample->merit - merit;
+    return true;
+}
+
+bool sample_loss(struct study *study, const struct sample *sample, int index,
+                 const struct error_sizes *errors, int only_layer, double *loss)
+{
+    struct unit unit = {*errors,
+                        random_stream(study->job->design->seed, sample->purpose, (uint64_t)index),
+                        only_layer};
+    if (!journal_recall(&study->journal, loss) &&
+        !((sample->drawn ? weighted_loss(study, sample, index, &unit, loss)
+                         : plain_loss(study, sample, &unit, loss)) &&
+          journal_add(&study->journal, *loss)))
+        return false;
+    study_count(study);
+    return true;
+}

@@ -1,0 +1,366 @@
+/* The tolerance analysis against an engine whose answers are known. */
+#include "base/numeric.h"
+#include "passes/tolerance/allocation.h"
+#include "passes/tolerance/spread.h"
+#include "tests/passes/toy_engine.h"
+#include "tests/support/support.h"
+
+#include <string.h>
+
+static const struct tolerance_result *analyse(struct toy *toy, const struct model *unhardened)
+{
+    ck_assert_msg(pass_tolerance(&toy->job, &toy->model, unhardened), "%s", test_messages());
+    return &toy->results.tolerance;
+}
+
+static double true_yield(const struct toy *toy, const struct error_sizes *sizes, double margin)
+{
+    enum { UNITS = 4000 };
+    int passed = 0;
+    for (int i = 0; i < UNITS; i++) {
+        struct unit unit = {*sizes, random_stream(7, "truth", (uint64_t)i), 0};
+        passed += toy_damage(&toy->engine, &unit) <= margin;
+    }
+    return (double)passed / UNITS;
+}
+
+static void set_verified(struct toy *toy, double thick, double thin)
+{
+    toy->results.pass[PASS_VERIFY] = (struct pass_result){.done = true, .test.accuracy = thick};
+    toy->results.verify = (struct verify_result){.thick = true, .thin = thin};
+}
+
+/* The intervals are those of Newcombe, Stat. Med. 17, 857 (1998), table II, method 3. */
+START_TEST(the_interval_is_wilsons)
+{
+    static const double cases[][4] = {{81, 263, 0.2553, 0.3662},
+                                      {15, 148, 0.0624, 0.1605},
+                                      {0, 20, 0, 0.1611},
+                                      {1, 29, 0.0061, 0.1718},
+                                      {20, 20, 0.8389, 1}};
+    double merits[263] = {0};
+    for (int i = 0; i < cases[_i][0]; i++)
+        merits[i] = 0.941;
+    struct spread spread = {.trials = (int)cases[_i][1], .accuracies = merits};
+    ck_assert(spread_summarize(&spread, 0.961 - 0.02));
+    ck_assert_double_eq(spread.yield, cases[_i][0] / cases[_i][1]);
+    ck_assert_double_eq_tol(spread.yield_low, cases[_i][2], 6e-5);
+    ck_assert_double_eq_tol(spread.yield_high, cases[_i][3], 6e-5);
+}
+END_TEST
+
+START_TEST(the_percentile_lies_between_ranks)
+{
+    double merits[] = {0.5, 0.1, 0.9, 0.3, 0.7};
+    struct spread spread = {.trials = 5, .accuracies = merits};
+    ck_assert(spread_summarize(&spread, 0.5));
+    ck_assert_double_eq_tol(spread.p05, 0.14, 1e-12);
+    ck_assert_double_eq_tol(spread.mean, 0.5, 1e-12);
+    ck_assert_double_eq(merits[0], 0.5);
+    spread.trials = 1;
+    ck_assert(spread_summarize(&spread, 0.5));
+    ck_assert(spread.p05 == 0.5 && spread.yield == 1);
+}
+END_TEST
+
+START_TEST(a_load_is_shared_evenly_where_it_can_be)
+{
+    struct allocation allocation = {{{1, 1, 1}, false}, {2, 10, 100}, {8, 8, 4}};
+    struct error_sizes loose = allocation_sizes(&allocation, 0.72 + 0.0016);
+    ck_assert_double_eq_tol(loose.size[0], 1.2, 1e-9);
+    ck_assert_double_eq_tol(loose.size[1], 6, 1e-9);
+    ck_assert_double_eq(loose.size[2], 4);
+    struct error_sizes tight = allocation_sizes(&allocation, 0.04 + 0.01 + 0.0001);
+    ck_assert_double_eq_tol(tight.size[0], 0.4, 1e-9);
+    ck_assert(tight.size[1] == 1 && tight.size[2] == 1 && tight.size[3] == 0);
+}
+END_TEST
+
+START_TEST(both_models_meet_the_same_draws)
+{
+    struct toy *toy = toy_new(TASK_CLASSIFY);
+    toy->design.tolerances.errors.size[ERROR_LATERAL] = 2e-4;
+    const struct tolerance_result *result = analyse(toy, &toy->fragile);
+    ck_assert_double_eq(result->nominal, 0.97);
+    ck_assert_double_eq_tol(result->threshold, 0.95, 1e-12);
+    ck_assert(result->samples == TOY_TEST && result->unhardened.trials == 100 && !result->thick);
+    for (int i = 0; i < 100; i++)
+        ck_assert_double_eq_tol(0.97 - result->unhardened.accuracies[i],
+                                2 * (0.97 - result->hardened.accuracies[i]), 1.6 / TOY_TEST);
+    ck_assert_double_eq_tol(result->hardened.mean, 0.97 - 0.04 / 3 - 0.0025 / 3, 0.002);
+    double truth = true_yield(toy, &toy->design.tolerances.errors, 0.02);
+    ck_assert(result->hardened.yield_low < truth && truth < result->hardened.yield_high);
+    ck_assert_double_lt(result->unhardened.yield, result->hardened.yield_low);
+    toy_free(toy);
+}
+END_TEST
+
+START_TEST(sweeps_find_each_loss_and_rank_them)
+{
+    struct toy *toy = toy_new(TASK_CLASSIFY);
+    toy->engine.scale[ERROR_AXIAL] = 0.5e-3;
+    toy->design.tolerances.errors.size[ERROR_INPUT_SHIFT] = 1e-4;
+    const struct tolerance_result *result = analyse(toy, NULL);
+    const struct sweep *sweeps = result->sweeps;
+    ck_assert(result->sweep_count == 3 && result->unhardened.trials == 0);
+    ck_assert(sweeps[0].error == ERROR_AXIAL && sweeps[1].error == ERROR_LATERAL);
+    ck_assert(sweeps[2].loss == 0 && sweeps[2].layer_count == 0);
+    ck_assert_double_eq(sweeps[2].size[sweeps[2].count - 1], 0.08 / 8);
+    ck_assert_int_eq(sweeps[0].layer_count, TOY_LAYERS);
+    for (int s = 0; s < 2; s++) {
+        ck_assert(sweeps[s].size[0] == 0 && sweeps[s].accuracy[0] == 0.97);
+        for (int i = 1; i < sweeps[s].count; i++) {
+            double loss = square(sweeps[s].size[i] / toy->engine.scale[sweeps[s].error]) / 3;
+            ck_assert_double_gt(sweeps[s].size[i], sweeps[s].size[i - 1]);
+            ck_assert_double_eq_tol(sweeps[s].accuracy[i], 0.97 - loss, 0.001 + 0.4 * loss);
+        }
+    }
+    toy_free(toy);
+}
+END_TEST
+
+START_TEST(losses_from_few_images_are_unbiased)
+{
+    enum { SEEDS = 40 };
+    double whole = 0, by_layer[TOY_LAYERS] = {0};
+    struct toy *toy = toy_new(TASK_CLASSIFY);
+    toy->design.tolerances.errors.size[ERROR_LATERAL] = 2e-4;
+    for (toy->design.seed = 0; toy->design.seed < SEEDS; toy->design.seed++) {
+        const struct sweep *sweep = analyse(toy, NULL)->sweeps;
+        whole += sweep->loss / SEEDS;
+        for (int layer = 0; layer < TOY_LAYERS; layer++)
+            by_layer[layer] += sweep->layer_loss[layer] / SEEDS;
+    }
+    ck_assert_uint_lt(toy->results.tolerance.sweep_samples, TOY_VALIDATION);
+    ck_assert_double_eq_tol(whole / (0.04 / 3), 1, 0.05);
+    for (int layer = 0; layer < TOY_LAYERS; layer++)
+        ck_assert_double_eq_tol(by_layer[layer] / (0.04 / 3 * (layer + 1) / 6), 1, 0.12);
+    toy_free(toy);
+}
+END_TEST
+
+/* Losses that grow gently or like a cliff, from tolerances stated far too tight or too loose. */
+START_TEST(the_budget_holds_and_is_nearly_the_loosest)
+{
+    static const double powers[] = {1.5, 2, 4}, stated[] = {1e-5, 1e-4, 2e-3};
+    for (uint64_t seed = 1; seed <= 4; seed++) {
+        struct toy *toy = toy_new(TASK_CLASSIFY);
+        toy->design.seed = seed;
+        toy->engine.power = powers[_i % 3];
+        toy->design.tolerances.errors =
+            (struct error_sizes){{[ERROR_LATERAL] = stated[_i / 3], stated[_i / 3]}, false};
+        const struct tolerance_result *result = analyse(toy, NULL);
+        ck_assert(result->has_budget && result->budget_check.trials == 40);
+        struct error_sizes budget = result->budget;
+        ck_assert_double_ge(true_yield(toy, &budget, 0.02), 0.88);
+        ck_assert(budget.size[ERROR_ROTATION] == 0);
+        budget.size[ERROR_LATERAL] *= 1.35;
+        budget.size[ERROR_AXIAL] *= 1.35;
+        ck_assert_double_lt(true_yield(toy, &budget, 0.02), 0.9);
+        toy_free(toy);
+    }
+}
+END_TEST
+
+START_TEST(the_check_is_fresh_and_chooses_nothing)
+{
+    struct toy *toy = toy_new(TASK_CLASSIFY), *frail = toy_new(TASK_CLASSIFY);
+    uint8_t grey[2 * TOY_TEST];
+    memcpy(grey, frail->data.test.grey, sizeof grey);
+    for (int i = 0; i < TOY_TEST; i++) /* the same accuracy, but with many close calls */
+        grey[2 * i] = grey[2 * i] > 200 ? 8 : grey[2 * i];
+    frail->data.test.grey = grey;
+    const struct tolerance_result *result = analyse(toy, NULL);
+    ck_assert_str_eq(test_messages(), "");
+    ck_assert_mem_eq(analyse(frail, NULL)->budget.size, result->budget.size,
+                     sizeof result->budget.size);
+    assert_message("the tolerance budget is not confirmed");
+    frail->data.test = toy->data.test;
+    frail->design.tolerances.errors = result->budget;
+    ck_assert_mem_ne(analyse(frail, NULL)->hardened.accuracies, result->budget_check.accuracies,
+                     40 * sizeof(double));
+    toy_free(toy);
+    toy_free(frail);
+}
+END_TEST
+
+START_TEST(sweeps_and_budget_cost_no_more_than_the_trials)
+{
+    struct toy *toy = toy_new(TASK_CLASSIFY);
+    toy->design.tolerances.trials = _i == 2 ? 400 : 100;
+    for (int kind = ERROR_ROTATION; _i > 0 && kind < ERROR_COUNT; kind++)
+        toy->design.tolerances.errors.size[kind] = 1e-6;
+    analyse(toy, NULL);
+    double trials = toy->design.tolerances.trials * 704 * toy->engine.seconds_per_image;
+    ck_assert_double_le(toy->engine.spent, 2 * trials);
+    ck_assert_double_ge(toy->engine.spent, 1.8 * trials);
+    toy_free(toy);
+}
+END_TEST
+
+START_TEST(slow_trials_take_fewer_images_unless_told)
+{
+    struct toy *toy = toy_new(TASK_CLASSIFY);
+    double height[] = {0, 1e-3};
+    toy->medium = (struct medium){.levels = 2, .height = height};
+    toy->design.tolerances.trials = 5;
+    set_verified(toy, 0.97, 0.97);
+    ck_assert(!analyse(toy, NULL)->thick && toy->engine.thick_calls == 0);
+    toy->design.verify_model = OPTICS_THICK;
+    toy->engine.calls = 0;
+    ck_assert(analyse(toy, NULL)->thick && toy->engine.thick_calls == toy->engine.calls);
+    ck_assert_uint_eq(toy->results.tolerance.samples, 250);
+    toy->design.verify_samples = 1500;
+    ck_assert_uint_eq(analyse(toy, NULL)->samples, 1500);
+    toy_free(toy);
+}
+END_TEST
+
+START_TEST(the_budget_allows_for_what_the_thin_model_misses)
+{
+    struct toy *toy = toy_new(TASK_CLASSIFY);
+    set_verified(toy, 0.94, 0.97);
+    const struct tolerance_result *result = analyse(toy, NULL);
+    assert_message("scores 3.0 points above the thick one");
+    ck_assert_double_eq_tol(result->threshold, 0.92, 1e-12);
+    ck_assert_double_ge(true_yield(toy, &result->budget, 0.02), 0.9);
+    toy->design.tolerances.accept = 0.95;
+    analyse(toy, NULL);
+    assert_message("there is no tolerance budget");
+    ck_assert(!result->has_budget && result->threshold == 0.95 && result->sweep_count == 2);
+    toy_free(toy);
+}
+END_TEST
+
+START_TEST(an_imager_is_ranked_in_decibels)
+{
+    struct toy *toy = toy_new(TASK_IMAGE);
+    const struct tolerance_result *result = analyse(toy, NULL);
+    ck_assert_double_eq_tol(result->nominal, 30.47, 1e-3);
+    ck_assert_double_eq_tol(result->threshold, 29.47, 1e-3);
+    ck_assert_int_eq(result->sweeps[0].error, ERROR_LATERAL);
+    ck_assert_double_eq_tol(result->sweeps[0].loss, 50 * 0.01 / 3, 0.04);
+    ck_assert_double_eq_tol(true_yield(toy, &result->budget, 0.02), 0.95, 0.05);
+    ck_assert_double_eq(toy->results.pass[PASS_TOLERANCE].test.psnr, result->hardened.mean);
+    toy_free(toy);
+}
+END_TEST
+
+START_TEST(no_errors_or_no_validation_set_still_give_a_result)
+{
+    struct toy *toy = toy_new(TASK_CLASSIFY);
+    toy->data.validation.count = 0;
+    ck_assert(analyse(toy, NULL)->has_budget);
+    assert_message("use training images");
+    toy->design.tolerances.errors = (struct error_sizes){0};
+    toy->engine.calls = 0;
+    const struct tolerance_result *result = analyse(toy, NULL);
+    ck_assert(result->hardened.mean == 0.97 && result->hardened.yield == 1);
+    ck_assert(result->sweep_count == 0 && !result->has_budget && toy->engine.calls == 2);
+    toy_free(toy);
+}
+END_TEST
+
+static void assert_same(const struct tolerance_result *one, const struct tolerance_result *other)
+{
+    ck_assert_mem_eq(one->hardened.accuracies, other->hardened.accuracies, 100 * sizeof(double));
+    ck_assert_double_eq(one->unhardened.p05, other->unhardened.p05);
+    for (int i = 0; i < 2; i++)
+        ck_assert_mem_eq(one->sweeps[i].accuracy, other->sweeps[i].accuracy,
+                         sizeof one->sweeps[i].accuracy);
+    ck_assert_mem_eq(one->budget.size, other->budget.size, sizeof one->budget.size);
+    ck_assert_double_eq(one->budget_check.mean, other->budget_check.mean);
+}
+
+START_TEST(a_run_stopped_again_and_again_gives_the_same_numbers)
+{
+    struct toy *whole = toy_new(_i), *broken = toy_new(_i);
+    analyse(whole, &whole->fragile);
+    long stops = 0;
+    for (broken->engine.stop_after = 57;
+         !pass_tolerance(&broken->job, &broken->model, &broken->fragile); stops++) {
+        ck_assert_int_eq(test_diag()->status, D2NNC_INTERRUPTED);
+        test_diag()->status = D2NNC_OK;
+        broken->engine.stop_after += 57;
+        broken->job.resume = &broken->saved;
+        broken->saved.so_far.seconds += 1000;
+        ck_assert_int_lt(stops, 100);
+    }
+    assert_same(&whole->results.tolerance, &broken->results.tolerance);
+    ck_assert(stops > 10 && broken->engine.calls <= whole->engine.calls + 5 * stops);
+    ck_assert_double_ge(broken->results.pass[PASS_TOLERANCE].seconds, 1000.0 * stops);
+    broken->engine = whole->engine;
+    broken->engine.seconds_per_image *= 50; /* as with fewer threads: the plan must stand */
+    assert_same(&whole->results.tolerance, analyse(broken, &broken->fragile));
+    broken->data.test_fingerprint++;
+    ck_assert_uint_eq(analyse(broken, &broken->fragile)->samples, 250);
+    toy_free(whole);
+    toy_free(broken);
+}
+END_TEST
+
+static void follow(void *user, const d2nnc_progress *progress)
+{
+    static d2nnc_progress last;
+    (void)user;
+    if (progress->done == 0 && strcmp(progress->task, "tolerance") != 0)
+        ck_assert_double_eq(last.done, last.total);
+    ck_assert(progress->done <= progress->total && progress->done <= last.done + 1);
+    last = *progress;
+    if (progress->done == progress->total)
+        diag_note(test_diag(), "%s ended", progress->task);
+}
+
+START_TEST(each_stage_counts_to_its_total)
+{
+    struct toy *toy = toy_new(TASK_CLASSIFY);
+    toy->design.tolerances.errors.size[ERROR_DETECTOR_NOISE] = 0.3; /* its sweep ends early */
+    test_diag()->callbacks.progress = follow;
+    analyse(toy, &toy->fragile);
+    assert_message("tolerance ended");
+    assert_message("sweeps ended");
+    assert_message("budget ended");
+    toy_free(toy);
+}
+END_TEST
+
+START_TEST(running_out_of_memory_is_reported)
+{
+    struct toy *toy = toy_new(TASK_CLASSIFY);
+    struct diag quiet = {0};
+    toy->design.tolerances.trials = 3;
+    toy->job.diag = &quiet;
+    bool good = false;
+    for (long count = 0; !good; count++) {
+        quiet.status = D2NNC_OK;
+        mem_fail_after(count);
+        good = pass_tolerance(&toy->job, &toy->model, NULL);
+        ck_assert_int_eq(quiet.status, good ? D2NNC_OK : D2NNC_SYSTEM_FAILURE);
+        mem_fail_after(-1);
+    }
+    ck_assert(toy->results.tolerance.has_budget);
+    diag_free(&quiet);
+    toy_free(toy);
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_loop_test(tests, the_interval_is_wilsons, 0, 5);
+    tcase_add_test(tests, the_percentile_lies_between_ranks);
+    tcase_add_test(tests, a_load_is_shared_evenly_where_it_can_be);
+    tcase_add_test(tests, both_models_meet_the_same_draws);
+    tcase_add_test(tests, sweeps_find_each_loss_and_rank_them);
+    tcase_add_test(tests, losses_from_few_images_are_unbiased);
+    tcase_add_loop_test(tests, the_budget_holds_and_is_nearly_the_loosest, 0, 9);
+    tcase_add_test(tests, the_check_is_fresh_and_chooses_nothing);
+    tcase_add_loop_test(tests, sweeps_and_budget_cost_no_more_than_the_trials, 0, 3);
+    tcase_add_test(tests, slow_trials_take_fewer_images_unless_told);
+    tcase_add_test(tests, the_budget_allows_for_what_the_thin_model_misses);
+    tcase_add_test(tests, an_imager_is_ranked_in_decibels);
+    tcase_add_test(tests, no_errors_or_no_validation_set_still_give_a_result);
+    tcase_add_loop_test(tests, a_run_stopped_again_and_again_gives_the_same_numbers, TASK_CLASSIFY,
+                        TASK_IMAGE + 1);
+    tcase_add_test(tests, each_stage_counts_to_its_total);
+    tcase_add_test(tests, running_out_of_memory_is_reported);
+}
