@@ -35,12 +35,16 @@ static void list_parts(const struct design *design, const struct holder *holder,
                             "  object_foil.svg       foil for each test object\n"
                           : "  object_*.stl          test objects, as stencils\n"
                             "  object_*_foil.svg     their foil\n");
-    strbuf_puts(text, "  plate_foil.svg        foil for the frame of each layer\n"
-                      "  detector_plate.stl    an aperture for each detector\n"
-                      "  detector_foil.svg     its foil\n"
-                      "  step_wedge.stl        for measuring n and k\n"
-                      "  detectors.csv         where the detectors are\n"
-                      "  expected_signals.csv  what they should read for each test object\n");
+    bool sensor = shape_area(design->sensor.pixels) > 0;
+    strbuf_printf(text,
+                  "  plate_foil.svg        foil for the frame of each layer\n"
+                  "  detector_plate.stl    %s\n"
+                  "  detector_foil.svg     its foil\n"
+                  "  step_wedge.stl        for measuring n and k\n"
+                  "  detectors.csv         where the %s are\n"
+                  "  expected_signals.csv  what they should read for each test object\n",
+                  sensor ? "a window round the sensor" : "an aperture for each detector",
+                  sensor ? "sensor's cells" : "detectors");
 }
 
 static void describe_foil(struct strbuf *text)
@@ -88,15 +92,31 @@ static void describe_objects(const struct design *design, const struct strbuf *o
 {
     strbuf_puts(text, "\nTest objects\n");
     if (design->input.encoding == ENCODING_PHASE)
-        strbuf_puts(text, "  Each was simulated with its heights as printed, as a thin phase object:\n"
-                          "  its own absorption and reflection will lower the signals.\n\n");
+        strbuf_puts(text,
+                    "  Each was simulated with its heights as printed, as a thin phase object:\n"
+                    "  its own absorption and reflection will lower the signals.\n\n");
     else
-        strbuf_puts(text, "  Each was simulated as it is cut: clear or opaque, with the bridges that\n"
-                          "  hold its islands. So it may read otherwise than its grey picture.\n\n");
+        strbuf_puts(text,
+                    "  Each was simulated as it is cut: clear or opaque, with the bridges that\n"
+                    "  hold its islands. So it may read otherwise than its grey picture.\n\n");
     strbuf_puts(text, strbuf_text(objects));
-    strbuf_puts(text, "\n  Read the power behind each aperture of the detector plate, and compare the\n"
-                      "  ratios with expected_signals.csv.\n");
     text->failed |= objects->failed;
+}
+
+static void describe_reading(const struct design *design, struct strbuf *text)
+{
+    struct shape cells = design->sensor.pixels;
+    if (shape_area(cells) == 0)
+        strbuf_puts(text, "\n  Read the power behind each aperture of the detector plate.\n");
+    else
+        strbuf_printf(
+            text,
+            "\n  Bring the sensor's face to the plane of the detector plate's flat face, or\n"
+            "  scan a detector over that plane. The %d x %d cells are numbered row by\n"
+            "  row from the top left, looking back at the source: a camera that faces\n"
+            "  the beam may show them mirrored or upside down.\n",
+            cells.columns, cells.rows);
+    strbuf_puts(text, "  Compare the ratios of the readings with expected_signals.csv.\n");
 }
 
 void assembly_sheet(const struct stack *stack, const struct holder *holder,
@@ -110,4 +130,5 @@ void assembly_sheet(const struct stack *stack, const struct holder *holder,
     describe_foil(text);
     describe_holder(holder, text);
     describe_objects(stack->design, objects, text);
+    describe_reading(stack->design, text);
 }

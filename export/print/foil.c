@@ -51,7 +51,7 @@ static void trace(const struct relief *relief, struct step start, bool *traced, 
 
 static void draw_foil(const struct relief *relief, struct strbuf *svg)
 {
-    bool *traced = MEM_NEW(bool, (size_t)relief->columns * (size_t)relief->rows);
+    bool *traced = MEM_NEW(bool, (size_t)relief->columns *(size_t)relief->rows);
     svg->failed |= !traced;
     strbuf_puts(svg, "<path id=\"foil\" fill=\"#ccc\" fill-rule=\"evenodd\" stroke=\"#000\" "
                      "stroke-width=\"0.05\" d=\"\n");

@@ -1,4 +1,5 @@
-/* A layer as a 16-bit PNG, a pixel for each neuron: 0 is the lowest level, full scale the highest. */
+/* A layer as a 16-bit PNG, a pixel for each neuron: 0 is the lowest level, full scale the highest.
+ */
 #ifndef EXPORT_PRINT_HEIGHTMAP_H
 #define EXPORT_PRINT_HEIGHTMAP_H
 

@@ -66,10 +66,11 @@ static void split_for_bed(struct holder *holder)
     struct vec2 bed = holder->plate.print->bed;
     double longer = bed.x > 0 ? MILLIMETRES * fmax(bed.x, bed.y) : INFINITY;
     double shorter = bed.x > 0 ? MILLIMETRES * fmin(bed.x, bed.y) : INFINITY;
-    holder->strips = 2 * holder->half_width > longer ? 2 : 1;
-    double width = 2 * holder->half_width / holder->strips;
-    if (width <= longer)
-        place_joints(holder, (width <= shorter ? longer : shorter) - bed_margin);
+    while (holder->sections == 0 && holder->strips < 2) {
+        double width = 2 * holder->half_width / ++holder->strips;
+        if (width <= longer)
+            place_joints(holder, (width <= shorter ? longer : shorter) - bed_margin);
+    }
 }
 
 void holder_plan(const struct design *design, const struct plate *plate, double object_thickness,

@@ -29,7 +29,7 @@ struct holder {
     /* Section i runs from joints[i] to joints[i + 1]. There are none if the bed is too small. */
     int sections;
     struct joint joints[HOLDER_MAX_SECTIONS + 1];
-    int strips; /* side by side: 2 when it is wider than the bed, otherwise 1 */
+    int strips; /* side by side: 2 when it is too wide for the bed, otherwise 1 */
 };
 
 void holder_plan(const struct design *design, const struct plate *plate, double object_thickness,

@@ -28,12 +28,12 @@ static struct box object_window(const struct design *design)
 /* A sensor has one window, and detectors have one each. */
 static int aperture_count(const struct design *design)
 {
-    return shape_area(design->sensor.pixels) > 0 ? 1 : design->detectors.count;
+    return design->sensor.size.x > 0 ? 1 : design->detectors.count;
 }
 
 static struct box aperture(const struct design *design, int index)
 {
-    if (shape_area(design->sensor.pixels) > 0)
+    if (design->sensor.size.x > 0)
         return box_from_metres((struct vec2){0, 0}, design->sensor.size);
     const struct detector *detector = &design->detectors.list[index];
     return box_from_metres(detector->centre, detector->size);
@@ -147,12 +147,32 @@ static bool write_window_foil(const struct kit *kit, struct box window, const ch
     return write_part(kit, &sketch, NULL, name);
 }
 
+/* The narrowest strip of plate between two apertures; 0 or less if they touch. */
+static double thinnest_web(const struct design *design)
+{
+    double thinnest = INFINITY;
+    for (int i = 0; i < aperture_count(design); i++)
+        for (int j = 0; j < i; j++) {
+            struct box a = aperture(design, i), b = aperture(design, j);
+            double across = fmax(a.left - b.right, b.left - a.right);
+            thinnest = fmin(thinnest, fmax(across, fmax(a.bottom - b.top, b.bottom - a.top)));
+        }
+    return thinnest;
+}
+
 static bool write_detector_plate(const struct kit *kit)
 {
+    const struct design *design = kit->stack->design;
+    if (thinnest_web(design) < least_feature * (1 - 1e-9))
+        diag_warning(kit->diag, design_place(design, "detectors"),
+                     "use smaller detectors, or scan one aperture over the places in detectors.csv",
+                     "some detectors are under %g mm apart, too close for the kit's detector plate "
+                     "to part them",
+                     least_feature);
     struct sketch sketch = {0};
     plate_sketch(&kit->holder.plate, "D", &sketch);
-    for (int i = 0; i < aperture_count(kit->stack->design); i++)
-        sketch_box(&sketch, aperture(kit->stack->design, i), 0);
+    for (int i = 0; i < aperture_count(design); i++)
+        sketch_box(&sketch, aperture(design, i), 0);
     return write_part(kit, &sketch, "detector_plate.stl", "detector_foil.svg");
 }
 
@@ -216,12 +236,11 @@ bool print_kit(const struct stack *stack, const struct kit_objects *objects, str
                       .diag = diag,
                       .signals = {.stack = stack, .objects = objects}};
     plan_holder(stack->design, stack->index, stack->medium, &kit.holder);
-    bool ok = write_holder(&kit) &&
-              write_window_foil(&kit, kit.holder.plate.array, "plate_foil.svg") &&
-              write_detector_plate(&kit) && write_wedge(&kit) &&
-              write_objects(&kit, &objects->images) &&
-              kit_signals_write(&kit.signals, folder, diag) &&
-              kit_write_detectors(stack, objects, folder, diag) && write_sheet(&kit);
+    bool ok =
+        write_holder(&kit) && write_window_foil(&kit, kit.holder.plate.array, "plate_foil.svg") &&
+        write_detector_plate(&kit) && write_wedge(&kit) && write_objects(&kit, &objects->images) &&
+        kit_signals_write(&kit.signals, folder, diag) &&
+        kit_write_detectors(stack, objects, folder, diag) && write_sheet(&kit);
     kit_signals_free(&kit.signals);
     strbuf_free(&kit.object_list);
     return ok;

@@ -1,11 +1,13 @@
 libcore_la_SOURCES += \
 	export/print/assembly.c export/print/assembly.h \
+	export/print/bytes.h \
 	export/print/foil.c export/print/foil.h \
 	export/print/heightmap.c export/print/heightmap.h \
 	export/print/holder.c export/print/holder.h \
 	export/print/kit_parts.c \
 	export/print/mesh.c export/print/mesh.h \
 	export/print/object.c export/print/object.h \
+	export/print/package.h export/print/package_read.c export/print/package_write.c \
 	export/print/plate.c export/print/plate.h \
 	export/print/print.c export/print/print.h \
 	export/print/raster.c export/print/raster.h \
@@ -13,5 +15,13 @@ libcore_la_SOURCES += \
 	export/print/rules.c \
 	export/print/sheet.c \
 	export/print/stl.c export/print/stl.h \
+	export/print/threemf.h export/print/threemf_read.c export/print/threemf_write.c \
 	export/print/wedge.c export/print/wedge.h \
 	export/print/zgrid.c export/print/zgrid.h
+
+check_PROGRAMS += tests/export/test_print
+tests_export_test_print_SOURCES = tests/export/test_print.c tests/export/print_files.c \
+	tests/export/print_kit.c tests/export/print_rules.c \
+	tests/export/print_rig.c tests/export/print_rig.h \
+	tests/export/print_solid.c tests/export/print_solid.h \
+	tests/export/programs.c tests/export/programs.h

@@ -214,14 +214,18 @@ static void raise_walls(const struct mesher *mesher, int row)
     }
 }
 
-void mesh_relief(const struct relief *relief, struct mesh_visitor visitor)
+void mesh_row(const struct relief *relief, int row, struct mesh_visitor visitor)
 {
     struct mesher mesher = {relief, visitor};
-    for (int row = 0; row <= relief->rows; row++) {
-        fill_row(&mesher, UNDERSIDE, row);
-        fill_row(&mesher, TOP, row);
-        raise_walls(&mesher, row);
-    }
+    fill_row(&mesher, UNDERSIDE, row);
+    fill_row(&mesher, TOP, row);
+    raise_walls(&mesher, row);
+}
+
+void mesh_relief(const struct relief *relief, struct mesh_visitor visitor)
+{
+    for (int row = 0; row <= relief->rows; row++)
+        mesh_row(relief, row, visitor);
 }
 
 static void count_triangle(void *context, const struct vertex corner[3])

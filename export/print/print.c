@@ -6,6 +6,7 @@
 #include "export/print/heightmap.h"
 #include "export/print/raster.h"
 #include "export/print/stl.h"
+#include "export/print/threemf.h"
 #include "export/print/zgrid.h"
 
 #include <stdio.h>
@@ -17,6 +18,7 @@ static const struct file_format {
     mesh_reader *read_mesh; /* NULL for the height map */
 } formats[] = {
     {FORMAT_STL, "stl", stl_read},
+    {FORMAT_3MF, "3mf", threemf_read},
     {FORMAT_PNG, "png", NULL},
 };
 
@@ -41,6 +43,8 @@ static bool write_meshes(const struct stack *stack, int layer, struct folder *fo
     bool ok = true;
     if (wanted & FORMAT_STL)
         ok = stl_write(&relief, folder, layer_name(stack, layer, "stl").text);
+    if (ok && wanted & FORMAT_3MF)
+        ok = threemf_write(&relief, folder, layer_name(stack, layer, "3mf").text, diag);
     relief_free(&relief);
     return ok;
 }

@@ -15,6 +15,7 @@ struct raster {
     double shift[3]; /* taken from each vertex */
     double low[3], high[3];
     double work_left;
+    bool key_filled; /* the mesh has material in the middle of the notch */
 };
 
 /* x and y count samples, from the centre of the top left one. */
@@ -68,6 +69,19 @@ static void draw_row(struct raster *raster, const struct point corner[3], int ro
     raster->work_left -= 1 + MAX(last - first, 0);
 }
 
+static bool covers_key(const struct raster *raster, const struct vertex vertex[3])
+{
+    struct box key = raster->plate->key;
+    double x = (key.left + key.right) / 2 + raster->shift[0];
+    double y = (key.bottom + key.top) / 2 + raster->shift[1];
+    for (int i = 0; i < 3; i++) {
+        struct vertex a = vertex[i], b = vertex[(i + 1) % 3];
+        if (((double)b.x - a.x) * (y - a.y) < ((double)b.y - a.y) * (x - a.x))
+            return false;
+    }
+    return raster->plate->frame > 0;
+}
+
 static void draw_triangle(void *context, const struct vertex vertex[3])
 {
     struct raster *raster = context;
@@ -76,6 +90,7 @@ static void draw_triangle(void *context, const struct vertex vertex[3])
     bool upright = (b.x - a.x) * (c.y - a.y) == (b.y - a.y) * (c.x - a.x);
     if (upright || raster->work_left < 0)
         return;
+    raster->key_filled |= covers_key(raster, vertex);
     raster->work_left += 16; /* so that a fine mesh pays for itself */
     int last = last_sample(fmax(a.y, fmax(b.y, c.y)), raster->shape.rows);
     for (int row = first_sample(fmin(a.y, fmin(b.y, c.y)), raster->shape.rows); row <= last; row++)
@@ -90,6 +105,7 @@ static bool draw_mesh(struct raster *raster, mesh_reader *read, const char *path
         raster->low[axis] = INFINITY;
         raster->high[axis] = -INFINITY;
     }
+    raster->key_filled = false;
     raster->work_left = most_overdraw * (double)shape_area(raster->shape) + 1e8;
     if (!read(path, (struct mesh_visitor){draw_triangle, raster}, diag))
         return false;
@@ -163,5 +179,9 @@ bool raster_read(mesh_reader *read, const char *path, const struct plate *plate,
     if (!check_extent(&raster, path, diag))
         return false;
     warn_of_holes(&raster, path, diag);
+    if (raster.key_filled)
+        diag_warning(diag, IN_FILE(path),
+                     "save the plate as it was written: it is simulated as it lies",
+                     "the plate's key is not in its place, so it may have been turned or mirrored");
     return true;
 }

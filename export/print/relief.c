@@ -140,7 +140,7 @@ bool sketch_finish(struct sketch *sketch, struct relief *relief)
     relief->x = find_edges(sketch, false, &relief->columns);
     relief->y = find_edges(sketch, true, &relief->rows);
     if (relief->x && relief->y && !sketch->failed)
-        relief->height = MEM_NEW(float, (size_t)relief->columns * (size_t)relief->rows);
+        relief->height = MEM_NEW(float, (size_t)relief->columns *(size_t)relief->rows);
     for (size_t i = 0; relief->height && i < sketch->count; i++)
         paint(relief, &sketch->patches[i]);
     mem_free(sketch->patches);

@@ -48,16 +48,16 @@ static void check_outline(const struct design *design, struct diag *diag)
 
 static void check_file_size(const struct design *design, struct diag *diag)
 {
-    double triangles = MESH_TRIANGLES_PER_CELL * (double)shape_area(design->layers.pixels);
-    double bytes = STL_TRIANGLE_BYTES * triangles;
+    size_t pixels = shape_area(design->layers.pixels);
+    double bytes = STL_TRIANGLE_BYTES * MESH_TRIANGLES_PER_CELL * (double)pixels;
     struct place place = design_place(design, "layers.pixels");
     const char *hint = "use fewer pixels, or formats=\"png\" for height maps alone";
     if (!(design->formats & (FORMAT_STL | FORMAT_3MF)))
         return;
-    if (triangles > MESH_MAX_TRIANGLES)
+    if (pixels > MESH_MAX_PIXELS)
         diag_fail(diag, D2NNC_BAD_INPUT, place, hint,
-                  "a plate may need %.0f million triangles, and the limit is %d million",
-                  triangles / 1e6, MESH_MAX_TRIANGLES / 1000000);
+                  "a layer has %zu pixels, and the limit for a mesh is %d (2048 x 2048)", pixels,
+                  MESH_MAX_PIXELS);
     else if (bytes > slicer_bytes)
         diag_warning(diag, place, hint,
                      "a plate may take %.0f MB as STL, and slicers crawl above about %.0f MB",

@@ -22,7 +22,8 @@ static void describe_plates(const struct stack *stack, const struct plate *plate
     strbuf_printf(text, "  Relief        %d levels, up to %s above a base of %s\n", medium->levels,
                   LENGTH_TEXT(medium_relief(medium)), LENGTH_TEXT(medium->base));
     if (design->formats & FORMAT_PNG)
-        strbuf_printf(text, "  Height maps   0 is the top of the base, and 65535 is %.6g mm above\n",
+        strbuf_printf(text,
+                      "  Height maps   0 is the top of the base, and 65535 is %.6g mm above\n",
                       MILLIMETRES * medium_relief(medium));
 }
 

@@ -4,6 +4,7 @@
 
 #include "base/numeric.h"
 #include "base/text.h"
+#include "export/print/bytes.h"
 
 #include <float.h>
 #include <stdio.h>
@@ -13,17 +14,6 @@
 enum { TITLE_BYTES = 80 };
 static const char *const restore_hint = "compile the design again, or export the mesh again as STL";
 
-static void put_word(uint8_t *bytes, uint32_t word)
-{
-    for (int i = 0; i < 4; i++)
-        bytes[i] = (uint8_t)(word >> 8 * i);
-}
-
-static uint32_t get_word(const uint8_t *bytes)
-{
-    return bytes[0] | bytes[1] << 8 | bytes[2] << 16 | (uint32_t)bytes[3] << 24;
-}
-
 static void put_vertex(uint8_t *bytes, struct vertex vertex)
 {
     /* Adding zero turns -0 into 0. */
@@ -31,12 +21,12 @@ static void put_vertex(uint8_t *bytes, struct vertex vertex)
     uint32_t word[3];
     memcpy(word, value, sizeof word);
     for (int i = 0; i < 3; i++)
-        put_word(bytes + 4 * i, word[i]);
+        bytes_put(bytes + 4 * i, 4, word[i]);
 }
 
 static struct vertex get_vertex(const uint8_t *bytes)
 {
-    uint32_t word[3] = {get_word(bytes), get_word(bytes + 4), get_word(bytes + 8)};
+    uint32_t word[3] = {bytes_get(bytes, 4), bytes_get(bytes + 4, 4), bytes_get(bytes + 8, 4)};
     float value[3];
     memcpy(value, word, sizeof value);
     return (struct vertex){value[0], value[1], value[2]};
@@ -69,7 +59,7 @@ bool stl_write(const struct relief *relief, struct folder *folder, const char *n
         return false;
     uint8_t header[STL_HEADER_BYTES] = {0};
     snprintf((char *)header, TITLE_BYTES, "d2nnc %s, millimetres", name);
-    put_word(header + TITLE_BYTES, (uint32_t)mesh_count(relief));
+    bytes_put(header + TITLE_BYTES, 4, (uint32_t)mesh_count(relief));
     sink_write(sink, header, sizeof header);
     mesh_relief(relief, (struct mesh_visitor){write_triangle, sink});
     return sink_commit(sink);
@@ -169,7 +159,8 @@ static bool read_ascii(struct reader *reader)
  * text never holds, except as UTF-16. */
 static bool is_text(const uint8_t *header, size_t length)
 {
-    bool utf16 = (header[0] == 0xFF && header[1] == 0xFE) || (header[0] == 0xFE && header[1] == 0xFF);
+    bool utf16 =
+        (header[0] == 0xFF && header[1] == 0xFE) || (header[0] == 0xFE && header[1] == 0xFF);
     for (size_t i = 0; !utf16 && i < length; i++)
         if (header[i] < '\t')
             return false;
@@ -185,7 +176,7 @@ static bool read_file(struct reader *reader, FILE *file)
         return diag_system(reader->diag, reader->path, "read");
     if (is_text(header, length))
         return read_ascii(reader);
-    uint32_t count = get_word(header + TITLE_BYTES);
+    uint32_t count = bytes_get(header + TITLE_BYTES, 4);
     long long needed = STL_HEADER_BYTES + (long long)STL_TRIANGLE_BYTES * count;
     if (count > MESH_MAX_TRIANGLES)
         return diag_error(reader->diag, IN_FILE(reader->path), restore_hint,

@@ -23,8 +23,8 @@ static double pad_size(const struct stack *stack)
     struct vec2 bed = stack->design->print.bed;
     double size = fmax(15e-3, 15 * stack->design->source.wavelength[stack->index]);
     if (bed.x > 0)
-        size = fmin(size, 0.95 * fmin(fmax(bed.x, bed.y) / PAD_COLUMNS,
-                                      fmin(bed.x, bed.y) / PAD_ROWS));
+        size = fmin(size,
+                    0.95 * fmin(fmax(bed.x, bed.y) / PAD_COLUMNS, fmin(bed.x, bed.y) / PAD_ROWS));
     return MILLIMETRES * size;
 }
 
@@ -43,8 +43,8 @@ void wedge_sketch(const struct stack *stack, struct sketch *sketch)
 static void list_pads(const struct stack *stack, struct strbuf *text)
 {
     const struct design *design = stack->design;
-    double loss = 2 * TWO_PI * design->material.k[stack->index] /
-                  design->source.wavelength[stack->index];
+    double loss =
+        2 * TWO_PI * design->material.k[stack->index] / design->source.wavelength[stack->index];
     strbuf_puts(text, "    pad   thickness (mm)   delay (rad)   power\n");
     for (int pad = 0; pad < PADS; pad++) {
         double extra = pad_thickness(stack, pad) - pad_thickness(stack, 0);

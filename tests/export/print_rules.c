@@ -1,0 +1,165 @@
+/* Printed plates: the z grid, the design rules and the build sheet. */
+#include "base/numeric.h"
+#include "base/random.h"
+#include "tests/export/print_rig.h"
+
+#include <string.h>
+
+START_TEST(the_printer_sets_the_levels)
+{
+    struct rig *rig = rig_new();
+    rig->design.source.wavelength[0] = SPEED_OF_LIGHT / 0.4e12;
+    rig->design.material.n[0] = 1.7227;
+    rig->design.print.layer_height = rig->design.print.first_layer = 28e-6;
+    ck_assert(rig_describe(rig));
+    ck_assert_int_eq(rig->medium.levels, 37);
+    ck_assert_double_eq_tol(rig->medium.base, 18 * 28e-6, 1e-15);
+    rig->design.print.layer_height = rig->design.print.first_layer = 0.2e-3;
+    ck_assert(rig_describe(rig));
+    ck_assert_int_eq(rig->medium.levels, 5);
+    ck_assert_double_eq_tol(rig->medium.base, 0.6e-3, 1e-15);
+    ck_assert_str_eq(test_messages(), "");
+}
+END_TEST
+
+START_TEST(levels_are_distinct_whole_layers_within_a_turn)
+{
+    struct random random = random_stream(1, "grids", 0);
+    for (int trial = 0; trial < 300; trial++) {
+        struct rig *rig = rig_new();
+        double layer = rig->design.print.layer_height = 1e-5 * pow(60, random_uniform(&random));
+        rig->design.levels =
+            trial % 2 ? 0 : 2 + (int)random_below(&random, lround(1e-3 / layer) - 1);
+        ck_assert_msg(rig_describe(rig), "%s", test_messages());
+        const struct medium *medium = &rig->medium;
+        ck_assert(medium->base > 0.5e-3 - 1e-12 && medium->base < 0.5e-3 + layer);
+        ck_assert(medium->height[0] == 0 && medium->delay[medium->levels - 1] < TWO_PI);
+        for (int level = 1; level < medium->levels; level++) {
+            double height = medium->height[level];
+            ck_assert(height > medium->height[level - 1] && fabs(remainder(height, layer)) < 1e-15);
+            ck_assert_double_eq_tol(medium->delay[level], TWO_PI * 0.75 * height / 0.75e-3, 1e-12);
+        }
+    }
+}
+END_TEST
+
+START_TEST(delays_a_turn_apart_have_one_height)
+{
+    struct rig *rig = rig_new();
+    ck_assert(rig_describe(rig));
+    const struct medium *medium = &rig->medium;
+    ck_assert_double_eq_tol(medium->height[medium_nearest(medium, -M_PI / 2)], 0.75e-3, 1e-15);
+    ck_assert_double_eq_tol(medium->height[medium_nearest(medium, 3 * M_PI / 2)], 0.75e-3, 1e-15);
+}
+END_TEST
+
+/* One number of the rig's design is changed. */
+#define SET(field, value) offsetof(struct design, field), (value)
+static const struct rule {
+    size_t offset;
+    double value;
+    bool kit;
+    const char *message;
+} rules[] = {
+    {SET(print.least_pitch, 1.1e-3), false, "error: the printer cannot make a pitch of 1 mm"},
+    {SET(print.distorted_pitch, 1.1e-3), false, "warning: the printer distorts a pitch under"},
+    {SET(print.bed.x, 27e-3), false, "error: a plate is 32 mm x 28 mm with its frame"},
+    {SET(print.frame, 0), false, "warning: a frame of 0"},
+    {SET(print.layer_height, 0), false, "warning: no layer height is known"},
+    {SET(print.layer_height, 0.7e-3), false, "error: too few levels"},
+    {SET(print.layer_height, 0.5e-3), false, "warning: with only 2 levels, each plate sends 59%"},
+    {SET(material.n, 1), false, "error: a relief with n = 1 delays nothing"},
+    {SET(material.k, 0.3), false, "warning: the plates absorb almost all the light"},
+    {SET(material.k, 3), false, "error: the plates absorb all the light"},
+    {SET(print.frame, 1e-3), true, "error: the kit's holder needs a frame of 2 mm"},
+    {SET(layers.gap[1], 2e-3), true, "error: the kit's holder needs 2.05 mm from each plane"},
+    {SET(layers.gap[1], 20), true, "error: the kit's holder cannot be cut into 64 sections"},
+    {SET(input.size.y, 21e-3), true, "error: the kit needs the object and the detectors"},
+    {SET(sensor.size.x, 25e-3), true, "error: the kit needs the object and the detectors"},
+};
+
+START_TEST(a_broken_rule_is_named_with_a_hint)
+{
+    const struct rule *rule = &rules[_i];
+    struct rig *rig = rig_new();
+    rig->design.kit = rule->kit;
+    ck_assert(rig_describe(rig));
+    ck_assert_str_eq(test_messages(), "");
+    memcpy((char *)&rig->design + rule->offset, &rule->value, sizeof rule->value);
+    ck_assert_int_eq(rig_describe(rig), rule->message[0] == 'w');
+    assert_message(rule->message);
+    ck_assert_ptr_null(strstr(test_messages(), "[]"));
+}
+END_TEST
+
+START_TEST(all_errors_come_in_one_run_at_their_lines)
+{
+    struct rig *rig = rig_new();
+    struct origin levels = {"print.levels", {"design.xml", 9}, NULL};
+    struct origin layers = {"layers", {"design.xml", 5}, &levels};
+    rig->design.origins = &layers;
+    rig->design.levels = 21;
+    rig->design.layers.pixels = (struct shape){2049, 2048};
+    ck_assert(!rig_describe(rig));
+    assert_message("design.xml:5: error: a plate is");
+    assert_message("design.xml:5: error: a layer has 4196352 pixels");
+    assert_message("design.xml:9: error: 21 levels were asked for, but layers of");
+}
+END_TEST
+
+START_TEST(a_plate_may_be_turned_to_fit_the_bed)
+{
+    struct rig *rig = rig_new();
+    rig->design.print.bed = (struct vec2){28e-3, 32e-3};
+    ck_assert_msg(rig_describe(rig), "%s", test_messages());
+}
+END_TEST
+
+START_TEST(only_meshes_warn_of_their_size)
+{
+    struct rig *rig = rig_new();
+    rig->design.layers.pixels = (struct shape){600, 600};
+    rig->design.layers.pitch = 0.3e-3;
+    rig->design.formats = FORMAT_PNG;
+    ck_assert(rig_describe(rig));
+    ck_assert_str_eq(test_messages(), "");
+    rig->design.formats = FORMAT_STL;
+    ck_assert(rig_describe(rig));
+    assert_message("warning: a plate may take 167 MB as STL");
+}
+END_TEST
+
+START_TEST(the_sheet_gives_facing_and_slicer_settings)
+{
+    static const char *const parts[] = {"32 x 28 x 1.45 mm",
+                                        "20 levels",
+                                        "flat face looks at the source",
+                                        "Layer height  0.05 mm",
+                                        "First layer   0.2 mm",
+                                        "Infill        100%",
+                                        "ironing",
+                                        "window of 24 x 20 mm"};
+    struct rig *rig = rig_new();
+    rig->design.print.technology = "fdm";
+    rig_quantize(rig, random_levels);
+    struct strbuf text = {0};
+    print_backend.sheet(&rig->stack, &text);
+    for (size_t i = 0; i < COUNT_OF(parts); i++)
+        assert_holds(strbuf_text(&text), parts[i]);
+    for (const char *line = strbuf_text(&text); *line; line = strchr(line, '\n') + 1)
+        ck_assert_uint_le(strcspn(line, "\n"), 80);
+    strbuf_free(&text);
+}
+END_TEST
+
+void add_rule_tests(TCase *tests)
+{
+    tcase_add_test(tests, the_printer_sets_the_levels);
+    tcase_add_test(tests, levels_are_distinct_whole_layers_within_a_turn);
+    tcase_add_test(tests, delays_a_turn_apart_have_one_height);
+    tcase_add_loop_test(tests, a_broken_rule_is_named_with_a_hint, 0, COUNT_OF(rules));
+    tcase_add_test(tests, all_errors_come_in_one_run_at_their_lines);
+    tcase_add_test(tests, a_plate_may_be_turned_to_fit_the_bed);
+    tcase_add_test(tests, only_meshes_warn_of_their_size);
+    tcase_add_test(tests, the_sheet_gives_facing_and_slicer_settings);
+}
