@@ -32,6 +32,8 @@ include src/nn/local.mk
 
 include src/engine/local.mk
 
+include src/store/local.mk
+
 include src/passes/local.mk
 
 include src/report/local.mk
@@ -41,6 +43,8 @@ include export/local.mk
 include materials/local.mk
 include src/passes/tolerance/local.mk
 
+include src/pipeline/local.mk
+include src/api/local.mk
 include src/cli/local.mk
 
 include tests/local.mk

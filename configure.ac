@@ -24,5 +24,5 @@ AS_CASE([$host_cpu], [x86_64], [have_x86=yes])
 AS_IF([test "$have_x86" = yes], [AC_DEFINE([HAVE_X86_KERNELS], [1], [Build AVX2 and AVX-512 kernels.])])
 AM_CONDITIONAL([HAVE_X86_KERNELS], [test "$have_x86" = yes])
 
-AC_CONFIG_FILES([Makefile])
+AC_CONFIG_FILES([Makefile src/api/d2nnc.pc])
 AC_OUTPUT

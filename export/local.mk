@@ -1,6 +1,6 @@
 libcore_la_SOURCES += export/kit.c export/kit.h
 libcore_la_SOURCES += export/monotonic.c export/monotonic.h
-libcore_la_SOURCES += export/backend.h
+libcore_la_SOURCES += export/backend.c export/backend.h
 
 include export/ideal/local.mk
 include export/litho/local.mk

@@ -24,7 +24,7 @@
 #define LOCK FOLDER_PRIVATE "/lock"
 #define UNFINISHED "unfinished-"
 
-enum { BUFFER_SIZE = 1 << 16, MAX_INPUTS = 32, LEDGER_SLACK = 64 };
+enum { BUFFER_SIZE = 1 << 16, LEDGER_SLACK = 64 };
 
 struct folder {
     struct arena arena;
@@ -34,8 +34,9 @@ struct folder {
     struct file_record *files;
     size_t file_count, ledger_lines;
     unsigned sinks_opened;
-    int input_count;
-    struct stat inputs[MAX_INPUTS];
+    bool rehearsing;
+    size_t input_count;
+    struct stat *inputs;
 };
 
 struct sink {
@@ -94,6 +95,21 @@ static bool measure(int directory, const char *name, struct file_record *record)
     }
     close(file);
     return count == 0;
+}
+
+bool file_record_measure(const char *path, struct file_record *record)
+{
+    return measure(AT_FDCWD, path, record);
+}
+
+bool folder_name_is_inside(const char *name)
+{
+    return name[0] != '/' && strncmp(name, "../", 3) != 0 && !strstr(name, "/../");
+}
+
+bool folder_name_is_private(const char *name)
+{
+    return strncmp(name, FOLDER_PRIVATE "/", sizeof FOLDER_PRIVATE) == 0;
 }
 
 bool file_record_holds(const char *directory, const struct file_record *record)
@@ -164,8 +180,7 @@ static bool replay(struct folder *folder, char *line)
     char *next;
     struct file_record record = {.crc = (uint32_t)strtoul(line + 1, &next, 16)};
     record.bytes = strtoull(next, &next, 10);
-    /* A name that leads out of the folder cannot be one of ours. */
-    if (next[0] != ' ' || next[1] == '/' || strstr(next, ".."))
+    if (next[0] != ' ' || !folder_name_is_inside(next + 1))
         return true;
     record.name = next + 1;
     folder->ledger_lines++;
@@ -289,6 +304,7 @@ void folder_close(struct folder *folder)
         if (open_files[i] >= 0)
             close(open_files[i]);
     mem_free(folder->files);
+    mem_free(folder->inputs);
     arena_free(&folder->arena);
     mem_free(folder);
 }
@@ -304,6 +320,16 @@ const struct file_record *folder_files(const struct folder *folder, size_t *coun
     return folder->files;
 }
 
+bool folder_owns(const struct folder *folder, const char *name)
+{
+    return find(folder, name);
+}
+
+void folder_rehearse(struct folder *folder, bool on)
+{
+    folder->rehearsing = on;
+}
+
 void folder_mark(struct folder *folder)
 {
     for (size_t i = 0; i < folder->file_count; i++)
@@ -312,10 +338,14 @@ void folder_mark(struct folder *folder)
 
 bool folder_protect(struct folder *folder, const char *path)
 {
-    if (folder->input_count == MAX_INPUTS)
-        return diag_error(folder->diag, IN_FILE(path), NULL, "too many input files");
-    if (path && stat(path, &folder->inputs[folder->input_count]) == 0)
-        folder->input_count++;
+    struct stat status;
+    if (!path || stat(path, &status))
+        return true;
+    struct stat *grown = mem_resize(folder->inputs, folder->input_count + 1, sizeof *grown);
+    if (!grown)
+        return diag_no_memory(folder->diag);
+    folder->inputs = grown;
+    grown[folder->input_count++] = status;
     return true;
 }
 
@@ -324,7 +354,7 @@ bool folder_protects(const struct folder *folder, const char *name)
     struct stat status;
     if (fstatat(folder->directory, name, &status, 0))
         return false;
-    for (int i = 0; i < folder->input_count; i++)
+    for (size_t i = 0; i < folder->input_count; i++)
         if (folder->inputs[i].st_dev == status.st_dev && folder->inputs[i].st_ino == status.st_ino)
             return true;
     return false;
@@ -372,7 +402,7 @@ bool folder_remove(struct folder *folder, const char *name)
     if (!known)
         return true;
     struct file_record gone = {.name = known->name};
-    bool private = strncmp(name, FOLDER_PRIVATE "/", sizeof FOLDER_PRIVATE) == 0;
+    bool private = folder_name_is_private(name);
     if (private || (!folder_protects(folder, name) && file_record_holds(folder->path, known))) {
         if (unlinkat(folder->directory, name, 0) && errno != ENOENT)
             return failed_on(folder, name, "remove");
@@ -389,8 +419,8 @@ bool folder_remove(struct folder *folder, const char *name)
 
 struct sink *sink_open(struct folder *folder, const char *name)
 {
-    bool private = strncmp(name, FOLDER_PRIVATE "/", sizeof FOLDER_PRIVATE) == 0;
-    if (!private && !folder_may_write(folder, name))
+    bool private = folder_name_is_private(name);
+    if (!private && !folder_may_write(folder, name) && !folder->rehearsing)
         return NULL;
     struct sink *sink = MEM_NEW(struct sink, 1);
     if (!sink || !(sink->name = mem_strdup(name))) {
@@ -402,9 +432,9 @@ struct sink *sink_open(struct folder *folder, const char *name)
     sink->record = (struct file_record){.name = sink->name, .fresh = true};
     snprintf(sink->unfinished, sizeof sink->unfinished, FOLDER_PRIVATE "/" UNFINISHED "%u",
              folder->sinks_opened++);
-    sink->file =
-        openat(folder->directory, sink->unfinished, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    if (sink->file >= 0)
+    int flags = O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC;
+    sink->file = folder->rehearsing ? -1 : openat(folder->directory, sink->unfinished, flags, 0666);
+    if (sink->file >= 0 || folder->rehearsing)
         return sink;
     failed_on(folder, name, "write");
     sink_abandon(sink);
@@ -422,7 +452,7 @@ static void drain(struct sink *sink)
 
 void sink_write(struct sink *sink, const void *bytes, size_t count)
 {
-    for (const char *next = bytes; count && !sink->error;) {
+    for (const char *next = bytes; count && !sink->error && sink->file >= 0;) {
         size_t part = count < BUFFER_SIZE - sink->used ? count : BUFFER_SIZE - sink->used;
         memcpy(sink->buffer + sink->used, next, part);
         sink->used += part;
@@ -477,8 +507,9 @@ static bool put_in_place(struct sink *sink)
 
 bool sink_commit(struct sink *sink)
 {
-    bool ok = finish_writing(sink) && remember(sink->folder, sink->record) &&
-              journal(sink->folder, '+', &sink->record) && put_in_place(sink);
+    bool ok = sink->folder->rehearsing ||
+              (finish_writing(sink) && remember(sink->folder, sink->record) &&
+               journal(sink->folder, '+', &sink->record) && put_in_place(sink));
     sink_abandon(sink);
     return ok;
 }

@@ -39,9 +39,18 @@ struct file_record {
 const struct file_record *folder_files(const struct folder *folder, size_t *count);
 /* Clears `fresh` on all of them. */
 void folder_mark(struct folder *folder);
+/* Fills in the size and CRC-32 of the file at `path`. False if it cannot be read. */
+bool file_record_measure(const char *path, struct file_record *record);
 /* Whether the file in `directory` has the record's size and CRC-32. */
 bool file_record_holds(const char *directory, const struct file_record *record);
 
+bool folder_owns(const struct folder *folder, const char *name);
+/* False for a name that leads out of any folder, which cannot be one of ours. */
+bool folder_name_is_inside(const char *name);
+/* Whether `name` is in FOLDER_PRIVATE, where everything is ours. */
+bool folder_name_is_private(const char *name);
+/* While this is on, sinks write nothing and never fail; files in the way are still reported. */
+void folder_rehearse(struct folder *folder, bool on);
 /* Whether `name` may be written. If not, reports what is in the way. */
 bool folder_may_write(struct folder *folder, const char *name);
 /* Counts the file `name`, if it is there, as ours: for a folder copied without its ledger. */

@@ -2,6 +2,8 @@
 #include "base/json.h"
 
 #include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* Takes over `value`. */
@@ -85,6 +87,14 @@ void json_add_numbers(struct json_cursor parent, const char *key, const double *
         json_add_number(array, NULL, values[i]);
 }
 
+void json_add_strings(struct json_cursor parent, const char *key, const char *const *values,
+                      size_t count)
+{
+    struct json_cursor array = json_add_array(parent, key);
+    for (size_t i = 0; i < count; i++)
+        json_add_string(array, NULL, values[i]);
+}
+
 struct json_cursor json_start(bool *failed)
 {
     json_t *node = json_object();
@@ -107,4 +117,29 @@ void json_finish(struct json_cursor root, struct strbuf *out)
         strbuf_puts(out, "\n");
     }
     json_decref(root.node);
+}
+
+static json_t *member(json_t *node, const char *name, size_t length)
+{
+    char key[128], *end;
+    snprintf(key, sizeof key, "%.*s", (int)length, name);
+    if (!json_is_array(node))
+        return json_object_get(node, key);
+    size_t index = strtoul(key, &end, 10);
+    return end > key && !*end ? json_array_get(node, index) : NULL;
+}
+
+bool json_find_number(const char *text, const char *path, double *value)
+{
+    json_t *root = json_loads(text, 0, NULL), *node = root;
+    while (node && *path) {
+        size_t length = strcspn(path, ".");
+        node = member(node, path, length);
+        path += length + (path[length] == '.');
+    }
+    bool found = json_is_number(node) || json_is_boolean(node);
+    if (found)
+        *value = json_is_true(node) ? 1 : json_number_value(node);
+    json_decref(root);
+    return found;
 }

@@ -24,11 +24,16 @@ void json_add_bool(struct json_cursor parent, const char *key, bool value);
 void json_add_string(struct json_cursor parent, const char *key, const char *value);
 void json_add_numbers(struct json_cursor parent, const char *key, const double *values,
                       size_t count);
+void json_add_strings(struct json_cursor parent, const char *key, const char *const *values,
+                      size_t count);
 
 /* A new top-level object. `failed` must outlive it. */
 struct json_cursor json_start(bool *failed);
 /* Adds the document's text to `out` (NULL to discard it) and frees it. Any failure since
  * json_start shows in `out->failed`. */
 void json_finish(struct json_cursor root, struct strbuf *out);
+
+/* The number or boolean at `path` ("stages.verify.predictions.0") in the document `text`. */
+bool json_find_number(const char *text, const char *path, double *value);
 
 #endif

@@ -20,6 +20,7 @@ char *path_relative(const char *directory, const char *path);
 
 bool path_is_file(const char *path);
 bool path_is_directory(const char *path);
+bool path_same_file(const char *a, const char *b);
 
 /* The program's own data, such as "materials": `name` under $D2NNC_HOME if that is set; otherwise
  * in the source tree when the program runs where it was built, or else where it was installed. */

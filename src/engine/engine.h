@@ -14,6 +14,8 @@ struct engine;
 struct engine *engine_new(const struct design *design, const struct medium *media, int threads,
                           struct diag *diag);
 void engine_free(struct engine *engine);
+/* Caps the memory of the whole run: past it, fields are recomputed rather than kept. */
+void engine_limit_memory(struct engine *engine, double bytes);
 
 /* What the light passes through. */
 struct build {

@@ -15,6 +15,9 @@ enum pass {
     PASS_COUNT
 };
 
+/* "train", "quantize", and so on. */
+const char *pass_name(enum pass pass);
+
 struct figures {
     size_t samples;
     double accuracy; /* NAN with task="image" */
@@ -39,7 +42,7 @@ struct pass_result {
     struct figures test;
     /* Train, quantize and harden: */
     double trained_samples, samples_per_second;
-    double validation;
+    double validation, validation_delivered;
     double rounded; /* quantize: the test merit of plain rounding; otherwise NAN */
     int curve_count;
     struct curve_point curve[MAX_CURVE_POINTS];

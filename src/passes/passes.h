@@ -41,6 +41,7 @@ bool pass_tolerance(const struct job *job, const struct model *model,
 struct estimate {
     double seconds[PASS_COUNT];
     double bytes;
+    double least_bytes; /* when fields are recomputed */
 };
 struct estimate passes_estimate(const struct design *design, const struct medium *media,
                                 const struct dataset *data, int threads);

@@ -25,7 +25,7 @@ int picture_stride(struct shape shape, int longest)
     return MAX(1, (MAX(shape.columns, shape.rows) + longest - 1) / longest);
 }
 
-static void paint(uint16_t *rgb, enum palette palette, double value)
+void picture_paint(uint16_t *rgb, enum palette palette, double value)
 {
     double shade = isnan(value) ? 0 : round(SHADES * clamp(value, 0, 1)) / SHADES;
     int stop = MIN((int)(shade * (STOPS - 1)), STOPS - 2);
@@ -63,8 +63,8 @@ static void render(const struct picture *picture, double *values, struct image *
         peak = fmax(peak, values[i]);
     }
     for (size_t i = 0; i < shape_area(small); i++)
-        paint(image->sample + 3 * i, picture->palette,
-              picture->intensity && peak > 0 ? sqrt(values[i] / peak) : values[i]);
+        picture_paint(image->sample + 3 * i, picture->palette,
+                      picture->intensity && peak > 0 ? sqrt(values[i] / peak) : values[i]);
 }
 
 static void append_base64(struct strbuf *html, const struct strbuf *bytes)

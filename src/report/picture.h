@@ -31,6 +31,9 @@ enum { PICTURE_WIDTH = 200 };
 double picture_open(struct strbuf *html, const struct picture *picture, struct vec2 size,
                     const char *description);
 
+/* The 8-bit colour of a value from 0 to 1. */
+void picture_paint(uint16_t *rgb, enum palette palette, double value);
+
 /* A colour bar. The strings are markup. */
 void picture_scale(struct strbuf *html, enum palette palette, const char *quantity, const char *low,
                    const char *high);

@@ -1,0 +1,14 @@
+# The public functions. Tests link them directly, so that they can make allocations fail.
+noinst_LTLIBRARIES += libapi.la
+libapi_la_SOURCES = src/api/call.c src/api/call.h
+libapi_la_SOURCES += src/api/check.c src/api/compile.c src/api/init.c src/api/materials.c
+libapi_la_SOURCES += src/api/run.c src/api/sweep.c
+
+lib_LTLIBRARIES = libd2nnc.la
+libd2nnc_la_SOURCES =
+libd2nnc_la_LIBADD = libapi.la libcore.la
+libd2nnc_la_LDFLAGS = -version-info 0:0:0
+pkginclude_HEADERS = include/d2nnc/d2nnc.h include/d2nnc/types.h
+
+pkgconfigdir = $(libdir)/pkgconfig
+nodist_pkgconfig_DATA = src/api/d2nnc.pc

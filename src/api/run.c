@@ -1,0 +1,221 @@
+/* Sending the user's pictures through the files of a compiled folder. */
+#include "api/call.h"
+
+#include "base/numeric.h"
+#include "base/paths.h"
+#include "data/data.h"
+#include "report/plane.h"
+#include "report/summary.h"
+
+#include <string.h>
+
+enum { BAR_LENGTH = 30, LONGEST_STEM = 200 };
+
+struct run {
+    struct call *call;
+    struct project *project;
+    const d2nnc_pictures *pictures;
+    uint8_t *grey;      /* [picture][row][column], in the shape of the data set's images */
+    const char **stems; /* [picture]: how the names of its files begin */
+    struct json_cursor list;
+};
+
+static const uint8_t *grey_of(const struct run *run, int picture)
+{
+    return run->grey + (size_t)picture * shape_area(run->project->data.test.shape);
+}
+
+/* Names every picture that cannot be read, before any is simulated. */
+static bool read_pictures(struct run *run)
+{
+    struct project *project = run->project;
+    struct shape shape = project->data.test.shape;
+    run->grey = arena_alloc(&project->arena, (size_t)run->pictures->count, shape_area(shape));
+    if (!run->grey)
+        return diag_no_memory(project->diag);
+    bool ok = true;
+    for (int i = 0; i < run->pictures->count; i++)
+        ok &= data_read_picture(&project->design, run->pictures->paths[i], shape,
+                                run->grey + (size_t)i * shape_area(shape), project->diag);
+    return ok;
+}
+
+static bool stem_is_taken(const struct run *run, int picture)
+{
+    for (int earlier = 0; earlier < picture; earlier++)
+        if (strcmp(run->stems[earlier], run->stems[picture]) == 0)
+            return true;
+    return false;
+}
+
+/* Pictures of one name, from different folders, get "_2" and so on. */
+static bool name_stem(struct run *run, int picture)
+{
+    struct arena *arena = &run->project->arena;
+    const char *base = path_base(run->pictures->paths[picture]), *dot = strrchr(base, '.');
+    const char *prefix = run->pictures->folder ? "" : "run/";
+    int length = (int)MIN(dot && dot > base ? (size_t)(dot - base) : strlen(base), LONGEST_STEM);
+    run->stems[picture] = arena_adopt(arena, mem_printf("%s%.*s", prefix, length, base));
+    for (int copy = 2; run->stems[picture] && stem_is_taken(run, picture); copy++)
+        run->stems[picture] =
+            arena_adopt(arena, mem_printf("%s%.*s_%d", prefix, length, base, copy));
+    return run->stems[picture] || diag_no_memory(run->project->diag);
+}
+
+static bool open_outputs(struct run *run)
+{
+    struct project *project = run->project;
+    const d2nnc_pictures *pictures = run->pictures;
+    run->stems = ARENA_NEW(&project->arena, const char *, (size_t)pictures->count);
+    if (!run->stems)
+        return diag_no_memory(project->diag);
+    project->folder =
+        folder_open(pictures->folder ? pictures->folder : project->directory, project->diag);
+    bool ok = project->folder;
+    for (int i = 0; ok && i < pictures->count; i++)
+        ok = name_stem(run, i) && folder_protect(project->folder, pictures->paths[i]);
+    return ok;
+}
+
+static bool write_plane(const struct run *run, const struct trace *trace, const char *name)
+{
+    struct project *project = run->project;
+    struct image image = {0};
+    bool ok = (plane_picture(&project->design, trace, &image) || diag_no_memory(project->diag)) &&
+              image_write_png(&image, project->folder, name, project->diag);
+    image_free(&image);
+    return ok;
+}
+
+static bool write_scan(const struct run *run, const struct trace *trace, const char *name)
+{
+    struct sink *csv = sink_open(run->project->folder, name);
+    if (!csv)
+        return false;
+    plane_scan(&run->project->design, trace, csv);
+    return sink_commit(csv);
+}
+
+static bool write_output(const struct run *run, int picture, const struct trace *trace, bool scan,
+                         struct json_cursor entry)
+{
+    char *name = mem_printf("%s%s", run->stems[picture], scan ? SCAN_ENDING : PLANE_ENDING);
+    char *path = name ? path_join(folder_path(run->project->folder), name) : NULL;
+    bool ok = (path || diag_no_memory(run->project->diag)) &&
+              (scan ? write_scan : write_plane)(run, trace, name);
+    if (ok) {
+        json_add_string(entry, scan ? "scan" : "plane", path);
+        strbuf_printf(&run->call->text, "  wrote %s\n", path);
+    }
+    mem_free(name);
+    mem_free(path);
+    return ok;
+}
+
+static void show_detectors(const struct run *run, const double *reading)
+{
+    const struct project *project = run->project;
+    const struct detectors_spec *detectors = &project->design.detectors;
+    struct strbuf *text = &run->call->text;
+    double brightest = 0, power = project->design.source.power;
+    int width = 0;
+    for (int i = 0; i < detectors->count; i++) {
+        brightest = fmax(brightest, reading[i]);
+        width =
+            MAX(width, summary_width(project->data.class_names[detectors->list[i].class_index]));
+    }
+    for (int i = 0; i < detectors->count; i++) {
+        const struct detector *detector = &detectors->list[i];
+        strbuf_puts(text, "  ");
+        summary_cell(text, -width, project->data.class_names[detector->class_index]);
+        if (detectors->readout == READOUT_DIFFERENTIAL)
+            strbuf_puts(text, detector->sign < 0 ? " -" : " +");
+        strbuf_printf(text, "  %.3e", reading[i]);
+        if (power > 0)
+            summary_cell(text, 12, show_quantity(UNIT_POWER, reading[i] * power).text);
+        for (int mark = 0; mark + 0.5 < BAR_LENGTH * reading[i] / brightest; mark++)
+            strbuf_puts(text, mark ? "#" : "  #");
+        strbuf_puts(text, "\n");
+    }
+}
+
+static void show_signals(const struct run *run, const char *path, const struct trace *trace,
+                         struct json_cursor entry)
+{
+    const struct design *design = &run->project->design;
+    int count = design_readings(design);
+    double total = 0;
+    json_add_string(entry, "file", path);
+    strbuf_printf(&run->call->text, "%s:", path);
+    if (design->task == TASK_CLASSIFY) {
+        const char *name = run->project->data.class_names[trace->predicted];
+        json_add_integer(entry, "class", trace->predicted);
+        json_add_string(entry, "class_name", name);
+        strbuf_printf(&run->call->text, " %s (class %d)", name, trace->predicted);
+    }
+    strbuf_puts(&run->call->text, "\n");
+    json_add_numbers(entry, "signals", trace->reading, (size_t)count);
+    for (int i = 0; i < count; i++)
+        total += trace->reading[i];
+    if (design->source.power > 0) {
+        struct json_cursor watts = json_add_array(entry, "watts");
+        for (int i = 0; i < count; i++)
+            json_add_number(watts, NULL, trace->reading[i] * design->source.power);
+    }
+    if (shape_area(design->sensor.pixels))
+        strbuf_printf(&run->call->text, "  %.3e on the sensor's %d cells\n", total, count);
+    else
+        show_detectors(run, trace->reading);
+}
+
+static bool run_picture(struct run *run, int picture)
+{
+    struct arena arena = {0};
+    struct trace trace = {0};
+    struct json_cursor entry = json_add_object(run->list, NULL);
+    diag_progress(run->project->diag,
+                  (d2nnc_progress){"run", "pictures", picture, run->pictures->count, NULL});
+    bool ok = !diag_interrupted(run->project->diag) &&
+              project_trace(run->project, grey_of(run, picture), &arena, &trace);
+    if (ok)
+        show_signals(run, run->pictures->paths[picture], &trace, entry);
+    ok = ok && (!run->pictures->plane || write_output(run, picture, &trace, false, entry)) &&
+         (!run->pictures->scan || write_output(run, picture, &trace, true, entry));
+    arena_free(&arena);
+    return ok;
+}
+
+static bool run_all(struct run *run, const char *folder)
+{
+    struct project *project = run->project;
+    const d2nnc_pictures *pictures = run->pictures;
+    if (!pictures || pictures->count < 1)
+        return call_misuse(run->call, NULL, "no picture was given");
+    if (!project_load_folder(project, folder, false) || !read_pictures(run) ||
+        !project_find_altered(project) ||
+        ((pictures->plane || pictures->scan) && !open_outputs(run)) ||
+        (project->shown[PASS_EMIT] && !project_read_surfaces(project)))
+        return false;
+    const char *model = optics_name(project_build(project).thick);
+    json_add_string(run->call->json, "model", model);
+    json_add_bool(run->call->json, "from_files", project->shown[PASS_EMIT]);
+    run->list = json_add_array(run->call->json, "pictures");
+    for (int i = 0; i < pictures->count; i++)
+        if (!run_picture(run, i))
+            return false;
+    strbuf_printf(&run->call->text,
+                  "\nSignals are shares of the light falling on the object, simulated from\n"
+                  "%s by the %s model.\n",
+                  project->shown[PASS_EMIT] ? "the fabrication files" : STATE_FILE, model);
+    return true;
+}
+
+d2nnc_status d2nnc_run(const char *folder, const d2nnc_pictures *pictures,
+                       const d2nnc_options *options, d2nnc_result **result)
+{
+    struct call call;
+    if (call_begin(&call, options) && call_needs(&call, folder, "compiled folder"))
+        run_all(&(struct run){.call = &call, .project = &call.project, .pictures = pictures},
+                folder);
+    return call_end(&call, result);
+}

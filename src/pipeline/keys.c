@@ -1,0 +1,269 @@
+/* What each pass depends on. An attribute that is left out here is wrongly reused; one that is put
+ * in without need throws training away. The hash is 64-bit FNV-1a, of values and never of structs,
+ * so that padding and byte order play no part. */
+#include "pipeline/keys.h"
+
+#include "base/numeric.h"
+
+#include <string.h>
+
+static void mix_byte(uint64_t *key, unsigned char byte)
+{
+    *key = (*key ^ byte) * UINT64_C(0x100000001b3);
+}
+
+static void mix(uint64_t *key, uint64_t word)
+{
+    for (int shift = 0; shift < 64; shift += 8)
+        mix_byte(key, (unsigned char)(word >> shift));
+}
+
+static void mix_text(uint64_t *key, const char *text)
+{
+    for (; text && *text; text++)
+        mix_byte(key, (unsigned char)*text);
+    mix_byte(key, 0);
+}
+
+static void mix_numbers(uint64_t *key, const double *numbers, size_t count)
+{
+    mix(key, numbers ? count : 0);
+    for (size_t i = 0; numbers && i < count; i++) {
+        uint64_t bits;
+        double number = numbers[i] + 0.0; /* -0 is 0 */
+        memcpy(&bits, &number, sizeof bits);
+        mix(key, bits);
+    }
+}
+
+/* Mixes in numbers of any type that a double holds exactly. */
+#define MIX(key, ...)                                                                              \
+    mix_numbers((key), (const double[]){__VA_ARGS__}, COUNT_OF(((const double[]){__VA_ARGS__})))
+
+static uint64_t start(const char *purpose)
+{
+    uint64_t key = UINT64_C(0xcbf29ce484222325);
+    mix_text(&key, purpose);
+    return key;
+}
+
+/* A file counts by what is in it, wherever it lies. */
+static void mix_file(uint64_t *key, const char *path)
+{
+    struct file_record record = {0};
+    bool read = path && file_record_measure(path, &record);
+    MIX(key, read, record.bytes, record.crc);
+}
+
+uint64_t key_of_model(const struct model *model)
+{
+    uint64_t key = start("model");
+    if (!model)
+        return key;
+    MIX(&key, model->stacks, model->layers, model->channels, model->pixels.columns,
+        model->pixels.rows, !!model->phase, !!model->amplitude, !!model->bias, !!model->level,
+        model->head_count);
+    for (size_t i = 0; i < model->count; i++) {
+        uint32_t bits;
+        memcpy(&bits, &model->values[i], sizeof bits);
+        mix(&key, bits);
+    }
+    return key | 1;
+}
+
+static void mix_output_plane(uint64_t *key, const struct design *design)
+{
+    const struct sensor_spec *sensor = &design->sensor;
+    const struct detectors_spec *detectors = &design->detectors;
+    MIX(key, sensor->pixels.columns, sensor->pixels.rows, sensor->size.x, sensor->size.y,
+        detectors->readout, detectors->count);
+    for (int i = 0; i < detectors->count; i++) {
+        const struct detector *detector = &detectors->list[i];
+        MIX(key, detector->class_index, detector->sign, detector->centre.x, detector->centre.y,
+            detector->size.x, detector->size.y);
+    }
+}
+
+static void mix_head(uint64_t *key, const struct head_spec *head)
+{
+    MIX(key, head->type, head->stages, head->step_count, head->values);
+    for (int i = 0; i < head->step_count; i++) {
+        const struct head_step *step = &head->steps[i];
+        MIX(key, step->kind, step->features, step->kernel, step->stride, step->padding,
+            step->pooling, step->pixels.columns, step->pixels.rows);
+    }
+}
+
+/* All that decides where the light goes, but the masks. */
+static uint64_t start_with_optics(const char *purpose, const struct project *project)
+{
+    const struct design *design = &project->design;
+    const struct source_spec *source = &design->source;
+    const struct input_spec *input = &design->input;
+    const struct layers_spec *layers = &design->layers;
+    size_t channels = (size_t)source->channel_count;
+    uint64_t key = start(purpose);
+    mix(&key, design->seed);
+    MIX(&key, design->task, source->waist, source->distance, source->masks, source->merge,
+        source->weights);
+    mix_numbers(&key, source->wavelength, channels);
+    mix_numbers(&key, design->material.n, channels);
+    mix_numbers(&key, design->material.k, channels);
+    MIX(&key, input->size.x, input->size.y, input->encoding, input->phase_range, input->threshold);
+    MIX(&key, layers->pixels.columns, layers->pixels.rows, layers->pitch, layers->modulation,
+        layers->model, layers->bias, design->process == PROCESS_SLM ? design->slm.incidence : 0);
+    mix_numbers(&key, layers->gap, (size_t)layers->count + 1);
+    mix_output_plane(&key, design);
+    mix_head(&key, &design->head);
+    for (int stack = 0; stack < design_stacks(design); stack++) {
+        const struct medium *medium = &project->media[stack];
+        MIX(&key, medium->base, medium->leak);
+        mix_numbers(&key, medium->delay, (size_t)medium->levels);
+        mix_numbers(&key, medium->height, (size_t)medium->levels);
+        mix_numbers(&key, medium->amplitude, (size_t)medium->levels);
+    }
+    return key;
+}
+
+static uint64_t start_with_training(const char *purpose, const struct project *project)
+{
+    const struct train_spec *train = &project->design.train;
+    uint64_t key = start_with_optics(purpose, project);
+    mix(&key, project->data.fingerprint);
+    MIX(&key, train->epochs, train->batch, train->rate, train->scale, train->schedule, train->loss,
+        train->sampling, train->efficiency, train->parameterization);
+    return key;
+}
+
+static void mix_errors(uint64_t *key, const struct project *project)
+{
+    const struct error_sizes *errors = &project->design.tolerances.errors;
+    mix_numbers(key, errors->size, ERROR_COUNT);
+    MIX(key, errors->noise_is_power, project->media[0].etch_masks);
+}
+
+static void mix_model_before(uint64_t *key, const struct project *project, enum pass pass)
+{
+    mix(key, key_of_model(state_model_before(&project->state, pass)));
+}
+
+uint64_t key_of_train(const struct project *project)
+{
+    uint64_t key = start_with_training("train", project);
+    mix(&key, project->from_hash);
+    return key;
+}
+
+uint64_t key_of_quantize(const struct project *project)
+{
+    uint64_t key = start_with_training("quantize", project);
+    mix_model_before(&key, project, PASS_QUANTIZE);
+    MIX(&key, project->design.quantize_epochs);
+    return key;
+}
+
+uint64_t key_of_harden(const struct project *project)
+{
+    uint64_t key = start_with_training("harden", project);
+    mix_model_before(&key, project, PASS_HARDEN);
+    mix_errors(&key, project);
+    MIX(&key, project->design.harden_epochs);
+    return key;
+}
+
+static void mix_slm(uint64_t *key, const struct slm_spec *slm)
+{
+    mix_text(key, slm->device);
+    mix_text(key, slm->polarisation);
+    mix_file(key, slm->lut);
+    mix_file(key, slm->correction);
+    MIX(key, slm->pixels.columns, slm->pixels.rows, slm->pitch, slm->bits, slm->grey_2pi, slm->sign,
+        slm->lut_unit, slm->correction_wrap, slm->zero_order, slm->background);
+    for (int i = 0; i < slm->place_count; i++) {
+        const struct slm_place *place = &slm->places[i];
+        MIX(key, place->layer, place->frame, place->x, place->y, place->flip, place->carrier.x,
+            place->carrier.y);
+    }
+}
+
+static void mix_process(uint64_t *key, const struct design *design)
+{
+    const struct print_spec *print = &design->print;
+    const struct litho_spec *litho = &design->litho;
+    MIX(key, design->process, design->formats, design->kit);
+    mix_text(key, design->material.name);
+    mix_text(key, print->printer);
+    mix_text(key, print->technology);
+    MIX(key, print->layer_height, print->first_layer, print->frame, print->least_pitch,
+        print->distorted_pitch, print->bed.x, print->bed.y);
+    mix_file(key, litho->curve);
+    MIX(key, litho->thickness, litho->method, litho->curve_unit, litho->tone, litho->mirror,
+        litho->min_feature);
+    mix_slm(key, &design->slm);
+}
+
+uint64_t key_of_emit(const struct project *project)
+{
+    const struct design *design = &project->design;
+    uint64_t key = start_with_optics("emit " PACKAGE_VERSION, project);
+    mix_model_before(&key, project, PASS_EMIT);
+    mix_process(&key, design);
+    mix_text(&key, design->name);
+    MIX(&key, design->source.power);
+    for (int i = 0; i < project->data.class_count; i++)
+        mix_text(&key, project->data.class_names[i]);
+    if (design->kit) { /* its objects are test images, simulated as the files are verified */
+        mix(&key, project->data.test_fingerprint);
+        MIX(&key, design->verify_model);
+    }
+    return key;
+}
+
+uint64_t key_of_verify(const struct project *project)
+{
+    const struct design *design = &project->design;
+    const struct error_sizes *errors = &design->tolerances.errors;
+    uint64_t key = start_with_optics("verify " PACKAGE_VERSION, project);
+    mix_model_before(&key, project, PASS_VERIFY);
+    mix_process(&key, design);
+    for (size_t i = 0; i < project->state.file_count; i++) {
+        const struct file_record *file = &project->state.files[i];
+        if (strcmp(file->name, MANIFEST_FILE) != 0)
+            MIX(&key, file->bytes, file->crc);
+    }
+    MIX(&key, design->verify_samples, design->verify_model, errors->size[ERROR_DETECTOR_NOISE],
+        errors->noise_is_power);
+    return key;
+}
+
+uint64_t key_of_tolerance(const struct project *project)
+{
+    const struct design *design = &project->design;
+    uint64_t key = start_with_optics("tolerance " PACKAGE_VERSION, project);
+    mix(&key, project->data.fingerprint); /* the sweeps use the validation set */
+    mix_model_before(&key, project, PASS_HARDEN);
+    mix_model_before(&key, project, PASS_TOLERANCE);
+    mix_errors(&key, project);
+    MIX(&key, design->tolerances.trials, design->tolerances.accept, design->verify_samples,
+        design->verify_model);
+    return key;
+}
+
+uint64_t key_of_scoring(const struct project *project, enum pass pass)
+{
+    const struct results *results = &project->state.results;
+    uint64_t key = start("scoring");
+    if (pass != PASS_EMIT)
+        mix(&key, project->data.test_fingerprint);
+    if (pass == PASS_TOLERANCE) /* yield may be counted from the verified accuracy */
+        MIX(&key, figures_merit(&results->pass[PASS_VERIFY].test), results->verify.thick);
+    return key;
+}
+
+/* What a checkpoint holds is private to one version of a pass. */
+uint64_t key_of_checkpoint(uint64_t pass_key)
+{
+    uint64_t key = start("checkpoint " PACKAGE_VERSION);
+    mix(&key, pass_key);
+    return key;
+}

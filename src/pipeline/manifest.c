@@ -1,0 +1,136 @@
+/* manifest.json: what was built and where it goes, in SI units. */
+#include "pipeline/emit.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+
+static void add_size(struct json_cursor parent, struct vec2 size)
+{
+    json_add_numbers(parent, "size", (double[]){size.x, size.y}, 2);
+}
+
+static void add_pixels(struct json_cursor parent, struct shape shape)
+{
+    struct json_cursor pixels = json_add_array(parent, "pixels");
+    json_add_integer(pixels, NULL, shape.columns);
+    json_add_integer(pixels, NULL, shape.rows);
+}
+
+static void add_light(struct json_cursor root, const struct design *design,
+                      const struct model *model)
+{
+    const struct source_spec *source = &design->source;
+    struct json_cursor channels = json_add_array(root, "channels");
+    for (int i = 0; i < source->channel_count; i++) {
+        struct json_cursor channel = json_add_object(channels, NULL);
+        json_add_number(channel, "wavelength", source->wavelength[i]);
+        json_add_number(channel, "n", design->material.n[i]);
+        json_add_number(channel, "k", design->material.k[i]);
+        json_add_number(channel, "weight", model->weight[i]);
+    }
+    if (source->channel_count > 1) {
+        json_add_string(root, "merge", source->merge == MERGE_MODULUS ? "modulus" : "intensity");
+        json_add_string(root, "masks", source->masks == MASKS_SEPARATE ? "separate" : "shared");
+    }
+    if (!(source->waist > 0 || source->distance > 0 || source->power > 0))
+        return;
+    struct json_cursor beam = json_add_object(root, "source");
+    if (source->waist > 0)
+        json_add_number(beam, "waist", source->waist);
+    if (source->distance > 0)
+        json_add_number(beam, "distance", source->distance);
+    if (source->power > 0)
+        json_add_number(beam, "power", source->power);
+}
+
+static void add_input(struct json_cursor root, const struct project *project)
+{
+    static const char *const encodings[] = {[ENCODING_AMPLITUDE] = "amplitude",
+                                            [ENCODING_INTENSITY] = "intensity",
+                                            [ENCODING_PHASE] = "phase"};
+    const struct input_spec *spec = &project->design.input;
+    struct json_cursor input = json_add_object(root, "input");
+    json_add_string(input, "encoding", encodings[spec->encoding]);
+    add_size(input, spec->size);
+    add_pixels(input, project->data.test.shape);
+    json_add_number(input, "phase_range", spec->phase_range);
+    json_add_number(input, "threshold", spec->threshold < 0 ? NAN : spec->threshold);
+    struct json_cursor classes = json_add_array(root, "classes");
+    for (int i = 0; project->design.task == TASK_CLASSIFY && i < project->data.class_count; i++)
+        json_add_string(classes, NULL, project->data.class_names[i]);
+}
+
+static void add_layers(struct json_cursor root, const struct project *project,
+                       struct json_cursor *layers)
+{
+    const struct design *design = &project->design;
+    struct json_cursor list = json_add_array(root, "layers");
+    for (int stack = 0; stack < design_stacks(design); stack++) {
+        for (int index = 0; index < design->layers.count; index++) {
+            struct json_cursor layer = *layers++ = json_add_object(list, NULL);
+            json_add_number(layer, "z", design_z(design, index));
+            add_pixels(layer, design->layers.pixels);
+            json_add_number(layer, "pitch", design->layers.pitch);
+            if (project->media[stack].levels)
+                json_add_integer(layer, "levels", project->media[stack].levels);
+            else
+                json_add_string(layer, "levels", NULL);
+            if (design->source.masks == MASKS_SEPARATE)
+                json_add_integer(layer, "channel", stack + 1);
+        }
+    }
+}
+
+static void add_output(struct json_cursor root, const struct design *design)
+{
+    const struct detectors_spec *spec = &design->detectors;
+    struct json_cursor output = json_add_object(root, "output");
+    json_add_number(output, "z", design_z(design, design->layers.count));
+    json_add_string(output, "readout",
+                    spec->readout == READOUT_DIFFERENTIAL ? "differential" : "single");
+    struct json_cursor detectors = json_add_array(output, "detectors");
+    for (int i = 0; i < spec->count; i++) {
+        struct json_cursor detector = json_add_object(detectors, NULL);
+        json_add_integer(detector, "class", spec->list[i].class_index);
+        json_add_number(detector, "x", spec->list[i].centre.x);
+        json_add_number(detector, "y", spec->list[i].centre.y);
+        add_size(detector, spec->list[i].size);
+        json_add_integer(detector, "sign", spec->list[i].sign);
+    }
+    if (shape_area(design->sensor.pixels)) {
+        struct json_cursor sensor = json_add_object(output, "sensor");
+        add_pixels(sensor, design->sensor.pixels);
+        add_size(sensor, design->sensor.size);
+    }
+    if (design->head.type != HEAD_NONE)
+        json_add_string(output, "head", HEAD_FILE);
+}
+
+void manifest_describe(const struct project *project, const struct model *model,
+                       struct json_cursor root, struct json_cursor *layers)
+{
+    const struct design *design = &project->design;
+    json_add_integer(root, "format", 1);
+    json_add_string(root, "generator", PACKAGE_STRING);
+    json_add_string(root, "name", design->name);
+    json_add_string(root, "task", design->task == TASK_IMAGE ? "image" : "classify");
+    json_add_string(root, "process", backend_for(design->process)->name);
+    json_add_string(root, "neuron_model", design->layers.model == NEURON_POINT ? "point" : "pixel");
+    add_light(root, design, model);
+    add_input(root, project);
+    add_layers(root, project, layers);
+    add_output(root, design);
+}
+
+void manifest_list_files(const struct file_record *files, size_t count, struct json_cursor root)
+{
+    struct json_cursor list = json_add_object(root, "files");
+    for (size_t i = 0; i < count; i++) {
+        char crc[9];
+        snprintf(crc, sizeof crc, "%08" PRIx32, files[i].crc);
+        struct json_cursor file = json_add_object(list, files[i].name);
+        json_add_integer(file, "bytes", (long long)files[i].bytes);
+        json_add_string(file, "crc32", crc);
+    }
+}

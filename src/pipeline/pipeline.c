@@ -1,0 +1,361 @@
+/* The pipeline: which passes run, in what order, and which are reused.
+ *
+ * A pass is reused when the folder's model holds it under the key that its inputs give now. The
+ * folder changes only when a pass finishes, and is then made consistent at once: later results that
+ * no longer follow are dropped, and their files removed. */
+#include "pipeline/pipeline.h"
+
+#include "base/paths.h"
+#include "pipeline/emit.h"
+#include "pipeline/keys.h"
+#include "pipeline/publish.h"
+#include "report/page.h"
+
+#include <math.h>
+#include <unistd.h>
+
+static bool always(const struct project *project)
+{
+    (void)project;
+    return true;
+}
+
+static bool has_levels(const struct project *project)
+{
+    return project->media[0].levels > 0 && project->design.layers.count > 0;
+}
+
+static bool has_errors(const struct project *project)
+{
+    const struct design *design = &project->design;
+    return error_sizes_any(&design->tolerances.errors) && design->harden_epochs != 0;
+}
+
+static bool has_tolerances(const struct project *project)
+{
+    return project->design.tolerances.present;
+}
+
+static bool train(struct project *project, const struct job *job)
+{
+    project->state.from_hash = project->from_hash;
+    project->state.from_itself = project->from_itself;
+    return pass_train(job, project->from_path ? &project->from : NULL,
+                      &project->state.model[PASS_TRAIN]);
+}
+
+static bool quantize(struct project *project, const struct job *job)
+{
+    return pass_quantize(job, project_model(project), &project->state.model[PASS_QUANTIZE]);
+}
+
+static bool harden(struct project *project, const struct job *job)
+{
+    return pass_harden(job, project_model(project), &project->state.model[PASS_HARDEN]);
+}
+
+static bool emit(struct project *project, const struct job *job)
+{
+    (void)job;
+    return emit_files(project);
+}
+
+static bool verify(struct project *project, const struct job *job)
+{
+    project->state.verified_classes = project->data.class_count;
+    project->state.verified_readings = design_readings(&project->design);
+    return project_read_surfaces(project) &&
+           pass_verify(job, project_model(project), project->surfaces);
+}
+
+static bool tolerance(struct project *project, const struct job *job)
+{
+    const struct model *unhardened =
+        project->shown[PASS_HARDEN] ? state_model_before(&project->state, PASS_HARDEN) : NULL;
+    return pass_tolerance(job, project_model(project), unhardened);
+}
+
+static const struct step {
+    bool (*applies)(const struct project *project);
+    uint64_t (*key)(const struct project *project);
+    bool (*run)(struct project *project, const struct job *job);
+} steps[PASS_COUNT] = {
+    [PASS_TRAIN] = {always, key_of_train, train},
+    [PASS_QUANTIZE] = {has_levels, key_of_quantize, quantize},
+    [PASS_HARDEN] = {has_errors, key_of_harden, harden},
+    [PASS_EMIT] = {always, key_of_emit, emit},
+    [PASS_VERIFY] = {always, key_of_verify, verify},
+    [PASS_TOLERANCE] = {has_tolerances, key_of_tolerance, tolerance},
+};
+
+bool pipeline_includes(const struct project *project, enum pass pass)
+{
+    return pass <= project->request->stop_after && steps[pass].applies(project);
+}
+
+static bool is_done(const struct project *project, enum pass pass)
+{
+    return project->state.results.pass[pass].done;
+}
+
+/* Drops, from memory, each pass from `first` on that does not follow from the design and the passes
+ * before it. True if there was any. */
+static bool drop_stale(struct project *project, int first)
+{
+    bool dropped = false, model_missing = false;
+    for (int pass = 0; pass < PASS_COUNT; pass++) {
+        bool applies = steps[pass].applies(project);
+        if (pass >= first && is_done(project, pass) &&
+            (!applies || model_missing ||
+             project->state.record[pass].key != steps[pass].key(project))) {
+            state_drop(&project->state, pass);
+            dropped = true;
+        }
+        model_missing |= pass < MODEL_PASSES && applies && !is_done(project, pass);
+    }
+    return dropped;
+}
+
+static bool files_hold(const struct project *project)
+{
+    for (size_t i = 0; i < project->state.file_count; i++)
+        if (!file_record_holds(project->directory, &project->state.files[i]))
+            return false;
+    return true;
+}
+
+/* With --from the folder's own model, a finished run has replaced the model that it started from.
+ * The same command must then find its work done, and not start over from the result. */
+static void recall_own_start(struct project *project)
+{
+    if (!project->from_itself || !project->state.from_itself || project->request->force)
+        return;
+    uint64_t latest = project->from_hash;
+    project->from_hash = project->state.from_hash;
+    if (key_of_train(project) != project->state.record[PASS_TRAIN].key)
+        project->from_hash = latest;
+}
+
+struct saver {
+    struct folder *folder;
+    uint64_t key;
+};
+
+static bool save_checkpoint(void *context, const struct checkpoint *checkpoint)
+{
+    const struct saver *saver = context;
+    return checkpoint_write(saver->folder, CHECKPOINT_FILE, saver->key, checkpoint);
+}
+
+/* Keeps with a pass the warnings that have come since there were `before`. */
+static bool keep_warnings(struct project *project, struct pass_record *record, size_t before)
+{
+    record->warning_count = project->diag->warning_count - before;
+    record->warnings =
+        ARENA_NEW(&project->state.results.arena, const char *, record->warning_count);
+    if (!record->warnings)
+        return diag_no_memory(project->diag);
+    for (size_t i = 0; i < record->warning_count; i++)
+        record->warnings[i] = project->diag->warnings[before + i];
+    return true;
+}
+
+static void repeat_warnings(struct project *project, enum pass pass)
+{
+    const struct pass_record *record = &project->state.record[pass];
+    for (size_t i = 0; i < record->warning_count; i++)
+        diag_warning(project->diag, IN_FILE(project->design.path), NULL, "%s", record->warnings[i]);
+}
+
+static bool run_pass(struct project *project, enum pass pass)
+{
+    struct pass_record record = {.key = steps[pass].key(project),
+                                 .scored = key_of_scoring(project, pass)};
+    struct saver saver = {project->folder, key_of_checkpoint(record.key)};
+    struct checkpoint checkpoint = {0};
+    bool resumed = false, keeps = project->compiling;
+    if (diag_interrupted(project->diag) || !project_start_engine(project) ||
+        (keeps && !project->request->force &&
+         !checkpoint_read(project->folder, CHECKPOINT_FILE, saver.key, &checkpoint, &resumed,
+                          project->diag)))
+        return false;
+    if (resumed)
+        diag_note(project->diag, "%s: going on from the checkpoint", pass_name(pass));
+    struct job job = project_job(project);
+    job.resume = resumed ? &checkpoint : NULL;
+    job.save = keeps ? save_checkpoint : NULL;
+    job.save_context = &saver;
+    state_drop(&project->state, pass);
+    project->shown[pass] = false;
+    size_t warnings_before = project->diag->warning_count;
+    bool ok = steps[pass].run(project, &job) && keep_warnings(project, &record, warnings_before);
+    mem_free(checkpoint.state);
+    struct pass_result *result = &project->state.results.pass[pass];
+    project->state.record[pass] = record;
+    project->shown[pass] = result->done = ok;
+    result->reused = false;
+    result->resumed = resumed;
+    return ok;
+}
+
+/* The test set takes no part in training, so a new one only changes the figures. */
+static bool rescore(struct project *project, enum pass pass)
+{
+    struct pass_result *result = &project->state.results.pass[pass];
+    if (!project_start_engine(project))
+        return false;
+    struct job job = project_job(project);
+    result->rounded = NAN;
+    project->state.record[pass].scored = key_of_scoring(project, pass);
+    return pass_test(&job, &project->state.model[pass], &result->test);
+}
+
+/* Runs or reuses a pass. Sets `*unsaved` if the state is left differing from model.d2nn. */
+static bool advance(struct project *project, enum pass pass, bool *unsaved)
+{
+    bool scored = project->state.record[pass].scored == key_of_scoring(project, pass);
+    if (is_done(project, pass) && (scored || (int)pass < MODEL_PASSES) &&
+        (pass != PASS_EMIT || files_hold(project))) {
+        diag_note(project->diag, "%s: reused, since its inputs have not changed", pass_name(pass));
+        project->shown[pass] = project->state.results.pass[pass].reused = true;
+        repeat_warnings(project, pass);
+        *unsaved |= !scored;
+        return scored || rescore(project, pass);
+    }
+    if (!run_pass(project, pass))
+        return false;
+    drop_stale(project, (int)pass + 1);
+    *unsaved = false;
+    return publish_state(project, true) && folder_remove(project->folder, CHECKPOINT_FILE);
+}
+
+/* Everything that can be known to fail, before any long work. */
+static bool prepare(struct project *project, bool *unsaved)
+{
+    bool existed = path_is_directory(project->directory);
+    if (!publish_open(project))
+        return false;
+    bool compiled = is_done(project, PASS_TRAIN);
+    recall_own_start(project);
+    for (int pass = 0; project->request->force && pass < PASS_COUNT; pass++)
+        state_drop(&project->state, pass);
+    *unsaved = drop_stale(project, 0);
+    if (existed && pipeline_includes(project, PASS_EMIT) && !is_done(project, PASS_EMIT))
+        emit_rehearse(project);
+    /* A run that is stopped in its first pass has a report too, unless an older build is there. */
+    return project->diag->status == D2NNC_OK && (compiled || publish_reports(project, false));
+}
+
+bool pipeline_compile(struct project *project, const char *design_path, const char *directory)
+{
+    bool unsaved = false;
+    project->directory = directory;
+    project->compiling = true;
+    if (!project_load(project, design_path) || diag_interrupted(project->diag) ||
+        !prepare(project, &unsaved))
+        return false;
+    for (int pass = 0; pass < PASS_COUNT; pass++)
+        if (pipeline_includes(project, pass) && !advance(project, pass, &unsaved))
+            return false;
+    return publish_state(project, unsaved) &&
+           (!project->shown[PASS_VERIFY] || project_read_surfaces(project)) &&
+           publish_reports(project, true) && publish_close(project);
+}
+
+/* The trials simulate the model, whose levels mean something only in a medium that has as many. */
+static bool ready_for_tolerance(struct project *project)
+{
+    const struct design *design = &project->design;
+    if (!has_tolerances(project))
+        return diag_error(project->diag, IN_FILE(design->path),
+                          "name an error, as in --set tolerances.lateral=0.3mm",
+                          "the design has no <tolerances> to analyse");
+    if (has_levels(project) && !project->shown[PASS_QUANTIZE])
+        return diag_error(project->diag, IN_FILE(project->directory),
+                          "run the compile again, with no --stop-after before quantize",
+                          "the model has not been quantized to this process");
+    for (int stack = 0; stack < design_stacks(design); stack++)
+        if (project->media[stack].levels != project->state.levels[stack])
+            return diag_error(project->diag, IN_FILE(design->path),
+                              "compile with --from to take the model to another process",
+                              "the process now has %d levels, and the model was made for %d",
+                              project->media[stack].levels, project->state.levels[stack]);
+    return true;
+}
+
+/* Leaves out of the report what was measured on other images, or under other settings. */
+static void hide_unrelated(struct project *project, enum pass repeated)
+{
+    const struct state *state = &project->state;
+    for (int pass = PASS_VERIFY; pass < PASS_COUNT; pass++)
+        project->shown[pass] &= pass != (int)repeated &&
+                                state->record[pass].key == steps[pass].key(project) &&
+                                state->record[pass].scored == key_of_scoring(project, pass);
+    project->shown[PASS_VERIFY] &= state->verified_classes == project->data.class_count &&
+                                   state->verified_readings == design_readings(&project->design);
+    project->state.results.pass[PASS_VERIFY].done = project->shown[PASS_VERIFY];
+    for (int pass = 0; pass < PASS_COUNT; pass++)
+        if (project->shown[pass])
+            repeat_warnings(project, pass);
+}
+
+/* A folder that cannot be written to, such as an archive, can still be checked. */
+static bool lock_if_writable(struct project *project, const char *directory)
+{
+    char *model = path_join(directory, STATE_FILE);
+    if (!model)
+        return diag_no_memory(project->diag);
+    bool compiled = path_is_file(model);
+    mem_free(model);
+    if (compiled && access(directory, W_OK) == 0)
+        return (project->folder = folder_open(directory, project->diag));
+    if (compiled)
+        diag_note(project->diag, "%s is read-only, so its reports stay as they are", directory);
+    return true;
+}
+
+bool pipeline_repeat(struct project *project, const char *directory, enum pass pass)
+{
+    const struct request *request = project->request;
+    if (!lock_if_writable(project, directory) || !project_load_folder(project, directory, true) ||
+        (pass == PASS_TOLERANCE && !ready_for_tolerance(project)) || !project_find_altered(project))
+        return false;
+    if (project->folder &&
+        !(publish_adopt(project) && folder_may_write(project->folder, REPORT_JSON_FILE) &&
+          folder_may_write(project->folder, REPORT_HTML_FILE)))
+        return false;
+    hide_unrelated(project, pass);
+    /* Yield may be counted from the verified accuracy, so that has to be of these settings too. */
+    if (pass == PASS_TOLERANCE && project->shown[PASS_EMIT] && !project->shown[PASS_VERIFY] &&
+        !run_pass(project, PASS_VERIFY))
+        return false;
+    if (!run_pass(project, pass))
+        return false;
+    if (!project->folder)
+        return true;
+    /* Only a result of the design and the files as compiled may ever be reused. */
+    bool reusable = !request->setting_count && !project->altered_count &&
+                    folder_owns(project->folder, STATE_FILE);
+    return (!reusable || state_write(&project->state, project->folder)) &&
+           publish_reports(project, true);
+}
+
+bool pipeline_accept(struct project *project, enum pass last)
+{
+    const struct design *design = &project->design;
+    const struct results *results = &project->state.results;
+    double accept = design->tolerances.accept;
+    double verified = figures_merit(&results->pass[PASS_VERIFY].test);
+    double mean = results->tolerance.hardened.mean;
+    bool unverified = project->shown[PASS_VERIFY] && verified < accept;
+    bool fragile = last == PASS_TOLERANCE && project->shown[PASS_TOLERANCE] && mean < accept;
+    if (!(accept > 0) || !(unverified || fragile))
+        return true;
+    diag_fail(
+        project->diag, D2NNC_BELOW_ACCEPT, design_place(design, "tolerances.accept"),
+        unverified ? "train for longer, or give the design more layers or pixels"
+                   : "build to the budget in the report, or harden for longer",
+        "the %s, %s, is below accept, %s", unverified ? "verified result" : "mean under errors",
+        show_merit(design, unverified ? verified : mean).text, show_merit(design, accept).text);
+    return false;
+}

@@ -1,0 +1,90 @@
+/* A design with everything that a command has gathered for it. */
+#ifndef PIPELINE_PROJECT_H
+#define PIPELINE_PROJECT_H
+
+#include "export/backend.h"
+#include "passes/passes.h"
+#include "report/report.h"
+#include "store/state.h"
+
+#define RESOLVED_FILE "resolved.xml"
+#define MANIFEST_FILE "manifest.json"
+#define HEAD_FILE "head.onnx"
+#define SHEET_FILE "BUILD.txt"
+#define REPORT_JSON_FILE "report.json"
+#define REPORT_HTML_FILE "report.html"
+/* How the names of the files that `run` writes end. */
+#define PLANE_ENDING "_plane.png"
+#define SCAN_ENDING "_scan.csv"
+
+/* What the command line asks. The strings are borrowed. */
+struct request {
+    const char *const *settings;
+    int setting_count;
+    const char *from, *data_dir; /* or NULL */
+    enum pass stop_after;        /* PASS_COUNT - 1 for all */
+    int threads;                 /* 0 for all processors */
+    double memory;               /* bytes; 0 for all that the machine allows */
+    bool force;
+};
+
+/* Zeroed but for `request` and `diag`, a project is empty. */
+struct project {
+    const struct request *request;
+    struct diag *diag;
+    struct arena arena;
+    struct design design;
+    struct dataset data;
+    struct medium media[MAX_CHANNELS]; /* [stack] */
+    const char *prefix[MAX_CHANNELS];  /* [stack]: of its file names */
+    struct estimate estimate;
+    struct engine *engine;
+
+    const char *directory;
+    struct folder *folder; /* NULL unless this command writes there */
+    bool compiling;
+    struct state state;
+    bool shown[PASS_COUNT]; /* the passes that this command's report covers */
+
+    const char *from_path;
+    struct model from;
+    uint64_t from_hash; /* 0 without --from */
+    bool from_itself;   /* --from names the output folder's own model */
+
+    struct surface *surfaces; /* [stack][layer], once they have been read */
+    size_t altered_count;     /* files that differ from the manifest, once looked for */
+    const char **altered;
+};
+
+/* Reads a design and its data, and checks every rule. Writes nothing. */
+bool project_load(struct project *project, const char *design_path);
+/* Reads a compiled folder. Without `images`, the data set is only the model's outline of it. */
+bool project_load_folder(struct project *project, const char *directory, bool images);
+void project_free(struct project *project);
+
+/* `name` in the project's directory, in its arena. NULL after reporting an error. */
+const char *project_path(struct project *project, const char *name);
+/* Writes a text into the folder, unless memory ran out while it was made. */
+bool project_write(struct project *project, const char *name, const struct strbuf *text);
+/* The latest model among the passes shown. */
+const struct model *project_model(const struct project *project);
+struct stack project_stack(const struct project *project, int index, const struct model *model);
+struct job project_job(struct project *project);
+/* The bytes that this command may use. */
+double project_memory(const struct project *project);
+bool project_start_engine(struct project *project);
+
+/* Fills in `altered`, with a warning for each file. */
+bool project_find_altered(struct project *project);
+/* Reads the fabrication files that are in the directory now, unless that has been done. */
+bool project_read_surfaces(struct project *project);
+/* The stack as it is verified: the surfaces if they have been read, or else the model. */
+struct build project_build(const struct project *project);
+/* Sends one picture through that. `readings` is [design_readings]. */
+bool project_simulate(struct project *project, const uint8_t *grey, struct shape shape,
+                      float *readings, uint16_t *predicted);
+/* Follows a picture of the data set's shape through it. The trace's arrays go in `arena`. */
+bool project_trace(struct project *project, const uint8_t *grey, struct arena *arena,
+                   struct trace *trace);
+
+#endif

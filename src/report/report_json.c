@@ -1,0 +1,213 @@
+/* report.json. Numbers are SI, shares are 0 to 1, and what was not measured is null. */
+#include "report/report_json.h"
+
+#include "ir/head.h"
+#include "report/page.h"
+
+#include <math.h>
+
+static void add_figures(struct json_cursor stage, const struct design *design,
+                        const struct figures *figures)
+{
+    json_add_number(stage, "accuracy", figures->accuracy);
+    if (design->task == TASK_IMAGE) {
+        json_add_number(stage, "psnr", figures->psnr);
+        json_add_number(stage, "ssim", figures->ssim);
+    }
+    json_add_number(stage, "efficiency", figures->efficiency);
+    json_add_number(stage, "contrast", figures->contrast);
+    json_add_number(stage, "delivered", figures->delivered);
+    json_add_integer(stage, "test_samples", (long long)figures->samples);
+}
+
+static void add_run(struct json_cursor stage, const struct pass_result *result)
+{
+    json_add_number(stage, "seconds", result->seconds);
+    json_add_bool(stage, "reused", result->reused);
+    json_add_bool(stage, "resumed", result->resumed);
+}
+
+static void add_training(struct json_cursor stage, const struct pass_result *result)
+{
+    json_add_integer(stage, "trained_samples", llround(result->trained_samples));
+    json_add_number(stage, "samples_per_second", result->samples_per_second);
+    json_add_number(stage, "validation", result->validation);
+    json_add_number(stage, "validation_delivered", result->validation_delivered);
+    if (!isnan(result->rounded))
+        json_add_number(stage, "rounded", result->rounded);
+    struct json_cursor curve = json_add_array(stage, "curve");
+    for (int i = 0; i < result->curve_count; i++) {
+        struct json_cursor point = json_add_object(curve, NULL);
+        json_add_integer(point, "samples", llround(result->curve[i].samples));
+        json_add_number(point, "loss", result->curve[i].loss);
+        json_add_number(point, "validation", result->curve[i].validation);
+    }
+}
+
+/* [true class][given class] */
+static void add_confusion(struct json_cursor stage, const struct report *report, size_t samples)
+{
+    const uint16_t *given = report->results->verify.predictions, *label = report->data->test.label;
+    struct json_cursor rows = json_add_array(stage, "confusion");
+    for (int truth = 0; truth < report->data->class_count; truth++) {
+        long long counts[MAX_CLASSES] = {0};
+        for (size_t i = 0; i < samples; i++)
+            counts[given[i]] += label[i] == truth;
+        struct json_cursor row = json_add_array(rows, NULL);
+        for (int column = 0; column < report->data->class_count; column++)
+            json_add_integer(row, NULL, counts[column]);
+    }
+}
+
+static void add_verification(struct json_cursor stage, const struct report *report)
+{
+    const struct verify_result *verify = &report->results->verify;
+    size_t samples = report->results->pass[PASS_VERIFY].test.samples;
+    size_t readings = (size_t)design_readings(report->design);
+    json_add_string(stage, "model", optics_name(verify->thick));
+    json_add_number(stage, "thin", verify->thin);
+    json_add_integer(stage, "samples_across", verify->samples_across);
+    json_add_integer(stage, "slices", verify->slices);
+    json_add_integer(stage, "test_available", (long long)verify->available);
+    json_add_number(stage, "noise_margin", verify->margin);
+    if (verify->mean_reading) {
+        struct json_cursor means = json_add_array(stage, "mean_readings");
+        for (int label = 0; label < report->data->class_count; label++)
+            json_add_numbers(means, NULL, verify->mean_reading + label * readings, readings);
+    }
+    if (!verify->predictions)
+        return;
+    if (samples <= report->data->test.count)
+        add_confusion(stage, report, samples);
+    struct json_cursor predictions = json_add_array(stage, "predictions");
+    for (size_t i = 0; i < samples; i++)
+        json_add_integer(predictions, NULL, verify->predictions[i]);
+}
+
+static void add_stages(struct json_cursor root, const struct report *report)
+{
+    struct json_cursor stages = json_add_object(root, "stages");
+    for (int pass = 0; pass < PASS_TOLERANCE; pass++) {
+        const struct pass_result *result = &report->results->pass[pass];
+        if (!result->done)
+            continue;
+        struct json_cursor stage = json_add_object(stages, pass_name(pass));
+        if (pass != PASS_EMIT)
+            add_figures(stage, report->design, &result->test);
+        add_run(stage, result);
+        if (pass < PASS_EMIT)
+            add_training(stage, result);
+        if (pass == PASS_VERIFY)
+            add_verification(stage, report);
+    }
+}
+
+static void add_spread(struct json_cursor object, const struct spread *spread)
+{
+    json_add_integer(object, "trials", spread->trials);
+    json_add_number(object, "mean", spread->mean);
+    json_add_number(object, "p05", spread->p05);
+    json_add_number(object, "yield", spread->yield);
+    json_add_numbers(object, "yield_interval", (double[]){spread->yield_low, spread->yield_high},
+                     2);
+    json_add_numbers(object, "accuracies", spread->accuracies, (size_t)spread->trials);
+}
+
+/* Noise that was given as a power goes back to watts. */
+static double error_scale(const struct design *design, enum error_kind kind)
+{
+    bool watts = kind == ERROR_DETECTOR_NOISE && design->tolerances.errors.noise_is_power;
+    return watts ? design->source.power : 1;
+}
+
+static void add_errors(struct json_cursor object, const struct design *design,
+                       const struct error_sizes *sizes)
+{
+    for (int kind = 0; kind < ERROR_COUNT; kind++)
+        if (design->tolerances.errors.size[kind] > 0)
+            json_add_number(object, error_info[kind].name,
+                            sizes->size[kind] * error_scale(design, kind));
+}
+
+static void add_sweep(struct json_cursor list, const struct design *design,
+                      const struct sweep *sweep)
+{
+    struct json_cursor entry = json_add_object(list, NULL);
+    json_add_string(entry, "error", error_info[sweep->error].name);
+    json_add_number(entry, "loss", sweep->loss);
+    struct json_cursor sizes = json_add_array(entry, "sizes");
+    for (int i = 0; i < sweep->count; i++)
+        json_add_number(sizes, NULL, sweep->size[i] * error_scale(design, sweep->error));
+    json_add_numbers(entry, "accuracies", sweep->accuracy, (size_t)sweep->count);
+    if (sweep->layer_count)
+        json_add_numbers(entry, "layer_loss", sweep->layer_loss, (size_t)sweep->layer_count);
+}
+
+static void add_tolerance(struct json_cursor object, const struct report *report)
+{
+    const struct design *design = report->design;
+    const struct tolerance_result *tolerance = &report->results->tolerance;
+    add_spread(object, &tolerance->hardened);
+    add_run(object, &report->results->pass[PASS_TOLERANCE]);
+    json_add_string(object, "model", optics_name(tolerance->thick));
+    json_add_integer(object, "test_samples", (long long)tolerance->samples);
+    json_add_number(object, "nominal", tolerance->nominal);
+    json_add_number(object, "threshold", tolerance->threshold);
+    add_errors(json_add_object(object, "errors"), design, &design->tolerances.errors);
+    struct json_cursor assumed = json_add_array(object, "assumed");
+    for (int kind = 0; kind < ERROR_COUNT; kind++)
+        if (design->tolerances.assumed[kind])
+            json_add_string(assumed, NULL, error_info[kind].name);
+    if (tolerance->unhardened.trials)
+        add_spread(json_add_object(object, "unhardened"), &tolerance->unhardened);
+    json_add_integer(object, "sweep_samples", (long long)tolerance->sweep_samples);
+    struct json_cursor sensitivity = json_add_array(object, "sensitivity");
+    for (int i = 0; i < tolerance->sweep_count; i++)
+        add_sweep(sensitivity, design, &tolerance->sweeps[i]);
+    if (!tolerance->has_budget)
+        return;
+    add_errors(json_add_object(object, "budget"), design, &tolerance->budget);
+    add_spread(json_add_object(object, "budget_check"), &tolerance->budget_check);
+}
+
+static void add_samples(struct json_cursor list, const struct report *report)
+{
+    for (int i = 0; i < report->results->trace_count; i++) {
+        const struct trace *trace = &report->results->traces[i];
+        struct json_cursor sample = json_add_object(list, NULL);
+        if (report->design->task == TASK_CLASSIFY) {
+            json_add_integer(sample, "label", trace->label);
+            json_add_integer(sample, "predicted", trace->predicted);
+            json_add_numbers(sample, "readings", trace->reading,
+                             (size_t)design_readings(report->design));
+        }
+        json_add_numbers(sample, "stopped", trace->stopped, (size_t)report->design->layers.count);
+    }
+}
+
+static void add_head(struct json_cursor object, const struct design *design)
+{
+    struct head_plan plan;
+    head_plan(design, &plan);
+    json_add_string(object, "type", head_type_name(design->head.type));
+    json_add_integer(object, "parameters", (long long)plan.parameters);
+    json_add_integer(object, "weights", (long long)plan.weights);
+    json_add_number(object, "flops", plan.flops);
+    json_add_number(object, "energy", plan.energy);
+}
+
+void report_json(const struct report *report, struct json_cursor root)
+{
+    json_add_integer(root, "format", 1);
+    json_add_string(root, "generator", PACKAGE_STRING);
+    json_add_string(root, "name", report->design->name);
+    if (report->design->head.type != HEAD_NONE)
+        add_head(json_add_object(root, "head"), report->design);
+    add_stages(root, report);
+    if (report->results->pass[PASS_TOLERANCE].done)
+        add_tolerance(json_add_object(root, "tolerance"), report);
+    if (report->results->trace_count)
+        add_samples(json_add_array(root, "samples"), report);
+    json_add_strings(root, "warnings", (const char *const *)report->warnings,
+                     report->warning_count);
+}

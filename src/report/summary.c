@@ -1,0 +1,119 @@
+/* The figures of each pass as a table of text, and what to expect of a built unit. */
+#include "report/summary.h"
+
+#include "base/numeric.h"
+
+#include <stdlib.h>
+
+enum { TIGHTEST = 3, NAME_WIDTH = 12, FIGURE_WIDTH = 12 };
+
+struct shown show_bytes(double bytes)
+{
+    static const char *const units[] = {"bytes", "KiB", "MiB", "GiB", "TiB", "PiB"};
+    size_t unit = 0;
+    for (; bytes >= 999.5 && unit + 1 < COUNT_OF(units); unit++)
+        bytes /= 1024;
+    return show_text("%.3g %s", bytes, units[unit]);
+}
+
+struct shown show_duration(double seconds)
+{
+    if (seconds < 59.5)
+        return show_text("%.*f s", seconds < 9.95, seconds);
+    double whole = round(seconds), minutes = round(seconds / 60);
+    if (whole < 3600)
+        return show_text("%.0f min %02.0f s", floor(whole / 60), fmod(whole, 60));
+    return show_text("%.0f h %02.0f min", floor(minutes / 60), fmod(minutes, 60));
+}
+
+int summary_width(const char *text)
+{
+    int width = 0;
+    for (; *text; text++)
+        width += ((unsigned char)*text & 0xc0) != 0x80;
+    return width;
+}
+
+void summary_cell(struct strbuf *text, int width, const char *cell)
+{
+    int padding = MAX(0, abs(width) - summary_width(cell));
+    strbuf_printf(text, "%*s%s%*s", width > 0 ? padding : 0, "", cell, width > 0 ? 0 : padding, "");
+}
+
+static void add_row(struct strbuf *text, const char *name, const char *const cells[5])
+{
+    summary_cell(text, -NAME_WIDTH, name);
+    for (int i = 0; i < 5; i++)
+        summary_cell(text, FIGURE_WIDTH + (i > 2), cells[i]);
+    strbuf_puts(text, "\n");
+}
+
+static void add_passes(const struct report *report, struct strbuf *text)
+{
+    bool imaging = report->design->task == TASK_IMAGE;
+    add_row(text, "pass",
+            (const char *[]){merit_name(report->design), imaging ? "SSIM" : "efficiency",
+                             "delivered", "test images", "time"});
+    for (int pass = 0; pass < PASS_TOLERANCE; pass++) {
+        const struct pass_result *result = &report->results->pass[pass];
+        const struct figures *test = &result->test;
+        if (!result->done || pass == PASS_EMIT)
+            continue;
+        struct shown second =
+            imaging ? show_text("%.3f", test->ssim) : show_share(test->efficiency);
+        add_row(text, pass_name(pass),
+                (const char *[]){show_merit(report->design, figures_merit(test)).text, second.text,
+                                 show_share(test->delivered).text,
+                                 show_count((double)test->samples).text,
+                                 result->reused ? "reused" : show_duration(result->seconds).text});
+    }
+}
+
+static void add_verification(const struct report *report, struct strbuf *text)
+{
+    const struct verify_result *verify = &report->results->verify;
+    strbuf_printf(text, "\nverify simulated the files by the %s model", optics_name(verify->thick));
+    if (verify->thick)
+        strbuf_printf(text, "; the thin one gives %s",
+                      show_merit(report->design, verify->thin).text);
+    strbuf_puts(text, ".\n");
+}
+
+static void add_units(const struct design *design, const char *which, const struct spread *units,
+                      struct strbuf *text)
+{
+    strbuf_printf(text, "  %-16s mean %s, 5th percentile %s, yield %.0f%% (%.0f to %.0f%%)\n",
+                  which, show_merit(design, units->mean).text, show_merit(design, units->p05).text,
+                  100 * units->yield, 100 * units->yield_low, 100 * units->yield_high);
+}
+
+static void add_tolerance(const struct report *report, struct strbuf *text)
+{
+    const struct design *design = report->design;
+    const struct tolerance_result *tolerance = &report->results->tolerance;
+    strbuf_printf(text, "\n%s simulated units (%s model); yield is the share that reach %s:\n",
+                  show_count(tolerance->hardened.trials).text, optics_name(tolerance->thick),
+                  show_merit(design, tolerance->threshold).text);
+    add_units(design, "as compiled", &tolerance->hardened, text);
+    if (tolerance->unhardened.trials)
+        add_units(design, "unhardened", &tolerance->unhardened, text);
+    for (int i = 0; i < MIN(TIGHTEST, tolerance->sweep_count); i++) {
+        enum error_kind kind = tolerance->sweeps[i].error;
+        strbuf_printf(text, "  %-16s %s alone costs %s", error_info[kind].name,
+                      show_error(design, kind, design->tolerances.errors.size[kind]).text,
+                      show_loss(design, tolerance->sweeps[i].loss).text);
+        if (tolerance->has_budget)
+            strbuf_printf(text, "; budget %s",
+                          show_error(design, kind, tolerance->budget.size[kind]).text);
+        strbuf_puts(text, "\n");
+    }
+}
+
+void report_summary(const struct report *report, struct strbuf *text)
+{
+    add_passes(report, text);
+    if (report->results->pass[PASS_VERIFY].done)
+        add_verification(report, text);
+    if (report->results->pass[PASS_TOLERANCE].done)
+        add_tolerance(report, text);
+}

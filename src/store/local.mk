@@ -1,0 +1,2 @@
+libcore_la_SOURCES += src/store/codec.c src/store/codec.h
+libcore_la_SOURCES += src/store/state.c src/store/state.h
