@@ -69,7 +69,9 @@ static bool starts_data(const struct reader *reader, const struct text_row *row)
         first++;
     int numbers = count_numbers(row, first);
     bool leads = numbers > count_numbers(row, first + 1);
-    return numbers > 1 || (leads && (row->count > 1 || reader->least_columns < 2));
+    bool is_sentence = row->separator == ' ' && 2 * numbers <= row->count;
+    return (numbers > 1 && !is_sentence) ||
+           (leads && (row->count > 1 || reader->least_columns < 2));
 }
 
 /* "1,234" is a thousand and more in some countries. */
@@ -143,8 +145,8 @@ static bool take_row(struct reader *reader, const struct text_row *row)
     if (reader->rows == 0 && (row->comment || !starts_data(reader, row)))
         return preamble_add(&reader->preamble, row) || diag_no_memory(reader->diag);
     double value = 0;
-    if (row->comment && (row->count == 1 || !strchr(row->field[0], '!')))
-        return true; /* but a spreadsheet's "#DIV/0!" is a bad cell */
+    if (row->comment)
+        return true;
     if (count_numbers(row, 0) > 0 || text_scan_number(row->field[0], &value))
         return add_row(reader, row);
     if (!reader->footer_line)

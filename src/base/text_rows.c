@@ -75,12 +75,23 @@ static void split(struct text_rows *rows, char *at, char separator)
         rows->count--;
 }
 
+/* A spreadsheet writes these in place of a value. */
+static bool is_failed_cell(const char *text)
+{
+    static const char *const marks[] = {"#N/A",  "#NAME?", "#DIV/0!", "#VALUE!", "#NUM!",
+                                        "#REF!", "#NULL!", "#NV",     "#WERT!"};
+    for (size_t i = 0; text[0] == '#' && i < COUNT_OF(marks); i++)
+        if (strncmp(text, marks[i], strlen(marks[i])) == 0)
+            return true;
+    return false;
+}
+
 /* The length of the comment mark that `line` starts with, or 0. */
 static size_t comment_mark(const char *line)
 {
     size_t indent = strspn(line, " \t");
     size_t mark = strspn(line + indent, strncmp(line + indent, "//", 2) == 0 ? "/" : "#%");
-    return mark ? indent + mark : 0;
+    return mark && !is_failed_cell(line + indent) ? indent + mark : 0;
 }
 
 /* The separator that Excel's "sep=;" names, or 0. */
@@ -107,7 +118,8 @@ static long count_numbers(struct text_rows *rows, char separator, char *scratch)
     return numbers;
 }
 
-/* The comma loses ties, since "0,5;1,5" holds two numbers either way. */
+/* The comma loses ties, since "0,5;1,5" holds two numbers either way. Spaces must win
+ * clearly, since they also split a table of tabs, and find a few more numbers in its title. */
 static void find_separator(struct text_rows *rows)
 {
     rows->separator = named_separator(strbuf_text(&rows->ahead));
@@ -120,7 +132,7 @@ static void find_separator(struct text_rows *rows)
     rows->separator = ',';
     for (const char *candidate = "\t;| ,"; *candidate && !rows->failed; candidate++) {
         long numbers = count_numbers(rows, *candidate, scratch);
-        if (numbers > most) {
+        if (numbers > most + (*candidate == ' ' ? most / 2 : 0)) {
             most = numbers;
             rows->separator = *candidate;
         }
