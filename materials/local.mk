@@ -49,3 +49,7 @@ dist_materials_DATA = \
 	materials/veroblackplus.yaml \
 	materials/yag.yaml \
 	materials/zinc-selenide.yaml
+
+dist_man_MANS += man/d2nnc-material.5
+
+check_PROGRAMS += tests/front/test_presets tests/front/test_materials

@@ -16,3 +16,5 @@ libcore_la_SOURCES += src/base/table.c src/base/table.h
 libcore_la_SOURCES += src/base/table_heading.c src/base/table_heading.h
 libcore_la_SOURCES += src/base/blas.c src/base/blas.h
 libcore_la_SOURCES += src/base/pool.c src/base/pool.h
+check_PROGRAMS += tests/base/test_paths tests/base/test_table tests/base/test_text
+check_PROGRAMS += tests/base/test_units
