@@ -2,6 +2,11 @@ libcore_la_SOURCES += export/kit.c export/kit.h
 libcore_la_SOURCES += export/monotonic.c export/monotonic.h
 libcore_la_SOURCES += export/backend.c export/backend.h
 
+check_PROGRAMS += tests/export/test_optics
+tests_export_test_optics_SOURCES = tests/export/test_optics.c \
+	tests/export/programs.c tests/export/programs.h
+EXTRA_DIST += tests/export/optics_judge.py
+
 include export/ideal/local.mk
 include export/litho/local.mk
 include export/print/local.mk

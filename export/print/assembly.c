@@ -40,11 +40,8 @@ static void list_parts(const struct design *design, const struct holder *holder,
                   "  plate_foil.svg        foil for the frame of each layer\n"
                   "  detector_plate.stl    %s\n"
                   "  detector_foil.svg     its foil\n"
-                  "  step_wedge.stl        for measuring n and k\n"
-                  "  detectors.csv         where the %s are\n"
-                  "  expected_signals.csv  what they should read for each test object\n",
-                  sensor ? "a window round the sensor" : "an aperture for each detector",
-                  sensor ? "sensor's cells" : "detectors");
+                  "  step_wedge.stl        for measuring n and k\n",
+                  sensor ? "a window round the sensor" : "an aperture for each detector");
 }
 
 static void describe_foil(struct strbuf *text)
@@ -116,7 +113,8 @@ static void describe_reading(const struct design *design, struct strbuf *text)
             "  row from the top left, looking back at the source: a camera that faces\n"
             "  the beam may show them mirrored or upside down.\n",
             cells.columns, cells.rows);
-    strbuf_puts(text, "  Compare the ratios of the readings with expected_signals.csv.\n");
+    strbuf_puts(text, "  Compare the ratios of the readings with expected_signals.csv.\n\n");
+    kit_describe_signals(design, text);
 }
 
 void assembly_sheet(const struct stack *stack, const struct holder *holder,

@@ -25,3 +25,7 @@ tests_export_test_print_SOURCES = tests/export/test_print.c tests/export/print_f
 	tests/export/print_rig.c tests/export/print_rig.h \
 	tests/export/print_solid.c tests/export/print_solid.h \
 	tests/export/programs.c tests/export/programs.h
+
+EXTRA_PROGRAMS += bench/plate_export
+CLEANFILES += bench/plate_export$(EXEEXT)
+bench_plate_export_LDADD = libcore.la
