@@ -5,5 +5,6 @@ libcore_la_SOURCES += src/ir/fab.c src/ir/fab.h
 libcore_la_SOURCES += src/ir/grid.c src/ir/grid.h
 libcore_la_SOURCES += src/ir/head.c src/ir/head.h
 libcore_la_SOURCES += src/ir/model.c src/ir/model.h
+libcore_la_SOURCES += src/ir/readings.h
 libcore_la_SOURCES += src/ir/results.c src/ir/results.h
 check_PROGRAMS += tests/ir/test_fab

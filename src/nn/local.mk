@@ -3,6 +3,7 @@ libcore_la_SOURCES += src/nn/layers.h src/nn/linear.c src/nn/normalize.c src/nn/
 libcore_la_SOURCES += src/nn/resize.c
 libcore_la_SOURCES += src/nn/onnx.c src/nn/onnx.h
 libcore_la_SOURCES += src/nn/protobuf.c src/nn/protobuf.h
+libcore_la_SOURCES += src/nn/recalibrate.c src/nn/recalibrate.h
 libcore_la_SOURCES += src/nn/spread.c src/nn/spread.h
 
 check_PROGRAMS += tests/nn/test_head tests/nn/test_gradients tests/nn/test_onnx
@@ -11,3 +12,4 @@ tests_nn_test_head_SOURCES = tests/nn/test_head.c $(NN_RIG)
 tests_nn_test_gradients_SOURCES = tests/nn/test_gradients.c $(NN_RIG)
 tests_nn_test_onnx_SOURCES = tests/nn/test_onnx.c $(NN_RIG)
 EXTRA_DIST += tests/nn/run_onnx.py
+check_PROGRAMS += tests/nn/test_readings
