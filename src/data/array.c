@@ -6,8 +6,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-/* MNIST packs by 5 to 1 as bytes and by 25 to 1 as doubles; zeros pack by 1000 to 1. */
-enum { BOMB_RATIO = 250, BOMB_LEAST_BYTES = 64 << 20, CHUNK_SIZE = 1 << 16 };
+enum { CHUNK_SIZE = 1 << 16 };
 
 static const char fetch_again[] = "copy or download the file again";
 
@@ -66,12 +65,7 @@ bool array_check(const struct array *array, size_t most, struct diag *diag)
     uint64_t bytes = layout->header_size + (uint64_t)count * layout->item_size;
     if (array->packed.packing == PACKING_NONE)
         return bytes <= array->packed.size || cut_short(array, array->packed.size, diag);
-    if (bytes > BOMB_LEAST_BYTES && bytes / BOMB_RATIO > array->packed.size)
-        return array_error(array, diag, "if the data are genuine, save them without compression",
-                           "%llu bytes claim to unpack to %llu: the file is truncated, or is a "
-                           "compression bomb",
-                           (unsigned long long)array->packed.size, (unsigned long long)bytes);
-    return true;
+    return bytes <= packed_limit(&array->packed) || packed_refuse(&array->packed, bytes, diag);
 }
 
 static bool report_stop(const struct array *array, const struct stream *stream, uint64_t bytes,

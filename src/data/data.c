@@ -16,24 +16,9 @@ enum { DARK_GREY = 64 };
 
 static bool read_path(struct raw *raw)
 {
-    return idx_read(raw, NULL);
-}
-
-static bool check_shapes(struct raw *raw)
-{
-    struct shape shape = raw->part[PART_TRAIN].shape;
-    if (!raw->part[PART_TRAIN].count)
-        return diag_error(raw->diag, IN_FILE(raw->path), "add a training set, or do not split it",
-                          "the data have no training pictures");
-    for (int part = 0; part < PART_COUNT; part++) {
-        struct shape other = raw->part[part].shape;
-        if (raw->part[part].count && (other.columns != shape.columns || other.rows != shape.rows))
-            return diag_error(raw->diag, IN_FILE(raw->path), "save them at one size",
-                              "the training pictures are %d x %d, but the %s pictures are %d x %d",
-                              shape.columns, shape.rows, part_name(part), other.columns,
-                              other.rows);
-    }
-    return true;
+    struct source source;
+    return source_find(raw, design_place(raw->design, "data.path"), &source) &&
+           source_read(raw, &source);
 }
 
 static bool order_classes(struct raw *raw)
@@ -159,8 +144,9 @@ static bool load(struct raw *raw, const char *data_dir, struct dataset *data)
     if (spec->transpose >= 0)
         raw->transposed = spec->transpose;
     struct span sets[PART_COUNT];
-    if (!check_shapes(raw) || !order_classes(raw) || !prepare_pictures(raw) ||
-        !split_choose(raw, sets) || !view_span(raw, sets[PART_TRAIN], data, &data->train) ||
+    if (!raw_check_shapes(raw) || !order_classes(raw) || !prepare_pictures(raw) ||
+        (raw->design->task == TASK_IMAGE && !targets_read(raw)) || !split_choose(raw, sets) ||
+        !view_span(raw, sets[PART_TRAIN], data, &data->train) ||
         !view_span(raw, sets[PART_VALIDATION], data, &data->validation) ||
         !view_span(raw, sets[PART_TEST], data, &data->test) || !hand_over(raw, data))
         return false;

@@ -3,6 +3,7 @@
 #include "data/picture.h"
 
 #include "base/numeric.h"
+#include "base/paths.h"
 
 #include <string.h>
 
@@ -56,11 +57,23 @@ static void resample(const struct image *image, struct shape shape, uint8_t *gre
 bool picture_read(const char *path, struct shape shape, uint8_t *grey, struct diag *diag)
 {
     struct image image;
+    if (!path_is_file(path))
+        return diag_error(diag, IN_FILE(path),
+                          "name a PNG file; is this a link that leads nowhere?",
+                          "there is no such picture");
     if (!image_read_png_within(path, MAX_PICTURE_PIXELS, &image, diag))
         return false;
     image_make_grey(&image);
     resample(&image, shape, grey);
     image_free(&image);
+    return true;
+}
+
+bool picture_is_black(const uint8_t *grey, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (grey[i])
+            return false;
     return true;
 }
 

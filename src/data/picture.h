@@ -12,6 +12,7 @@ struct shape picture_within(struct shape shape, int side);
 
 /* Reads a PNG as grey, stretched to `shape`. */
 bool picture_read(const char *path, struct shape shape, uint8_t *grey, struct diag *diag);
+bool picture_is_black(const uint8_t *grey, size_t count);
 void picture_invert(uint8_t *grey, size_t count);
 
 /* These change every picture of a pile. */

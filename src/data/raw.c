@@ -22,6 +22,23 @@ int raw_side(const struct raw *raw)
     return raw->design->task == TASK_IMAGE ? IMAGE_SIDE : CLASSIFY_SIDE;
 }
 
+bool raw_check_shapes(const struct raw *raw)
+{
+    struct shape shape = raw->part[PART_TRAIN].shape;
+    if (!raw->part[PART_TRAIN].count)
+        return diag_error(raw->diag, IN_FILE(raw->path), "add a training set, or do not split it",
+                          "the data have no training pictures");
+    for (int part = 0; part < PART_COUNT; part++) {
+        struct shape other = raw->part[part].shape;
+        if (raw->part[part].count && (other.columns != shape.columns || other.rows != shape.rows))
+            return diag_error(raw->diag, IN_FILE(raw->path), "save them at one size",
+                              "the training pictures are %d x %d, but the %s pictures are %d x %d",
+                              shape.columns, shape.rows, part_name(part), other.columns,
+                              other.rows);
+    }
+    return true;
+}
+
 char *raw_keep(struct raw *raw, char *text)
 {
     char *kept = arena_adopt(&raw->arena, text);
@@ -35,15 +52,37 @@ char *raw_join(struct raw *raw, const char *directory, const char *name)
     return raw_keep(raw, path_join(directory, name));
 }
 
+static int lower(char c)
+{
+    return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c;
+}
+
+static bool is_letter(char c)
+{
+    return lower(c) >= 'a' && lower(c) <= 'z';
+}
+
+static bool starts_with(const char *name, const char *word)
+{
+    for (; *word && lower(*name) == *word; name++)
+        word++;
+    return !*word;
+}
+
 bool name_has(const char *name, const char *word)
 {
-    for (size_t length = strlen(word); *name; name++) {
-        size_t same = 0;
-        while (same < length && name[same] && (name[same] | 0x20) == word[same])
-            same++;
-        if (same == length)
+    for (; *name; name++)
+        if (starts_with(name, word))
             return true;
-    }
+    return false;
+}
+
+bool name_has_word(const char *name, const char *word)
+{
+    for (const char *at = name; *at; at++)
+        if ((at == name || !is_letter(at[-1])) && starts_with(at, word) &&
+            !is_letter(at[strlen(word)]))
+            return true;
     return false;
 }
 
@@ -103,7 +142,6 @@ void pile_free(struct pile *pile)
     mem_free(pile->grey);
     mem_free(pile->label);
     mem_free(pile->target);
-    mem_free((void *)pile->path);
     *pile = (struct pile){0};
 }
 

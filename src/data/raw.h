@@ -13,6 +13,8 @@ enum {
     IMAGE_SIDE = 1024    /* or to this for task="image" */
 };
 
+struct tree_file;
+
 enum part { PART_TRAIN, PART_VALIDATION, PART_TEST, PART_COUNT };
 
 /* Pictures of one size. It owns its arrays; a zeroed pile is empty. */
@@ -22,7 +24,7 @@ struct pile {
     uint8_t *grey;
     uint16_t *label;
     uint32_t *target; /* which picture of raw.targets goes with each; NULL when there are none */
-    char **path;      /* of each picture that was a file, in the order read; or NULL */
+    const struct tree_file *file; /* borrowed: of each picture, in the order read; or NULL */
 };
 
 struct raw {
@@ -34,11 +36,14 @@ struct raw {
     struct pile targets;
     struct labels labels; /* none when the pictures have no classes */
     bool transposed;      /* known to be stored column by column */
+    bool holds_targets;   /* of another data set */
 };
 
 void raw_free(struct raw *raw);
 /* The longest side that a picture of this design keeps. */
 int raw_side(const struct raw *raw);
+/* Whether there are training pictures, and the other parts have their shape. */
+bool raw_check_shapes(const struct raw *raw);
 /* These keep the result in the arena, and report running out of memory. */
 char *raw_keep(struct raw *raw, char *text);
 char *raw_join(struct raw *raw, const char *directory, const char *name);
@@ -48,6 +53,8 @@ enum part part_in_name(const char *name);
 const char *part_name(enum part part);
 /* Whether `name` contains the lower-case `word`, in any case. */
 bool name_has(const char *name, const char *word);
+/* The same, with no letter on either side of it. */
+bool name_has_word(const char *name, const char *word);
 
 /* Refuses more than the limits allow. */
 bool pile_fits(size_t count, struct shape shape, struct place place, struct diag *diag);

@@ -7,8 +7,28 @@
 /* Finds and reads the data set that the design names. */
 bool named_read(struct raw *raw, const char *data_dir);
 
+enum storage { STORAGE_IDX, STORAGE_NUMPY, STORAGE_CSV, STORAGE_PNG };
+
+/* What a path holds. For NumPy and CSV, `files` are their paths. */
+struct source {
+    enum storage storage;
+    struct listing files;
+};
+
+/* `place` is where the design gives raw->path. */
+bool source_find(struct raw *raw, struct place place, struct source *source);
+bool source_read(struct raw *raw, const struct source *source);
+
 bool idx_is_name(const char *name);
 /* Reads the IDX files in the folder, or those of them whose names contain `word` (or NULL). */
 bool idx_read(struct raw *raw, const char *word);
+bool numpy_read(struct raw *raw, struct listing files);
+bool csv_read(struct raw *raw, struct listing files);
+/* Reads a folder of PNGs, or just one. */
+bool png_read(struct raw *raw);
+
+/* Gives each picture of `raw`, which is upright by now, its target in raw->targets. Leaves them
+ * with none when each is its own target as it stands. */
+bool targets_read(struct raw *raw);
 
 #endif

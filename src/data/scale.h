@@ -19,6 +19,13 @@ static inline void range_add(struct range *range, double value)
     range->fractions = range->fractions || value != floor(value);
 }
 
+static inline void range_merge(struct range *range, const struct range *other)
+{
+    range_add(range, other->least);
+    range_add(range, other->most);
+    range->fractions |= other->fractions;
+}
+
 /* Takes white as the least of 1, 255, 4095 and 65535 that holds the values: gain is 255 / white. */
 bool scale_gain(const struct range *range, struct place place, double *gain, struct diag *diag);
 

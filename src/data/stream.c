@@ -4,11 +4,13 @@
 #include "base/mem.h"
 #include "base/numeric.h"
 
-#include <stdio.h>
 #include <sys/stat.h>
 #include <zlib.h>
 
 enum { BUFFER_SIZE = 1 << 16, LONGEST_STEP = 1 << 20, GZIP_FIRST_BYTE = 0x1F };
+
+/* MNIST packs by 5 to 1 as bytes and by 25 to 1 as doubles; zeros pack by 1000 to 1. */
+enum { BOMB_RATIO = 250, BOMB_LEAST_BYTES = 64 << 20 };
 
 struct stream {
     struct packed packed;
@@ -20,7 +22,7 @@ struct stream {
     uint8_t buffer[BUFFER_SIZE];
 };
 
-static FILE *open_file(const char *path, struct diag *diag)
+FILE *packed_open(const char *path, struct diag *diag)
 {
     FILE *file = fopen(path, "rb");
     if (!file)
@@ -34,7 +36,7 @@ bool packed_file(const char *path, struct packed *packed, struct diag *diag)
     if (stat(path, &status) == 0 && !S_ISREG(status.st_mode))
         return diag_error(diag, IN_FILE(path), "save the data to a file first",
                           "this is not an ordinary file");
-    FILE *file = open_file(path, diag);
+    FILE *file = packed_open(path, diag);
     if (!file)
         return false;
     bool gzipped = getc(file) == GZIP_FIRST_BYTE && getc(file) == 0x8B;
@@ -55,7 +57,7 @@ struct stream *stream_open(const struct packed *packed, struct diag *diag)
     }
     stream->packed = *packed;
     stream->left = packed->size;
-    if (!(stream->file = open_file(packed->path, diag))) {
+    if (!(stream->file = packed_open(packed->path, diag))) {
         stream_close(stream);
         return NULL;
     }
@@ -135,4 +137,35 @@ void stream_close(struct stream *stream)
         fclose(stream->file);
     inflateEnd(&stream->inflater);
     mem_free(stream);
+}
+
+uint64_t packed_limit(const struct packed *packed)
+{
+    return MAX(BOMB_LEAST_BYTES, BOMB_RATIO * packed->size);
+}
+
+bool packed_refuse(const struct packed *packed, uint64_t bytes, struct diag *diag)
+{
+    return diag_error(
+        diag, IN_FILE(packed->path), "if the data are genuine, save them without compression",
+        "%llu bytes would unpack to %llu: the file is truncated, or is a compression bomb",
+        (unsigned long long)packed->size, (unsigned long long)bytes);
+}
+
+bool packed_probe(const struct packed *packed, struct diag *diag)
+{
+    if (packed->packing == PACKING_NONE)
+        return true;
+    struct packed start = *packed;
+    start.size = MIN(packed->size, BOMB_LEAST_BYTES / BOMB_RATIO);
+    struct stream *stream = stream_open(&start, diag);
+    if (!stream)
+        return false;
+    uint8_t chunk[BUFFER_SIZE];
+    uint64_t bytes = 0;
+    while (stream->state == STREAM_OPEN && bytes <= BOMB_LEAST_BYTES)
+        bytes += stream_read(stream, chunk, sizeof chunk);
+    start.size -= stream->left + stream->inflater.avail_in;
+    stream_close(stream);
+    return bytes <= BOMB_LEAST_BYTES || packed_refuse(&start, bytes, diag);
 }

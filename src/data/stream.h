@@ -5,6 +5,7 @@
 #include "base/diag.h"
 
 #include <stdint.h>
+#include <stdio.h>
 
 enum packing { PACKING_NONE, PACKING_DEFLATE, PACKING_GZIP };
 
@@ -19,6 +20,16 @@ struct packed {
 
 /* Describes a whole file, gzipped or not, whatever its name. */
 bool packed_file(const char *path, struct packed *packed, struct diag *diag);
+
+/* NULL after an error. */
+FILE *packed_open(const char *path, struct diag *diag);
+
+/* The most that genuine data would unpack to. */
+uint64_t packed_limit(const struct packed *packed);
+/* Reports that it unpacks to at least `bytes`, which is over that. False. */
+bool packed_refuse(const struct packed *packed, uint64_t bytes, struct diag *diag);
+/* For data with no header to give their size: refuses them if their start is a compression bomb. */
+bool packed_probe(const struct packed *packed, struct diag *diag);
 
 enum stream_state { STREAM_OPEN, STREAM_ENDED, STREAM_CUT_SHORT, STREAM_DAMAGED };
 

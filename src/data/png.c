@@ -1,0 +1,131 @@
+/* Folders of PNGs: CLASS/, PART/CLASS/ or CLASS/PART/, where a part is train, validation or test.
+ */
+#include "data/readers.h"
+
+#include "data/tree.h"
+
+#include <stdio.h>
+#include <string.h>
+
+struct folder_name {
+    char text[MAX_LABEL_LENGTH + 1];
+};
+
+/* Takes the first folder off `*name`. Its text is empty if there is none. */
+static struct folder_name take_folder(const char **name)
+{
+    struct folder_name folder = {""};
+    const char *slash = strchr(*name, '/');
+    if (slash) {
+        snprintf(folder.text, sizeof folder.text, "%.*s", (int)(slash - *name), *name);
+        *name = slash + 1;
+    }
+    return folder;
+}
+
+/* The part that a folder is for, when one of the words in its name says so. */
+static enum part part_of_folder(const char *name)
+{
+    static const char *const words[PART_COUNT][5] = {
+        [PART_TRAIN] = {"train", "training", "trainset", "trainingset"},
+        [PART_VALIDATION] = {"val", "valid", "validation", "valset"},
+        [PART_TEST] = {"test", "testing", "testset"}};
+    for (int part = 0; part < PART_COUNT; part++)
+        for (const char *const *word = words[part]; *word; word++)
+            if (name_has_word(name, *word))
+                return part;
+    return PART_COUNT;
+}
+
+/* A class may be called "train", but then it holds pictures and not further folders. */
+static bool has_training_folder(const struct raw *raw, const struct tree *tree)
+{
+    for (size_t i = 0; i < tree->count; i++) {
+        const char *name = tree->file[i].name;
+        if (part_of_folder(take_folder(&name).text) == PART_TRAIN &&
+            (raw->design->task == TASK_IMAGE || strchr(name, '/')))
+            return true;
+    }
+    return false;
+}
+
+/* Gives PART_COUNT for a file that belongs to no part. */
+static enum part locate(const char *name, bool parted, struct folder_name *class)
+{
+    *class = take_folder(&name);
+    enum part part = part_of_folder(class->text);
+    if (part != PART_COUNT && (parted || strchr(name, '/'))) {
+        /* Unpacking an archive often doubles the folder. */
+        struct folder_name outer = *class;
+        do
+            *class = take_folder(&name);
+        while (strcmp(class->text, outer.text) == 0 && strchr(name, '/'));
+        return part;
+    }
+    if (parted)
+        return PART_COUNT;
+    part = part_of_folder(take_folder(&name).text);
+    return part == PART_COUNT ? PART_TRAIN : part;
+}
+
+struct sorting {
+    struct tree_file *file; /* those that are used, part by part */
+    uint16_t *label;
+    size_t used, of_part[PART_COUNT];
+};
+
+static bool sort_files(struct raw *raw, const struct tree *tree, struct sorting *sorting)
+{
+    bool parted = has_training_folder(raw, tree), classify = raw->design->task == TASK_CLASSIFY;
+    const char *unused = NULL;
+    for (enum part part = 0; part < PART_COUNT; part++) {
+        for (const struct tree_file *file = tree->file; file < tree->file + tree->count; file++) {
+            struct folder_name class;
+            enum part home = locate(file->name, parted, &class);
+            if (home == PART_COUNT || (classify && !class.text[0])) {
+                unused = unused ? unused : file->path;
+            } else if (home == part) {
+                if (!labels_word(&raw->labels, class.text[0] ? class.text : "picture",
+                                 &sorting->label[sorting->used], IN_FILE(file->path), raw->diag))
+                    return false;
+                sorting->file[sorting->used++] = *file;
+                sorting->of_part[part]++;
+            }
+        }
+    }
+    if (sorting->used == 0)
+        return diag_error(raw->diag, IN_FILE(raw->path),
+                          "put the PNGs in a subfolder for each class, or use task=\"image\"",
+                          "a classifier needs pictures of at least two classes");
+    if (unused)
+        diag_warning(raw->diag, IN_FILE(unused), "move it into its class's folder to use it",
+                     "this picture is in no class%s, and is left out (%zu such in all)",
+                     parted ? " of a train, validation or test folder" : "",
+                     tree->count - sorting->used);
+    return true;
+}
+
+bool png_read(struct raw *raw)
+{
+    struct tree tree;
+    if (!tree_scan(raw, raw->path, &tree))
+        return false;
+    tree_warn_of_foreign(raw, &tree);
+    struct sorting sorting = {.file = ARENA_NEW(&raw->arena, struct tree_file, tree.count),
+                              .label = ARENA_NEW(&raw->arena, uint16_t, tree.count)};
+    if (!sorting.file || !sorting.label)
+        return diag_no_memory(raw->diag);
+    struct shape shape;
+    if (!sort_files(raw, &tree, &sorting) || !tree_shape(raw, sorting.file, sorting.used, &shape))
+        return false;
+    bool ok = true;
+    for (size_t part = 0, first = 0; part < PART_COUNT; first += sorting.of_part[part++]) {
+        struct pile *pile = &raw->part[part];
+        pile->shape = shape;
+        pile->file = sorting.file + first;
+        ok &= tree_read(raw, pile->file, sorting.of_part[part], pile);
+        for (size_t i = 0; i < pile->count; i++)
+            pile->label[i] = sorting.label[first + i];
+    }
+    return ok;
+}
