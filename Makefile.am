@@ -48,6 +48,7 @@ include src/api/local.mk
 include src/cli/local.mk
 
 include tests/local.mk
+include tests/fuzz/local.mk
 
 include scripts/local.mk
 
