@@ -1,0 +1,121 @@
+/* From a design file to a checked design. */
+#include "front/front.h"
+
+#include "base/numeric.h"
+#include "base/text.h"
+#include "front/layout.h"
+#include "front/reader.h"
+#include "front/rules.h"
+#include "ir/head.h"
+
+static const double most_stretch = 1.1;
+
+/* After an error, the rules are still worth checking if what they look at was read. */
+static bool geometry_is_sound(const struct reader *reader)
+{
+    static const char *const elements[] = {"source", "input", "layers",    "detectors",
+                                           "sensor", "slm",   "tolerances"};
+    for (size_t i = 0; i < COUNT_OF(elements); i++)
+        if (!reader_sound(reader, elements[i]))
+            return false;
+    return true;
+}
+
+static bool out_of_memory(const struct reader *reader)
+{
+    return reader->arena.failed || reader->draft.design.arena.failed;
+}
+
+static bool read_tree(struct reader *reader, const char *const *settings, int setting_count)
+{
+    const char *path = reader->draft.design.path;
+    reader->root = document_read(path, &reader->arena, reader->diag);
+    if (!reader->root)
+        return false;
+    if (!text_same(reader->root->name, "design"))
+        return diag_error(reader->diag, reader->root->place,
+                          "put the elements in <design>; `d2nnc init thz` prints an example",
+                          "this is not a design: it starts with <%.40s>", reader->root->name);
+    for (int i = 0; i < setting_count; i++)
+        settings_apply(reader, settings[i]);
+    if (!out_of_memory(reader))
+        bind_design(reader);
+    if (!out_of_memory(reader))
+        complete_design(reader);
+    return !out_of_memory(reader) || diag_no_memory(reader->diag);
+}
+
+bool front_read(const char *path, const char *const *settings, int setting_count,
+                struct design *design, struct diag *diag)
+{
+    int errors = diag->errors;
+    struct reader reader = {.diag = diag};
+    reader.draft.design.path = arena_strdup(&reader.draft.design.arena, path);
+    bool read = reader.draft.design.path ? read_tree(&reader, settings, setting_count)
+                                         : diag_no_memory(diag);
+    bool valid = read && diag->errors == errors;
+    if (valid)
+        bind_drop_idle(&reader);
+    *design = reader.draft.design;
+    if (read && !valid && geometry_is_sound(&reader))
+        (void)front_finish(design, NULL, NULL, diag);
+    arena_free(&reader.arena);
+    return valid;
+}
+
+static void shape_object(struct design *design, struct shape shape, struct diag *diag)
+{
+    struct vec2 *size = &design->input.size;
+    if (!design_given(design, "input.size"))
+        *size = layout_fit(fmax(size->x, size->y), shape);
+    double stretch = size->x / size->y * shape.rows / shape.columns;
+    struct vec2 upright = layout_fit(fmax(size->x, size->y), shape);
+    if (shape_area(shape) > 1 && fmax(stretch, 1 / stretch) > most_stretch)
+        diag_warning(diag, design_place(design, "input.size"), "size is width by height",
+                     "pictures of %d x %d are stretched to fill the object: %s x %s would keep "
+                     "their shape",
+                     shape.columns, shape.rows, LENGTH(upright.x), LENGTH(upright.y));
+}
+
+static void shape_picture(struct design *design, const struct images *images)
+{
+    struct sensor_spec *sensor = &design->sensor;
+    if (sensor->pixels.columns == 0)
+        sensor->pixels = images->target_shape.columns ? images->target_shape : images->shape;
+    if (sensor->size.x == 0)
+        sensor->size = design->input.size;
+}
+
+static void take_data(struct design *design, const struct dataset *data, struct diag *diag)
+{
+    design->class_count = data->class_count;
+    if (data->test.shape.columns > 0)
+        shape_object(design, data->test.shape, diag);
+    if (design->task == TASK_IMAGE)
+        shape_picture(design, &data->test);
+}
+
+static void finish_detectors(struct design *design, struct diag *diag)
+{
+    if (design->detectors.count > 0 && design->detectors.span == 0) {
+        layout_size_detectors(design);
+        rules_check_detectors(design, diag);
+    } else if (design->class_count > 0) {
+        (void)layout_detectors(design, diag);
+    }
+}
+
+bool front_finish(struct design *design, const struct dataset *data, const struct medium *media,
+                  struct diag *diag)
+{
+    int errors = diag->errors;
+    if (data)
+        take_data(design, data, diag);
+    if (design->task == TASK_CLASSIFY && design->sensor.pixels.columns == 0)
+        finish_detectors(design, diag);
+    if (design->class_count > 0 && design_readings(design) > 0)
+        (void)head_finish(design, diag);
+    rules_check_process(design, diag);
+    rules_check_geometry(design, media, diag);
+    return diag->errors == errors;
+}

@@ -1,0 +1,383 @@
+/* Every element and attribute of the design language: type, range, default and conditions. */
+#include "front/language.h"
+
+#include "base/numeric.h"
+#include "base/text.h"
+#include "ir/head.h"
+
+#include <string.h>
+
+#define DRAFT(member) .offset = offsetof(struct draft, member)
+#define AT(member) DRAFT(design.member)
+#define IN(record, member) .offset = offsetof(struct record, member)
+#define WORDS(...) .words = ((const char *const[]){__VA_ARGS__, NULL})
+#define RANGE(low, high) .least = (low), .most = (high)
+#define ROWS(rows) .attributes = (rows), .attribute_count = COUNT_OF(rows)
+
+#define DISTANCE RANGE(1e-12, 1e3)
+#define DISTANCE_OR_ZERO RANGE(0, 1e3)
+#define WAVELENGTH RANGE(1e-9, 1)
+#define FREQUENCY RANGE(SPEED_OF_LIGHT, SPEED_OF_LIGHT / 1e-9)
+#define PICTURES RANGE(1, 1e9)
+#define EPOCHS RANGE(0, 1e6), .flags = AUTOMATIC
+#define PANEL_SIDE 65536
+
+static bool has_channels(const struct design *design)
+{
+    return design->source.channel_count > 1;
+}
+
+static bool encodes_phase(const struct design *design)
+{
+    return design->input.encoding == ENCODING_PHASE;
+}
+
+static bool has_process(const struct design *design)
+{
+    return design->process != PROCESS_IDEAL;
+}
+
+static bool has_errors(const struct design *design)
+{
+    return error_sizes_any(&design->tolerances.errors);
+}
+
+static bool has_softmax(const struct design *design)
+{
+    return design->train.loss == LOSS_SCE;
+}
+
+static bool has_layers(const struct design *design)
+{
+    return design->layers.count > 0;
+}
+
+static bool is_typical(const struct design *design)
+{
+    return design->tolerances.typical;
+}
+
+static const struct condition channels = {has_channels, "with one channel"};
+static const struct condition phase_input = {encodes_phase, "without encoding=\"phase\""};
+static const struct condition process = {has_process, "on ideal masks, which have no levels"};
+static const struct condition errors = {has_errors, "without errors in <tolerances>"};
+static const struct condition softmax = {has_softmax, "without loss=\"sce\""};
+static const struct condition layers = {has_layers, "with no layers"};
+static const struct condition typical = {is_typical, "without typical=\"yes\""};
+
+static const struct attribute design_rows[] = {
+    {"version", VALUE_INT, DRAFT(version), RANGE(1, 1), .fallback = "1"},
+    {"name", VALUE_TEXT, AT(name), RANGE(0, 255)},
+    {"seed", VALUE_SEED, AT(seed), .fallback = "1"},
+    {"task", VALUE_WORD, AT(task), WORDS("classify", "image"), .fallback = "classify"},
+};
+
+static const struct attribute source_rows[] = {
+    {"wavelength", VALUE_LENGTH, DRAFT(only_channel.wavelength), WAVELENGTH,
+     .excludes = "frequency"},
+    {"frequency", VALUE_FREQUENCY, DRAFT(only_channel.frequency), FREQUENCY,
+     .excludes = "wavelength"},
+    {"waist", VALUE_LENGTH, AT(source.waist), DISTANCE, .excludes = "distance"},
+    {"distance", VALUE_LENGTH, AT(source.distance), DISTANCE, .excludes = "waist"},
+    {"power", VALUE_POWER, AT(source.power), RANGE(1e-18, 1e6)},
+    {"masks", VALUE_WORD, AT(source.masks), WORDS("shared", "separate"), .fallback = "shared",
+     .needs = &channels},
+    {"merge", VALUE_WORD, AT(source.merge), WORDS("intensity", "modulus"), .fallback = "intensity"},
+    {"weights", VALUE_WORD, AT(source.weights), WORDS("learned", "equal"), .fallback = "learned",
+     .needs = &channels},
+};
+
+static const struct attribute channel_rows[] = {
+    {"wavelength", VALUE_LENGTH, IN(channel, wavelength), WAVELENGTH, .excludes = "frequency"},
+    {"frequency", VALUE_FREQUENCY, IN(channel, frequency), FREQUENCY, .excludes = "wavelength"},
+};
+
+static const struct attribute data_rows[] = {
+    {"dataset", VALUE_TEXT, AT(data.dataset), RANGE(0, 255), .excludes = "path"},
+    {"path", VALUE_PATH, AT(data.path), .excludes = "dataset"},
+    {"targets", VALUE_PATH, AT(data.targets)},
+    {"validation", VALUE_SHARE, AT(data.validation_share), RANGE(0, 1), .flags = AUTOMATIC},
+    {"validation", VALUE_LONG, AT(data.validation), RANGE(0, 1e9), .flags = AUTOMATIC},
+    {"train-limit", VALUE_LONG, AT(data.train_limit), PICTURES},
+    {"test-limit", VALUE_LONG, AT(data.test_limit), PICTURES},
+    {"transpose", VALUE_WORD, AT(data.transpose), WORDS("no", "yes"), .flags = AUTOMATIC},
+    {"invert", VALUE_SWITCH, AT(data.invert), .fallback = "no"},
+};
+
+static const struct attribute input_rows[] = {
+    {"size", VALUE_SIZE, AT(input.size), DISTANCE},
+    {"encoding", VALUE_WORD, AT(input.encoding), WORDS("amplitude", "intensity", "phase"),
+     .fallback = "amplitude"},
+    {"phase-range", VALUE_ANGLE, AT(input.phase_range), RANGE(1e-3, 16 * M_PI), .fallback = "1 pi",
+     .needs = &phase_input},
+    {"threshold", VALUE_NUMBER, AT(input.threshold), RANGE(0, 1), .flags = AUTOMATIC},
+};
+
+static const struct attribute layers_rows[] = {
+    {"count", VALUE_INT, AT(layers.count), RANGE(0, MAX_LAYERS), .flags = REQUIRED},
+    {"pixels", VALUE_SHAPE, AT(layers.pixels), RANGE(2, MAX_PIXELS)},
+    {"pitch", VALUE_LENGTH, AT(layers.pitch), RANGE(1e-9, 1)},
+    {"spacing", VALUE_LENGTHS, DRAFT(spacing), DISTANCE},
+    {"first", VALUE_LENGTH, DRAFT(first), DISTANCE},
+    {"last", VALUE_LENGTH, DRAFT(last), DISTANCE},
+    {"modulation", VALUE_WORD, AT(layers.modulation), WORDS("phase", "amplitude", "complex"),
+     .fallback = "phase"},
+    {"model", VALUE_WORD, AT(layers.model), WORDS("pixel", "point"), .fallback = "pixel"},
+    {"bias", VALUE_SWITCH, AT(layers.bias), .fallback = "no"},
+};
+
+static const struct attribute detectors_rows[] = {
+    {"size", VALUE_SIZE, AT(detectors.size), DISTANCE},
+    {"span", VALUE_LENGTH, AT(detectors.span), DISTANCE},
+    {"readout", VALUE_WORD, AT(detectors.readout), WORDS("single", "differential"),
+     .fallback = "single"},
+};
+
+static const struct attribute detector_rows[] = {
+    {"class", VALUE_INT, IN(detector, class_index), RANGE(0, MAX_CLASSES - 1), .flags = REQUIRED},
+    {"x", VALUE_LENGTH, IN(detector, centre.x), RANGE(-1e3, 1e3), .flags = REQUIRED},
+    {"y", VALUE_LENGTH, IN(detector, centre.y), RANGE(-1e3, 1e3), .flags = REQUIRED},
+    {"sign", VALUE_SIGN, IN(detector, sign), .fallback = "+1"},
+    {"size", VALUE_SIZE, IN(detector, size), DISTANCE},
+};
+
+static const struct attribute sensor_rows[] = {
+    {"pixels", VALUE_SHAPE, AT(sensor.pixels), RANGE(1, MAX_PIXELS)},
+    {"size", VALUE_SIZE, AT(sensor.size), DISTANCE},
+};
+
+static const struct attribute head_rows[] = {
+    {"type", VALUE_WORD, AT(head.type), WORDS("", "fc", "2c2f-1", "lenet", "2c2f-64", "resnet-50")},
+    {"stages", VALUE_INT, AT(head.stages), RANGE(1, 2), .needs = &layers},
+};
+
+static const struct attribute dense_rows[] = {
+    {"features", VALUE_INT, IN(head_step, features), RANGE(1, 65536), .flags = REQUIRED},
+};
+
+static const struct attribute convolution_rows[] = {
+    {"features", VALUE_INT, IN(head_step, features), RANGE(1, 4096), .flags = REQUIRED},
+    {"kernel", VALUE_INT, IN(head_step, kernel), RANGE(1, 64), .fallback = "3"},
+    {"stride", VALUE_INT, IN(head_step, stride), RANGE(1, 64), .fallback = "1"},
+    {"padding", VALUE_INT, IN(head_step, padding), RANGE(0, 63), .fallback = "0"},
+};
+
+static const struct attribute pool_rows[] = {
+    {"kernel", VALUE_INT, IN(head_step, kernel), RANGE(1, 64), .fallback = "2"},
+    {"stride", VALUE_INT, IN(head_step, stride), RANGE(1, 64)},
+    {"kind", VALUE_WORD, IN(head_step, pooling), WORDS("max", "mean"), .fallback = "max"},
+};
+
+static const struct attribute resize_rows[] = {
+    {"pixels", VALUE_SHAPE, IN(head_step, pixels), RANGE(1, 1024), .flags = REQUIRED},
+};
+
+static const struct attribute train_rows[] = {
+    {"epochs", VALUE_NUMBER, AT(train.epochs), EPOCHS},
+    {"batch", VALUE_INT, AT(train.batch), RANGE(1, 65536)},
+    {"rate", VALUE_NUMBER, AT(train.rate), RANGE(1e-9, 100)},
+    {"schedule", VALUE_WORD, AT(train.schedule), WORDS("linear", "constant"), .fallback = "linear"},
+    {"loss", VALUE_WORD, AT(train.loss), WORDS("sce", "mse"), .fallback = "sce"},
+    {"scale", VALUE_NUMBER, AT(train.scale), RANGE(1e-3, 1e3), .needs = &softmax},
+    {"sampling", VALUE_WORD, AT(train.sampling), WORDS("importance", "uniform"),
+     .fallback = "importance"},
+    {"efficiency", VALUE_SHARE, AT(train.efficiency), RANGE(0, 1), .flags = QUIET},
+    {"parameterization", VALUE_WORD, AT(train.parameterization), WORDS("periodic", "sigmoid"),
+     .fallback = "periodic"},
+};
+
+static const struct attribute quantize_rows[] = {
+    {"epochs", VALUE_NUMBER, AT(quantize_epochs), EPOCHS, .needs = &process},
+};
+
+static const struct attribute harden_rows[] = {
+    {"epochs", VALUE_NUMBER, AT(harden_epochs), EPOCHS, .needs = &errors},
+};
+
+static const struct attribute verify_rows[] = {
+    {"samples", VALUE_LONG, AT(verify_samples), PICTURES},
+    {"model", VALUE_WORD, AT(verify_model), WORDS("", "thin", "thick")},
+};
+
+#define UP_TO(high) RANGE(0, high), .flags = QUIET | PLUS_MINUS
+#define ERROR(kind) AT(tolerances.errors.size[ERROR_##kind])
+
+static const struct attribute tolerances_rows[] = {
+    {"lateral", VALUE_LENGTH, ERROR(LATERAL), UP_TO(1)},
+    {"axial", VALUE_LENGTH, ERROR(AXIAL), UP_TO(1)},
+    {"rotation", VALUE_ANGLE, ERROR(ROTATION), UP_TO(M_PI / 4)},
+    {"tilt", VALUE_ANGLE, ERROR(TILT), UP_TO(M_PI / 4)},
+    {"input-shift", VALUE_LENGTH, ERROR(INPUT_SHIFT), UP_TO(1)},
+    {"detector-shift", VALUE_LENGTH, ERROR(DETECTOR_SHIFT), UP_TO(1)},
+    {"source-tilt", VALUE_ANGLE, ERROR(SOURCE_TILT), UP_TO(M_PI / 4)},
+    {"height", VALUE_LENGTH, ERROR(HEIGHT), UP_TO(1)},
+    {"height-scale", VALUE_SHARE, ERROR(HEIGHT_SCALE), UP_TO(1)},
+    {"blur", VALUE_LENGTH, ERROR(BLUR), UP_TO(1)},
+    {"index", VALUE_NUMBER, ERROR(INDEX), UP_TO(1)},
+    {"wavelength", VALUE_SHARE, ERROR(WAVELENGTH), UP_TO(1)},
+    {"wavelength", VALUE_LENGTH, DRAFT(wavelength_error), UP_TO(1)},
+    {"overlay", VALUE_LENGTH, ERROR(OVERLAY), UP_TO(1)},
+    {"etch-depth", VALUE_SHARE, ERROR(ETCH_DEPTH), UP_TO(1)},
+    {"cd-bias", VALUE_LENGTH, ERROR(CD_BIAS), UP_TO(1)},
+    {"detector-noise", VALUE_SHARE, ERROR(DETECTOR_NOISE), UP_TO(1)},
+    {"detector-noise", VALUE_POWER, DRAFT(noise_power), UP_TO(1e6)},
+    {"trials", VALUE_INT, AT(tolerances.trials), RANGE(1, 100000), .fallback = "100"},
+    {"accept", VALUE_SHARE, AT(tolerances.accept), RANGE(0, 1), .flags = QUIET},
+    {"typical", VALUE_SWITCH, AT(tolerances.typical), .fallback = "no"},
+    {"assumed", VALUE_WORDS, DRAFT(assumed), .needs = &typical},
+};
+
+/* clang-format off */
+#define MATERIAL_ROWS \
+    {"material", VALUE_TEXT, DRAFT(material), RANGE(0, MOST_TEXT)}, \
+    {"material-name", VALUE_TEXT, AT(material.name), RANGE(0, 255)}, \
+    {"n", VALUE_NUMBERS, DRAFT(n), RANGE(1e-3, 100)}, \
+    {"k", VALUE_NUMBERS, DRAFT(k), RANGE(0, 100)}
+#define PROCESS_ROWS(usual, ...) \
+    {"levels", VALUE_INT, AT(levels), RANGE(2, 65536)}, \
+    {"formats", VALUE_WORDS, AT(formats), WORDS(__VA_ARGS__), .fallback = (usual)}, \
+    {"kit", VALUE_SWITCH, AT(kit), .fallback = "no"}
+/* clang-format on */
+
+static const struct attribute print_rows[] = {
+    MATERIAL_ROWS,
+    {"printer", VALUE_TEXT, DRAFT(machine), RANGE(0, MOST_TEXT)},
+    {"printer-name", VALUE_TEXT, AT(print.printer), RANGE(0, 255)},
+    {"technology", VALUE_TEXT, AT(print.technology), RANGE(0, 255)},
+    {"layer-height", VALUE_LENGTH, AT(print.layer_height), DISTANCE},
+    {"first-layer", VALUE_LENGTH, AT(print.first_layer), DISTANCE},
+    {"least-pitch", VALUE_LENGTH, AT(print.least_pitch), DISTANCE_OR_ZERO, .flags = QUIET},
+    {"distorted-pitch", VALUE_LENGTH, AT(print.distorted_pitch), DISTANCE_OR_ZERO, .flags = QUIET},
+    {"bed", VALUE_SIZE, AT(print.bed), DISTANCE},
+    {"base", VALUE_LENGTH, AT(print.base), RANGE(0, 1), .fallback = "0.5 mm"},
+    {"frame", VALUE_LENGTH, AT(print.frame), RANGE(0, 1), .fallback = "5 mm"},
+    PROCESS_ROWS("stl", "stl", "3mf", "png"),
+};
+
+static const struct attribute lithography_rows[] = {
+    MATERIAL_ROWS,
+    {"thickness", VALUE_LENGTH, AT(litho.thickness), RANGE(1e-9, 1), .fallback = "0.5 mm"},
+    {"method", VALUE_WORD, AT(litho.method), WORDS("binary", "greyscale"), .fallback = "binary"},
+    {"curve", VALUE_PATH, AT(litho.curve)},
+    {"curve-unit", VALUE_LENGTH_UNIT, AT(litho.curve_unit), DISTANCE},
+    {"tone", VALUE_WORD, AT(litho.tone), WORDS("etched", "protected"), .fallback = "etched"},
+    {"mirror", VALUE_SWITCH, AT(litho.mirror), .fallback = "no"},
+    {"min-feature", VALUE_LENGTH, AT(litho.min_feature), RANGE(0, 1), .flags = QUIET},
+    PROCESS_ROWS("gds png", "", "", "png", "gds"),
+};
+
+static const struct attribute slm_rows[] = {
+    {"device", VALUE_TEXT, DRAFT(machine), RANGE(0, MOST_TEXT)},
+    {"device-name", VALUE_TEXT, AT(slm.device), RANGE(0, 255)},
+    {"pixels", VALUE_SHAPE, AT(slm.pixels), RANGE(1, PANEL_SIDE)},
+    {"pitch", VALUE_LENGTH, AT(slm.pitch), RANGE(1e-9, 1)},
+    {"bits", VALUE_INT, AT(slm.bits), RANGE(1, 16), .fallback = "8"},
+    {"polarisation", VALUE_TEXT, AT(slm.polarisation), RANGE(0, MOST_TEXT)},
+    {"grey-2pi", VALUE_NUMBER, AT(slm.grey_2pi), RANGE(1, 1e6)},
+    {"sign", VALUE_WORD, AT(slm.sign), WORDS("rising", "falling"), .fallback = "rising"},
+    {"lut", VALUE_PATH, AT(slm.lut)},
+    {"lut-unit", VALUE_ANGLE_UNIT, AT(slm.lut_unit), RANGE(1e-3, TWO_PI)},
+    {"correction", VALUE_PATH, AT(slm.correction)},
+    {"correction-wrap", VALUE_NUMBER, AT(slm.correction_wrap), RANGE(1, 1e6)},
+    {"incidence", VALUE_ANGLE, AT(slm.incidence), RANGE(-M_PI / 2, M_PI / 2), .flags = QUIET},
+    {"zero-order", VALUE_SHARE, AT(slm.zero_order), RANGE(0, 1), .flags = QUIET},
+    {"background", VALUE_WORD, AT(slm.background), WORDS("grating", "flat"), .fallback = "grating"},
+    PROCESS_ROWS("bmp png", "", "", "png", "", "bmp", "csv", "santec"),
+};
+
+static const struct attribute place_rows[] = {
+    {"layer", VALUE_ORDINAL, IN(slm_place, layer), RANGE(1, MAX_LAYERS), .flags = REQUIRED},
+    {"frame", VALUE_ORDINAL, IN(slm_place, frame), RANGE(1, MAX_LAYERS), .flags = AUTOMATIC},
+    {"x", VALUE_INT, IN(slm_place, x), RANGE(0, PANEL_SIDE), .flags = AUTOMATIC},
+    {"y", VALUE_INT, IN(slm_place, y), RANGE(0, PANEL_SIDE), .flags = AUTOMATIC},
+    {"flip", VALUE_WORD, IN(slm_place, flip), WORDS("none", "x", "y", "xy"), .fallback = "none"},
+    {"carrier", VALUE_PAIR, IN(slm_place, carrier), RANGE(-1e6, 1e6), .flags = QUIET},
+};
+
+#define LISTING(record, records, count, most)                                                      \
+    {                                                                                              \
+        offsetof(struct draft, records), offsetof(struct draft, count), sizeof(struct record),     \
+            offsetof(struct record, place), most                                                   \
+    }
+
+static const struct listing channel_list = LISTING(channel, channels, channel_count, MAX_CHANNELS);
+static const struct listing detector_list =
+    LISTING(detector, design.detectors.list, design.detectors.count, MOST_DETECTORS);
+static const struct listing step_list =
+    LISTING(head_step, design.head.steps, design.head.step_count, MAX_HEAD_STEPS);
+static const struct listing place_list =
+    LISTING(slm_place, design.slm.places, design.slm.place_count, MAX_LAYERS);
+
+const struct element language[] = {
+    {"design", NULL, ROWS(design_rows)},
+    {"source", "design", ROWS(source_rows), .example = "<source wavelength=\"633 nm\"/>"},
+    {"channel", "source", ROWS(channel_rows), .listing = &channel_list},
+    {"data", "design", ROWS(data_rows), .example = "<data dataset=\"fashion-sample\"/>"},
+    {"input", "design", ROWS(input_rows)},
+    {"layers", "design", ROWS(layers_rows),
+     .example = "<layers count=\"5\" pixels=\"200\" pitch=\"0.4 mm\" spacing=\"30 mm\"/>"},
+    {"detectors", "design", ROWS(detectors_rows)},
+    {"detector", "detectors", ROWS(detector_rows), .listing = &detector_list},
+    {"sensor", "design", ROWS(sensor_rows)},
+    {"head", "design", ROWS(head_rows)},
+    {"dense", "head", ROWS(dense_rows), .listing = &step_list, .step = STEP_DENSE},
+    {"convolution", "head", ROWS(convolution_rows), .listing = &step_list,
+     .step = STEP_CONVOLUTION},
+    {"pool", "head", ROWS(pool_rows), .listing = &step_list, .step = STEP_POOL},
+    {"normalize", "head", .listing = &step_list, .step = STEP_NORMALIZE},
+    {"resize", "head", ROWS(resize_rows), .listing = &step_list, .step = STEP_RESIZE},
+    {"train", "design", ROWS(train_rows)},
+    {"quantize", "design", ROWS(quantize_rows)},
+    {"harden", "design", ROWS(harden_rows)},
+    {"verify", "design", ROWS(verify_rows)},
+    {"print", "design", ROWS(print_rows), .process = PROCESS_PRINT},
+    {"lithography", "design", ROWS(lithography_rows), .process = PROCESS_LITHOGRAPHY},
+    {"slm", "design", ROWS(slm_rows), .process = PROCESS_SLM},
+    {"place", "slm", ROWS(place_rows), .listing = &place_list},
+    {"tolerances", "design", ROWS(tolerances_rows)},
+};
+const size_t language_size = COUNT_OF(language);
+
+const struct element *language_element(const char *name)
+{
+    for (size_t i = 0; i < language_size; i++)
+        if (text_same(language[i].name, name))
+            return &language[i];
+    return NULL;
+}
+
+const struct attribute *language_attribute(const struct element *element, const char *name)
+{
+    for (size_t i = 0; i < element->attribute_count; i++)
+        if (text_same(element->attributes[i].name, name))
+            return &element->attributes[i];
+    return NULL;
+}
+
+const struct attribute *language_alternative(const struct element *element,
+                                             const struct attribute *attribute)
+{
+    for (size_t i = 0; i < element->attribute_count; i++) {
+        const struct attribute *other = &element->attributes[i];
+        if (other != attribute && strcmp(other->name, attribute->name) == 0)
+            return other;
+    }
+    return NULL;
+}
+
+/* The one set that has no words of its own is that of the errors. */
+size_t language_words(const struct attribute *attribute, const char *words[MOST_WORDS])
+{
+    size_t count = 0;
+    for (; attribute->words ? attribute->words[count] != NULL : count < ERROR_COUNT; count++)
+        words[count] = attribute->words ? attribute->words[count] : error_info[count].name;
+    return count;
+}
+
+char *listing_records(const struct listing *listing, const struct draft *draft, int *count)
+{
+    char *records = NULL;
+    memcpy(&records, (const char *)draft + listing->records, sizeof records);
+    memcpy(count, (const char *)draft + listing->count, sizeof *count);
+    return records;
+}

@@ -1,0 +1,168 @@
+/* The automatic layout of detectors. They stand in about sqrt(count) rows, the longer rows in the
+ * middle, each spread over the whole span: 3-4-3 for ten. Classes run in reading order, and with a
+ * differential readout the negative detectors follow all the positive ones. */
+#include "front/layout.h"
+
+#include "base/numeric.h"
+#include "front/reader.h"
+
+#include <stdio.h>
+
+/* Shares of the window: a detector, the usual span, and the span at which detectors shrink. */
+static const double detector_share = 0.06, span_share = 0.4, crowded_share = 0.6;
+static const double usual_gap = 0.5; /* between neighbours, in detectors */
+
+struct grid {
+    int count, rows, columns;
+};
+
+/* Drops the last bits of a product, so that 84 pixels of 0.4 mm read as 33.6 mm. */
+static double tidy(double length)
+{
+    (void)units_number(units_figures(length, 12).text, 0, &length);
+    return length;
+}
+
+struct vec2 layout_window(const struct design *design)
+{
+    struct vec2 pitch = design_beam_pitch(design);
+    return (struct vec2){pitch.x * design->layers.pixels.columns,
+                         pitch.y * design->layers.pixels.rows};
+}
+
+static double shorter_side(const struct design *design)
+{
+    struct vec2 window = layout_window(design);
+    return fmin(window.x, window.y);
+}
+
+double layout_share(const struct design *design, double share)
+{
+    double pitch = design->layers.pitch;
+    return tidy(pitch * fmax(round(share * shorter_side(design) / pitch), 1));
+}
+
+struct vec2 layout_fit(double side, struct shape shape)
+{
+    double longer = MAX(shape.columns, shape.rows);
+    return (struct vec2){tidy(side * shape.columns / longer), tidy(side * shape.rows / longer)};
+}
+
+static struct grid grid_for(int count)
+{
+    int rows = MAX((int)lround(sqrt(count)), 1);
+    return (struct grid){count, rows, (count + rows - 1) / rows};
+}
+
+static int row_length(struct grid grid, int row)
+{
+    int longer = grid.count % grid.rows, first = (grid.rows - longer) / 2;
+    return grid.count / grid.rows + (row >= first && row < first + longer);
+}
+
+/* The span that the grid takes with `gap` detectors between neighbours. */
+static double span_needed(struct grid grid, struct vec2 size, double gap)
+{
+    return fmax(size.x * (grid.columns + gap * (grid.columns - 1)),
+                size.y * (grid.rows + gap * (grid.rows - 1)));
+}
+
+static void choose_size(struct design *design, struct grid grid)
+{
+    struct detectors_spec *detectors = &design->detectors;
+    if (detectors->size.x > 0)
+        return;
+    double pitch = design->layers.pitch;
+    double room = detectors->span > 0 ? detectors->span : crowded_share * shorter_side(design);
+    double most = room / span_needed(grid, (struct vec2){1, 1}, usual_gap);
+    double whole = pitch * fmax(floor(most / pitch + ROUNDING), 1);
+    double side = fmin(layout_share(design, detector_share), whole);
+    double touching = (detectors->span > 0 ? detectors->span : shorter_side(design)) /
+                      span_needed(grid, (struct vec2){1, 1}, 0);
+    side = tidy(fmin(side, touching));
+    detectors->size = (struct vec2){side, side};
+}
+
+/* Where the detector `index` of `count` stands along one axis. Its edges move onto the pixels'
+ * edges where there is room for that, so that each detector is simulated alike. */
+static double position(int index, int count, double span, double size, double pitch, int pixels)
+{
+    double step = count > 1 ? (span - size) / (count - 1) : 0;
+    double centre = (index - (count - 1) / 2.0) * step, distance = fabs(centre);
+    double offset = pixels % 2 / 2.0, edge = (distance + size / 2) / pitch - offset;
+    double snapped = (round(edge) + offset) * pitch - size / 2;
+    if (snapped + size / 2 > span / 2 * (1 + ROUNDING))
+        snapped -= pitch;
+    bool room = distance > 0 && step - size >= 2 * pitch;
+    return tidy(copysign(room ? snapped : distance, centre)) + 0.0;
+}
+
+static void place_detectors(struct design *design, struct grid grid)
+{
+    struct detectors_spec *detectors = &design->detectors;
+    struct vec2 pitch = design_beam_pitch(design), size = detectors->size;
+    struct shape pixels = design->layers.pixels;
+    for (int row = 0; row < grid.rows; row++)
+        for (int column = 0, length = row_length(grid, row); column < length; column++) {
+            int index = detectors->count++;
+            detectors->list[index] = (struct detector){
+                .class_index = index % design->class_count,
+                .sign = index < design->class_count ? 1 : -1,
+                .centre = {position(column, length, detectors->span, size.x, pitch.x,
+                                    pixels.columns),
+                           position(grid.rows - 1 - row, grid.rows, detectors->span, size.y,
+                                    pitch.y, pixels.rows)},
+                .size = size,
+                .place = design_place(design, "detectors")};
+        }
+}
+
+static bool check_span(const struct design *design, struct grid grid, struct diag *diag)
+{
+    const struct detectors_spec *detectors = &design->detectors;
+    double window = shorter_side(design), needed = span_needed(grid, detectors->size, 0);
+    char hint[160];
+    (void)snprintf(hint, sizeof hint, "use a span of %s or less, or larger layers", LENGTH(window));
+    if (detectors->span > window * (1 + ROUNDING))
+        return diag_error(diag, design_place(design, "detectors.span"), hint,
+                          "the detectors do not fit: they span %s, and the layers are %s across",
+                          LENGTH(detectors->span), LENGTH(window));
+    if (needed <= detectors->span * (1 + ROUNDING))
+        return true;
+    (void)snprintf(hint, sizeof hint, "use a size of %s or less, or %s",
+                   LENGTH(detectors->span / MAX(grid.columns, grid.rows)),
+                   needed <= window ? "a wider span" : "larger layers");
+    return diag_error(diag, design_place(design, "detectors.size"), hint,
+                      "%d detectors of %s overlap: they need %s across, and have %s", grid.count,
+                      LENGTH(fmax(detectors->size.x, detectors->size.y)), LENGTH(needed),
+                      LENGTH(detectors->span));
+}
+
+bool layout_detectors(struct design *design, struct diag *diag)
+{
+    struct detectors_spec *detectors = &design->detectors;
+    struct grid grid =
+        grid_for(design->class_count * (detectors->readout == READOUT_DIFFERENTIAL ? 2 : 1));
+    choose_size(design, grid);
+    if (detectors->span == 0)
+        detectors->span = tidy(fmin(
+            fmax(layout_share(design, span_share), span_needed(grid, detectors->size, usual_gap)),
+            shorter_side(design)));
+    if (!check_span(design, grid, diag))
+        return false;
+    detectors->list = ARENA_NEW(&design->arena, struct detector, (size_t)grid.count);
+    if (!detectors->list)
+        return diag_no_memory(diag);
+    detectors->count = 0;
+    place_detectors(design, grid);
+    return true;
+}
+
+void layout_size_detectors(struct design *design)
+{
+    struct detectors_spec *detectors = &design->detectors;
+    choose_size(design, grid_for(detectors->count));
+    for (int i = 0; i < detectors->count; i++)
+        if (detectors->list[i].size.x == 0)
+            detectors->list[i].size = detectors->size;
+}

@@ -1,0 +1,240 @@
+/* Writes a design back as XML, by the language's table. Presets become the values that they gave,
+ * and keep only their names. */
+#include "front/front.h"
+
+#include "base/numeric.h"
+#include "base/paths.h"
+#include "base/units.h"
+#include "front/value.h"
+
+#include <string.h>
+
+enum { LINE_WIDTH = 100 };
+
+struct writer {
+    struct draft draft;
+    struct channel channels[MAX_CHANNELS];
+    const char *directory;
+    struct strbuf *xml;
+};
+
+/* As a frequency where that is exact and shorter, as it is when one was given. */
+static struct channel channel_of(double wavelength)
+{
+    double frequency = 0;
+    (void)units_number(units_figures(SPEED_OF_LIGHT / wavelength, 10).text, 0, &frequency);
+    bool exact = SPEED_OF_LIGHT / frequency == wavelength;
+    return exact ? (struct channel){.frequency = frequency}
+                 : (struct channel){.wavelength = wavelength};
+}
+
+/* A list of equal values is one value. */
+static struct series series_of(const double *values, int count)
+{
+    struct series series = {.count = MIN(count, 1)};
+    for (int i = 0; i < count; i++) {
+        series.value[i] = values[i];
+        if (values[i] != values[0])
+            series.count = count;
+    }
+    return series;
+}
+
+/* The power that gives this share of the source's again, preferring a short one. */
+static double power_of(double share, double source)
+{
+    double power = 0;
+    (void)units_number(units_figures(share * source, 14).text, 0, &power);
+    if (power / source == share)
+        return power;
+    power = share * source;
+    return power / source == share ? power
+                                   : nextafter(power, power / source < share ? INFINITY : 0);
+}
+
+static void spell_tolerances(struct draft *draft)
+{
+    struct tolerances_spec *tolerances = &draft->design.tolerances;
+    for (int kind = 0; kind < ERROR_COUNT; kind++)
+        draft->assumed |= (unsigned)tolerances->assumed[kind] << kind;
+    if (tolerances->errors.noise_is_power) {
+        draft->noise_power =
+            power_of(tolerances->errors.size[ERROR_DETECTOR_NOISE], draft->design.source.power);
+    }
+}
+
+/* The reverse of complete_design. */
+static void spell(struct writer *writer)
+{
+    struct draft *draft = &writer->draft;
+    struct design *design = &draft->design;
+    int channels = design->source.channel_count, layers = design->layers.count;
+    draft->version = 1;
+    for (int i = 0; i < channels; i++)
+        writer->channels[i] = channel_of(design->source.wavelength[i]);
+    draft->channels = writer->channels;
+    if (channels > 1)
+        draft->channel_count = channels;
+    else
+        draft->only_channel = writer->channels[0];
+    draft->spacing = series_of(design->layers.gap + 1, MAX(layers - 1, 0));
+    draft->first = design->layers.gap[0];
+    draft->last = design->layers.gap[layers];
+    draft->n = series_of(design->material.n, channels);
+    draft->k = series_of(design->material.k, channels);
+    if (design->detectors.span > 0)
+        design->detectors.count = 0;
+    spell_tolerances(draft);
+}
+
+/* The way to a file, which keeps its own name even if it is a link. */
+static void write_path(const struct writer *writer, const char *path, struct strbuf *text)
+{
+    char *folder = path_is_file(path) ? path_directory(path) : mem_strdup(path);
+    char *way = folder ? path_relative(writer->directory, folder) : NULL;
+    char *whole = way && path_is_file(path) ? path_join(way, path_base(path)) : NULL;
+    text->failed |= !way || (path_is_file(path) && !whole);
+    if (!text->failed)
+        strbuf_puts(text, whole ? whole : way);
+    mem_free(whole);
+    mem_free(way);
+    mem_free(folder);
+}
+
+/* Reading turns these into plain spaces, or drops them, unless they are written as references. */
+static void write_escaped(const char *text, struct strbuf *xml)
+{
+    static const char *const kept[][2] = {{"\t", "&#9;"},         {"\n", "&#10;"},
+                                          {"\r", "&#13;"},        {"\u00a0", "&#xA0;"},
+                                          {"\u2007", "&#x2007;"}, {"\u2009", "&#x2009;"},
+                                          {"\u200b", "&#x200B;"}, {"\u202f", "&#x202F;"},
+                                          {"\u3000", "&#x3000;"}, {"\ufeff", "&#xFEFF;"}};
+    struct strbuf plain = {0};
+    strbuf_markup(&plain, text);
+    for (const char *at = strbuf_text(&plain); *at;) {
+        size_t i = 0;
+        while (i < COUNT_OF(kept) && strncmp(at, kept[i][0], strlen(kept[i][0])) != 0)
+            i++;
+        if (i < COUNT_OF(kept))
+            strbuf_puts(xml, kept[i][1]);
+        else
+            strbuf_append(xml, at, 1);
+        at += i < COUNT_OF(kept) ? strlen(kept[i][0]) : 1;
+    }
+    xml->failed |= plain.failed;
+    strbuf_free(&plain);
+}
+
+/* An SLM's sign and turn mean more when they are written: they overrule its table. */
+static bool is_left_out(const struct design *design, const struct element *element,
+                        const struct attribute *attribute)
+{
+    if (attribute->needs && !attribute->needs->holds(design))
+        return true;
+    if (strcmp(attribute->name, "detector-noise") == 0)
+        return design->tolerances.errors.noise_is_power != (attribute->type == VALUE_POWER);
+    if (element->process != PROCESS_SLM)
+        return false;
+    if (strcmp(attribute->name, "sign") == 0)
+        return design->slm.lut && design->slm.sign == SIGN_RISING &&
+               !design_given(design, "slm.sign");
+    return strcmp(attribute->name, "grey-2pi") == 0 && !design_given(design, "slm.grey-2pi") &&
+           design->slm.grey_2pi == 1 << design->slm.bits;
+}
+
+static void write_attribute(const struct writer *writer, const struct element *element,
+                            const struct attribute *attribute, const void *record,
+                            struct strbuf *tag)
+{
+    struct strbuf value = {0}, path = {0};
+    if (!is_left_out(&writer->draft.design, element, attribute) &&
+        value_write(attribute, record, &value)) {
+        if (attribute->type == VALUE_PATH)
+            write_path(writer, strbuf_text(&value), &path);
+        const char *text = strbuf_text(attribute->type == VALUE_PATH ? &path : &value);
+        const char *line = strrchr(strbuf_text(tag), '\n');
+        size_t column = line ? strlen(line) : tag->length + strlen(element->name);
+        if (tag->length && column + strlen(attribute->name) + strlen(text) + 9 > LINE_WIDTH)
+            strbuf_printf(tag, "\n%*s", (int)strlen(element->name) + 3, "");
+        strbuf_printf(tag, " %s=\"", attribute->name);
+        write_escaped(text, tag);
+        strbuf_puts(tag, "\"");
+    }
+    tag->failed |= value.failed || path.failed;
+    strbuf_free(&value);
+    strbuf_free(&path);
+}
+
+static void write_attributes(const struct writer *writer, const struct element *element,
+                             const void *record, struct strbuf *tag)
+{
+    for (size_t i = 0; i < element->attribute_count; i++)
+        write_attribute(writer, element, &element->attributes[i], record, tag);
+}
+
+static void write_children(const struct writer *writer, const struct element *parent,
+                           struct strbuf *xml)
+{
+    const struct element *first = parent + 1;
+    if (first == language + language_size || !first->listing)
+        return;
+    int count = 0;
+    const char *records = listing_records(first->listing, &writer->draft, &count);
+    for (int i = 0; i < count; i++) {
+        const void *record = records + (size_t)i * first->listing->size;
+        const struct element *element = first;
+        while (strcmp(parent->name, "head") == 0 &&
+               element->step != ((const struct head_step *)record)->kind)
+            element++;
+        struct strbuf tag = {0};
+        write_attributes(writer, element, record, &tag);
+        strbuf_printf(xml, "    <%s%s/>\n", element->name, strbuf_text(&tag));
+        xml->failed |= tag.failed;
+        strbuf_free(&tag);
+    }
+}
+
+static bool is_present(const struct design *design, const struct element *element)
+{
+    if (element->process)
+        return element->process == design->process;
+    if (strcmp(element->name, "detectors") == 0)
+        return design->task == TASK_CLASSIFY && design->sensor.pixels.columns == 0;
+    if (strcmp(element->name, "tolerances") == 0)
+        return design->tolerances.present;
+    return !element->listing;
+}
+
+static void write_element(const struct writer *writer, const struct element *element)
+{
+    struct strbuf tag = {0}, children = {0};
+    write_attributes(writer, element, &writer->draft, &tag);
+    write_children(writer, element, &children);
+    if (children.length)
+        strbuf_printf(writer->xml, "  <%s%s>\n%s  </%s>\n", element->name, strbuf_text(&tag),
+                      children.data, element->name);
+    else if (tag.length)
+        strbuf_printf(writer->xml, "  <%s%s/>\n", element->name, tag.data);
+    writer->xml->failed |= tag.failed || children.failed;
+    strbuf_free(&tag);
+    strbuf_free(&children);
+}
+
+void front_resolve(const struct design *design, const char *directory, struct strbuf *xml)
+{
+    struct writer writer = {.draft.design = *design, .directory = directory, .xml = xml};
+    struct strbuf tag = {0};
+    spell(&writer);
+    write_attributes(&writer, language, &writer.draft, &tag);
+    strbuf_printf(xml,
+                  "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
+                  "<!-- The design as compiled, with its presets and defaults filled in. -->\n"
+                  "<design%s>\n",
+                  strbuf_text(&tag));
+    xml->failed |= tag.failed;
+    strbuf_free(&tag);
+    for (size_t i = 1; i < language_size; i++)
+        if (is_present(design, &language[i]))
+            write_element(&writer, &language[i]);
+    strbuf_puts(xml, "</design>\n");
+}

@@ -1,0 +1,16 @@
+/* The design rules that hold for every process. What cannot be built or simulated is an error, and
+ * what is only unwise is a warning. Each back end adds the rules of its own process. */
+#ifndef FRONT_RULES_H
+#define FRONT_RULES_H
+
+#include "ir/fab.h"
+
+/* What the process can make, and which errors it can have. */
+void rules_check_process(const struct design *design, struct diag *diag);
+/* Sizes and distances. `media` is [stack], or NULL when it is not known. */
+void rules_check_geometry(const struct design *design, const struct medium *media,
+                          struct diag *diag);
+/* Detectors that were placed by hand. Their classes are checked once design->class_count is set. */
+void rules_check_detectors(const struct design *design, struct diag *diag);
+
+#endif

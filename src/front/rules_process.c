@@ -1,0 +1,120 @@
+/* Refuses the modulations and the errors that a process cannot have. */
+#include "front/rules.h"
+
+#include "base/numeric.h"
+#include "front/layout.h"
+#include "front/reader.h"
+
+#include <stdio.h>
+
+static bool has_relief(const struct design *design)
+{
+    return design->process == PROCESS_PRINT || design->process == PROCESS_LITHOGRAPHY;
+}
+
+/* An SLM's back end says the same of itself. */
+static void check_modulation(const struct design *design, struct diag *diag)
+{
+    if (has_relief(design) && design->layers.modulation != MODULATION_PHASE)
+        diag_fail(diag, D2NNC_BAD_INPUT, design_place(design, "layers.modulation"),
+                  "use modulation=\"phase\", or remove the process for ideal masks",
+                  "%s sets only each neuron's height, so its amplitude cannot be chosen",
+                  design->process == PROCESS_PRINT ? "printing" : "lithography");
+    if (design->layers.bias && design->process != PROCESS_IDEAL)
+        diag_fail(diag, D2NNC_BAD_INPUT, design_place(design, "layers.bias"),
+                  "remove bias, or remove the process for ideal masks",
+                  "a bias adds light at each neuron, which a passive layer cannot do");
+    if (design->verify_model == OPTICS_THICK && !has_relief(design))
+        diag_fail(diag, D2NNC_BAD_INPUT, design_place(design, "verify.model"), "leave model out",
+                  "the thick model slices a relief, and %s none",
+                  design->process == PROCESS_SLM ? "an SLM has" : "ideal masks have");
+}
+
+static void check_object(const struct design *design, struct diag *diag)
+{
+    if (design->process == PROCESS_PRINT && design->input.encoding != ENCODING_PHASE &&
+        design->input.threshold < 0)
+        diag_warning(diag, design_place(design, "input"),
+                     "add threshold=\"0.5\" to <input> to train on stencils, or use "
+                     "encoding=\"phase\"",
+                     "the objects are grey, but an amplitude object for printed plates is a foil "
+                     "stencil, either clear or opaque");
+    if (design->input.threshold == 1)
+        diag_fail(diag, D2NNC_BAD_INPUT, design_place(design, "input.threshold"),
+                  "use a share of full scale, such as 0.5",
+                  "no grey is above a threshold of 1, so every object would be the same");
+}
+
+/* Why the process cannot have this error, or NULL. `hint` says what it has instead. */
+static const char *why_not(const struct design *design, enum error_kind kind, const char **hint)
+{
+    bool binary = design->process == PROCESS_LITHOGRAPHY && design->litho.method == LITHO_BINARY;
+    switch (kind) {
+    case ERROR_HEIGHT:
+    case ERROR_INDEX:
+        *hint = "for an error in the phase stroke use height-scale, or remove it";
+        return has_relief(design)               ? NULL
+               : design->process == PROCESS_SLM ? "an SLM has no relief, and no material"
+                                                : "ideal masks have no relief, and no material";
+    case ERROR_OVERLAY:
+    case ERROR_ETCH_DEPTH:
+    case ERROR_CD_BIAS:
+        *hint = kind == ERROR_OVERLAY      ? "for the placement of a whole layer use lateral"
+                : kind == ERROR_ETCH_DEPTH ? "for the depth of a whole layer use height-scale"
+                                           : "for rounded steps use blur";
+        return binary ? NULL : "only binary lithography has etch masks";
+    case ERROR_HEIGHT_SCALE:
+        *hint = "remove it";
+        return design->layers.modulation == MODULATION_AMPLITUDE
+                   ? "amplitude masks have no phase stroke"
+                   : NULL;
+    default:
+        return NULL;
+    }
+}
+
+/* The size beyond which an error would undo the design, or 0. */
+static double limit_of(const struct design *design, enum error_kind kind)
+{
+    struct vec2 window = layout_window(design);
+    switch (kind) {
+    case ERROR_LATERAL:
+    case ERROR_INPUT_SHIFT:
+    case ERROR_DETECTOR_SHIFT:
+    case ERROR_OVERLAY:
+    case ERROR_BLUR:
+        return fmin(window.x, window.y) / 2;
+    case ERROR_CD_BIAS:
+        return design->layers.pitch / 2;
+    default:
+        return 0;
+    }
+}
+
+static void check_error(const struct design *design, enum error_kind kind, struct diag *diag)
+{
+    double size = design->tolerances.errors.size[kind], limit = limit_of(design, kind);
+    const char *name = error_info[kind].name, *hint = NULL, *reason = why_not(design, kind, &hint);
+    char key[40];
+    (void)snprintf(key, sizeof key, "tolerances.%s", name);
+    struct place place = design_place(design, key);
+    if (reason)
+        diag_fail(diag, D2NNC_BAD_INPUT, place, hint, "this process cannot have the error %s: %s",
+                  name, reason);
+    else if (limit > 0 && size > limit)
+        diag_fail(diag, D2NNC_BAD_INPUT, place, "check its unit, or give a smaller one",
+                  "the error %s is %s, more than half a %s", name, LENGTH(size),
+                  kind == ERROR_CD_BIAS ? "neuron" : "layer");
+    else if (kind == ERROR_WAVELENGTH && size > 0.5)
+        diag_fail(diag, D2NNC_BAD_INPUT, place, "give how far it may be off, such as \"1%\"",
+                  "the error in the wavelength is more than half of the wavelength");
+}
+
+void rules_check_process(const struct design *design, struct diag *diag)
+{
+    check_modulation(design, diag);
+    check_object(design, diag);
+    for (int kind = 0; kind < ERROR_COUNT; kind++)
+        if (design->tolerances.errors.size[kind] > 0)
+            check_error(design, (enum error_kind)kind, diag);
+}
