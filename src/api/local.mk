@@ -12,3 +12,4 @@ pkginclude_HEADERS = include/d2nnc/d2nnc.h include/d2nnc/types.h
 
 pkgconfigdir = $(libdir)/pkgconfig
 nodist_pkgconfig_DATA = src/api/d2nnc.pc
+dist_man_MANS += man/libd2nnc.3
