@@ -23,6 +23,7 @@ include src/base/local.mk
 include src/ir/local.mk
 
 include src/front/local.mk
+include examples/local.mk
 
 include src/data/local.mk
 
