@@ -66,6 +66,16 @@ typedef struct {
 D2NNC_API d2nnc_status d2nnc_run(const char *folder, const d2nnc_pictures *pictures,
                                  const d2nnc_options *options, d2nnc_result **result);
 
+typedef struct {
+    const char *path;   /* a table in text or a .npy, with a row for each image */
+    const char *labels; /* a file of the labels; NULL when they are a column of the readings */
+    const char *folder; /* for the new head; NULL for recalibrated/ in the compiled folder */
+} d2nnc_readings;
+
+/* Retrains the head of a compiled folder on readings from the bench, and writes a new ONNX file. */
+D2NNC_API d2nnc_status d2nnc_recalibrate(const char *folder, const d2nnc_readings *readings,
+                                         const d2nnc_options *options, d2nnc_result **result);
+
 /* Compiles each combination of `variations`, each "element.attribute=value,value,...", into a
  * subfolder of `folder`, and writes sweep.csv and sweep.svg there. */
 D2NNC_API d2nnc_status d2nnc_sweep(const char *design, const char *folder,

@@ -41,6 +41,14 @@ static d2nnc_status run(const struct invocation *line, d2nnc_result **result)
     return d2nnc_run(line->words[0], &pictures, &line->options, result);
 }
 
+static d2nnc_status recalibrate(const struct invocation *line, d2nnc_result **result)
+{
+    d2nnc_readings readings = {.path = line->words[1],
+                               .labels = line->word_count > 2 ? line->words[2] : NULL,
+                               .folder = line->output};
+    return d2nnc_recalibrate(line->words[0], &readings, &line->options, result);
+}
+
 static d2nnc_status sweep(const struct invocation *line, d2nnc_result **result)
 {
     return d2nnc_sweep(line->words[0], line->output ? line->output : "sweep", line->variations,
@@ -69,6 +77,8 @@ const struct command commands[] = {
     {"tolerance", "DIR", "the tolerance analysis again", tolerance, 1, 1, SIMULATING, 0, false},
     {"run", "DIR PICTURE...", "detector signals and class", run, 2, INT_MAX,
      SIMULATING | OPTION_BIT(OUTPUT) | OPTION_BIT(PLANE) | OPTION_BIT(SCAN), 0, false},
+    {"recalibrate", "DIR CSV [LABELS]", "retrain the head on the bench's readings", recalibrate, 2,
+     3, OPTION_BIT(OUTPUT) | OPTION_BIT(THREADS), 0, false},
     {"sweep", "DESIGN --vary ...", "compile each combination, and compare them", sweep, 1, 1,
      COMPILING | OPTION_BIT(VARY), OPTION_BIT(VARY), true},
     {"init", "thz|slm|litho", "print a commented design to start from", init, 1, 1, 0, 0, false},
