@@ -125,7 +125,7 @@ static bool add_row(struct reader *reader, const struct text_row *row)
         return diag_error(reader->diag, at_line(reader, reader->footer_line),
                           "keep one table in a file, and start a remark with #",
                           "there is text in the middle of the table");
-    if (count_numbers(row, reader->width) > 0)
+    if (reader->rows > 0 && count_numbers(row, reader->width) > 0)
         return diag_error(reader->diag, at_line(reader, row->line),
                           "fill in every cell, and write numbers with no thousands separator",
                           "this row has %d cells, but the row on line %d has %d", row->count,
@@ -230,7 +230,7 @@ static bool fill_table(const struct reader *reader, const struct headings *headi
 
 static bool finish(struct reader *reader, struct table *table)
 {
-    int numeric = reader->width, kept[TABLE_MOST_COLUMNS];
+    int numeric = reader->width, kept[TABLE_MOST_COLUMNS] = {0};
     while (numeric > 1 && reader->column[numeric - 1].digits == 0)
         numeric--;
     struct headings headings;

@@ -58,11 +58,9 @@ static bool find_columns(const struct preset_reader *reader, const struct table 
     if (!find_k(reader, table, columns))
         return false;
     int n = table_column(table, n_words, COUNT_OF(n_words));
-    if (n >= 0 && n != columns->light && n != columns->k)
-        columns->n = n;
-    else if ((n = first_unused(table, columns)) >= 0 && !table->header[n][0])
-        columns->n = n;
-    else
+    bool named = n >= 0 && n != columns->light && n != columns->k;
+    columns->n = named ? n : first_unused(table, columns);
+    if (!named && (columns->n < 0 || table->header[columns->n][0]))
         return diag_error(reader->diag, IN_FILE(reader->path),
                           "head the column of the refractive index \"n\"", "this table has no n");
     int spare = first_unused(table, columns);

@@ -28,7 +28,7 @@ static struct entry *append_entry(struct builder *builder, int line)
     if (!entry)
         return NULL;
     *entry = (struct entry){.key = "", .text = "", .line = line};
-    if (builder->depth == 0)
+    if (builder->depth <= 0)
         return builder->root = entry;
     struct level *level = &builder->level[builder->depth - 1];
     *(level->last ? &level->last->next : &level->parent->first) = entry;
@@ -38,7 +38,7 @@ static struct entry *append_entry(struct builder *builder, int line)
 static bool take_node(struct builder *builder, const yaml_event_t *event, enum entry_form form)
 {
     struct place place = {builder->path, (int)event->start_mark.line + 1};
-    struct level *level = builder->depth ? &builder->level[builder->depth - 1] : NULL;
+    struct level *level = builder->depth > 0 ? &builder->level[builder->depth - 1] : NULL;
     bool is_value = level && level->wants_value;
     bool is_key = level && !is_value && level->parent->form == ENTRY_MAP;
     if (++builder->entries > MOST_ENTRIES || (form != ENTRY_TEXT && builder->depth == DEEPEST))
@@ -67,9 +67,8 @@ static bool take_node(struct builder *builder, const yaml_event_t *event, enum e
     return true;
 }
 
-static bool end_list(struct builder *builder)
+static bool join_items(struct builder *builder, struct entry *list)
 {
-    struct entry *list = builder->level[--builder->depth].parent;
     struct strbuf joined = {0};
     for (const struct entry *item = list->first; item; item = item->next)
         if (item->form == ENTRY_TEXT)
@@ -77,6 +76,14 @@ static bool end_list(struct builder *builder)
     list->text = joined.failed ? NULL : arena_strdup(builder->arena, strbuf_text(&joined));
     strbuf_free(&joined);
     return list->text || diag_no_memory(builder->diag);
+}
+
+static bool end_node(struct builder *builder)
+{
+    if (builder->depth <= 0)
+        return true;
+    struct entry *node = builder->level[--builder->depth].parent;
+    return node->form != ENTRY_LIST || join_items(builder, node);
 }
 
 static bool take_event(struct builder *builder, const yaml_event_t *event)
@@ -89,10 +96,8 @@ static bool take_event(struct builder *builder, const yaml_event_t *event)
     case YAML_MAPPING_START_EVENT:
         return take_node(builder, event, ENTRY_MAP);
     case YAML_SEQUENCE_END_EVENT:
-        return end_list(builder);
     case YAML_MAPPING_END_EVENT:
-        builder->depth--;
-        return true;
+        return end_node(builder);
     case YAML_ALIAS_EVENT:
         return diag_error(builder->diag,
                           ((struct place){builder->path, (int)event->start_mark.line + 1}),

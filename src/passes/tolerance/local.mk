@@ -11,3 +11,4 @@ libcore_la_SOURCES += \
 check_PROGRAMS += tests/passes/test_tolerance_method
 tests_passes_test_tolerance_method_SOURCES = tests/passes/test_tolerance_method.c \
 	tests/passes/toy_engine.c tests/passes/toy_engine.h
+EXTRA_DIST += docs/tolerances.md
