@@ -158,6 +158,11 @@ static bool take_picture(struct table *table, const struct text_row *row)
                           "give every row a value in each column; is the file cut short?",
                           "this row has %d values, but line %d has %d", row->count,
                           table->first_line, columns->count);
+    for (int i = 0; i < columns->margin; i++)
+        if (row->field[i][0])
+            return diag_error(diag, ((struct place){table->path, table->first_line}),
+                              "give every row a value in each column",
+                              "column %d is empty here, but not on line %d", i + 1, row->line);
     enum part part = columns->split < 0 ? table->part : part_in_name(row->field[columns->split]);
     if (part == PART_COUNT)
         return diag_error(diag, place_of(table, row), "write train, validation or test",

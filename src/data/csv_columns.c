@@ -204,6 +204,8 @@ bool columns_find(struct raw *raw, const char *path, const struct text_row *head
     for (int i = 0; !header->count && i < columns->count; i++)
         if (search.pixels || first->field[i][0])
             columns->pixel[search.pixels++] = i;
+        else
+            columns->margin++;
     if (shape_area(columns->shape))
         return true;
     if (columns->label < 0 && search.pixels > LEAST_PIXELS &&

@@ -7,6 +7,7 @@
 
 struct columns {
     int count;
+    int margin; /* with no header: the empty columns on the left */
     int *pixel; /* [pixel], row by row: its column */
     struct shape shape;
     int label;       /* its column, or -1 for none */

@@ -1,6 +1,7 @@
 /* The distinct labels of a data set, and their order. */
 #include "data/labels.h"
 
+#include "base/numeric.h"
 #include "base/text.h"
 #include "base/units.h"
 
@@ -25,21 +26,45 @@ static int character_length(const unsigned char *text)
     return code >= least && code <= 0x10FFFF && (code < 0xD800 || code > 0xDFFF) ? length : 0;
 }
 
+/* The Latin-1 letter that `text` starts with, written as macOS does in file names: a plain letter
+ * and then its accent, U+0300 and up. 0 if there is none. */
+static unsigned char composed_letter(const unsigned char *text)
+{
+    static const struct {
+        unsigned char accent;
+        const char *plain, *composed;
+    } accents[] = {{0x80, "AEIOUaeiou", "\xC0\xC8\xCC\xD2\xD9\xE0\xE8\xEC\xF2\xF9"},
+                   {0x81, "AEIOUYaeiouy", "\xC1\xC9\xCD\xD3\xDA\xDD\xE1\xE9\xED\xF3\xFA\xFD"},
+                   {0x82, "AEIOUaeiou", "\xC2\xCA\xCE\xD4\xDB\xE2\xEA\xEE\xF4\xFB"},
+                   {0x83, "ANOano", "\xC3\xD1\xD5\xE3\xF1\xF5"},
+                   {0x88, "AEIOUaeiouy", "\xC4\xCB\xCF\xD6\xDC\xE4\xEB\xEF\xF6\xFC\xFF"},
+                   {0x8A, "Aa", "\xC5\xE5"},
+                   {0xA7, "Cc", "\xC7\xE7"}};
+    for (size_t i = 0; text[1] == 0xCC && i < COUNT_OF(accents); i++) {
+        const char *found = strchr(accents[i].plain, text[0]);
+        if (found && text[2] == accents[i].accent)
+            return (unsigned char)accents[i].composed[found - accents[i].plain];
+    }
+    return 0;
+}
+
 /* Copies a name as UTF-8 on one line. A byte that is not UTF-8 is taken as Latin-1. */
 static void clean_name(const char *name, char clean[2 * MAX_LABEL_LENGTH + 1])
 {
     for (const unsigned char *at = (const unsigned char *)name; *at;) {
         int length = character_length(at);
+        unsigned char latin = length ? composed_letter(at) : *at;
         if (*at < ' ') {
             *clean++ = ' ';
-        } else if (length) {
+        } else if (!latin) {
             memcpy(clean, at, length);
             clean += length;
         } else {
-            *clean++ = (char)(0xC0 | *at >> 6);
-            *clean++ = (char)(0x80 | (*at & 0x3F));
+            *clean++ = (char)(0xC0 | latin >> 6);
+            *clean++ = (char)(0x80 | (latin & 0x3F));
+            length = length ? 3 : 1;
         }
-        at += length ? length : 1;
+        at += length;
     }
     *clean = '\0';
 }
@@ -53,6 +78,7 @@ static bool add(struct labels *labels, const char *name, double number, uint16_t
     if (!(labels->name[labels->count] = mem_strdup(name)))
         return diag_no_memory(diag);
     labels->number[labels->count] = number;
+    labels->origin[labels->count] = place;
     *index = labels->count++;
     return true;
 }
@@ -133,6 +159,7 @@ void labels_sort(struct labels *labels, uint16_t moved[MAX_CLASSES])
             moved[i] += comes_before(labels, other, i);
         sorted.name[moved[i]] = labels->name[i];
         sorted.number[moved[i]] = labels->number[i];
+        sorted.origin[moved[i]] = labels->origin[i];
     }
     *labels = sorted;
 }

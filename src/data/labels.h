@@ -9,8 +9,9 @@ enum { MAX_LABEL_LENGTH = 255 };
 /* A zeroed table is empty. */
 struct labels {
     int count;
-    char *name[MAX_CLASSES];    /* UTF-8 */
-    double number[MAX_CLASSES]; /* NaN for a word */
+    char *name[MAX_CLASSES];          /* UTF-8 */
+    double number[MAX_CLASSES];       /* NaN for a word */
+    struct place origin[MAX_CLASSES]; /* where each was first seen */
 };
 
 /* These give the label's index, adding the label if it is new. */

@@ -39,3 +39,8 @@ TESTS += tests/data/outside.sh tests/data/fetch.sh
 EXTRA_DIST += tests/data/outside.sh tests/data/fetch.sh tests/data/bombs.py tests/data/judge.py \
 	tests/data/judge_arrays.py tests/data/judge_csv.py tests/data/judge_limits.py \
 	tests/data/judge_pictures.py
+
+EXTRA_DIST += bench/data.py docs/data.md
+.PHONY: bench-data
+bench-data: all tests/data/dump$(EXEEXT)
+	@$${PYTHON:-python3} -B $(srcdir)/bench/data.py .

@@ -12,7 +12,8 @@ enum {
     VALIDATION_DIVISOR = 12,
     FEW_PAIRS = 12,
     WHOLE_TEST = 500, /* a test set up to this size is used whole, unless the design cuts it */
-    UNBALANCED_RATIO = 3
+    UNBALANCED_RATIO = 3,
+    SLIP_RATIO = 10 /* a typed label that is used once, beside one used this often, is a slip */
 };
 
 struct census {
@@ -230,6 +231,11 @@ static bool check_classes(const struct raw *raw, struct span train)
         least = census.of[c] < census.of[least] ? c : least;
         most = census.of[c] > census.of[most] ? c : most;
     }
+    for (int c = 0; census.of[most] >= SLIP_RATIO && c < raw->labels.count; c++)
+        if (census.of[c] == 1 && raw->labels.origin[c].line)
+            ok =
+                diag_error(raw->diag, raw->labels.origin[c], "correct the label, or remove the row",
+                           "no other training picture has the label \"%s\"", name[c]);
     if (ok && census.of[most] >= UNBALANCED_RATIO * census.of[least])
         diag_warning(
             raw->diag, IN_FILE(raw->path),

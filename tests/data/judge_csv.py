@@ -1,5 +1,6 @@
 """Tables with a picture in each row."""
 import gzip
+import unicodedata
 
 import numpy as np
 
@@ -51,6 +52,12 @@ class Csv(Judge):
         rows = [[*x.flat, f'"{word}"'] for x, word in zip(X, words)]
         self.same(self.load(self.csv(text(rows))).sets, X, words)
 
+    def test_accents_are_one_with_their_letters(self):
+        words = np.array(["".join(map(chr, range(0xC0, 0x100))), "b", "c"])[Y]
+        rows = [[unicodedata.normalize("NFD" if i % 2 else "NFC", words[i]), *x.flat]
+                for i, x in enumerate(X)]
+        self.same(self.load(self.csv(text(rows))).sets, X, words)
+
     def test_header_gives_the_shape(self):
         header = ["label"] + [f"{row + 1}x{column + 1}" for row in range(2) for column in range(8)]
         self.same(self.load(self.csv(text([header, *FIRST]))).sets, X.reshape(36, 2, 8), Y)
@@ -77,6 +84,8 @@ class Csv(Judge):
         self.refused(altered(9, 3, ""), "data.csv:9:", "column 4")
         self.refused(altered(9, 0, "NaN"), "data.csv:9:", "label is missing")
         self.refused(altered(9, 0, ""), "data.csv:9:", "label is missing")
+        self.refused(altered(9, 0, "#DIV/0!"), "data.csv:9:", "no other training picture")
+        self.refused(self.csv(text(LAST)[1:]), "data.csv:1:", "column 1 is empty")
         self.refused(altered(1, 3, "pixel1"), "data.csv:1:", "same pixel")
         self.refused(altered(9, 3, -40), "black and white")
         self.refused(self.csv(text(KAGGLE) + "2,0"), "data.csv:38:", "cut short")
