@@ -2,10 +2,7 @@
  * renamed into place, so that after a crash at any point each file is whole and known to be ours.
  * The ledger is a journal of lines "+ CRC BYTES NAME" and "- 0 0 NAME"; the last for a name holds.
  */
-#include "base/folder.h"
-
-#include "base/mem.h"
-#include "base/strbuf.h"
+#include "base/folder_parts.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -22,34 +19,10 @@
 
 #define LEDGER FOLDER_PRIVATE "/files"
 #define LOCK FOLDER_PRIVATE "/lock"
-#define UNFINISHED "unfinished-"
 
-enum { BUFFER_SIZE = 1 << 16, LEDGER_SLACK = 64 };
+enum { LEDGER_SLACK = 64 };
 
-struct folder {
-    struct arena arena;
-    struct diag *diag;
-    const char *path;
-    int directory, lock, ledger;
-    struct file_record *files;
-    size_t file_count, ledger_lines;
-    unsigned sinks_opened;
-    bool rehearsing;
-    size_t input_count;
-    struct stat *inputs;
-};
-
-struct sink {
-    struct folder *folder;
-    char *name;
-    char unfinished[48];
-    int file, error; /* the first errno */
-    struct file_record record;
-    size_t used;
-    unsigned char buffer[BUFFER_SIZE];
-};
-
-static bool failed_on(struct folder *folder, const char *name, const char *action)
+bool folder_failed_on(struct folder *folder, const char *name, const char *action)
 {
     int error = errno;
     char path[PATH_MAX];
@@ -58,7 +31,7 @@ static bool failed_on(struct folder *folder, const char *name, const char *actio
     return diag_system(folder->diag, path, action);
 }
 
-static bool write_all(int file, const void *bytes, size_t count)
+bool file_write_all(int file, const void *bytes, size_t count)
 {
     for (const char *next = bytes; count;) {
         ssize_t written = write(file, next, count);
@@ -73,7 +46,7 @@ static bool write_all(int file, const void *bytes, size_t count)
 }
 
 /* Some file systems cannot flush; that is no reason to refuse them. */
-static bool flush_to_disk(int file)
+bool file_flush(int file)
 {
     return fsync(file) == 0 || errno == EINVAL || errno == ENOTSUP;
 }
@@ -161,14 +134,19 @@ static bool write_line(int ledger, char sign, const struct file_record *record)
     char line[PATH_MAX];
     int length = snprintf(line, sizeof line, "\n%c %08" PRIx32 " %" PRIu64 " %.1024s ;\n", sign,
                           record->crc, record->bytes, record->name);
-    return write_all(ledger, line, (size_t)length);
+    return file_write_all(ledger, line, (size_t)length);
 }
 
 static bool journal(struct folder *folder, char sign, const struct file_record *record)
 {
     folder->ledger_lines++;
-    return (write_line(folder->ledger, sign, record) && flush_to_disk(folder->ledger)) ||
-           failed_on(folder, LEDGER, "write");
+    return (write_line(folder->ledger, sign, record) && file_flush(folder->ledger)) ||
+           folder_failed_on(folder, LEDGER, "write");
+}
+
+bool folder_enter(struct folder *folder, const struct file_record *record)
+{
+    return remember(folder, *record) && journal(folder, '+', record);
 }
 
 static bool replay(struct folder *folder, char *line)
@@ -197,7 +175,7 @@ static bool read_ledger(struct folder *folder)
     int reader = folder->ledger < 0 ? -1 : openat(folder->directory, LEDGER, flags | O_RDONLY);
     FILE *file = reader < 0 ? NULL : fdopen(reader, "r");
     if (!file) {
-        failed_on(folder, LEDGER, "open");
+        folder_failed_on(folder, LEDGER, "open");
         if (reader >= 0)
             close(reader);
         return false;
@@ -205,7 +183,7 @@ static bool read_ledger(struct folder *folder)
     bool ok = true;
     for (char line[PATH_MAX]; ok && fgets(line, sizeof line, file);)
         ok = replay(folder, line);
-    ok = ok && (!ferror(file) || failed_on(folder, LEDGER, "read"));
+    ok = ok && (!ferror(file) || folder_failed_on(folder, LEDGER, "read"));
     fclose(file);
     return ok;
 }
@@ -220,7 +198,7 @@ static void shorten_ledger(struct folder *folder)
     bool ok = true;
     for (size_t i = 0; ok && i < folder->file_count; i++)
         ok = write_line(file, '+', &folder->files[i]);
-    ok = ok && flush_to_disk(file);
+    ok = ok && file_flush(file);
     if (close(file) || !ok || renameat(folder->directory, shorter, folder->directory, LEDGER))
         unlinkat(folder->directory, shorter, 0);
 }
@@ -239,7 +217,7 @@ static void remove_unfinished(struct folder *folder)
 }
 
 /* Makes each folder on the way to `name`. */
-static bool make_parents(int directory, const char *name)
+bool file_make_parents(int directory, const char *name)
 {
     char parent[PATH_MAX];
     for (const char *slash = name; *slash && (slash = strchr(slash + 1, '/'));) {
@@ -254,13 +232,14 @@ static bool make_parents(int directory, const char *name)
 
 static bool take_lock(struct folder *folder)
 {
-    if (!make_parents(AT_FDCWD, folder->path) || (mkdir(folder->path, 0777) && errno != EEXIST) ||
+    if (!file_make_parents(AT_FDCWD, folder->path) ||
+        (mkdir(folder->path, 0777) && errno != EEXIST) ||
         (folder->directory = open(folder->path, O_RDONLY | O_DIRECTORY | O_CLOEXEC)) < 0 ||
-        !make_parents(folder->directory, LOCK))
+        !file_make_parents(folder->directory, LOCK))
         return diag_system(folder->diag, folder->path, "use this as the output folder");
     folder->lock = openat(folder->directory, LOCK, O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0666);
     if (folder->lock < 0)
-        return failed_on(folder, LOCK, "open");
+        return folder_failed_on(folder, LOCK, "open");
     /* Some cluster file systems have no locks; only a lock that is held stops the run. */
     if (flock(folder->lock, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK)
         return true;
@@ -382,7 +361,7 @@ bool folder_adopt(struct folder *folder, const char *name)
     struct file_record record = {.name = name};
     if (find(folder, name) || !measure(folder->directory, name, &record))
         return true;
-    return journal(folder, '+', &record) && remember(folder, record);
+    return folder_enter(folder, &record);
 }
 
 /* Only folders that have become empty go. */
@@ -405,7 +384,7 @@ bool folder_remove(struct folder *folder, const char *name)
     bool private = folder_name_is_private(name);
     if (private || (!folder_protects(folder, name) && file_record_holds(folder->path, known))) {
         if (unlinkat(folder->directory, name, 0) && errno != ENOENT)
-            return failed_on(folder, name, "remove");
+            return folder_failed_on(folder, name, "remove");
         remove_parents(folder->directory, name);
     } else if (faccessat(folder->directory, name, F_OK, 0) == 0) {
         diag_note(folder->diag,
@@ -415,121 +394,4 @@ bool folder_remove(struct folder *folder, const char *name)
     }
     forget(folder, gone.name);
     return journal(folder, '-', &gone);
-}
-
-struct sink *sink_open(struct folder *folder, const char *name)
-{
-    bool private = folder_name_is_private(name);
-    if (!private && !folder_may_write(folder, name) && !folder->rehearsing)
-        return NULL;
-    struct sink *sink = MEM_NEW(struct sink, 1);
-    if (!sink || !(sink->name = mem_strdup(name))) {
-        mem_free(sink);
-        (void)diag_no_memory(folder->diag);
-        return NULL;
-    }
-    sink->folder = folder;
-    sink->record = (struct file_record){.name = sink->name, .fresh = true};
-    snprintf(sink->unfinished, sizeof sink->unfinished, FOLDER_PRIVATE "/" UNFINISHED "%u",
-             folder->sinks_opened++);
-    int flags = O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC;
-    sink->file = folder->rehearsing ? -1 : openat(folder->directory, sink->unfinished, flags, 0666);
-    if (sink->file >= 0 || folder->rehearsing)
-        return sink;
-    failed_on(folder, name, "write");
-    sink_abandon(sink);
-    return NULL;
-}
-
-static void drain(struct sink *sink)
-{
-    sink->record.crc = (uint32_t)crc32_z(sink->record.crc, sink->buffer, sink->used);
-    sink->record.bytes += sink->used;
-    if (!sink->error && !write_all(sink->file, sink->buffer, sink->used))
-        sink->error = errno;
-    sink->used = 0;
-}
-
-void sink_write(struct sink *sink, const void *bytes, size_t count)
-{
-    for (const char *next = bytes; count && !sink->error && sink->file >= 0;) {
-        size_t part = count < BUFFER_SIZE - sink->used ? count : BUFFER_SIZE - sink->used;
-        memcpy(sink->buffer + sink->used, next, part);
-        sink->used += part;
-        next += part;
-        count -= part;
-        if (sink->used == BUFFER_SIZE)
-            drain(sink);
-    }
-}
-
-void sink_printf(struct sink *sink, const char *format, ...)
-{
-    char line[256];
-    va_list arguments;
-    va_start(arguments, format);
-    int length = vsnprintf(line, sizeof line, format, arguments);
-    va_end(arguments);
-    if (length >= 0 && (size_t)length < sizeof line) {
-        sink_write(sink, line, (size_t)length);
-        return;
-    }
-    struct strbuf text = {0};
-    va_start(arguments, format);
-    strbuf_vprintf(&text, format, arguments);
-    va_end(arguments);
-    if (text.failed && !sink->error)
-        sink->error = ENOMEM;
-    sink_write(sink, text.data, text.length);
-    strbuf_free(&text);
-}
-
-static bool finish_writing(struct sink *sink)
-{
-    drain(sink);
-    if (!sink->error && !flush_to_disk(sink->file))
-        sink->error = errno;
-    if (close(sink->file) && !sink->error)
-        sink->error = errno;
-    sink->file = -1;
-    errno = sink->error;
-    return !sink->error || failed_on(sink->folder, sink->name, "write");
-}
-
-static bool put_in_place(struct sink *sink)
-{
-    int directory = sink->folder->directory;
-    return (make_parents(directory, sink->name) &&
-            renameat(directory, sink->unfinished, directory, sink->name) == 0 &&
-            flush_to_disk(directory)) ||
-           failed_on(sink->folder, sink->name, "write");
-}
-
-bool sink_commit(struct sink *sink)
-{
-    bool ok = sink->folder->rehearsing ||
-              (finish_writing(sink) && remember(sink->folder, sink->record) &&
-               journal(sink->folder, '+', &sink->record) && put_in_place(sink));
-    sink_abandon(sink);
-    return ok;
-}
-
-void sink_abandon(struct sink *sink)
-{
-    if (!sink)
-        return;
-    if (sink->file >= 0)
-        close(sink->file);
-    unlinkat(sink->folder->directory, sink->unfinished, 0);
-    mem_free(sink->name);
-    mem_free(sink);
-}
-
-bool folder_write(struct folder *folder, const char *name, const void *bytes, size_t count)
-{
-    struct sink *sink = sink_open(folder, name);
-    if (!sink)
-        return false;
-    sink_write(sink, bytes, count);
-    return sink_commit(sink);
 }

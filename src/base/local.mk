@@ -1,5 +1,5 @@
 libcore_la_SOURCES += src/base/diag.c src/base/diag.h
-libcore_la_SOURCES += src/base/folder.c src/base/folder.h
+libcore_la_SOURCES += src/base/folder.c src/base/folder.h src/base/folder_parts.h src/base/sink.c
 libcore_la_SOURCES += src/base/json.c src/base/json.h
 libcore_la_SOURCES += src/base/image.c src/base/image.h
 libcore_la_SOURCES += src/base/machine.c src/base/machine.h

@@ -75,9 +75,8 @@ static void draw_bar(const char *task, double share, const char *rest)
 void progress_show(const d2nnc_progress *progress)
 {
     double time = now();
-    bool interactive = terminal_is_interactive();
-    if (!follow(progress, time) &&
-        time - current.shown < (interactive ? REDRAW_SECONDS : LINE_SECONDS))
+    bool interactive = terminal_is_interactive(), new_task = follow(progress, time);
+    if (!new_task && time - current.shown < (interactive ? REDRAW_SECONDS : LINE_SECONDS))
         return;
     current.shown = time;
     char pace[LINE_SIZE / 2], rest[LINE_SIZE];
@@ -87,6 +86,9 @@ void progress_show(const d2nnc_progress *progress)
              progress->detail ? "  " : "", progress->detail ? progress->detail : "");
     if (interactive)
         draw_bar(progress->task, share, rest);
+    else if (new_task)
+        fprintf(stderr, "%-9s %3d%%  %s in all: %.0f\n", progress->task, (int)(100 * share),
+                progress->unit, progress->total);
     else
         fprintf(stderr, "%-9s %s\n", progress->task, rest);
 }
