@@ -154,7 +154,7 @@ size_t head_trained(const struct head *head)
 double head_rate(const struct head *head)
 {
     /* Adam moves every weight by about the rate, so wide heads need a lower one. */
-    return clamp(0.5 / sqrt((double)head->plan.parameters), 1e-3, 1e-2);
+    return clamp(1 / sqrt((double)head->plan.parameters), 1e-3, 1e-2);
 }
 
 static void fill(float *values, size_t start, size_t count, float value)
@@ -169,11 +169,17 @@ static void start_linear(const struct operation *operation, bool last, struct ra
 {
     double fan_in = (double)operation->weights.count / operation->out.features;
     double deviation = sqrt((last ? 0.1 : 2) / fan_in);
-    /* A layer of very few features is lost if they fall silent: start them well above zero. */
+    /* A layer of very few features is lost if they fall silent, so they start well above zero. A
+     * lone filter learns fastest if it starts by passing the picture on. */
     bool narrow = !last && operation->out.features < 4;
+    bool lone = operation->kind == OPERATION_CONVOLUTION && operation->out.features == 1;
+    deviation *= lone ? 0.1 : narrow ? 0.5 : 1;
+    float *weights = values + operation->weights.start;
     for (size_t i = 0; i < operation->weights.count; i++)
-        values[operation->weights.start + i] =
-            (float)((narrow ? 0.5 : 1) * deviation * sqrt(3) * random_signed(&random));
+        weights[i] = (float)(deviation * sqrt(3) * random_signed(&random));
+    size_t middle = operation->kernel / 2;
+    if (lone)
+        weights[(middle * operation->kernel + middle) * operation->in.features] += 1;
     fill(values, operation->biases.start, operation->biases.count, narrow ? 1 : 0);
 }
 
