@@ -8,8 +8,9 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-const struct fuzz_target *const fuzz_targets[] = {
-    &idx_target, &npy_target, &csv_target, &model_target, &bmp_target, &stl_target, &gds_target};
+const struct fuzz_target *const fuzz_targets[] = {&values_target, &idx_target,   &npy_target,
+                                                  &csv_target,    &model_target, &bmp_target,
+                                                  &stl_target,    &gds_target};
 const size_t fuzz_target_count = COUNT_OF(fuzz_targets);
 
 void fuzz_abort(const char *condition)
@@ -28,10 +29,18 @@ struct fuzz_path fuzz_save(const struct fuzz_input *input, const char *name)
     return path;
 }
 
+static void show(void *user, const d2nnc_diagnostic *diagnostic)
+{
+    fprintf(user, "%s:%d: %s\n", diagnostic->file ? diagnostic->file : "", diagnostic->line,
+            diagnostic->message);
+}
+
 bool fuzz_run(const struct fuzz_target *target, const char *directory, const uint8_t *bytes,
               size_t count)
 {
     struct diag diag = {0};
+    if (getenv("FUZZ_SHOW"))
+        diag.callbacks = (d2nnc_callbacks){.diagnostic = show, .user = stderr};
     bool accepted = target->parse(&(struct fuzz_input){bytes, count, directory, &diag});
     fuzz_require(diag.status == (accepted ? D2NNC_OK : D2NNC_BAD_INPUT));
     diag_free(&diag);

@@ -24,7 +24,8 @@ extern const struct fuzz_target values_target, idx_target, npy_target, csv_targe
 extern const struct fuzz_target *const fuzz_targets[];
 extern const size_t fuzz_target_count;
 
-/* Parses one input, and aborts unless there is an error exactly when it is refused. */
+/* Parses one input, and aborts unless there is an error exactly when it is refused. The
+ * diagnostics are printed if $FUZZ_SHOW is set. */
 bool fuzz_run(const struct fuzz_target *target, const char *directory, const uint8_t *bytes,
               size_t count);
 

@@ -1,5 +1,5 @@
 fuzz_sources = tests/fuzz/fuzz.c tests/fuzz/fuzz.h tests/fuzz/datasets.c tests/fuzz/fabrication.c \
-	tests/fuzz/model.c
+	tests/fuzz/model.c tests/fuzz/values.c
 
 check_PROGRAMS += tests/fuzz/test_targets
 tests_fuzz_test_targets_SOURCES = tests/fuzz/test_targets.c $(fuzz_sources)
