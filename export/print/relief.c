@@ -136,11 +136,11 @@ static void paint(struct relief *relief, const struct patch *patch)
 
 bool sketch_finish(struct sketch *sketch, struct relief *relief)
 {
-    *relief = (struct relief){0};
-    relief->x = find_edges(sketch, false, &relief->columns);
-    relief->y = find_edges(sketch, true, &relief->rows);
-    if (relief->x && relief->y && !sketch->failed)
-        relief->height = MEM_NEW(float, (size_t)relief->columns *(size_t)relief->rows);
+    int columns = 0, rows = 0;
+    double *x = find_edges(sketch, false, &columns), *y = find_edges(sketch, true, &rows);
+    *relief = (struct relief){columns, rows, x, y, NULL};
+    if (x && y && !sketch->failed)
+        relief->height = MEM_NEW(float, shape_area((struct shape){columns, rows}));
     for (size_t i = 0; relief->height && i < sketch->count; i++)
         paint(relief, &sketch->patches[i]);
     mem_free(sketch->patches);

@@ -282,7 +282,8 @@ START_TEST(reliefs_are_simulated_at_their_printed_heights)
         double rise = top_of_cell(&solid, cell) - 0.5; /* half a turn is 0.5 mm */
         ck_assert_double_eq_tol(remainder(rise, 0.05), 0, 1e-6);
         ck_assert_double_eq_tol(simulated.grey[1][cell], 255 * rise / 0.5, 0.501);
-        ck_assert_double_eq_tol(rise, 0.5 * pictures[1][cell / SIDE][cell % SIDE] / 255, 0.0251);
+        int grey = pictures[1][cell / SIDE][cell % SIDE];
+        ck_assert_double_eq_tol(rise, 0.5 * grey / 255, 0.0251);
     }
     const char *foil = file_bytes(scratch("out/kit/object_foil.svg"), NULL);
     ck_assert(!in_foil(foil, 6.9, -6.9) && in_foil(foil, 7.1, -6.9));
