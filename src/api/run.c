@@ -16,7 +16,7 @@ struct run {
     struct project *project;
     const d2nnc_pictures *pictures;
     uint8_t *grey;      /* [picture][row][column], in the shape of the data set's images */
-    const char **stems; /* [picture]: how the names of its files begin */
+    const char **stems; /* [picture]: how the names of its files begin; NULL for no files */
     struct json_cursor list;
 };
 
@@ -179,8 +179,9 @@ static bool run_picture(struct run *run, int picture)
               project_trace(run->project, grey_of(run, picture), &arena, &trace);
     if (ok)
         show_signals(run, run->pictures->paths[picture], &trace, entry);
-    ok = ok && (!run->pictures->plane || write_output(run, picture, &trace, false, entry)) &&
-         (!run->pictures->scan || write_output(run, picture, &trace, true, entry));
+    if (ok && run->stems)
+        ok = (!run->pictures->plane || write_output(run, picture, &trace, false, entry)) &&
+             (!run->pictures->scan || write_output(run, picture, &trace, true, entry));
     arena_free(&arena);
     return ok;
 }
