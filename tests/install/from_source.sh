@@ -1,0 +1,90 @@
+#!/usr/bin/env bash
+# Installs d2nnc from a clone of HEAD and from the tarball, deletes the sources, and uses what is
+# left. It builds the program twice, so .ci/run runs it and make check does not.
+#
+#   tests/install/from_source.sh TARBALL
+set -euo pipefail
+tarball=$(realpath "$1")
+root=$(cd "$(dirname "$0")/../.." && pwd)
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+unset D2NNC_HOME D2NNC_DATA
+
+fail() {
+    echo "FAIL: $*" >&2
+    exit 1
+}
+
+quietly() {
+    "$@" >"$work/log" 2>&1 || fail "$*: $(tail -n 30 "$work/log")"
+}
+
+install_and_delete_sources() {
+    cd "$work/source"
+    quietly ./configure --prefix="$work/prefix" --disable-dependency-tracking
+    quietly make -j "$(getconf _NPROCESSORS_ONLN)" install
+    cd "$work"
+    rm -rf source
+}
+
+check_files() {
+    local file
+    for file in bin/d2nnc lib/libd2nnc.so lib/pkgconfig/d2nnc.pc include/d2nnc/d2nnc.h \
+        share/bash-completion/completions/d2nnc share/d2nnc/d2nnc-design.xsd \
+        share/d2nnc/datasets/fashion-sample/README share/d2nnc/examples/thz.xml; do
+        [[ -s $work/prefix/$file ]] || fail "$file is not installed"
+    done
+    for file in "$root"/man/*.[1-8]; do
+        [[ -s $work/prefix/share/man/man${file##*.}/${file##*/} ]] || fail "$file is not installed"
+    done
+    for file in "$root"/materials/*.yaml; do
+        cmp "$file" "$work/prefix/share/d2nnc/materials/${file##*/}"
+    done
+    ! nm -D --defined-only "$work/prefix/lib/libd2nnc.so" | grep -v ' d2nnc_' ||
+        fail "the library exports more than its API"
+}
+
+check_program() {
+    d2nnc init thz >d.xml
+    quietly d2nnc d.xml -o layers/ --set data.train-limit=64 --set data.validation=8 \
+        --set data.test-limit=8 --set train.epochs=1 --stop-after verify
+    [[ -s layers/layer_01.stl && -s layers/report.html ]] || fail "no plates, or no report"
+}
+
+# The program under EXAMPLES in the installed libd2nnc(3), built as that page says.
+check_library() {
+    local flags compiler
+    sed -n '/^\.S[hH] "\{0,1\}EXAMPLE/,$p' "$work/prefix/share/man/man3/libd2nnc.3" |
+        sed -n '/^#include/,$p' | sed -e '/^\./,$d' -e 's/\\&//g; s/\\-/-/g; s/\\e/\\/g' >example.c
+    read -ra flags < <(PKG_CONFIG_PATH=$work/prefix/lib/pkgconfig pkg-config --cflags --libs d2nnc)
+    read -ra compiler <<<"${CC:-cc}"
+    "${compiler[@]}" -std=c11 -Wall -Wextra -pedantic -Werror example.c "${flags[@]}" -o example
+    cp "$root/tests/install/tiny.xml" design.xml
+    LD_LIBRARY_PATH=$work/prefix/lib quietly ./example design.xml compiled
+    [[ -s compiled/layer_01.stl ]] || fail "the example of libd2nnc(3) wrote no plates"
+}
+
+check_installation() {
+    install_and_delete_sources
+    mkdir "$work/bench"
+    cd "$work/bench"
+    check_files
+    PATH=$work/prefix/bin:$PATH check_program
+    check_library
+    cd "$work"
+    rm -rf bench prefix
+    echo "installed from $1, and used without its sources"
+}
+
+git clone -q "$root" "$work/source"
+(cd "$work/source" && git ls-files ':!.ci' ':!.git*' | sort >"$work/tracked")
+(cd "$work/source" && quietly autoreconf --install)
+check_installation "a clone"
+
+mkdir "$work/source"
+tar -xf "$tarball" -C "$work/source" --strip-components=1
+while read -r file; do
+    [[ -e $work/source/$file ]] || absent+=" $file"
+done <"$work/tracked"
+[[ -z ${absent:-} ]] || fail "not in the tarball:$absent"
+check_installation "the tarball"
