@@ -158,11 +158,13 @@ static void show(const struct recalibrator *work)
 d2nnc_status d2nnc_recalibrate(const char *folder, const d2nnc_readings *readings,
                                const d2nnc_options *options, d2nnc_result **result)
 {
+    static const d2nnc_readings none;
+    readings = readings ? readings : &none;
     struct call call;
     struct recalibrator work = {.call = &call, .project = &call.project, .files = readings};
     if (call_begin(&call, options) && call_needs(&call, folder, "compiled folder") &&
-        call_needs(&call, readings ? readings->path : NULL, "file of readings") &&
-        load(&work, folder) && open_output(&work) && retrain(&work))
+        call_needs(&call, readings->path, "file of readings") && load(&work, folder) &&
+        open_output(&work) && retrain(&work))
         show(&work);
     return call_end(&call, result);
 }

@@ -277,7 +277,7 @@ static bool gather(const struct recording *cells, const struct recording *labels
     readings->value = ARENA_NEW(arena, float, (cells->rows * shape_area(cells->cells)));
     if (!readings->label || !readings->value)
         return diag_no_memory(cells->diag);
-    memcpy(readings->label, column->labels.data, column->labels.length);
+    memcpy(readings->label, strbuf_text(&column->labels), column->labels.length);
     return copy_values(cells, cells == labels ? column->index : -1, readings->value);
 }
 
