@@ -106,7 +106,9 @@ static bool bind_value(struct reader *reader, const struct element *element,
                        const struct attribute *attribute, const struct entry *entry, void *record)
 {
     const struct attribute *other = language_alternative(element, attribute);
-    bool as_other = other && !strchr(entry->value, '%');
+    double number = 0;
+    bool bare = text_number(entry->value, true, &number);
+    bool as_other = other && !strchr(entry->value, '%') && (!bare || other->type == VALUE_LONG);
     struct complaint complaint;
     if (attribute->type == VALUE_TEXT || attribute->type == VALUE_PATH
             ? bind_text(reader, attribute, entry, record, &complaint)
@@ -306,7 +308,7 @@ void bind_design(struct reader *reader)
     for (const struct node *node = reader->root->children; node; node = node->next)
         if (child_element(language, node))
             bind_element(reader, language_element(node->name), node);
-    for (size_t i = 0; i < language_size; i++) {
+    for (size_t i = 0; i < language_size && !reader->draft.design.arena.failed; i++) {
         const struct element *element = &language[i];
         if (!element->example || design_given(&reader->draft.design, element->name))
             continue;

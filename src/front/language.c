@@ -223,6 +223,7 @@ static const struct attribute tolerances_rows[] = {
     {"detector-noise", VALUE_POWER, DRAFT(noise_power), UP_TO(1e6)},
     {"trials", VALUE_INT, AT(tolerances.trials), RANGE(1, 100000), .fallback = "100"},
     {"accept", VALUE_SHARE, AT(tolerances.accept), RANGE(0, 1), .flags = QUIET},
+    {"accept", VALUE_DECIBELS, DRAFT(least_psnr), RANGE(0, 200), .flags = QUIET},
     {"typical", VALUE_SWITCH, AT(tolerances.typical), .fallback = "no"},
     {"assumed", VALUE_WORDS, DRAFT(assumed), .needs = &typical},
 };

@@ -25,9 +25,9 @@ struct draft {
     struct channel *channels;
     struct series spacing, n, k;
     double first, last;
-    double wavelength_error, noise_power; /* where they are not given as shares */
-    unsigned assumed;                     /* a bit for each kind of error */
-    const char *material, *machine;       /* presets to load; a machine is a printer or an SLM */
+    double wavelength_error, noise_power, least_psnr; /* where they are not given as shares */
+    unsigned assumed;                                 /* a bit for each kind of error */
+    const char *material, *machine; /* presets to load; a machine is a printer or an SLM */
 };
 
 /* What an attribute holds, and the C type that keeps it. */
@@ -42,8 +42,9 @@ enum value_type {
     VALUE_ORDINAL,     /* int: written from 1, kept from 0 */
     VALUE_LONG,        /* long */
     VALUE_SEED,        /* uint64_t */
-    VALUE_NUMBER,      /* double, as are the next seven */
+    VALUE_NUMBER,      /* double, as are the next eight */
     VALUE_SHARE,       /* "10%" */
+    VALUE_DECIBELS,    /* "20 dB" */
     VALUE_LENGTH,      /* "3 mm" */
     VALUE_FREQUENCY,   /* "0.4 THz" */
     VALUE_ANGLE,       /* "2 deg" */

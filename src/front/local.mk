@@ -6,3 +6,17 @@ libcore_la_SOURCES += src/front/settings.c src/front/bind.c src/front/hints.c sr
 libcore_la_SOURCES += src/front/process.c src/front/places.c src/front/reader.h
 libcore_la_SOURCES += src/front/layout.c src/front/layout.h
 libcore_la_SOURCES += src/front/rules_geometry.c src/front/rules_process.c src/front/rules.h
+
+dist_man_MANS += man/d2nnc-design.5
+schemadir = $(pkgdatadir)
+dist_schema_DATA = src/front/d2nnc-design.xsd
+CLEANFILES += d2nnc-design.xsd.new
+
+check_PROGRAMS += tests/front/test_read tests/front/test_refusals tests/front/test_rules
+check_PROGRAMS += tests/front/test_language
+front_fixture = tests/front/fixture.c tests/front/fixture.h
+tests_front_test_read_SOURCES = tests/front/test_read.c $(front_fixture)
+tests_front_test_refusals_SOURCES = tests/front/test_refusals.c $(front_fixture)
+tests_front_test_rules_SOURCES = tests/front/test_rules.c $(front_fixture)
+tests_front_test_language_SOURCES = tests/front/test_language.c $(front_fixture) \
+	tests/front/schema.c tests/front/schema.h

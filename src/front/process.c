@@ -209,6 +209,20 @@ static void recall_assumed(struct merging *merge, const struct node *node)
         node_remove_entry(node_child(merge->reader->root, "tolerances", 0), "assumed");
 }
 
+/* A classifier is accepted on its accuracy, and a picture on its PSNR. */
+static void complete_accept(struct reader *reader)
+{
+    struct design *design = &reader->draft.design;
+    if (design->task == TASK_IMAGE && design->tolerances.accept > 0)
+        reader_fail(reader, "tolerances.accept", "give the least PSNR, such as \"15 dB\"",
+                    "task=\"image\" has no accuracy to accept");
+    else if (design->task == TASK_IMAGE)
+        design->tolerances.accept = reader->draft.least_psnr;
+    else if (reader->draft.least_psnr > 0 && reader_sound(reader, "design"))
+        reader_fail(reader, "tolerances.accept", "give the least accuracy, such as \"90%\"",
+                    "a classifier has no PSNR to accept");
+}
+
 static void complete_tolerances(struct merging *merge)
 {
     struct reader *reader = merge->reader;
@@ -217,6 +231,7 @@ static void complete_tolerances(struct merging *merge)
     const struct node *node = node_child(reader->root, "tolerances", 0);
     if (!node || !reader_sound(reader, "tolerances") || !reader_sound(reader, "source"))
         return;
+    complete_accept(reader);
     if (reader->draft.wavelength_error > 0)
         errors->size[ERROR_WAVELENGTH] = reader->draft.wavelength_error / source->wavelength[0];
     errors->noise_is_power = reader->draft.noise_power > 0;

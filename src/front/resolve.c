@@ -57,6 +57,10 @@ static void spell_tolerances(struct draft *draft)
     struct tolerances_spec *tolerances = &draft->design.tolerances;
     for (int kind = 0; kind < ERROR_COUNT; kind++)
         draft->assumed |= (unsigned)tolerances->assumed[kind] << kind;
+    if (draft->design.task == TASK_IMAGE) {
+        draft->least_psnr = tolerances->accept;
+        tolerances->accept = 0;
+    }
     if (tolerances->errors.noise_is_power) {
         draft->noise_power =
             power_of(tolerances->errors.size[ERROR_DETECTOR_NOISE], draft->design.source.power);
@@ -104,10 +108,10 @@ static void write_path(const struct writer *writer, const char *path, struct str
 /* Reading turns these into plain spaces, or drops them, unless they are written as references. */
 static void write_escaped(const char *text, struct strbuf *xml)
 {
-    static const char *const kept[][2] = {
-        {"\u00a0", "&#xA0;"},   {"\u2007", "&#x2007;"}, {"\u2009", "&#x2009;"},
-        {"\u200b", "&#x200B;"}, {"\u202f", "&#x202F;"}, {"\u3000", "&#x3000;"},
-        {"\ufeff", "&#xFEFF;"}};
+    static const char *const kept[][2] = {{"\u00a0", "&#xA0;"},   {"\u2007", "&#x2007;"},
+                                          {"\u2009", "&#x2009;"}, {"\u200b", "&#x200B;"},
+                                          {"\u202f", "&#x202F;"}, {"\u3000", "&#x3000;"},
+                                          {"\ufeff", "&#xFEFF;"}};
     struct strbuf plain = {0};
     strbuf_markup(&plain, text);
     for (const char *at = strbuf_text(&plain); *at;) {

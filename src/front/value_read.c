@@ -151,8 +151,8 @@ static bool read_seed(const struct reading *reading, const char *text, uint64_t 
 static struct shown show(enum value_type type, double value)
 {
     struct shown shown = units_figures(type == VALUE_SHARE ? 100 * value : value, 10);
-    if (type == VALUE_SHARE)
-        memcpy(shown.text + strlen(shown.text), "%", 2);
+    if (type == VALUE_SHARE || type == VALUE_DECIBELS)
+        (void)stpcpy(shown.text + strlen(shown.text), type == VALUE_SHARE ? "%" : " dB");
     return type >= VALUE_LENGTH ? units_show(measures[type].dimension, value) : shown;
 }
 
@@ -229,6 +229,16 @@ static bool read_share(const struct reading *reading, const char *text, double *
     return in_range(reading, VALUE_SHARE, *value);
 }
 
+static bool read_decibels(const struct reading *reading, const char *text, double *value)
+{
+    const char *unit = unit_after(reading, text, "20 dB", value);
+    if (!unit)
+        return false;
+    HINT(reading, "write a PSNR as in \"20 dB\"");
+    return text_same(unit, "dB") ? in_range(reading, VALUE_DECIBELS, *value)
+                                 : REFUSE(reading, "\"%.40s\" is not its unit", unit);
+}
+
 /* The unit that a bare number most likely meant. */
 static const char *likely_unit(const struct reading *reading, enum value_type type, double number)
 {
@@ -238,7 +248,7 @@ static const char *likely_unit(const struct reading *reading, enum value_type ty
                : type == VALUE_POWER   ? "mW"
                : strstr(name, "phase") ? (number <= 2 ? "pi" : "rad")
                                        : "deg";
-    if (reading->lambda == 0)
+    if (!(reading->lambda > 0) && strcmp(name, "wavelength") == 0)
         return number > 100 ? "nm" : number > 1 ? "um" : "mm";
     bool gap = reading->attribute->type == VALUE_LENGTHS || strcmp(name, "first") == 0 ||
                strcmp(name, "last") == 0;
@@ -371,6 +381,8 @@ static bool read_typed(const struct reading *reading, char *text, void *field)
         return read_number(reading, text, false, field);
     case VALUE_SHARE:
         return read_share(reading, text, field);
+    case VALUE_DECIBELS:
+        return read_decibels(reading, text, field);
     case VALUE_LENGTH_UNIT:
     case VALUE_ANGLE_UNIT:
         return read_unit(reading, text, field);

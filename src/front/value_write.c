@@ -29,6 +29,8 @@ static void write_number(enum value_type type, double value, struct strbuf *text
         [VALUE_LENGTH_UNIT] = UNIT_LENGTH, [VALUE_ANGLE_UNIT] = UNIT_ANGLE};
     if (type == VALUE_NUMBER)
         strbuf_puts(text, units_exact_number(value, 0).text);
+    else if (type == VALUE_DECIBELS)
+        strbuf_printf(text, "%s dB", units_exact_number(value, 0).text);
     else if (type == VALUE_SHARE)
         strbuf_printf(text, "%s%%", units_exact_number(value, -2).text);
     else if (type == VALUE_LENGTH_UNIT || type == VALUE_ANGLE_UNIT)

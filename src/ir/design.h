@@ -160,7 +160,7 @@ struct tolerances_spec {
     bool typical;
     bool assumed[ERROR_COUNT]; /* taken from a preset */
     int trials;
-    double accept; /* 0 for none */
+    double accept; /* 0 for none; for task="image" a PSNR in dB */
 };
 
 struct material_spec {

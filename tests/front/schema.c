@@ -1,0 +1,138 @@
+/* Writes the XML Schema from the language's table. */
+#include "tests/front/schema.h"
+
+#include "base/numeric.h"
+#include "front/language.h"
+
+#include <string.h>
+
+#define NUMBER "[+\\-]?([0-9]+\\.?[0-9]*|\\.[0-9]+)([eE][+\\-]?[0-9]+)?"
+#define METRES "m|cm|mm|um|\u00b5m|\u03bcm|nm"
+#define RADIANS "deg|\u00b0|rad|mrad|pi"
+#define LENGTH NUMBER " ?(" METRES "|lambda|\u03bb)"
+
+static const struct {
+    const char *name, *pattern; /* no pattern for the schema's own types */
+} types[] = {
+    [VALUE_TEXT] = {"xs:string", NULL},
+    [VALUE_PATH] = {"xs:string", NULL},
+    [VALUE_SIGN] = {"sign", "[+\\-]?1|[+\\-]"},
+    [VALUE_SEED] = {"xs:unsignedLong", NULL},
+    [VALUE_NUMBER] = {"number", NUMBER},
+    [VALUE_SHARE] = {"share", NUMBER " ?%"},
+    [VALUE_DECIBELS] = {"decibels", NUMBER " ?dB"},
+    [VALUE_LENGTH] = {"length", LENGTH},
+    [VALUE_FREQUENCY] = {"frequency", NUMBER " ?(THz|GHz)"},
+    [VALUE_ANGLE] = {"angle", NUMBER " ?(" RADIANS ")"},
+    [VALUE_POWER] = {"power", NUMBER " ?[mu\u00b5\u03bcnp]?W"},
+    [VALUE_LENGTH_UNIT] = {"length-unit", METRES},
+    [VALUE_ANGLE_UNIT] = {"angle-unit", RADIANS},
+    [VALUE_SIZE] = {"size", LENGTH "( ?x ?" LENGTH ")?"},
+    [VALUE_PAIR] = {"pair", NUMBER " ?, ?" NUMBER},
+    [VALUE_SHAPE] = {"pixels", "[0-9]+( ?x ?[0-9]+)?"},
+    [VALUE_LENGTHS] = {"lengths", LENGTH "( ?, ?" LENGTH ")*"},
+    [VALUE_NUMBERS] = {"numbers", NUMBER "( ?, ?" NUMBER ")*"},
+};
+
+static void write_words(const struct attribute *attribute, struct strbuf *xsd)
+{
+    const char *words[MOST_WORDS] = {"yes", "no"};
+    size_t count = attribute->type == VALUE_SWITCH ? 2 : language_words(attribute, words);
+    for (size_t i = 0; i < count; i++)
+        if (words[i][0])
+            strbuf_printf(xsd, "        <xs:enumeration value=\"%s\"/>\n", words[i]);
+}
+
+static void write_set(const struct attribute *attribute, struct strbuf *xsd)
+{
+    const char *words[MOST_WORDS], *separator = "";
+    size_t count = language_words(attribute, words);
+    strbuf_printf(xsd, "        <xs:pattern value=\"%s((", attribute->fallback ? "" : "none|");
+    for (size_t i = 0; i < count; i++)
+        if (words[i][0]) {
+            strbuf_printf(xsd, "%s%s", separator, words[i]);
+            separator = "|";
+        }
+    strbuf_puts(xsd, "),? ?)+\"/>\n");
+}
+
+static void write_own_type(const struct attribute *attribute, struct strbuf *xsd)
+{
+    bool whole = attribute->type >= VALUE_INT;
+    strbuf_printf(xsd, ">\n      <xs:simpleType><xs:restriction base=\"xs:%s\">\n",
+                  whole ? "integer" : "token");
+    if (whole)
+        strbuf_printf(
+            xsd, "        <xs:minInclusive value=\"%.0f\"/><xs:maxInclusive value=\"%.0f\"/>\n",
+            attribute->least, attribute->most);
+    else if (attribute->type == VALUE_WORDS)
+        write_set(attribute, xsd);
+    else
+        write_words(attribute, xsd);
+    strbuf_puts(xsd, "      </xs:restriction></xs:simpleType>\n    </xs:attribute>\n");
+}
+
+static void write_attribute(const struct element *element, const struct attribute *attribute,
+                            struct strbuf *xsd)
+{
+    const struct attribute *other = language_alternative(element, attribute);
+    if (other && other < attribute)
+        return;
+    strbuf_printf(xsd, "    <xs:attribute name=\"%s\"", attribute->name);
+    if (attribute->flags & REQUIRED)
+        strbuf_puts(xsd, " use=\"required\"");
+    if (attribute->fallback)
+        strbuf_printf(xsd, " default=\"%s\"", attribute->fallback);
+    if (other)
+        strbuf_printf(xsd,
+                      ">\n      <xs:simpleType><xs:union memberTypes=\"share %s\"/>"
+                      "</xs:simpleType>\n    </xs:attribute>\n",
+                      other->type == VALUE_LONG ? "xs:unsignedInt" : types[other->type].name);
+    else if (types[attribute->type].name)
+        strbuf_printf(xsd, " type=\"%s\"/>\n", types[attribute->type].name);
+    else
+        write_own_type(attribute, xsd);
+}
+
+static void write_children(const struct element *parent, struct strbuf *xsd)
+{
+    bool open = false;
+    for (const struct element *child = language + 1; child < language + language_size; child++) {
+        if (strcmp(child->parent, parent->name) != 0)
+            continue;
+        if (!open && child->listing)
+            strbuf_printf(xsd, "    <xs:choice minOccurs=\"0\" maxOccurs=\"%d\">\n",
+                          child->listing->most);
+        else if (!open)
+            strbuf_puts(xsd, "    <xs:all>\n");
+        open = true;
+        strbuf_printf(xsd, "      <xs:element name=\"%s\" type=\"%s\"%s/>\n", child->name,
+                      child->name, child->listing || child->example ? "" : " minOccurs=\"0\"");
+    }
+    if (open)
+        strbuf_puts(xsd, parent->parent ? "    </xs:choice>\n" : "    </xs:all>\n");
+}
+
+void schema_write(struct strbuf *xsd)
+{
+    strbuf_puts(xsd,
+                "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
+                "<!-- The design language of d2nnc, for editors; d2nnc-design(5) explains it.\n"
+                "     Generated from the compiler's own table by tests/front/test_language. -->\n"
+                "<xs:schema xmlns:xs=\"http://www.w3.org/2001/XMLSchema\">\n"
+                "  <xs:element name=\"design\" type=\"design\"/>\n");
+    for (const struct element *element = language; element < language + language_size; element++) {
+        strbuf_printf(xsd, "  <xs:complexType name=\"%s\">\n", element->name);
+        write_children(element, xsd);
+        for (size_t i = 0; i < element->attribute_count; i++)
+            write_attribute(element, &element->attributes[i], xsd);
+        strbuf_puts(xsd, "  </xs:complexType>\n");
+    }
+    for (size_t i = 0; i < COUNT_OF(types); i++)
+        if (types[i].pattern)
+            strbuf_printf(xsd,
+                          "  <xs:simpleType name=\"%s\"><xs:restriction base=\"xs:token\">\n"
+                          "    <xs:pattern value=\"%s\"/>\n  </xs:restriction></xs:simpleType>\n",
+                          types[i].name, types[i].pattern);
+    strbuf_puts(xsd, "</xs:schema>\n");
+}
