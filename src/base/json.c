@@ -1,6 +1,8 @@
 /* Building JSON documents with Jansson. */
 #include "base/json.h"
 
+#include "base/text.h"
+
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -41,25 +43,6 @@ void json_add_bool(struct json_cursor parent, const char *key, bool value)
     add(parent, key, json_boolean(value));
 }
 
-/* The length of the UTF-8 character at `text`, or 0 if there is none. */
-static size_t character_length(const unsigned char *text)
-{
-    if (text[0] < 0x80)
-        return 1;
-    if (text[0] < 0xC2 || text[0] > 0xF4)
-        return 0;
-    size_t length = text[0] < 0xE0 ? 2 : text[0] < 0xF0 ? 3 : 4;
-    /* The second byte rules out overlong forms, surrogates and what lies past U+10FFFF. */
-    unsigned least = text[0] == 0xE0 ? 0xA0 : text[0] == 0xF0 ? 0x90 : 0x80;
-    unsigned most = text[0] == 0xED ? 0x9F : text[0] == 0xF4 ? 0x8F : 0xBF;
-    if (text[1] < least || text[1] > most)
-        return 0;
-    for (size_t i = 2; i < length; i++)
-        if ((text[i] & 0xC0) != 0x80)
-            return 0;
-    return length;
-}
-
 void json_add_string(struct json_cursor parent, const char *key, const char *value)
 {
     if (!value) {
@@ -68,7 +51,7 @@ void json_add_string(struct json_cursor parent, const char *key, const char *val
     }
     struct strbuf text = {0};
     while (*value) {
-        size_t length = character_length((const unsigned char *)value);
+        size_t length = text_character_length(value);
         if (length)
             strbuf_append(&text, value, length);
         else

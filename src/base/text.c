@@ -234,6 +234,25 @@ bool text_read(const char *path, size_t limit, struct strbuf *text, struct diag 
     return text_close(file) && (!text->failed || diag_no_memory(diag));
 }
 
+size_t text_character_length(const char *start)
+{
+    const unsigned char *text = (const unsigned char *)start;
+    if (text[0] < 0x80)
+        return 1;
+    if (text[0] < 0xC2 || text[0] > 0xF4)
+        return 0;
+    size_t length = text[0] < 0xE0 ? 2 : text[0] < 0xF0 ? 3 : 4;
+    /* The second byte rules out overlong forms, surrogates and what lies past U+10FFFF. */
+    unsigned least = text[0] == 0xE0 ? 0xA0 : text[0] == 0xF0 ? 0x90 : 0x80;
+    unsigned most = text[0] == 0xED ? 0x9F : text[0] == 0xF4 ? 0x8F : 0xBF;
+    if (text[1] < least || text[1] > most)
+        return 0;
+    for (size_t i = 2; i < length; i++)
+        if ((text[i] & 0xC0) != 0x80)
+            return 0;
+    return length;
+}
+
 static int lower(char c)
 {
     return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c;

@@ -26,6 +26,8 @@ bool text_close(struct text_file *file);
 
 bool text_same(const char *a, const char *b);              /* ignoring case */
 bool text_ends_with(const char *text, const char *ending); /* ignoring case */
+/* The length of the UTF-8 character at `start`, or 0 if there is none. */
+size_t text_character_length(const char *start);
 /* Cuts white space from both ends, in place. */
 char *text_trim(char *text);
 /* The candidate that `word` is likely to be a slip for, or NULL. */

@@ -8,24 +8,6 @@
 #include <math.h>
 #include <string.h>
 
-/* The length of the well-formed character that `text` starts with, or 0. */
-static int character_length(const unsigned char *text)
-{
-    if (text[0] < 0x80)
-        return 1;
-    if (text[0] < 0xC2 || text[0] > 0xF4)
-        return 0;
-    int length = text[0] < 0xE0 ? 2 : text[0] < 0xF0 ? 3 : 4;
-    unsigned code = text[0] & (0xFFU >> (length + 1));
-    for (int i = 1; i < length; i++) {
-        if ((text[i] & 0xC0) != 0x80)
-            return 0;
-        code = code << 6 | (text[i] & 0x3F);
-    }
-    unsigned least = length == 4 ? 0x10000 : length == 3 ? 0x800 : 0x80;
-    return code >= least && code <= 0x10FFFF && (code < 0xD800 || code > 0xDFFF) ? length : 0;
-}
-
 /* The Latin-1 letter that `text` starts with, written as macOS does in file names: a plain letter
  * and then its accent, U+0300 and up. 0 if there is none. */
 static unsigned char composed_letter(const unsigned char *text)
@@ -52,7 +34,7 @@ static unsigned char composed_letter(const unsigned char *text)
 static void clean_name(const char *name, char clean[2 * MAX_LABEL_LENGTH + 1])
 {
     for (const unsigned char *at = (const unsigned char *)name; *at;) {
-        int length = character_length(at);
+        size_t length = text_character_length((const char *)at);
         unsigned char latin = length ? composed_letter(at) : *at;
         if (*at < ' ') {
             *clean++ = ' ';

@@ -39,7 +39,8 @@ bool packed_file(const char *path, struct packed *packed, struct diag *diag)
     FILE *file = packed_open(path, diag);
     if (!file)
         return false;
-    bool gzipped = getc(file) == GZIP_FIRST_BYTE && getc(file) == 0x8B;
+    uint8_t magic[2];
+    bool gzipped = fread(magic, 2, 1, file) == 1 && magic[0] == GZIP_FIRST_BYTE && magic[1] == 0x8B;
     fclose(file);
     *packed = (struct packed){path, .packing = gzipped ? PACKING_GZIP : PACKING_NONE,
                               .size = (uint64_t)status.st_size};

@@ -14,8 +14,8 @@ struct packed {
     const char *path;
     const char *member; /* its name in the archive; NULL for a whole file */
     enum packing packing;
-    uint64_t offset, size; /* in the file */
     uint32_t crc;          /* of a member's unpacked bytes */
+    uint64_t offset, size; /* in the file */
 };
 
 /* Describes a whole file, gzipped or not, whatever its name. */

@@ -70,7 +70,11 @@ static bool visit(struct walk *walk, const char *path)
             walk->tree->a_foreign = path;
         return !tree_is_png(path) || add_file(walk, path);
     }
-    if (leads_back(walk, &status))
+    const char *mark = raw_join(walk->raw, path, FOLDER_PRIVATE);
+    if (!mark)
+        return false;
+    /* An output folder among the classes has pictures of masks. */
+    if (leads_back(walk, &status) || (walk->depth > 0 && path_is_directory(mark)))
         return true;
     struct listing listing;
     bool ok = raw_list(walk->raw, path, &listing);

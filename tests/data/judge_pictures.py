@@ -57,6 +57,8 @@ class Pictures(Judge):
             self.path("set/" + stray).write_text("stray")
         self.path("set/cat/loop").symlink_to(self.path("set"))
         self.save("set/overview.png", X[0])
+        self.save("set/layers/layer_01.png", X[0])
+        self.path("set/layers/.d2nnc").mkdir()
         data = self.load(self.path("set"))
         self.same(data.sets, X, NAMES)
         self.assertIn("photo.JPG:0: warning", data.said)
