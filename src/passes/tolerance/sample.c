@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LEAST_POOL = 200, LEAST_IMAGES = 16, USUAL_UNITS = 32, MOST_UNITS = 300 };
+enum { LEAST_STOCK = 200, LEAST_IMAGES = 16, USUAL_UNITS = 32, MOST_UNITS = 300 };
 /* Calls closer than this are drawn about equally often. */
 #define CLOSE_CALL 0.04
 /* The share of the draws that is spread evenly, which bounds the weight of any image. */
@@ -39,43 +39,44 @@ static int by_lead(const void *a, const void *b)
 }
 
 /* Without readings, as behind an electronic head, all images have the same chance. */
-static void list_entrants(const struct design *design, struct pool *pool, struct score_request seen)
+static void list_entrants(const struct design *design, struct stock *stock,
+                          struct score_request seen)
 {
-    size_t count = pool->images.count, stride = (size_t)design_readings(design);
+    size_t count = stock->images.count, stride = (size_t)design_readings(design);
     double sum = 0;
     for (size_t i = 0; i < count; i++) {
-        int label = pool->images.label[i];
+        int label = stock->images.label[i];
         double lead = seen.readings ? lead_of(design, seen.readings + i * stride, label) : 1;
-        pool->entrants[i] =
+        stock->entrants[i] =
             (struct entrant){i, seen.predictions[i] == label, lead, pow(lead + CLOSE_CALL, -1.5)};
-        sum += pool->entrants[i].chance;
+        sum += stock->entrants[i].chance;
     }
-    for (struct entrant *entrant = pool->entrants; entrant < pool->entrants + count; entrant++)
+    for (struct entrant *entrant = stock->entrants; entrant < stock->entrants + count; entrant++)
         entrant->chance = (1 - EVEN_SHARE) * entrant->chance / sum + EVEN_SHARE / (double)count;
-    qsort(pool->entrants, count, sizeof *pool->entrants, by_lead);
+    qsort(stock->entrants, count, sizeof *stock->entrants, by_lead);
 }
 
-static bool score_pool(struct study *study, struct pool *pool)
+static bool score_stock(struct study *study, struct stock *stock)
 {
     const struct design *design = study->job->design;
-    size_t count = pool->images.count;
+    size_t count = stock->images.count;
     struct score_request request = {0};
     if (design->task == TASK_IMAGE)
-        return study_score(study, &study->build, NULL, &pool->images, request, &pool->merit);
+        return study_score(study, &study->build, NULL, &stock->images, request, &stock->merit);
     request.predictions = ARENA_NEW(&study->arena, uint16_t, count);
     if (design->sensor.pixels.columns == 0)
         request.readings =
             arena_alloc(&study->arena, count, design_readings(design) * sizeof(float));
-    pool->entrants = ARENA_NEW(&study->arena, struct entrant, count);
+    stock->entrants = ARENA_NEW(&study->arena, struct entrant, count);
     if (study->arena.failed)
         return diag_no_memory(study->job->diag);
-    if (!study_score(study, &study->build, NULL, &pool->images, request, &pool->merit))
+    if (!study_score(study, &study->build, NULL, &stock->images, request, &stock->merit))
         return false;
-    list_entrants(design, pool, request);
+    list_entrants(design, stock, request);
     return true;
 }
 
-bool pool_open(struct study *study, double seconds)
+bool stock_open(struct study *study, double seconds)
 {
     const struct job *job = study->job;
     const struct images *images = &job->data->validation;
@@ -85,31 +86,31 @@ bool pool_open(struct study *study, double seconds)
                      "set some images aside with validation",
                      "with no validation set, the sweeps and the budget use training images");
     }
-    size_t count = study_affordable(study, images, seconds, LEAST_POOL);
+    size_t count = study_affordable(study, images, seconds, LEAST_STOCK);
     if (!journal_settle(&study->journal, &count, images->count))
         return false;
-    study->pool.images = images_slice(images, 0, count);
-    return score_pool(study, &study->pool);
+    study->stock.images = images_slice(images, 0, count);
+    return score_stock(study, &study->stock);
 }
 
 /* Systematic sampling: draws at equal steps of cumulative chance, dealt to the units in turn, so
  * that each unit sees the whole range of leads. */
 static bool draw_images(struct study *study, struct sample *sample)
 {
-    const struct pool *pool = &study->pool;
+    const struct stock *stock = &study->stock;
     size_t draws = sample->images * (size_t)sample->units, image = 0;
     sample->drawn = ARENA_NEW(&study->arena, struct entrant, draws);
-    sample->grey = arena_alloc(&study->arena, sample->images, shape_area(pool->images.shape));
+    sample->grey = arena_alloc(&study->arena, sample->images, shape_area(stock->images.shape));
     sample->label = ARENA_NEW(&study->arena, uint16_t, sample->images);
     sample->prediction = ARENA_NEW(&study->arena, uint16_t, sample->images);
     if (study->arena.failed)
         return diag_no_memory(study->job->diag);
     struct random random = random_stream(study->job->design->seed, sample->purpose, UINT64_MAX);
-    double offset = random_uniform(&random), reach = pool->entrants[0].chance;
+    double offset = random_uniform(&random), reach = stock->entrants[0].chance;
     for (size_t i = 0; i < draws; i++) {
-        while (reach * (double)draws <= (double)i + offset && image + 1 < pool->images.count)
-            reach += pool->entrants[++image].chance;
-        sample->drawn[i] = pool->entrants[image];
+        while (reach * (double)draws <= (double)i + offset && image + 1 < stock->images.count)
+            reach += stock->entrants[++image].chance;
+        sample->drawn[i] = stock->entrants[image];
     }
     return true;
 }
@@ -117,23 +118,23 @@ static bool draw_images(struct study *study, struct sample *sample)
 bool sample_plan(struct study *study, const char *purpose, double seconds, int least_units,
                  struct sample *sample)
 {
-    const struct pool *pool = &study->pool;
+    const struct stock *stock = &study->stock;
     /* Units differ more than images do, but setting them up should not take most of the time. */
-    double shortest = fmax(3 * study_cost(study, &pool->images, 1),
-                           study_cost(study, &pool->images, LEAST_IMAGES));
+    double shortest = fmax(3 * study_cost(study, &stock->images, 1),
+                           study_cost(study, &stock->images, LEAST_IMAGES));
     double usual = fmin(USUAL_UNITS, seconds / shortest);
-    double whole = seconds / study_cost(study, &pool->images, pool->images.count);
+    double whole = seconds / study_cost(study, &stock->images, stock->images.count);
     size_t units = (size_t)clamp(fmax(usual, whole), least_units, MOST_UNITS);
-    size_t images = study_affordable(study, &pool->images, seconds / (double)units, LEAST_IMAGES);
+    size_t images = study_affordable(study, &stock->images, seconds / (double)units, LEAST_IMAGES);
     if (!journal_settle(&study->journal, &units, MOST_UNITS) ||
-        !journal_settle(&study->journal, &images, pool->images.count))
+        !journal_settle(&study->journal, &images, stock->images.count))
         return false;
-    *sample = (struct sample){purpose, (int)units, images, .merit = pool->merit};
-    if (images == pool->images.count)
+    *sample = (struct sample){purpose, (int)units, images, .merit = stock->merit};
+    if (images == stock->images.count)
         return true;
-    if (pool->entrants)
+    if (stock->entrants)
         return draw_images(study, sample);
-    struct images first = images_slice(&pool->images, 0, images);
+    struct images first = images_slice(&stock->images, 0, images);
     return study_score(study, &study->build, NULL, &first, (struct score_request){0},
                        &sample->merit);
 }
@@ -141,14 +142,14 @@ bool sample_plan(struct study *study, const char *purpose, double seconds, int l
 static bool weighted_loss(struct study *study, const struct sample *sample, int index,
                           const struct unit *unit, double *loss)
 {
-    const struct pool *pool = &study->pool;
+    const struct stock *stock = &study->stock;
     const struct entrant *drawn = sample->drawn + index;
-    size_t area = shape_area(pool->images.shape), stride = (size_t)sample->units;
+    size_t area = shape_area(stock->images.shape), stride = (size_t)sample->units;
     for (size_t i = 0; i < sample->images; i++) {
-        memcpy(sample->grey + i * area, pool->images.grey + drawn[i * stride].image * area, area);
-        sample->label[i] = pool->images.label[drawn[i * stride].image];
+        memcpy(sample->grey + i * area, stock->images.grey + drawn[i * stride].image * area, area);
+        sample->label[i] = stock->images.label[drawn[i * stride].image];
     }
-    struct images images = {sample->images, pool->images.shape, .grey = sample->grey,
+    struct images images = {sample->images, stock->images.shape, .grey = sample->grey,
                             .label = sample->label};
     double accuracy = 0, sum = 0;
     if (!study_score(study, &study->build, unit, &images,
@@ -158,14 +159,14 @@ static bool weighted_loss(struct study *study, const struct sample *sample, int 
         int lost = drawn[i * stride].right - (sample->prediction[i] == sample->label[i]);
         sum += lost / drawn[i * stride].chance;
     }
-    *loss = sum / ((double)sample->images * (double)pool->images.count);
+    *loss = sum / ((double)sample->images * (double)stock->images.count);
     return true;
 }
 
 static bool plain_loss(struct study *study, const struct sample *sample, const struct unit *unit,
                        double *loss)
 {
-    struct images first = images_slice(&study->pool.images, 0, sample->images);
+    struct images first = images_slice(&study->stock.images, 0, sample->images);
     double merit = 0;
     if (!study_score(study, &study->build, unit, &first, (struct score_request){0}, &merit))
         return false;

@@ -1,20 +1,20 @@
 /* Measuring a loss cheaply. Small errors only turn the images that a perfect unit nearly gets
  * wrong, or nearly right. So each unit sees a few images of its own, with close calls drawn more
- * often and weighted down in proportion: an unbiased estimate of its loss on the whole pool. */
+ * often and weighted down in proportion: an unbiased estimate of its loss on the whole stock. */
 #ifndef PASSES_TOLERANCE_SAMPLE_H
 #define PASSES_TOLERANCE_SAMPLE_H
 
 #include "passes/tolerance/study.h"
 
-/* Fills in study->pool, in about so many seconds. */
-bool pool_open(struct study *study, double seconds);
+/* Fills in study->stock, in about so many seconds. */
+bool stock_open(struct study *study, double seconds);
 
 /* Its arrays lie in the study's arena. */
 struct sample {
     const char *purpose; /* of its units' draws */
     int units;
     size_t images;         /* for each unit */
-    struct entrant *drawn; /* [image][unit]; NULL when all see the pool's first images */
+    struct entrant *drawn; /* [image][unit]; NULL when all see the stock's first images */
     double merit;          /* in that case, of a perfect unit */
     uint8_t *grey;         /* the rest is room for one unit's images */
     uint16_t *label, *prediction;

@@ -13,7 +13,7 @@ struct entrant {
 };
 
 /* The validation images that sweeps and the search draw from, as a perfect unit sees them. */
-struct pool {
+struct stock {
     struct images images;
     double merit;
     struct entrant *entrants; /* one for each image; NULL with task="image" */
@@ -26,7 +26,7 @@ struct study {
     struct journal journal;
     struct build build;
     struct images test; /* of each trial */
-    struct pool pool;
+    struct stock stock;
     double margin; /* the loss that a unit can bear and still count in the yield */
     double
         serious_loss; /* the loss by which errors are compared: the margin, unless it is slight */

@@ -123,7 +123,7 @@ static void insert_point(const struct study *study, struct sweep *sweep, double 
         sweep->size[point] = sweep->size[point - 1];
         sweep->accuracy[point] = sweep->accuracy[point - 1];
     }
-    double merit = study->pool.merit - loss;
+    double merit = study->stock.merit - loss;
     sweep->size[point] = size;
     sweep->accuracy[point] = study->job->design->task == TASK_IMAGE ? merit : clamp(merit, 0, 1);
 }
@@ -210,7 +210,7 @@ bool study_sweeps(struct study *study, double seconds)
     if (!sample_plan(study, "tolerance sweep", seconds / total, LEAST_UNITS, &sample))
         return false;
     result->sweep_samples =
-        MIN(sample.images * (sample.drawn ? (size_t)sample.units : 1), study->pool.images.count);
+        MIN(sample.images * (sample.drawn ? (size_t)sample.units : 1), study->stock.images.count);
     study_begin(study, "sweeps", total * sample.units);
     for (int i = 0; i < result->sweep_count; i++)
         if (!sweep_sizes(study, &sample, points, &result->sweeps[i]) ||

@@ -11,7 +11,7 @@ enum { LEAST_ALLOWANCE = 25 };
 /* A trial that would take twice as long as this is cut to fewer images. */
 #define TRIAL_SECONDS 4.0
 /* How the later stages share their time. The rest is for scoring perfect units. */
-#define POOL_SHARE 0.03
+#define STOCK_SHARE 0.03
 #define SWEEP_SHARE 0.30
 #define SEARCH_SHARE 0.24
 #define CHECK_SHARE 0.40
@@ -101,7 +101,7 @@ static bool explore(struct study *study, int trials)
     const struct design *design = study->job->design;
     int allowance = MAX(trials, LEAST_ALLOWANCE);
     double seconds = allowance * study_cost(study, &study->test, study->test.count);
-    if (!pool_open(study, POOL_SHARE * seconds) || !study_sweeps(study, SWEEP_SHARE * seconds))
+    if (!stock_open(study, STOCK_SHARE * seconds) || !study_sweeps(study, SWEEP_SHARE * seconds))
         return false;
     if (study->margin > 1e-9)
         return study_budget(study, SEARCH_SHARE * seconds, (int)(CHECK_SHARE * allowance));
