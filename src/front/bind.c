@@ -152,7 +152,7 @@ static bool bind_entry(struct reader *reader, const struct element *element,
 
 static bool flooded(const struct reader *reader)
 {
-    return reader->diag->errors >= MOST_ERRORS;
+    return reader->diag->errors - reader->earlier_errors >= MOST_ERRORS;
 }
 
 /* A misspelt attribute is not also reported as missing. */

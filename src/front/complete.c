@@ -188,7 +188,8 @@ void complete_design(struct reader *reader)
     struct design *design = &reader->draft.design;
     complete_name(design);
     design->tolerances.present = design_given(design, "tolerances");
-    if (reader_sound(reader, "source"))
+    /* A length in lambda fails with no message of its own when there is no wavelength. */
+    if (reader_sound(reader, "source") || reader->diag->errors == reader->earlier_errors)
         complete_source(reader);
     if (reader_sound(reader, "data"))
         complete_data(reader);

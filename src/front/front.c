@@ -48,12 +48,11 @@ static bool read_tree(struct reader *reader, const char *const *settings, int se
 bool front_read(const char *path, const char *const *settings, int setting_count,
                 struct design *design, struct diag *diag)
 {
-    int errors = diag->errors;
-    struct reader reader = {.diag = diag};
+    struct reader reader = {.earlier_errors = diag->errors, .diag = diag};
     reader.draft.design.path = arena_strdup(&reader.draft.design.arena, path);
     bool read = reader.draft.design.path ? read_tree(&reader, settings, setting_count)
                                          : diag_no_memory(diag);
-    bool valid = read && diag->errors == errors;
+    bool valid = read && diag->errors == reader.earlier_errors;
     if (valid)
         bind_drop_idle(&reader);
     *design = reader.draft.design;
@@ -82,8 +81,11 @@ static void shape_picture(struct design *design, const struct images *images)
     struct sensor_spec *sensor = &design->sensor;
     if (sensor->pixels.columns == 0)
         sensor->pixels = images->target_shape.columns ? images->target_shape : images->shape;
+    struct vec2 object = design->input.size;
+    struct shape in = images->shape, out = sensor->pixels;
+    bool alike = (double)in.columns * out.rows == (double)in.rows * out.columns;
     if (sensor->size.x == 0)
-        sensor->size = design->input.size;
+        sensor->size = alike ? object : layout_fit(fmin(object.x, object.y), out);
 }
 
 static void take_data(struct design *design, const struct dataset *data, struct diag *diag)

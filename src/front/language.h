@@ -76,9 +76,9 @@ struct condition {
 struct attribute {
     const char *name;
     enum value_type type;
+    unsigned flags;
     size_t offset; /* in the draft, or in a listed element's record */
     double least, most;
-    unsigned flags;
     const char *fallback;     /* the default, as it would be written; or NULL */
     const char *const *words; /* ends in NULL; "" skips a value */
     const char *excludes;     /* an attribute that this one stands in place of */
@@ -98,8 +98,8 @@ struct element {
     size_t attribute_count;
     const char *example; /* for an element that a design must have */
     enum process process;
-    const struct listing *listing;
     enum head_step_kind step; /* a child of <head> */
+    const struct listing *listing;
 };
 
 /* <design> comes first, then <source> with its channels, which say what "lambda" is. */

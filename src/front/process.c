@@ -265,6 +265,11 @@ static void set_aside_process(struct merging *merge)
     design->formats = 0;
     design->kit = design->tolerances.typical = false;
     design->verify_model = OPTICS_AUTOMATIC;
+}
+
+static void set_aside_errors(struct merging *merge)
+{
+    struct design *design = merge->design;
     for (int kind = 0; kind < ERROR_COUNT; kind++) {
         if (kind == ERROR_INPUT_SHIFT || kind == ERROR_DETECTOR_SHIFT ||
             kind == ERROR_DETECTOR_NOISE || design->tolerances.errors.size[kind] == 0)
@@ -285,7 +290,8 @@ void process_complete(struct reader *reader)
         if (design->process && language[i].process == design->process)
             merge.element = language[i].name;
     merge.node = design->process ? node_child(reader->root, merge.element, 0) : NULL;
-    if (design->layers.count == 0 && reader_sound(reader, "layers"))
+    bool imager = design->layers.count == 0 && reader_sound(reader, "layers");
+    if (imager)
         set_aside_process(&merge);
     if (design->process == PROCESS_PRINT || design->process == PROCESS_LITHOGRAPHY)
         merge_material(&merge);
@@ -294,6 +300,8 @@ void process_complete(struct reader *reader)
     if (design->process == PROCESS_SLM)
         merge_device(&merge);
     complete_tolerances(&merge);
+    if (imager)
+        set_aside_errors(&merge);
     preset_free(&merge.material);
     preset_free(&merge.machine);
 }

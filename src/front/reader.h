@@ -13,12 +13,13 @@ struct reader {
     struct node *root;
     double lambda;      /* as value_read takes it */
     unsigned broken;    /* a bit for each element of the language that had an error */
+    int earlier_errors; /* that `diag` had before this design */
     struct arena arena; /* owns the tree */
     struct diag *diag;
 };
 
 /* settings.c: applies one "element.attribute=value" to the tree. */
-void settings_apply(struct reader *reader, const char *setting);
+void settings_apply(struct reader *reader, const char *text);
 
 /* bind.c: fills the draft from the tree. */
 void bind_design(struct reader *reader);

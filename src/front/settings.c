@@ -56,6 +56,13 @@ static struct node *find_node(struct reader *reader, const struct element *eleme
     return node || !parent ? node : node_add_child(parent, element->name, place, &reader->arena);
 }
 
+static bool is_written(const struct reader *reader, const struct element *element)
+{
+    const struct node *parent =
+        element->listing ? node_child(reader->root, element->parent, 0) : reader->root;
+    return !element->parent || node_child(parent, element->name, 0);
+}
+
 static void apply(struct reader *reader, const struct setting *setting)
 {
     const struct element *element = language_element(setting->element);
@@ -70,8 +77,7 @@ static void apply(struct reader *reader, const struct setting *setting)
                                  reader->diag);
         return;
     }
-    if (!*setting->value && element->parent && !element->listing &&
-        !node_child(reader->root, element->name, 0))
+    if (!*setting->value && !is_written(reader, element))
         return;
     struct node *node = find_node(reader, element, setting->number, setting->place);
     if (!node)

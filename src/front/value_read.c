@@ -156,8 +156,9 @@ static struct shown show(enum value_type type, double value)
     return type >= VALUE_LENGTH ? units_show(measures[type].dimension, value) : shown;
 }
 
-static bool in_range(const struct reading *reading, enum value_type type, double value)
+static bool in_range(const struct reading *reading, enum value_type type, double *number)
 {
+    double value = *number += 0.0; /* -0 becomes 0 */
     const struct attribute *attribute = reading->attribute;
     if (value >= attribute->least && value <= attribute->most)
         return true;
@@ -212,7 +213,7 @@ static bool read_number(const struct reading *reading, const char *text, bool wh
         HINT(reading, "write a bare %snumber, with no unit", whole ? "whole " : "");
         return REFUSE(reading, "this is not a %snumber", whole ? "whole " : "plain ");
     }
-    return in_range(reading, VALUE_NUMBER, *value);
+    return in_range(reading, VALUE_NUMBER, value);
 }
 
 static bool read_share(const struct reading *reading, const char *text, double *value)
@@ -226,7 +227,7 @@ static bool read_share(const struct reading *reading, const char *text, double *
         return REFUSE(reading, "a share needs its unit, %%");
     }
     (void)units_number(text, -2, value);
-    return in_range(reading, VALUE_SHARE, *value);
+    return in_range(reading, VALUE_SHARE, value);
 }
 
 static bool read_decibels(const struct reading *reading, const char *text, double *value)
@@ -235,7 +236,7 @@ static bool read_decibels(const struct reading *reading, const char *text, doubl
     if (!unit)
         return false;
     HINT(reading, "write a PSNR as in \"20 dB\"");
-    return text_same(unit, "dB") ? in_range(reading, VALUE_DECIBELS, *value)
+    return text_same(unit, "dB") ? in_range(reading, VALUE_DECIBELS, value)
                                  : REFUSE(reading, "\"%.40s\" is not its unit", unit);
 }
 
@@ -259,7 +260,7 @@ static bool in_wavelengths(const struct reading *reading, double *value)
 {
     *value *= reading->lambda;
     if (reading->lambda != 0)
-        return !isnan(reading->lambda) && in_range(reading, VALUE_LENGTH, *value);
+        return !isnan(reading->lambda) && in_range(reading, VALUE_LENGTH, value);
     HINT(reading, "use m, cm, mm, um or nm");
     return REFUSE(reading, "the first wavelength is what defines lambda");
 }
@@ -285,7 +286,7 @@ static bool read_quantity(const struct reading *reading, enum value_type type, c
     if (type == VALUE_LENGTH && (text_same(unit, "lambda") || strcmp(unit, "\u03bb") == 0))
         return in_wavelengths(reading, value);
     if (units_quantity(measure->dimension, text, unit, value))
-        return in_range(reading, type, *value);
+        return in_range(reading, type, value);
     HINT(reading, "the units are %s", measure->units);
     return REFUSE(reading, "\"%.40s\" is not a unit of %s", unit, strchr(measure->name, ' ') + 1);
 }

@@ -62,6 +62,7 @@ static const char *const spellings[][2] = {
     {"data.train-limit=10000", "data.train-limit=1e4"},
     {"data.validation=10%", "data.validation=10 %"},
     {"tolerances.lateral=0.3 mm", "tolerances.lateral=\u00b10.3 mm"},
+    {"tolerances.tilt=0 deg", "tolerances.tilt=-0 deg;channel.frequency="},
     {"tolerances.tilt=1 deg", "tolerances.tilt=1\u00b0"},
     {"slm.device=pluto;slm.incidence=-5 deg", "slm.device=PLUTO;slm.incidence=\u22125 deg"},
     {"print.n=1.5;print.formats=stl 3mf", "print.n=1.5;print.formats=3MF, STL"},
@@ -239,10 +240,11 @@ START_TEST(a_perfect_imager_sets_the_process_aside)
 {
     struct design design =
         load(LEAST PRINT "<head type='fc'/><tolerances axial='1 mm' input-shift='1 mm'/>",
-             "layers.count=0");
+             "layers.count=0;tolerances.wavelength=1 um");
     assert_message("<print> has nothing to make");
     ck_assert(design.process == PROCESS_IDEAL && design_z(&design, 0) == 0);
     ck_assert(design.tolerances.errors.size[ERROR_AXIAL] == 0);
+    ck_assert(design.tolerances.errors.size[ERROR_WAVELENGTH] == 0);
     ck_assert(design.tolerances.errors.size[ERROR_INPUT_SHIFT] == 1e-3);
     design_free(&design);
 }
@@ -264,6 +266,14 @@ START_TEST(an_imager_takes_its_picture_from_the_data)
 }
 END_TEST
 
+START_TEST(a_wide_target_is_not_stretched_over_a_square_object)
+{
+    struct design design = load(LEAST, "design.task=image;sensor.pixels=40x10");
+    ck_assert(design.sensor.size.x == 0.0336 && design.sensor.size.y == 0.0084);
+    design_free(&design);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, the_first_example_reads_in_si_units);
@@ -279,4 +289,5 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_head_of_ones_own_keeps_its_order);
     tcase_add_test(tests, a_perfect_imager_sets_the_process_aside);
     tcase_add_test(tests, an_imager_takes_its_picture_from_the_data);
+    tcase_add_test(tests, a_wide_target_is_not_stretched_over_a_square_object);
 }

@@ -28,6 +28,7 @@ static const struct mistake mistakes[] = {
     {LEAST "<train epochs=' '/>", NULL, "there is no value"},
     {DATA LAYERS, NULL, "the design has no <source>"},
     {"<source/>" DATA LAYERS, NULL, "the light has no wavelength"},
+    {"<source waist='9 lambda'/>" DATA LAYERS, NULL, "the light has no wavelength"},
     {"<source wavelength='1 mm' frequency='1 THz'/>" DATA LAYERS, NULL, "not both"},
     {LEAST, "channel.frequency=1 THz", "both a wavelength and channels"},
     {LEAST, "source.wavelength=633", "did you mean \"633 nm\"?"},
