@@ -29,3 +29,5 @@ tests_export_test_print_SOURCES = tests/export/test_print.c tests/export/print_f
 EXTRA_PROGRAMS += bench/plate_export
 CLEANFILES += bench/plate_export$(EXEEXT)
 bench_plate_export_LDADD = libcore.la
+
+EXTRA_DIST += docs/printing.md
