@@ -78,6 +78,19 @@ static char *absolute_path(const char *beside, const char *written)
     return absolute;
 }
 
+/* A --set may hold bytes that resolved.xml could not. */
+static bool fits_xml(const char *text)
+{
+    for (size_t length; *text; text += length) {
+        length = text_character_length(text);
+        bool control = (unsigned char)*text < ' ' && !strchr("\t\n\r", *text);
+        bool reserved = strncmp(text, "\xEF\xBF", 2) == 0 && (unsigned char)text[2] >= 0xBE;
+        if (!length || control || reserved)
+            return false;
+    }
+    return true;
+}
+
 static bool bind_text(struct reader *reader, const struct attribute *attribute,
                       const struct entry *entry, void *record, struct complaint *complaint)
 {
@@ -93,7 +106,10 @@ static bool bind_text(struct reader *reader, const struct attribute *attribute,
         *complaint = (struct complaint){.cause = "this is too long"};
         (void)snprintf(complaint->hint, sizeof complaint->hint, "the limit is %zu bytes", most);
     }
-    if (!*text || strlen(text) > most)
+    if (!fits_xml(text))
+        *complaint = (struct complaint){"this is not plain text",
+                                        "write it in UTF-8, with no control characters"};
+    if (!*text || strlen(text) > most || !fits_xml(text))
         return false;
     if (attribute->type == VALUE_PATH)
         text = arena_adopt(arena, absolute_path(reader_beside(reader, entry), text));
