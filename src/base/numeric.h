@@ -21,6 +21,17 @@ static inline double clamp(double x, double low, double high)
     return x < low ? low : x > high ? high : x;
 }
 
+static inline double sinc(double x)
+{
+    return x == 0 ? 1 : sin(x) / x;
+}
+
+/* For qsort. */
+static inline int compare_doubles(const void *a, const void *b)
+{
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
 /* The same angle in [0, 2 pi). */
 static inline double wrap_phase(double phase)
 {

@@ -110,11 +110,17 @@ void pool_free(struct pool *pool)
 
 int pool_threads(const struct pool *pool)
 {
-    return pool->threads;
+    return pool ? pool->threads : 1;
 }
 
 bool pool_run(struct pool *pool, size_t count, pool_task *task, void *context)
 {
+    if (!pool || count < 2) {
+        bool ok = true;
+        for (size_t i = 0; i < count; i++)
+            ok = task(context, i, 0) && ok;
+        return ok;
+    }
     pthread_mutex_lock(&pool->lock);
     pool->task = task;
     pool->context = context;

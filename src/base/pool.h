@@ -15,7 +15,8 @@ struct pool *pool_new(int threads);
 void pool_free(struct pool *pool);
 int pool_threads(const struct pool *pool);
 
-/* Runs tasks 0 to count - 1, in any order, and waits for them. False if any task was. */
+/* Runs tasks 0 to count - 1, in any order, and waits for them. False if any task was. A NULL
+ * pool is the caller's thread alone. */
 typedef bool pool_task(void *context, size_t task, int worker);
 bool pool_run(struct pool *pool, size_t count, pool_task *task, void *context);
 

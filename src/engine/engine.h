@@ -2,10 +2,10 @@
 #ifndef ENGINE_ENGINE_H
 #define ENGINE_ENGINE_H
 
-#include "base/random.h"
 #include "ir/dataset.h"
 #include "ir/fab.h"
 #include "ir/results.h"
+#include "optics/flaws.h"
 
 /* Threads and cached kernels for one design. */
 struct engine;
@@ -14,7 +14,8 @@ struct engine;
 struct engine *engine_new(const struct design *design, const struct medium *media, int threads,
                           struct diag *diag);
 void engine_free(struct engine *engine);
-/* Caps the memory of the whole run: past it, fields are recomputed rather than kept. */
+/* The engine stays within this, as far as it can, by sharing each sample between its threads and
+ * by computing fields again. The default is the machine's memory. */
 void engine_limit_memory(struct engine *engine, double bytes);
 
 /* What the light passes through. */
@@ -25,20 +26,14 @@ struct build {
     bool thick;
 };
 
-/* One built unit, drawn at random. With the same stream, each error keeps its direction whatever
- * the sizes are, so that sweeps are smooth. */
-struct unit {
-    struct error_sizes errors;
-    struct random stream;
-    int only_layer; /* placement errors apply to this layer alone, counting from 1; 0 for all */
-};
-
 /* What to measure besides the figures. A zeroed struct asks for nothing more. */
 struct score_request {
     bool efficiency;       /* efficiency and contrast, which cost extra; otherwise they are NAN */
     uint16_t *predictions; /* [image] */
     float *readings;       /* [image][reading], as shares of the light falling on the object */
-    const char *task;      /* report progress under this name */
+    float *doubt;          /* [image]: 1 less the probability of the right class, at `scale` */
+    double scale;
+    const char *task; /* report progress under this name */
 };
 
 /* Scores images of any shape. `unit` is NULL for a perfect build. False on error or interrupt. */

@@ -1,0 +1,16 @@
+libcore_la_SOURCES += src/engine/batch.c src/engine/batch.h
+libcore_la_SOURCES += src/engine/core.h
+libcore_la_SOURCES += src/engine/cost.c src/engine/cost.h
+libcore_la_SOURCES += src/engine/engine.c src/engine/engine.h
+libcore_la_SOURCES += src/engine/judge.c src/engine/judge.h
+libcore_la_SOURCES += src/engine/lesson.h
+libcore_la_SOURCES += src/engine/loss.c src/engine/loss.h
+libcore_la_SOURCES += src/engine/optimiser.c src/engine/optimiser.h
+libcore_la_SOURCES += src/engine/picture.c src/engine/picture.h
+libcore_la_SOURCES += src/engine/readout.c src/engine/readout.h
+libcore_la_SOURCES += src/engine/relay.c src/engine/relay.h
+libcore_la_SOURCES += src/engine/rig.c src/engine/rig.h
+libcore_la_SOURCES += src/engine/sampler.c src/engine/sampler.h
+libcore_la_SOURCES += src/engine/scorer.c src/engine/scorer.h
+libcore_la_SOURCES += src/engine/trace.c
+libcore_la_SOURCES += src/engine/trainer.c src/engine/trainer.h

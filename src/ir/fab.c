@@ -28,6 +28,16 @@ int medium_nearest(const struct medium *medium, double delay)
     return last ? 0 : below + 1;
 }
 
+void model_round(struct model *model, const struct medium *media)
+{
+    for (int stack = 0; stack < model->stacks; stack++) {
+        for (size_t i = model_offset(model, stack, 0); i < model_offset(model, stack + 1, 0); i++) {
+            model->level[i] = (uint16_t)medium_nearest(&media[stack], model->phase[i]);
+            model->phase[i] = (float)media[stack].delay[model->level[i]];
+        }
+    }
+}
+
 void surface_free(struct surface *surface)
 {
     mem_free(surface->height);

@@ -31,6 +31,9 @@ double medium_relief(const struct medium *medium);
 /* The level nearest to a delay, going round the circle. */
 int medium_nearest(const struct medium *medium, double delay);
 
+/* Moves each neuron of a model that has room for levels to its nearest. `media` is [stack]. */
+void model_round(struct model *model, const struct medium *media);
+
 /* One layer as read back from its files, in the view of ir/design.h, with mirrors, flips, carriers
  * and flatness corrections undone. Arrays are [row][column]. */
 struct surface {

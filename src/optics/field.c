@@ -59,3 +59,22 @@ double field_power(const struct lanes *field, struct shape shape)
         total += sums[lane];
     return total;
 }
+
+void planes_multiply(struct planes planes, struct planes by, bool conjugate, size_t count)
+{
+    float *restrict re = planes.re, *restrict im = planes.im, sign = conjugate ? -1 : 1;
+    for (size_t i = 0; i < count; i++) {
+        float was = re[i], by_re = by.re[i], by_im = sign * by.im[i];
+        re[i] = was * by_re - im[i] * by_im;
+        im[i] = was * by_im + im[i] * by_re;
+    }
+}
+
+void planes_slope(float *restrict slope, struct planes adjoint, struct planes wave,
+                  float complex gain, size_t count)
+{
+    float gain_re = crealf(gain), gain_im = cimagf(gain);
+    for (size_t i = 0; i < count; i++)
+        slope[i] = adjoint.re[i] * (gain_re * wave.re[i] - gain_im * wave.im[i]) +
+                   adjoint.im[i] * (gain_re * wave.im[i] + gain_im * wave.re[i]);
+}

@@ -70,4 +70,9 @@ void field_pack(struct lanes *field, struct planes from, struct shape shape);
 void field_unpack(const struct lanes *field, struct planes to, struct shape shape);
 double field_power(const struct lanes *field, struct shape shape);
 
+void planes_multiply(struct planes planes, struct planes by, bool conjugate, size_t count);
+/* slope = Re(conj(adjoint) gain wave) */
+void planes_slope(float *restrict slope, struct planes adjoint, struct planes wave,
+                  float complex gain, size_t count);
+
 #endif

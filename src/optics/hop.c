@@ -5,6 +5,8 @@
 
 #include "base/numeric.h"
 
+enum { SHIFT_ROOM = 8 };
+
 struct hop {
     struct arena arena;
     const struct kernels *kernels;
@@ -13,28 +15,27 @@ struct hop {
     struct lanes *gain; /* [block of y frequencies][x frequency] */
 };
 
-/* The parts of the working space. */
-struct space {
+/* One application of a hop, with the parts of its working space. */
+struct sweep {
+    const struct hop *hop;
+    const struct lanes *from;
+    struct lanes *to;
+    struct shape in, out;
     struct lanes *blocks; /* [block of y frequencies][column] */
     int stride;
-    struct lanes *line, *scratch, *lane_ramp;
-    float complex *ramp;
+    struct filter filter;
+    struct lanes *lines; /* [worker][line, scratch][longest] */
 };
 
-static size_t space_for(struct shape size, int columns)
+static size_t longest(struct shape size)
 {
-    size_t longest = MAX(size.columns, size.rows), blocks = field_strips(size.rows);
-    return blocks * columns + 2 * longest + blocks + field_strips(size.columns);
+    return MAX(size.columns, size.rows);
 }
 
-static struct space divide(struct lanes *start, struct shape size, int columns)
+static size_t space_for(struct shape size, int columns, int threads)
 {
-    size_t longest = MAX(size.columns, size.rows), blocks = field_strips(size.rows);
-    struct space space = {.blocks = start, .stride = columns, .line = start + blocks * columns};
-    space.scratch = space.line + longest;
-    space.lane_ramp = space.scratch + longest;
-    space.ramp = (float complex *)(space.lane_ramp + blocks);
-    return space;
+    size_t blocks = field_strips(size.rows);
+    return blocks * columns + blocks + field_strips(size.columns) + 2 * longest(size) * threads;
 }
 
 static struct shape padded(struct shape least)
@@ -47,14 +48,19 @@ static struct shape offsets(struct shape in, struct shape out)
     return (struct shape){in.columns + out.columns - 1, in.rows + out.rows - 1};
 }
 
-size_t hop_space_between(struct shape in, struct shape out)
+size_t hop_space_between(struct shape in, struct shape out, int threads)
 {
-    return space_for(padded(offsets(in, out)), MAX(in.columns, out.columns));
+    return space_for(padded(offsets(in, out)), MAX(in.columns, out.columns), threads);
+}
+
+size_t hop_space_shared(const struct hop *hop, int threads)
+{
+    return space_for(hop->size, MAX(hop->in.columns, hop->out.columns), threads);
 }
 
 size_t hop_space(const struct hop *hop)
 {
-    return space_for(hop->size, MAX(hop->in.columns, hop->out.columns));
+    return hop_space_shared(hop, 1);
 }
 
 double hop_cost(struct shape in, struct shape out, struct shape least)
@@ -65,28 +71,45 @@ double hop_cost(struct shape in, struct shape out, struct shape least)
            2.0 * field_strips(size.rows) * size.columns * (transform_cost(size.columns) + 4);
 }
 
-static void transform_strips(const struct hop *hop, const struct lanes *field, struct shape shape,
-                             const struct space *space)
+static bool transform_strip(void *context, size_t strip, int worker)
 {
-    for (int column = 0; column < shape.columns; column += LANES, field += shape.rows) {
-        hop->kernels->forward(&hop->along_y, field, shape.rows, space->line, space->scratch);
-        struct lanes *tile = space->blocks + column;
-        for (int k = 0; k < hop->size.rows; k += LANES, tile += space->stride)
-            hop->kernels->transpose(space->line + k, MIN(LANES, hop->size.rows - k), tile,
-                                    MIN(LANES, shape.columns - column));
-    }
+    const struct sweep *sweep = context;
+    const struct hop *hop = sweep->hop;
+    struct lanes *line = sweep->lines + 2 * longest(hop->size) * worker;
+    hop->kernels->forward(&hop->along_y, sweep->from + strip * sweep->in.rows, sweep->in.rows, line,
+                          line + longest(hop->size));
+    struct lanes *tile = sweep->blocks + strip * LANES;
+    int columns = MIN(LANES, sweep->in.columns - (int)strip * LANES);
+    for (int k = 0; k < hop->size.rows; k += LANES, tile += sweep->stride)
+        hop->kernels->transpose(line + k, MIN(LANES, hop->size.rows - k), tile, columns);
+    return true;
 }
 
-static void restore_strips(const struct hop *hop, struct lanes *field, struct shape shape,
-                           const struct space *space)
+static bool filter_block(void *context, size_t block, int worker)
 {
-    for (int column = 0; column < shape.columns; column += LANES, field += shape.rows) {
-        const struct lanes *tile = space->blocks + column;
-        for (int k = 0; k < hop->size.rows; k += LANES, tile += space->stride)
-            hop->kernels->transpose(tile, MIN(LANES, shape.columns - column), space->line + k,
-                                    MIN(LANES, hop->size.rows - k));
-        hop->kernels->inverse(&hop->along_y, space->line, field, shape.rows, space->scratch);
-    }
+    const struct sweep *sweep = context;
+    const struct hop *hop = sweep->hop;
+    struct filter filter = sweep->filter;
+    filter.gain = hop->gain + block * hop->size.columns;
+    filter.lane_ramp += block;
+    hop->kernels->convolve(&hop->along_x, sweep->blocks + block * sweep->stride, sweep->in.columns,
+                           sweep->out.columns, &filter,
+                           sweep->lines + 2 * longest(hop->size) * worker);
+    return true;
+}
+
+static bool restore_strip(void *context, size_t strip, int worker)
+{
+    const struct sweep *sweep = context;
+    const struct hop *hop = sweep->hop;
+    struct lanes *line = sweep->lines + 2 * longest(hop->size) * worker;
+    const struct lanes *tile = sweep->blocks + strip * LANES;
+    int columns = MIN(LANES, sweep->out.columns - (int)strip * LANES);
+    for (int k = 0; k < hop->size.rows; k += LANES, tile += sweep->stride)
+        hop->kernels->transpose(tile, columns, line + k, MIN(LANES, hop->size.rows - k));
+    hop->kernels->inverse(&hop->along_y, line, sweep->to + strip * sweep->out.rows, sweep->out.rows,
+                          line + longest(hop->size));
+    return true;
 }
 
 static float complex ramp_at(const struct transform *transform, int place, double shift)
@@ -95,41 +118,37 @@ static float complex ramp_at(const struct transform *transform, int place, doubl
     return cosf(angle) + sinf(angle) * I;
 }
 
-static void apply(const struct hop *hop, const struct lanes *from, struct lanes *to,
-                  struct vec2 shift, struct lanes *start, bool adjoint)
+void hop_apply(const struct hop *hop, const struct lanes *from, struct lanes *to, struct vec2 shift,
+               bool adjoint, struct hop_room room)
 {
-    struct shape in = adjoint ? hop->out : hop->in, out = adjoint ? hop->in : hop->out;
-    struct space space = divide(start, hop->size, MAX(in.columns, out.columns));
-    struct filter filter = {.conjugate = adjoint};
+    struct sweep sweep = {.hop = hop,
+                          .from = from,
+                          .to = to,
+                          .in = adjoint ? hop->out : hop->in,
+                          .out = adjoint ? hop->in : hop->out,
+                          .blocks = room.space,
+                          .stride = MAX(hop->in.columns, hop->out.columns)};
     int blocks = field_strips(hop->size.rows);
+    struct lanes *lane_ramp = room.space + (size_t)blocks * sweep.stride;
+    float complex *ramp = (float complex *)(lane_ramp + blocks);
+    sweep.lines = lane_ramp + blocks + field_strips(hop->size.columns);
+    sweep.filter = (struct filter){.lane_ramp = lane_ramp, .conjugate = adjoint};
     if (shift.x != 0 || shift.y != 0) {
         for (int k = 0; k < hop->size.columns; k++)
-            space.ramp[k] = ramp_at(&hop->along_x, k, shift.x);
+            ramp[k] = ramp_at(&hop->along_x, k, shift.x);
         for (int k = 0; k < blocks * LANES; k++) /* rows run down, and y runs up */
-            field_set(space.lane_ramp, k,
-                      k < hop->size.rows ? ramp_at(&hop->along_y, k, -shift.y) : 0);
-        filter.ramp = space.ramp;
+            field_set(lane_ramp, k, k < hop->size.rows ? ramp_at(&hop->along_y, k, -shift.y) : 0);
+        sweep.filter.ramp = ramp;
     }
-    transform_strips(hop, from, in, &space);
-    for (int block = 0; block < blocks; block++) {
-        filter.gain = hop->gain + (size_t)block * hop->size.columns;
-        filter.lane_ramp = space.lane_ramp + block;
-        hop->kernels->convolve(&hop->along_x, space.blocks + (size_t)block * space.stride,
-                               in.columns, out.columns, &filter, space.scratch);
-    }
-    restore_strips(hop, to, out, &space);
+    pool_run(room.pool, field_strips(sweep.in.columns), transform_strip, &sweep);
+    pool_run(room.pool, blocks, filter_block, &sweep);
+    pool_run(room.pool, field_strips(sweep.out.columns), restore_strip, &sweep);
 }
 
 void hop_forward(const struct hop *hop, const struct lanes *from, struct lanes *to,
                  struct vec2 shift, struct lanes *space)
 {
-    apply(hop, from, to, shift, space, false);
-}
-
-void hop_adjoint(const struct hop *hop, const struct lanes *from, struct lanes *to,
-                 struct vec2 shift, struct lanes *space)
-{
-    apply(hop, from, to, shift, space, true);
+    hop_apply(hop, from, to, shift, false, (struct hop_room){space, NULL});
 }
 
 void hop_free(struct hop *hop)
@@ -159,44 +178,92 @@ static struct hop *hop_new(const struct kernels *kernels, struct shape in, struc
     return NULL;
 }
 
+/* How many offsets at each end of an axis hold no more than `allowed` between them. */
+static int faint_offsets(const double *energy, int count, double allowed)
+{
+    int ends = 0;
+    while (2 * ends + 2 < count && (allowed -= energy[ends] + energy[count - 1 - ends]) >= 0)
+        ends++;
+    return ends;
+}
+
+/* The border of a response that is too faint to matter, less room for a shift. */
+static struct shape faint_border(const float complex *response, struct shape count,
+                                 struct arena *arena)
+{
+    double *columns = ARENA_NEW(arena, double, count.columns), total = 0;
+    double *rows = ARENA_NEW(arena, double, count.rows);
+    if (!columns || !rows)
+        return (struct shape){0, 0};
+    for (int row = 0; row < count.rows; row++) {
+        for (int column = 0; column < count.columns; column++) {
+            float energy = power_of(*response++);
+            columns[column] += energy;
+            rows[row] += energy;
+        }
+        total += rows[row];
+    }
+    double allowed = HOP_DROPPED_ENERGY / 2 * total;
+    return (struct shape){MAX(0, faint_offsets(columns, count.columns, allowed) - SHIFT_ROOM),
+                          MAX(0, faint_offsets(rows, count.rows, allowed) - SHIFT_ROOM)};
+}
+
 /* Lays the response on the transform's grid, with the offset from point 0 to point 0 first. */
-static void wrap_response(const struct hop *hop, const float complex *response, struct lanes *field)
+static void wrap_response(const struct hop *hop, const float complex *response, struct shape border,
+                          struct lanes *field)
 {
     struct shape count = offsets(hop->in, hop->out), size = hop->size;
     float scale = 1.0F / (float)shape_area(size);
-    for (int row = 0; row < count.rows; row++) {
+    for (int row = border.rows; row < count.rows - border.rows; row++) {
         int y = (row - (hop->in.rows - 1) + size.rows) % size.rows;
-        for (int column = 0; column < count.columns; column++) {
+        for (int column = border.columns; column < count.columns - border.columns; column++) {
             int x = column - (hop->in.columns - 1);
             field_set(field, field_index(size, x < 0 ? x + size.columns : x, y),
-                      scale * *response++);
+                      scale * response[(size_t)row * count.columns + column]);
         }
     }
+}
+
+static bool transform_response(struct hop *hop, const float complex *response, struct shape border,
+                               struct arena *arena)
+{
+    struct shape size = hop->size;
+    struct lanes *field = field_new(arena, size);
+    struct sweep sweep = {.hop = hop,
+                          .from = field,
+                          .in = size,
+                          .blocks = hop->gain,
+                          .stride = size.columns,
+                          .lines = ARENA_NEW(arena, struct lanes, 2 * longest(size))};
+    if (arena->failed)
+        return false;
+    wrap_response(hop, response, border, field);
+    pool_run(NULL, field_strips(size.columns), transform_strip, &sweep);
+    for (int block = 0; block < field_strips(size.rows); block++) {
+        struct lanes *gain = hop->gain + (size_t)block * size.columns;
+        hop->kernels->forward(&hop->along_x, gain, size.columns, gain, sweep.lines);
+    }
+    return true;
+}
+
+/* Never more than the whole response would take, so that hop_space_between is a bound. */
+static int least_size(int in, int out, int border)
+{
+    int whole = in + out - 1, least = MAX(whole - border, MAX(in, out));
+    return transform_size(least) < transform_size(whole) ? least : whole;
 }
 
 struct hop *hop_from_response(const struct kernels *kernels, struct shape in, struct shape out,
                               const float complex *response)
 {
-    struct hop *hop = hop_new(kernels, in, out, offsets(in, out));
-    if (!hop)
-        return NULL;
-    struct shape size = hop->size;
     struct arena arena = {0};
-    struct lanes *field = field_new(&arena, size);
-    struct lanes *start = ARENA_NEW(&arena, struct lanes, space_for(size, 0));
-    if (arena.failed) {
+    struct shape border = faint_border(response, offsets(in, out), &arena);
+    struct shape least = {least_size(in.columns, out.columns, border.columns),
+                          least_size(in.rows, out.rows, border.rows)};
+    struct hop *hop = hop_new(kernels, in, out, least);
+    if (hop && !transform_response(hop, response, border, &arena)) {
         hop_free(hop);
         hop = NULL;
-    } else {
-        struct space space = divide(start, size, 0);
-        space.blocks = hop->gain;
-        space.stride = size.columns;
-        wrap_response(hop, response, field);
-        transform_strips(hop, field, size, &space);
-        for (int block = 0; block < field_strips(size.rows); block++) {
-            struct lanes *gain = hop->gain + (size_t)block * size.columns;
-            kernels->forward(&hop->along_x, gain, size.columns, gain, space.scratch);
-        }
     }
     arena_free(&arena);
     return hop;

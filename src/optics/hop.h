@@ -3,9 +3,14 @@
 #ifndef OPTICS_HOP_H
 #define OPTICS_HOP_H
 
+#include "base/pool.h"
 #include "optics/kernels.h"
 
 struct hop;
+
+/* Between close planes the far part of a response is dropped, to save padding: at most this share
+ * of its energy. */
+#define HOP_DROPPED_ENERGY 1e-7
 
 /* An exact linear convolution: nothing wraps round the edges. `response` has
  * (in.rows + out.rows - 1) x (in.columns + out.columns - 1) values, [row][column]: what an input
@@ -22,18 +27,25 @@ struct hop *hop_from_transfer(const struct kernels *kernels, struct shape shape,
 void hop_free(struct hop *hop);
 
 /* The lanes of working space that a hop between such windows needs, or that this one does. */
-size_t hop_space_between(struct shape in, struct shape out);
+size_t hop_space_between(struct shape in, struct shape out, int threads);
+size_t hop_space_shared(const struct hop *hop, int threads);
 size_t hop_space(const struct hop *hop);
 /* Vector operations, roughly, for a hop between such windows with transforms of at least `least`.
  */
 double hop_cost(struct shape in, struct shape out, struct shape least);
 
+struct hop_room {
+    struct lanes *space;
+    struct pool *pool; /* threads that share the work; or NULL */
+};
+
 /* `shift` moves the output window by so many points in x and y, by band-limited interpolation of
  * the response. It costs little, and is close to exact while it is small against the window.
  * `from` and `to` may be the same. */
+void hop_apply(const struct hop *hop, const struct lanes *from, struct lanes *to, struct vec2 shift,
+               bool adjoint, struct hop_room room);
+/* The same, forward and on one thread. */
 void hop_forward(const struct hop *hop, const struct lanes *from, struct lanes *to,
-                 struct vec2 shift, struct lanes *space);
-void hop_adjoint(const struct hop *hop, const struct lanes *from, struct lanes *to,
                  struct vec2 shift, struct lanes *space);
 
 #endif

@@ -1,0 +1,9 @@
+libcore_la_SOURCES += src/passes/constants.c src/passes/constants.h
+libcore_la_SOURCES += src/passes/estimate.c
+libcore_la_SOURCES += src/passes/harden.c
+libcore_la_SOURCES += src/passes/learning.c src/passes/learning.h
+libcore_la_SOURCES += src/passes/lessons.c src/passes/lessons.h
+libcore_la_SOURCES += src/passes/passes.h
+libcore_la_SOURCES += src/passes/quantize.c
+libcore_la_SOURCES += src/passes/train.c
+libcore_la_SOURCES += src/passes/verify.c

@@ -41,7 +41,7 @@ bool pass_tolerance(const struct job *job, const struct model *model,
 struct estimate {
     double seconds[PASS_COUNT];
     double bytes;
-    double least_bytes; /* when fields are recomputed */
+    double least_bytes; /* with threads sharing each sample, and fields computed again */
 };
 struct estimate passes_estimate(const struct design *design, const struct medium *media,
                                 const struct dataset *data, int threads);

@@ -1,0 +1,44 @@
+/* The loss of a batch, and its gradient by everything that is trained. */
+#ifndef ENGINE_BATCH_H
+#define ENGINE_BATCH_H
+
+#include "engine/core.h"
+#include "engine/lesson.h"
+#include "nn/head.h"
+
+struct draw {
+    size_t image;
+    float weight;
+};
+
+struct step {
+    uint64_t number;          /* chooses the errors */
+    const struct draw *draws; /* [the lesson's batch] */
+    double reward;            /* taken off the loss for each unit of light on the right detector */
+    struct masks_view masks;  /* the running statistics of the model's head are updated */
+    struct model *gradient;
+    /* With a relay, its one mask and that mask's gradient: */
+    const struct model *relay_model;
+    struct model *relay_gradient;
+};
+
+/* Weighted means over the batch. `total` is the light in the output plane, where it is read. */
+struct outcome {
+    double loss, right, total;
+};
+
+struct batch;
+
+/* `lesson` and `images` are borrowed. NULL when memory runs out. */
+struct batch *batch_new(struct engine *engine, const struct lesson *lesson,
+                        const struct images *images);
+void batch_free(struct batch *batch);
+/* The batch's head, or NULL. */
+const struct head *batch_head(const struct batch *batch);
+/* The design of its relay, or NULL. A sensor with no head behind it is taught by a relay. */
+const struct design *batch_relay(const struct batch *batch);
+
+/* Overwrites the step's gradients. False when memory runs out. */
+bool batch_run(struct batch *batch, const struct step *step, struct outcome *outcome);
+
+#endif

@@ -1,0 +1,83 @@
+/* Making an engine, and scoring with it. */
+#include "base/blas.h"
+#include "base/machine.h"
+#include "base/numeric.h"
+#include "engine/cost.h"
+#include "engine/scorer.h"
+
+struct engine *engine_new(const struct design *design, const struct medium *media, int threads,
+                          struct diag *diag)
+{
+    struct engine *engine = MEM_NEW(struct engine, 1);
+    struct pool *pool = engine ? pool_new(threads) : NULL;
+    if (!pool) {
+        mem_free(engine);
+        (void)diag_no_memory(diag);
+        return NULL;
+    }
+    blas_init();
+    *engine = (struct engine){.design = design,
+                              .media = media,
+                              .diag = diag,
+                              .pool = pool,
+                              .store = {.kernels = kernels_best(), .pool = pool},
+                              .memory = machine_memory()};
+    return engine;
+}
+
+void engine_free(struct engine *engine)
+{
+    if (engine)
+        pool_free(engine->pool);
+    mem_free(engine);
+}
+
+void engine_limit_memory(struct engine *engine, double bytes)
+{
+    if (bytes > 0)
+        engine->memory = bytes;
+}
+
+static struct plan plan_for(const struct engine *engine, const struct build *build,
+                            const struct images *images, enum view view)
+{
+    return (struct plan){engine->design, engine->media, images->shape,
+                         build->samples, build->thick,  view};
+}
+
+static bool score_in(struct engine *engine, struct plan plan, const struct build *build,
+                     const struct unit *unit, const struct images *images,
+                     struct score_request request, struct figures *figures)
+{
+    struct scorer *scorer = scorer_new(engine, &plan, build, unit, images, 1, request.task);
+    bool ok = scorer && scorer_score(scorer, images, request, figures);
+    scorer_free(scorer);
+    return ok;
+}
+
+bool engine_score(struct engine *engine, const struct build *build, const struct unit *unit,
+                  const struct images *images, struct score_request request,
+                  struct figures *figures)
+{
+    if (!score_in(engine, plan_for(engine, build, images, VIEW_READINGS), build, unit, images,
+                  request, figures))
+        return false;
+    if (!request.efficiency)
+        return true;
+    struct plan plan = plan_for(engine, build, images, VIEW_TOTAL);
+    struct images first =
+        images_slice(images, 0, (size_t)cost_efficiency_images(&plan, (double)images->count));
+    struct figures light;
+    if (!score_in(engine, plan, build, unit, &first, (struct score_request){0}, &light))
+        return false;
+    figures->efficiency = light.efficiency;
+    figures->contrast = light.contrast;
+    return true;
+}
+
+double engine_score_cost(const struct engine *engine, const struct build *build,
+                         const struct images *images)
+{
+    struct plan plan = plan_for(engine, build, images, VIEW_READINGS);
+    return cost_scoring(&plan, (double)images->count) / pool_threads(engine->pool);
+}

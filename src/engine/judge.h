@@ -1,0 +1,34 @@
+/* From readings to figures, a block of images at a time. */
+#ifndef ENGINE_JUDGE_H
+#define ENGINE_JUDGE_H
+
+#include "engine/engine.h"
+#include "engine/picture.h"
+#include "nn/head.h"
+
+struct judge {
+    struct arena arena;
+    const struct design *design;
+    const struct model *model;
+    struct score_request request;
+    int stride; /* readings of each image: one more than the design's with VIEW_TOTAL */
+    struct head *head;
+    float *packed, *scores; /* for the head */
+    struct targets targets;
+    float *target;
+    size_t count, correct;
+    double right, leaving, psnr, ssim;
+    double correct_right, correct_lead, correct_total;
+};
+
+/* For blocks of up to `block` of `images`. False when memory runs out; free it even then. */
+bool judge_new(struct judge *judge, const struct design *design, const struct model *model,
+               const struct images *images, struct score_request request, int stride, int block,
+               struct pool *pool);
+void judge_free(struct judge *judge);
+/* Takes the next images in order. `leaving` is the light that leaves each one's object. */
+void judge_add(struct judge *judge, const struct images *block, const float *readings,
+               const float *leaving);
+struct figures judge_figures(const struct judge *judge);
+
+#endif

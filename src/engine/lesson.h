@@ -1,0 +1,26 @@
+/* One run of the optimiser: what a pass asks of the trainer. */
+#ifndef ENGINE_LESSON_H
+#define ENGINE_LESSON_H
+
+#include "optics/layout.h"
+
+struct lesson {
+    const char *name; /* for progress, and the purpose of its random draws */
+    uint64_t stage;   /* its place among the lessons of its pass */
+    struct plan plan; /* the trainer chooses the view */
+    double samples;
+    int batch;
+    double rate;      /* radians a step */
+    double head_pace; /* multiplies the rate of a head */
+    double scale;     /* before the softmax */
+    double smoothing; /* the sigma, in neurons, over which steps are spread */
+    enum sampling sampling;
+    enum parameterization parameterization;
+    bool on_levels;            /* the light meets the nearest levels */
+    struct error_sizes errors; /* to train and select under */
+    int units;                 /* validated under those errors */
+    int reviews;               /* validations after the first */
+    size_t validation_limit;
+};
+
+#endif

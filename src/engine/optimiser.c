@@ -1,0 +1,347 @@
+/* Parameterizations and Adam. Phases are radians, or a turn times a sigmoid; amplitudes are held
+ * between 0 and 1, or are a sigmoid; the channels' weights are a softmax. */
+#include "engine/optimiser.h"
+
+#include "base/numeric.h"
+#include "optics/blur.h"
+#include "optics/screen.h"
+
+#include <string.h>
+
+#define FIRST_DECAY 0.9
+#define SECOND_DECAY 0.99
+/* Rates, as shares of the rate of the phases. */
+#define AMPLITUDE_RATE 0.3
+#define BIAS_RATE 0.02
+#define WEIGHT_RATE 0.1
+/* Neurons whose gradient is under this share of their mask's typical one move more slowly. */
+#define DAMPING 0.1
+#define SIGMOID_EDGE 0.02
+
+enum { MOST_LEVELS_FOR_CHORDS = 16, HEAD_PARTS = 16 };
+
+struct span optimiser_span(const struct design *design, const struct medium *medium)
+{
+    if (!medium->levels)
+        return (struct span){false, 0, TWO_PI};
+    struct span span = {false, medium->delay[0], medium->delay[medium->levels - 1]};
+    double missing = TWO_PI - (span.high - span.low),
+           step = (span.high - span.low) / (medium->levels - 1);
+    bool shared = design->source.channel_count > design_stacks(design);
+    span.bounded = shared || (layout_is_tall(design, medium)) || missing > fmax(0.5, 2 * step);
+    return span;
+}
+
+void optimiser_flatten(const struct design *design, const struct medium *media, struct model *model)
+{
+    for (int stack = 0; stack < model->stacks; stack++) {
+        struct span span = optimiser_span(design, &media[stack]);
+        for (size_t i = model_offset(model, stack, 0); i < model_offset(model, stack + 1, 0); i++) {
+            if (model->phase)
+                model->phase[i] = (float)((span.low + span.high) / 2);
+            if (model->amplitude)
+                model->amplitude[i] = 1;
+        }
+    }
+    for (int channel = 0; channel < model->channels; channel++)
+        model->weight[channel] = 1.0F / (float)model->channels;
+}
+
+/* One mask's part of the vectors. */
+struct part {
+    size_t start, end;
+    const struct medium *medium;
+    struct span span; /* with a sigmoid, what it spans */
+    bool sigmoid;
+};
+
+static size_t masks_of(const struct optimiser *optimiser)
+{
+    return (size_t)optimiser->raw.stacks * optimiser->raw.layers;
+}
+
+static struct part part_of(const struct optimiser *optimiser, size_t mask)
+{
+    const struct lesson *lesson = &optimiser->lesson;
+    size_t neurons = shape_area(optimiser->raw.pixels);
+    struct part part = {.start = mask * neurons,
+                        .end = (mask + 1) * neurons,
+                        .medium = &lesson->plan.media[mask / optimiser->raw.layers],
+                        .sigmoid = lesson->parameterization == PARAMETERIZATION_SIGMOID};
+    part.span = optimiser_span(lesson->plan.design, part.medium);
+    if (part.sigmoid && !part.span.bounded) {
+        part.span.low = screen_wrap_start(part.medium);
+        part.span.high = part.span.low + TWO_PI;
+    }
+    return part;
+}
+
+static double sigmoid(double x)
+{
+    return 1 / (1 + exp(-x));
+}
+
+static float logit(double share)
+{
+    share = clamp(share, SIGMOID_EDGE, 1 - SIGMOID_EDGE);
+    return (float)log(share / (1 - share));
+}
+
+static void encode(struct optimiser *optimiser, struct part part)
+{
+    struct model *raw = &optimiser->raw;
+    double start = screen_wrap_start(part.medium);
+    for (size_t i = part.start; raw->phase && (part.sigmoid || part.span.bounded) && i < part.end;
+         i++) {
+        double phase = start + wrap_phase(raw->phase[i] - start);
+        raw->phase[i] = part.sigmoid
+                            ? logit((phase - part.span.low) / (part.span.high - part.span.low))
+                            : (float)phase;
+    }
+    for (size_t i = part.start; raw->amplitude && part.sigmoid && i < part.end; i++)
+        raw->amplitude[i] = logit(raw->amplitude[i]);
+}
+
+static void hold(float *values, size_t count, float low, float high)
+{
+    for (size_t i = 0; i < count; i++) {
+        float value = values[i] < low ? low : values[i];
+        values[i] = value > high ? high : value;
+    }
+}
+
+/* Half the way from a level to its neighbour on the side where `phase` lies. */
+static float aim_from(const struct medium *medium, struct span span, int level, double phase)
+{
+    int last = medium->levels - 1;
+    bool above = wrap_phase(phase - medium->delay[level]) < M_PI;
+    if (span.bounded && (level == 0 || level == last))
+        above = level == 0;
+    int next = above ? (level + 1) % medium->levels : (level + last) % medium->levels;
+    double step = wrap_phase((above ? 1 : -1) * (medium->delay[next] - medium->delay[level]));
+    return (float)(above ? step / 2 : -step / 2);
+}
+
+static void round_to_levels(struct optimiser *optimiser, struct part part)
+{
+    struct model *model = &optimiser->model;
+    for (size_t i = part.start; i < part.end; i++) {
+        int level = medium_nearest(part.medium, model->phase[i]);
+        if (optimiser->aim)
+            optimiser->aim[i] = aim_from(part.medium, part.span, level, model->phase[i]);
+        model->level[i] = (uint16_t)level;
+        model->phase[i] = (float)part.medium->delay[level];
+    }
+}
+
+static void decode_values(float *raw, float *values, size_t count, bool by_sigmoid,
+                          struct span span)
+{
+    if (span.bounded && !by_sigmoid)
+        hold(raw, count, (float)span.low, (float)span.high);
+    memcpy(values, raw, count * sizeof *raw);
+    for (size_t i = 0; by_sigmoid && i < count; i++)
+        values[i] = (float)(span.low + (span.high - span.low) * sigmoid(raw[i]));
+}
+
+static const struct span unit_span = {true, 0, 1};
+
+static bool decode_mask(void *context, size_t mask, int worker)
+{
+    struct optimiser *optimiser = context;
+    struct model *raw = &optimiser->raw, *model = &optimiser->model;
+    struct part part = part_of(optimiser, mask);
+    size_t count = part.end - part.start;
+    (void)worker;
+    if (raw->phase)
+        decode_values(raw->phase + part.start, model->phase + part.start, count, part.sigmoid,
+                      part.span);
+    if (raw->amplitude)
+        decode_values(raw->amplitude + part.start, model->amplitude + part.start, count,
+                      part.sigmoid, unit_span);
+    if (raw->bias)
+        memcpy(model->bias + 2 * part.start, raw->bias + 2 * part.start, 2 * count * sizeof(float));
+    if (model->level)
+        round_to_levels(optimiser, part);
+    return true;
+}
+
+static void decode_weights(struct optimiser *optimiser)
+{
+    double sum = 0;
+    for (int i = 0; i < optimiser->raw.channels; i++)
+        sum += expf(optimiser->raw.weight[i]);
+    for (int i = 0; i < optimiser->raw.channels; i++)
+        optimiser->model.weight[i] = (float)(expf(optimiser->raw.weight[i]) / sum);
+}
+
+void optimiser_decode(struct optimiser *optimiser)
+{
+    pool_run(optimiser->pool, masks_of(optimiser), decode_mask, optimiser);
+    decode_weights(optimiser);
+}
+
+bool optimiser_new(struct optimiser *optimiser, const struct lesson *lesson,
+                   const struct model *start, const struct head *head, struct pool *pool)
+{
+    *optimiser = (struct optimiser){.lesson = *lesson, .pool = pool, .head = head};
+    struct model_shape shape = model_shape_of(start);
+    int levels = lesson->on_levels ? lesson->plan.media->levels : 0;
+    if (!model_new(&optimiser->raw, shape) || !model_new(&optimiser->first, shape) ||
+        !model_new(&optimiser->second, shape) || !model_new(&optimiser->gradient, shape) ||
+        !model_new(&optimiser->model, shape) || (levels && !model_add_levels(&optimiser->model)))
+        return false;
+    if (levels && levels <= MOST_LEVELS_FOR_CHORDS &&
+        !(optimiser->aim = MEM_NEW(float, model_neurons(start))))
+        return false;
+    memcpy(optimiser->raw.values, start->values, start->count * sizeof(float));
+    memcpy(optimiser->model.values, start->values, start->count * sizeof(float));
+    for (size_t mask = 0; mask < masks_of(optimiser); mask++)
+        encode(optimiser, part_of(optimiser, mask));
+    for (int i = 0; i < start->channels; i++)
+        optimiser->raw.weight[i] = logf(fmaxf(start->weight[i], 1e-9F));
+    optimiser_decode(optimiser);
+    return true;
+}
+
+void optimiser_free(struct optimiser *optimiser)
+{
+    model_free(&optimiser->raw);
+    model_free(&optimiser->first);
+    model_free(&optimiser->second);
+    model_free(&optimiser->gradient);
+    model_free(&optimiser->model);
+    mem_free(optimiser->aim);
+}
+
+static void chain_sigmoid(const float *raw, float *gradient, struct part part, struct span span)
+{
+    for (size_t i = part.start; raw && i < part.end; i++)
+        gradient[i] *= (float)((span.high - span.low) * sigmoid(raw[i]) * sigmoid(-raw[i]));
+}
+
+void optimiser_chain(struct optimiser *optimiser)
+{
+    struct model *gradient = &optimiser->gradient;
+    for (size_t mask = 0; mask < masks_of(optimiser); mask++) {
+        struct part part = part_of(optimiser, mask);
+        if (!part.sigmoid)
+            break;
+        chain_sigmoid(optimiser->raw.phase, gradient->phase, part, part.span);
+        chain_sigmoid(optimiser->raw.amplitude, gradient->amplitude, part, unit_span);
+    }
+    const float *weight = optimiser->model.weight;
+    double mean = 0;
+    for (int i = 0; i < gradient->channels; i++)
+        mean += weight[i] * gradient->weight[i];
+    for (int i = 0; i < gradient->channels; i++)
+        gradient->weight[i] = weight[i] * (float)(gradient->weight[i] - mean);
+}
+
+struct stride {
+    struct optimiser *optimiser;
+    double pace;
+    float first_bias, second_bias;
+};
+
+/* Turns `count` gradients, starting at `gradient`, into Adam's steps at a rate of 1. */
+static void adam(const struct stride *stride, float *restrict gradient, size_t count,
+                 double damping)
+{
+    const struct optimiser *optimiser = stride->optimiser;
+    size_t at = gradient - optimiser->gradient.values;
+    float *restrict first = optimiser->first.values + at, *restrict second =
+                                                              optimiser->second.values + at;
+    float keep_first = (float)FIRST_DECAY, keep_second = (float)SECOND_DECAY;
+    double sum = 0;
+    for (size_t i = 0; i < count; i++) {
+        first[i] = keep_first * first[i] + (1 - keep_first) * gradient[i];
+        second[i] = keep_second * second[i] + (1 - keep_second) * gradient[i] * gradient[i];
+    }
+    for (size_t i = 0; damping > 0 && i < count; i += 7)
+        sum += second[i];
+    float floor = (float)(damping * sqrt(7 * sum / (double)count * stride->second_bias)) + 1e-12F;
+    for (size_t i = 0; i < count; i++)
+        gradient[i] =
+            stride->first_bias * first[i] / (sqrtf(stride->second_bias * second[i]) + floor);
+}
+
+static void descend(float *restrict values, const float *restrict steps, size_t count, double rate)
+{
+    for (size_t i = 0; i < count; i++)
+        values[i] -= (float)rate * steps[i];
+}
+
+/* Steps a picture of neurons, as if it were a blurred copy of what is trained. */
+static void step_picture(const struct stride *stride, float *raw, float *gradient, double rate,
+                         float *scratch)
+{
+    struct shape shape = stride->optimiser->raw.pixels;
+    double sigma = stride->optimiser->lesson.smoothing;
+    if (scratch)
+        blur_picture(gradient, shape, sigma, true, scratch);
+    adam(stride, gradient, shape_area(shape), DAMPING);
+    if (scratch)
+        blur_picture(gradient, shape, sigma, false, scratch);
+    descend(raw, gradient, shape_area(shape), rate);
+}
+
+static bool step_mask(void *context, size_t mask, int worker)
+{
+    const struct stride *stride = context;
+    struct optimiser *optimiser = stride->optimiser;
+    struct model *raw = &optimiser->raw, *gradient = &optimiser->gradient;
+    struct part part = part_of(optimiser, mask);
+    size_t count = part.end - part.start;
+    double rate = stride->pace * optimiser->lesson.rate;
+    float *scratch = optimiser->lesson.smoothing > 0 ? MEM_NEW(float, count) : NULL;
+    if (optimiser->lesson.smoothing > 0 && !scratch)
+        return false;
+    if (raw->phase) /* a sigmoid's steepest slope is a quarter */
+        step_picture(stride, raw->phase + part.start, gradient->phase + part.start,
+                     part.sigmoid ? 4 * rate / TWO_PI : rate, scratch);
+    if (raw->amplitude)
+        step_picture(stride, raw->amplitude + part.start, gradient->amplitude + part.start,
+                     AMPLITUDE_RATE * (part.sigmoid ? 4 * rate : rate), scratch);
+    if (raw->bias) {
+        adam(stride, gradient->bias + 2 * part.start, 2 * count, DAMPING);
+        descend(raw->bias + 2 * part.start, gradient->bias + 2 * part.start, 2 * count,
+                BIAS_RATE * rate);
+    }
+    mem_free(scratch);
+    return decode_mask(optimiser, mask, worker);
+}
+
+/* The head is trained as it stands in `model`, where its running statistics are too. */
+static bool step_head(void *context, size_t part, int worker)
+{
+    const struct stride *stride = context;
+    struct optimiser *optimiser = stride->optimiser;
+    size_t trained = head_trained(optimiser->head);
+    size_t start = trained * part / HEAD_PARTS, count = trained * (part + 1) / HEAD_PARTS - start;
+    (void)worker;
+    if (!count)
+        return true;
+    adam(stride, optimiser->gradient.head + start, count, 0);
+    descend(optimiser->model.head + start, optimiser->gradient.head + start, count,
+            stride->pace * optimiser->lesson.head_pace * head_rate(optimiser->head));
+    return true;
+}
+
+bool optimiser_step(struct optimiser *optimiser, uint64_t number, double pace)
+{
+    struct stride stride = {optimiser, pace,
+                            (float)(1 / (1 - pow(FIRST_DECAY, (double)number + 1))),
+                            (float)(1 / (1 - pow(SECOND_DECAY, (double)number + 1)))};
+    optimiser_chain(optimiser);
+    if (optimiser->head)
+        pool_run(optimiser->pool, HEAD_PARTS, step_head, &stride);
+    int channels = optimiser->raw.channels;
+    if (channels > 1 && optimiser->lesson.plan.design->source.weights == WEIGHTS_LEARNED) {
+        adam(&stride, optimiser->gradient.weight, channels, 0);
+        descend(optimiser->raw.weight, optimiser->gradient.weight, channels,
+                WEIGHT_RATE * pace * optimiser->lesson.rate);
+        decode_weights(optimiser);
+    }
+    return pool_run(optimiser->pool, masks_of(optimiser), step_mask, &stride);
+}

@@ -1,0 +1,42 @@
+/* What is trained, in the form in which it is trained, and Adam's steps on it. */
+#ifndef ENGINE_OPTIMISER_H
+#define ENGINE_OPTIMISER_H
+
+#include "engine/lesson.h"
+#include "nn/head.h"
+
+/* All five have the model's layout. */
+struct optimiser {
+    struct lesson lesson;
+    struct pool *pool;
+    const struct head *head; /* or NULL, and then the model's head values stay as they are */
+    struct model raw, first, second;
+    struct model model;    /* what `raw` stands for */
+    struct model gradient; /* by `model`: for the caller to fill in */
+    float *aim;            /* for struct mask; or NULL */
+};
+
+/* The delays between which a stack's phases are held, if they are: so that tall relief has no
+ * cliffs, and where a turn's end is not the same as its start. */
+struct span {
+    bool bounded;
+    double low, high;
+};
+struct span optimiser_span(const struct design *design, const struct medium *medium);
+
+/* Flat masks at mid-relief, and equal weights. */
+void optimiser_flatten(const struct design *design, const struct medium *media,
+                       struct model *model);
+
+/* These are false when memory runs out. Free the optimiser even then. */
+bool optimiser_new(struct optimiser *optimiser, const struct lesson *lesson,
+                   const struct model *start, const struct head *head, struct pool *pool);
+void optimiser_free(struct optimiser *optimiser);
+/* Brings `model` into step with `raw`. */
+void optimiser_decode(struct optimiser *optimiser);
+/* Turns `gradient` into the gradient by `raw`. */
+void optimiser_chain(struct optimiser *optimiser);
+/* Chains, steps and decodes. `number` counts from 0, and `pace` multiplies every rate. */
+bool optimiser_step(struct optimiser *optimiser, uint64_t number, double pace);
+
+#endif

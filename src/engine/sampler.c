@@ -1,0 +1,93 @@
+/* Uniform and importance sampling. */
+#include "engine/sampler.h"
+
+#include "base/numeric.h"
+
+#include <string.h>
+
+/* An image is drawn in proportion to doubt^POWER, plus FLOOR times the mean of that. */
+#define POWER 0.7
+#define FLOOR 0.2
+
+bool sampler_new(struct sampler *sampler, const struct images *images, struct random random,
+                 size_t period, size_t pool)
+{
+    *sampler =
+        (struct sampler){.images = images, .random = random, .period = period, .pool = *images};
+    struct arena *arena = &sampler->arena;
+    sampler->draws = ARENA_NEW(arena, struct draw, period);
+    sampler->order = ARENA_NEW(arena, size_t, images->count);
+    sampler->member = ARENA_NEW(arena, size_t, pool);
+    sampler->doubt = ARENA_NEW(arena, float, pool);
+    sampler->pool.count = pool;
+    sampler->pool.grey = sampler->grey =
+        ARENA_NEW(arena, uint8_t, pool * shape_area(images->shape));
+    sampler->pool.label = sampler->label = ARENA_NEW(arena, uint16_t, pool);
+    if (images->target)
+        sampler->pool.target = sampler->target =
+            ARENA_NEW(arena, uint8_t, pool * shape_area(images->target_shape));
+    return !arena->failed;
+}
+
+/* The image at a place in the walk. */
+static size_t image_at(struct sampler *sampler, uint64_t place)
+{
+    size_t count = sampler->images->count;
+    if (sampler->epoch != place / count + 1) {
+        sampler->epoch = place / count + 1;
+        struct random random = random_branch(sampler->random, 2 * sampler->epoch);
+        for (size_t i = 0; i < count; i++) {
+            size_t other = random_below(&random, i + 1);
+            sampler->order[i] = sampler->order[other];
+            sampler->order[other] = i;
+        }
+    }
+    return sampler->order[place % count];
+}
+
+void sampler_gather(struct sampler *sampler, uint64_t period)
+{
+    const struct images *images = sampler->images;
+    size_t cells = shape_area(images->shape), target_cells = shape_area(images->target_shape);
+    for (size_t i = 0; i < sampler->pool.count; i++) {
+        size_t image = sampler->member[i] = image_at(sampler, period * sampler->pool.count + i);
+        memcpy(sampler->grey + i * cells, images->grey + image * cells, cells);
+        sampler->label[i] = images->label[image];
+        if (images->target)
+            memcpy(sampler->target + i * target_cells, images->target + image * target_cells,
+                   target_cells);
+    }
+}
+
+static double interest(float doubt)
+{
+    return pow(fmax(doubt, 1e-12), POWER);
+}
+
+/* Evenly spaced draws along the summed shares, which vary less than independent ones. */
+static void draw_by_importance(struct sampler *sampler, struct random *random)
+{
+    size_t pool = sampler->pool.count, drawn = 0;
+    double mean = 0, reached = random_uniform(random);
+    for (size_t i = 0; i < pool; i++)
+        mean += interest(sampler->doubt[i]) / (double)pool;
+    for (size_t i = 0; i < pool; i++) {
+        double share = (interest(sampler->doubt[i]) / mean + FLOOR) / (1 + FLOOR);
+        reached += share * (double)sampler->period / (double)pool;
+        while (drawn < sampler->period && ((double)drawn + 1 <= reached || i == pool - 1)) {
+            size_t other = random_below(random, drawn + 1);
+            sampler->draws[drawn++] = sampler->draws[other];
+            sampler->draws[other] = (struct draw){sampler->member[i], (float)pow(share, -1)};
+        }
+    }
+}
+
+void sampler_draw(struct sampler *sampler, uint64_t period)
+{
+    struct random random = random_branch(sampler->random, 2 * period + 1);
+    if (sampler->pool.count)
+        draw_by_importance(sampler, &random);
+    else
+        for (size_t i = 0; i < sampler->period; i++)
+            sampler->draws[i] = (struct draw){image_at(sampler, period * sampler->period + i), 1};
+}

@@ -1,0 +1,399 @@
+/* The training loop. All that it remembers is in a few vectors of floats, which together are its
+ * checkpoint, so that a resumed run ends in the same model. */
+#include "engine/trainer.h"
+
+#include "base/numeric.h"
+#include "engine/cost.h"
+#include "engine/optimiser.h"
+#include "engine/sampler.h"
+#include "engine/scorer.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#define CHECKPOINT_SECONDS 30.0
+/* Training aims this far above a floor on efficiency, which other images must reach too. */
+#define EFFICIENCY_MARGIN 1.02
+#define MOST_POOL_BYTES 2e8
+
+enum { WARM_UP_STEPS = 20, EFFICIENCY_IMAGES = 500, MOST_PARTS = 12 };
+
+struct memory {
+    float best_rank, best_merit, best_delivered;
+    float loss, losses; /* summed since the last review */
+    float right, total; /* running means of the light */
+    float pressure;     /* the log of the price of light */
+};
+
+struct trainer {
+    const struct course *course;
+    const struct lesson *lesson;
+    const struct design *design;
+    struct diag *diag;
+    struct batch *batch;
+    struct optimiser optimiser, relay;
+    struct medium ideal;
+    struct sampler sampler;
+    struct model best;
+    struct memory memory;
+    uint64_t step, steps, period; /* in steps */
+    double saved;                 /* the clock at the last checkpoint */
+    char detail[64];
+};
+
+static uint64_t steps_of(const struct lesson *lesson)
+{
+    return (uint64_t)ceil(lesson->samples / lesson->batch);
+}
+
+static uint64_t period_of(const struct lesson *lesson)
+{
+    uint64_t reviews = MAX(lesson->reviews, 1);
+    return MAX(1, (steps_of(lesson) + reviews - 1) / reviews);
+}
+
+static size_t pool_of(const struct lesson *lesson, const struct images *train)
+{
+    if (lesson->sampling != SAMPLING_IMPORTANCE || !steps_of(lesson))
+        return 0;
+    double period = (double)period_of(lesson) * lesson->batch;
+    double each =
+        (cost_scoring(&lesson->plan, 8 * period) - cost_scoring(&lesson->plan, 4 * period)) /
+        (4 * period);
+    /* As many as a tenth of the period's time can score, but enough to choose from. */
+    double wanted = period * clamp(0.1 * cost_gradient(&lesson->plan) / each, 2, 8);
+    double fitting =
+        MOST_POOL_BYTES / (double)(shape_area(train->shape) + shape_area(train->target_shape));
+    return (size_t)fmin(fmin(wanted, fmax(fitting, 1)), (double)train->count);
+}
+
+double trainer_cost(const struct lesson *lesson, const struct dataset *data)
+{
+    const struct plan *plan = &lesson->plan;
+    double validation = (double)MIN(lesson->validation_limit, data->validation.count);
+    double pool = (double)pool_of(lesson, &data->train);
+    double review = lesson->units ? lesson->units * cost_scoring(plan, validation) +
+                                        (pool > 0 ? cost_scoring(plan, pool) : 0)
+                                  : cost_scoring(plan, validation + pool);
+    double step = lesson->batch * cost_gradient(plan) + cost_step(plan);
+    return (double)steps_of(lesson) * step +
+           (lesson->samples > 0 ? lesson->reviews + 1 : 1) * review;
+}
+
+/* The vectors of the checkpoint. */
+struct parts {
+    int count;
+    void *start[MOST_PARTS];
+    size_t floats[MOST_PARTS], total;
+};
+
+static void add_part(struct parts *parts, void *start, size_t floats)
+{
+    if (!floats)
+        return;
+    parts->start[parts->count] = start;
+    parts->floats[parts->count++] = floats;
+    parts->total += floats;
+}
+
+static struct parts parts_of(struct trainer *trainer)
+{
+    struct parts parts = {0};
+    struct optimiser *optimisers[] = {&trainer->optimiser, &trainer->relay};
+    for (size_t i = 0; i < COUNT_OF(optimisers); i++) {
+        add_part(&parts, optimisers[i]->raw.values, optimisers[i]->raw.count);
+        add_part(&parts, optimisers[i]->first.values, optimisers[i]->raw.count);
+        add_part(&parts, optimisers[i]->second.values, optimisers[i]->raw.count);
+    }
+    add_part(&parts, trainer->optimiser.model.head, trainer->optimiser.model.head_count);
+    add_part(&parts, trainer->best.values, trainer->best.count);
+    add_part(&parts, trainer->sampler.doubt, trainer->sampler.pool.count);
+    add_part(&parts, &trainer->memory, sizeof trainer->memory / sizeof(float));
+    return parts;
+}
+
+static bool save(struct trainer *trainer)
+{
+    const struct course *course = trainer->course;
+    if (!course->save)
+        return true;
+    struct parts parts = parts_of(trainer);
+    struct checkpoint checkpoint = {trainer->lesson->stage, trainer->step, parts.total,
+                                    MEM_NEW(float, parts.total), *course->result};
+    if (!checkpoint.state)
+        return diag_no_memory(trainer->diag);
+    checkpoint.so_far.seconds = diag_clock() - course->started;
+    for (size_t i = 0, at = 0; i < (size_t)parts.count; at += parts.floats[i++])
+        memcpy(checkpoint.state + at, parts.start[i], parts.floats[i] * sizeof(float));
+    bool ok = course->save(course->save_context, &checkpoint);
+    mem_free(checkpoint.state);
+    trainer->saved = diag_clock();
+    return ok;
+}
+
+static bool restore(struct trainer *trainer, const struct checkpoint *checkpoint)
+{
+    struct parts parts = parts_of(trainer);
+    if (checkpoint->count != parts.total || checkpoint->step > trainer->steps)
+        return diag_error(trainer->diag, NOWHERE, "start afresh with --force",
+                          "the checkpoint does not fit this design");
+    for (size_t i = 0, at = 0; i < (size_t)parts.count; at += parts.floats[i++])
+        memcpy(parts.start[i], checkpoint->state + at, parts.floats[i] * sizeof(float));
+    trainer->step = checkpoint->step;
+    optimiser_decode(&trainer->optimiser);
+    if (trainer->relay.raw.count)
+        optimiser_decode(&trainer->relay);
+    sampler_gather(&trainer->sampler, trainer->step / trainer->period);
+    sampler_draw(&trainer->sampler, trainer->step / trainer->period);
+    return true;
+}
+
+static bool add_relay(struct trainer *trainer, const struct design *design)
+{
+    struct lesson lesson = {.plan = {.design = design, .media = &trainer->ideal},
+                            .rate = trainer->lesson->rate,
+                            .smoothing = trainer->lesson->smoothing};
+    struct model flat;
+    if (!model_new(&flat, model_shape_for(design)))
+        return false;
+    optimiser_flatten(design, &trainer->ideal, &flat);
+    bool ok = optimiser_new(&trainer->relay, &lesson, &flat, NULL, trainer->course->engine->pool);
+    model_free(&flat);
+    return ok;
+}
+
+static bool prepare(struct trainer *trainer, const struct model *start)
+{
+    const struct lesson *lesson = trainer->lesson;
+    struct engine *engine = trainer->course->engine;
+    const struct images *train = &trainer->course->data->train;
+    struct random random =
+        random_branch(random_stream(trainer->design->seed, lesson->name, lesson->stage), 3);
+    trainer->batch = batch_new(engine, lesson, train);
+    return trainer->batch &&
+           optimiser_new(&trainer->optimiser, lesson, start, batch_head(trainer->batch),
+                         engine->pool) &&
+           model_new(&trainer->best, model_shape_of(start)) &&
+           sampler_new(&trainer->sampler, train, random, trainer->period * lesson->batch,
+                       pool_of(lesson, train)) &&
+           (!batch_relay(trainer->batch) || add_relay(trainer, batch_relay(trainer->batch)));
+}
+
+/* Scores the validation images, the pool, or both. */
+static bool score(struct trainer *trainer, enum view view, const struct unit *unit,
+                  const struct images *validation, bool pool, struct figures *figures)
+{
+    struct plan plan = trainer->lesson->plan;
+    plan.view = view;
+    struct build build = {.model = &trainer->optimiser.model};
+    struct images sets[2];
+    int count = 0;
+    if (validation)
+        sets[count++] = *validation;
+    if (pool)
+        sets[count++] = trainer->sampler.pool;
+    struct scorer *scorer =
+        scorer_new(trainer->course->engine, &plan, &build, unit, sets, count, NULL);
+    struct figures unused;
+    bool ok =
+        scorer &&
+        (!validation || scorer_score(scorer, validation, (struct score_request){0}, figures)) &&
+        (!pool || scorer_score(scorer, &trainer->sampler.pool,
+                               (struct score_request){.doubt = trainer->sampler.doubt,
+                                                      .scale = trainer->lesson->scale},
+                               &unused));
+    scorer_free(scorer);
+    return ok;
+}
+
+/* How the model does on validation: its mean over the same few units each time, if under errors. */
+static bool validate(struct trainer *trainer, const struct images *images, bool pool, double *merit,
+                     double *delivered)
+{
+    const struct lesson *lesson = trainer->lesson;
+    int units = MAX(lesson->units, 1);
+    *merit = *delivered = 0;
+    for (int i = 0; i < units; i++) {
+        struct unit unit = {.errors = lesson->errors,
+                            .stream = random_stream(trainer->design->seed, "validation unit", i)};
+        struct figures figures;
+        if (!score(trainer, VIEW_READINGS, lesson->units ? &unit : NULL, images,
+                   pool && !lesson->units, &figures))
+            return false;
+        *merit += figures_merit(&figures) / units;
+        *delivered += figures.delivered / units;
+    }
+    return !pool || !lesson->units || score(trainer, VIEW_READINGS, NULL, NULL, true, NULL);
+}
+
+static void add_to_curve(struct trainer *trainer, double merit)
+{
+    struct pass_result *result = trainer->course->result;
+    struct memory *memory = &trainer->memory;
+    result->curve_count = MIN(result->curve_count, MAX_CURVE_POINTS - 1);
+    result->curve[result->curve_count++] = (struct curve_point){
+        result->trained_samples, memory->losses > 0 ? memory->loss / memory->losses : NAN, merit};
+    memory->loss = memory->losses = 0;
+    if (!isnan(merit) && trainer->design->task == TASK_IMAGE)
+        snprintf(trainer->detail, sizeof trainer->detail, "validation %.1f dB", merit);
+    else if (!isnan(merit))
+        snprintf(trainer->detail, sizeof trainer->detail, "validation %.2f%%", 100 * merit);
+}
+
+/* Validates, keeps the model if it is the best so far, and draws the next period's samples. A
+ * model that is short of its floor on efficiency ranks below all that reach it. */
+static bool review(struct trainer *trainer)
+{
+    struct images images =
+        images_slice(&trainer->course->data->validation, 0, trainer->lesson->validation_limit);
+    struct images few = images_slice(&images, 0, EFFICIENCY_IMAGES);
+    bool more = trainer->step < trainer->steps, blind = batch_relay(trainer->batch);
+    double merit = NAN, delivered = NAN, floor = trainer->design->train.efficiency;
+    struct figures light = {.efficiency = floor};
+    if (more)
+        sampler_gather(&trainer->sampler, trainer->step / trainer->period);
+    if (!blind &&
+        (!validate(trainer, &images, more && trainer->sampler.pool.count, &merit, &delivered) ||
+         (floor > 0 && !score(trainer, VIEW_TOTAL, NULL, &few, false, &light))))
+        return false;
+    if (more)
+        sampler_draw(&trainer->sampler, trainer->step / trainer->period);
+    float rank = (float)(light.efficiency >= floor ? merit : fmax(light.efficiency, 0) / floor - 2);
+    if (!trainer->step || blind || rank >= trainer->memory.best_rank) {
+        memcpy(trainer->best.values, trainer->optimiser.model.values,
+               trainer->best.count * sizeof(float));
+        trainer->memory.best_rank = rank;
+        trainer->memory.best_merit = (float)merit;
+        trainer->memory.best_delivered = (float)delivered;
+    }
+    add_to_curve(trainer, merit);
+    return true;
+}
+
+static double shortfall(const struct trainer *trainer)
+{
+    double wanted = EFFICIENCY_MARGIN * trainer->design->train.efficiency;
+    return clamp(log(wanted * trainer->memory.total / trainer->memory.right), -1, 1);
+}
+
+/* The price of light rises while efficiency is short of its floor, and falls once it is past. */
+static double reward_of(const struct trainer *trainer)
+{
+    const struct memory *memory = &trainer->memory;
+    if (trainer->design->train.efficiency <= 0 || memory->right <= 0)
+        return 0;
+    return 0.05 * exp(memory->pressure + 4 * shortfall(trainer)) / memory->right;
+}
+
+static void remember(struct trainer *trainer, const struct outcome *outcome)
+{
+    struct memory *memory = &trainer->memory;
+    double share = fmax(0.05, 1 / ((double)trainer->step + 1));
+    memory->loss += (float)outcome->loss;
+    memory->losses++;
+    memory->right += (float)(share * (outcome->right - memory->right));
+    memory->total += (float)(share * (outcome->total - memory->total));
+    if (trainer->design->train.efficiency > 0 && memory->right > 0)
+        memory->pressure = (float)clamp(memory->pressure + 0.03 * shortfall(trainer), -4, 4);
+}
+
+static double pace_of(const struct trainer *trainer)
+{
+    double step = (double)trainer->step, steps = (double)trainer->steps;
+    double warm = fmin(1, (step + 1) / clamp(steps / 4, 1, WARM_UP_STEPS));
+    return warm * (trainer->design->train.schedule == SCHEDULE_LINEAR ? 1 - step / steps : 1);
+}
+
+static bool take_step(struct trainer *trainer)
+{
+    struct optimiser *optimiser = &trainer->optimiser, *relay = &trainer->relay;
+    struct pass_result *result = trainer->course->result;
+    int batch = trainer->lesson->batch;
+    double start = diag_clock(), pace = pace_of(trainer);
+    struct step step = {.number = trainer->step,
+                        .draws = trainer->sampler.draws + trainer->step % trainer->period * batch,
+                        .reward = reward_of(trainer),
+                        .masks = {&optimiser->model, optimiser->aim, NULL},
+                        .gradient = &optimiser->gradient,
+                        .relay_model = &relay->model,
+                        .relay_gradient = &relay->gradient};
+    struct outcome outcome;
+    if (!batch_run(trainer->batch, &step, &outcome) ||
+        !optimiser_step(optimiser, trainer->step, pace) ||
+        (relay->raw.count && !optimiser_step(relay, trainer->step, pace)))
+        return diag_no_memory(trainer->diag);
+    if (!isfinite(outcome.loss))
+        return diag_error(trainer->diag, design_place(trainer->design, "train.rate"),
+                          "lower the rate, or check that light reaches the detectors",
+                          "training has diverged");
+    remember(trainer, &outcome);
+    trainer->step++;
+    double seconds =
+        result->trained_samples > 0 ? result->trained_samples / result->samples_per_second : 0;
+    result->trained_samples += batch;
+    result->samples_per_second = result->trained_samples / (seconds + diag_clock() - start);
+    diag_progress(trainer->diag,
+                  (d2nnc_progress){trainer->lesson->name, "samples", (double)trainer->step * batch,
+                                   (double)trainer->steps * batch,
+                                   trainer->detail[0] ? trainer->detail : NULL});
+    return true;
+}
+
+/* A checkpoint is taken before a step's review, so that going on from it repeats that review. */
+static bool loop(struct trainer *trainer)
+{
+    for (;;) {
+        bool due = trainer->step % trainer->period == 0 || trainer->step == trainer->steps;
+        if (diag_clock() - trainer->saved > CHECKPOINT_SECONDS && !save(trainer))
+            return false;
+        if (diag_interrupted(trainer->diag) || (due && !review(trainer))) {
+            if (trainer->diag->status == D2NNC_INTERRUPTED)
+                save(trainer);
+            return false;
+        }
+        if (trainer->step == trainer->steps)
+            return true;
+        if (!take_step(trainer))
+            return false;
+    }
+}
+
+static bool hand_over(struct trainer *trainer, struct model *model)
+{
+    const struct lesson *lesson = trainer->lesson;
+    struct model *best = &trainer->best;
+    if (trainer->optimiser.model.level && !model_add_levels(best))
+        return diag_no_memory(trainer->diag);
+    if (best->level)
+        model_round(best, lesson->plan.media);
+    trainer->course->result->validation = trainer->memory.best_merit;
+    trainer->course->result->validation_delivered = trainer->memory.best_delivered;
+    model_free(model);
+    *model = *best;
+    *best = (struct model){0};
+    return true;
+}
+
+bool trainer_run(const struct course *course, const struct lesson *lesson, struct model *model)
+{
+    const struct checkpoint *resume = course->resume;
+    if (resume && resume->stage > lesson->stage)
+        return true;
+    struct trainer trainer = {.course = course,
+                              .lesson = lesson,
+                              .design = lesson->plan.design,
+                              .diag = course->engine->diag,
+                              .steps = steps_of(lesson),
+                              .period = period_of(lesson),
+                              .saved = diag_clock()};
+    bool ok = prepare(&trainer, model) || diag_no_memory(trainer.diag);
+    if (ok && resume && resume->stage == lesson->stage)
+        ok = restore(&trainer, resume);
+    ok = ok && loop(&trainer) && hand_over(&trainer, model);
+    batch_free(trainer.batch);
+    optimiser_free(&trainer.optimiser);
+    optimiser_free(&trainer.relay);
+    arena_free(&trainer.sampler.arena);
+    model_free(&trainer.best);
+    return ok;
+}

@@ -1,0 +1,53 @@
+/* The errors of one built unit, drawn where they physically live. */
+#ifndef OPTICS_FLAWS_H
+#define OPTICS_FLAWS_H
+
+#include "base/random.h"
+#include "ir/design.h"
+
+enum { MAX_ETCH_MASKS = 16 };
+
+/* One built unit, drawn at random. With the same stream, each error keeps its direction whatever
+ * the sizes are, so that sweeps are smooth. */
+struct unit {
+    struct error_sizes errors;
+    struct random stream;
+    int only_layer; /* placement errors apply to this layer alone, counting from 1; 0 for all */
+};
+
+struct unit_flaws {
+    struct vec2 input_shift, detector_shift, source_tilt;
+    double index, wavelength;
+};
+
+struct placement {
+    struct vec2 lateral;
+    struct vec2 tilt; /* the x and y of the plate's normal */
+    double axial;
+    double rotation; /* anticlockwise, seen from the detectors */
+};
+
+struct etch_flaws {
+    struct vec2 overlay;
+    double depth; /* a share */
+    double bias;  /* each edge of what is etched moves outwards by this */
+};
+
+struct surface_flaws {
+    double height_sigma, height_scale, blur;
+    struct random height_stream;
+    struct etch_flaws etch[MAX_ETCH_MASKS];
+};
+
+/* `unit` may be NULL, for no errors. */
+struct unit_flaws flaws_of_unit(const struct unit *unit);
+struct placement flaws_of_placement(const struct unit *unit, int stack, int layer);
+struct surface_flaws flaws_of_surface(const struct unit *unit, int stack, int layer);
+
+/* The sigma of a reading's noise, as a share of the light falling on the object. */
+double flaws_noise_sigma(const struct error_sizes *errors, double leaving);
+/* Adds that noise to the readings of one image. */
+void flaws_add_noise(const struct unit *unit, uint64_t image, double leaving, float *readings,
+                     int count);
+
+#endif

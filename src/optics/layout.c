@@ -1,0 +1,114 @@
+/* The geometry of a stack. A misplaced layer keeps its own grid, and the hops to and from it carry
+ * the offset. */
+#include "optics/layout.h"
+
+#include "base/numeric.h"
+#include "optics/object.h"
+#include "optics/relief.h"
+
+/* Relief is tall when light spreads by more than this share of a neuron in crossing it. */
+#define TALL 0.25
+
+struct layout layout_of(const struct plan *plan)
+{
+    const struct design *design = plan->design;
+    struct layout layout = {.samples = MAX(plan->samples, 1)};
+    if (!design->layers.count) { /* a perfect imager shows the cells themselves */
+        layout.pitch = (struct vec2){design->input.size.x / plan->image.columns,
+                                     design->input.size.y / plan->image.rows};
+        layout.object = layout.layer = layout.window = plan->image;
+        return layout;
+    }
+    struct vec2 pitch = design_beam_pitch(design);
+    layout.pitch = (struct vec2){pitch.x / layout.samples, pitch.y / layout.samples};
+    layout.layer = (struct shape){design->layers.pixels.columns * layout.samples,
+                                  design->layers.pixels.rows * layout.samples};
+    layout.object = object_grid(design->input.size, layout.pitch);
+    layout.window = detection_window(design, layout.layer, layout.pitch, plan->view);
+    layout.thick = plan->thick && medium_relief(plan->media) > 0;
+    return layout;
+}
+
+bool layout_is_tall(const struct design *design, const struct medium *medium)
+{
+    return design->layers.count &&
+           sqrt(design->source.wavelength[0] * medium_relief(medium)) > TALL * design->layers.pitch;
+}
+
+static const struct medium *medium_of(const struct plan *plan, int channel)
+{
+    return &plan->media[design_stack_of(plan->design, channel)];
+}
+
+int layout_slices(const struct plan *plan, int channel)
+{
+    const struct design *design = plan->design;
+    if (!layout_of(plan).thick)
+        return 0;
+    return relief_slices(medium_relief(medium_of(plan, channel)),
+                         design->source.wavelength[channel], design->layers.pitch);
+}
+
+struct passage layout_passage(const struct design *design, int channel,
+                              const struct unit_flaws *flaws)
+{
+    bool solid = design->process == PROCESS_PRINT || design->process == PROCESS_LITHOGRAPHY;
+    return (struct passage){.wavelength =
+                                design->source.wavelength[channel] * (1 + flaws->wavelength),
+                            .n = solid ? design->material.n[channel] + flaws->index : 1,
+                            .k = solid ? design->material.k[channel] : 0};
+}
+
+void layout_shifts(const struct plan *plan, int channel, const struct unit *unit,
+                   struct vec2 *shifts)
+{
+    const struct design *design = plan->design;
+    const struct medium *medium = medium_of(plan, channel);
+    struct unit_flaws flaws = flaws_of_unit(unit);
+    double n = layout_passage(design, channel, &flaws).n;
+    double thickness = medium->base + medium_relief(medium) / 2;
+    double foreshortening =
+        design->layers.count ? design_beam_pitch(design).x / design->layers.pitch : 1;
+    struct vec2 from = flaws.input_shift;
+    for (int layer = 0; layer < design->layers.count; layer++) {
+        struct placement place = flaws_of_placement(unit, design_stack_of(design, channel), layer);
+        /* A tilted plate carries its relief sideways, and the beam part of the way with it. */
+        struct vec2 at = {foreshortening * place.lateral.x + thickness * place.tilt.x,
+                          place.lateral.y + thickness * place.tilt.y};
+        double walk = thickness * (1 - 1 / n);
+        shifts[layer] =
+            (struct vec2){at.x - from.x - walk * place.tilt.x, at.y - from.y - walk * place.tilt.y};
+        from = at;
+    }
+    shifts[design->layers.count] =
+        (struct vec2){flaws.detector_shift.x - from.x, flaws.detector_shift.y - from.y};
+}
+
+void layout_crossings(const struct plan *plan, int channel, const struct unit *unit,
+                      struct crossing *crossings)
+{
+    const struct design *design = plan->design;
+    const struct medium *medium = medium_of(plan, channel);
+    struct layout layout = layout_of(plan);
+    struct unit_flaws flaws = flaws_of_unit(unit);
+    struct vec2 shifts[MAX_LAYERS + 1];
+    layout_shifts(plan, channel, unit, shifts);
+    double relief = medium_relief(medium), behind = 0;
+    double entry = medium->base + (layout.thick ? 0 : relief / 2);
+    double exit = medium->base + (layout.thick ? relief : relief / 2);
+    for (int hop = 0, layers = design->layers.count; hop <= layers; hop++) {
+        double axial = hop < layers
+                           ? flaws_of_placement(unit, design_stack_of(design, channel), hop).axial
+                           : 0;
+        crossings[hop] =
+            (struct crossing){.passage = layout_passage(design, channel, &flaws),
+                              .pitch = layout.pitch,
+                              .model = layout.samples > 1 ? NEURON_PIXEL : design->layers.model,
+                              .in = hop ? layout.layer : layout.object,
+                              .out = hop < layers ? layout.layer : layout.window,
+                              .shift = shifts[hop]};
+        crossings[hop].passage.air = design->layers.gap[hop] + axial - behind;
+        crossings[hop].passage.slab = hop < layers ? entry : 0;
+        behind = axial + exit;
+    }
+}

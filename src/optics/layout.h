@@ -1,0 +1,43 @@
+/* Where the planes of a simulation lie, and how finely they are sampled. */
+#ifndef OPTICS_LAYOUT_H
+#define OPTICS_LAYOUT_H
+
+#include "ir/fab.h"
+#include "optics/detection.h"
+#include "optics/flaws.h"
+#include "optics/response.h"
+
+/* What is to be simulated. The pointers are borrowed. */
+struct plan {
+    const struct design *design;
+    const struct medium *media; /* [stack] */
+    struct shape image;
+    int samples; /* across a neuron; 0 is 1 */
+    bool thick;  /* for relief only */
+    enum view view;
+};
+
+struct layout {
+    struct vec2 pitch; /* as the beam sees it */
+    struct shape object, layer, window;
+    int samples;
+    bool thick;
+};
+
+struct layout layout_of(const struct plan *plan);
+/* Whether relief is so tall against the pitch that light moves sideways within it. */
+bool layout_is_tall(const struct design *design, const struct medium *medium);
+/* The slices of a plate; 0 when it is thin. */
+int layout_slices(const struct plan *plan, int channel);
+
+/* A channel's light and its plates' material, in a unit; both lengths are left at 0. */
+struct passage layout_passage(const struct design *design, int channel,
+                              const struct unit_flaws *flaws);
+/* The hops of a channel, [layers + 1]. Thin relief acts at half its height. `unit` may be NULL. */
+void layout_crossings(const struct plan *plan, int channel, const struct unit *unit,
+                      struct crossing *crossings);
+/* How far each hop's window lies from the one before, [layers + 1], in metres. */
+void layout_shifts(const struct plan *plan, int channel, const struct unit *unit,
+                   struct vec2 *shifts);
+
+#endif

@@ -1,0 +1,104 @@
+/* Tilted planes, by interpolation along the axis. */
+#include "optics/tilt.h"
+
+#include "base/numeric.h"
+
+#include <string.h>
+
+/* Radians by which light at half the neurons' Nyquist frequency falls behind the axial ray, at a
+ * corner of the plate: less than the first is left out, and one step makes at most the second. */
+#define NEGLIGIBLE_LAG 2e-3
+#define STEP_LAG 0.6
+
+enum { MOST_REPEATS = 32, MARGIN = 16 };
+
+static double furthest(struct vec2 normal, struct vec2 reach)
+{
+    return fabs(tan(normal.x)) * reach.x + fabs(tan(normal.y)) * reach.y;
+}
+
+int tilt_repeats(struct vec2 normal, struct vec2 reach, double wavelength, double neuron)
+{
+    double sine = fmin(wavelength / (4 * neuron), 0.7);
+    double lag = TWO_PI / wavelength * furthest(normal, reach) * (1 - sqrt(1 - square(sine)));
+    return lag < NEGLIGIBLE_LAG ? 0 : (int)fmin(ceil(lag / STEP_LAG), MOST_REPEATS);
+}
+
+struct step {
+    double turns;     /* d in wavelengths */
+    struct vec2 sine; /* for one cycle a point */
+};
+
+/* Evanescent waves are left as they are, so that the step back is the adjoint. */
+static double complex step_transfer(const void *context, double along_x, double along_y)
+{
+    const struct step *step = context;
+    double sine2 = square(along_x * step->sine.x) + square(along_y * step->sine.y);
+    return cexp(TWO_PI * step->turns * (sqrt(fmax(0, 1 - sine2)) - 1) * I);
+}
+
+bool tilt_place(struct tilt *tilt, const struct kernels *kernels, struct vec2 normal,
+                double wavelength, double neuron, struct vec2 pitch)
+{
+    tilt_release(tilt);
+    struct vec2 reach = {tilt->shape.columns * pitch.x / 2, tilt->shape.rows * pitch.y / 2};
+    tilt->repeats = tilt_repeats(normal, reach, wavelength, neuron);
+    if (!tilt->repeats)
+        return true;
+    double distance = furthest(normal, reach);
+    tilt->slope =
+        (struct vec2){-tan(normal.x) * pitch.x / distance, -tan(normal.y) * pitch.y / distance};
+    struct step step = {distance / tilt->repeats / wavelength,
+                        {wavelength / pitch.x, wavelength / pitch.y}};
+    tilt->step = hop_from_transfer(kernels, tilt->shape, MARGIN, step_transfer, &step);
+    return tilt->step;
+}
+
+void tilt_release(struct tilt *tilt)
+{
+    hop_free(tilt->step);
+    tilt->step = NULL;
+}
+
+static void weigh_row(float start, float slope, struct lanes *restrict here,
+                      struct lanes *restrict ahead, struct lanes *restrict behind)
+{
+    for (int lane = 0; lane < LANES; lane++) {
+        float t = start + slope * (float)lane;
+        here->re[lane] *= 1 - t * t;
+        here->im[lane] *= 1 - t * t;
+        ahead->re[lane] *= 0.5F * t * (t + 1);
+        ahead->im[lane] *= 0.5F * t * (t + 1);
+        behind->re[lane] *= 0.5F * t * (t - 1);
+        behind->im[lane] *= 0.5F * t * (t - 1);
+    }
+}
+
+static void weigh(const struct tilt *tilt, struct lanes *here, struct lanes *ahead,
+                  struct lanes *behind)
+{
+    for (int column = 0; column < tilt->shape.columns; column += LANES)
+        for (int row = 0; row < tilt->shape.rows; row++)
+            weigh_row((float)(tilt->slope.x * field_x(tilt->shape, column) +
+                              tilt->slope.y * field_y(tilt->shape, row)),
+                      (float)tilt->slope.x, here++, ahead++, behind++);
+}
+
+void tilt_apply(const struct tilt *tilt, struct lanes *field, bool adjoint, const struct room *room)
+{
+    struct lanes *ahead = room->spare[0], *behind = room->spare[1];
+    size_t size = field_size(tilt->shape);
+    for (int i = 0; i < tilt->repeats; i++) {
+        if (adjoint) {
+            memcpy(ahead, field, size * sizeof *field);
+            memcpy(behind, field, size * sizeof *field);
+            weigh(tilt, field, ahead, behind);
+        }
+        hop_apply(tilt->step, adjoint ? ahead : field, ahead, NO_SHIFT, adjoint, room->hop);
+        hop_apply(tilt->step, adjoint ? behind : field, behind, NO_SHIFT, !adjoint, room->hop);
+        if (!adjoint)
+            weigh(tilt, field, ahead, behind);
+        kernels_portable.add(field, ahead, size);
+        kernels_portable.add(field, behind, size);
+    }
+}

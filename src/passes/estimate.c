@@ -1,0 +1,105 @@
+/* What a compile will take. */
+#include "base/numeric.h"
+#include "base/pool.h"
+#include "engine/cost.h"
+#include "ir/head.h"
+#include "passes/learning.h"
+
+/* The program and its libraries, with a thread's share of CBLAS. */
+#define PROGRAM_BYTES 3e7
+#define EMIT_SECONDS_PER_NEURON 1e-6
+
+static double training_seconds(struct subject subject)
+{
+    struct syllabus syllabus;
+    lessons_for_training(&syllabus, subject, true);
+    double seconds = learning_end_cost(subject);
+    for (int i = 0; i < syllabus.count; i++)
+        seconds += trainer_cost(&syllabus.lessons[i], subject.data);
+    return seconds;
+}
+
+static double verifying_seconds(struct subject subject)
+{
+    struct plan plan = lessons_verify_plan(subject);
+    double count = (double)lessons_verify_count(subject), seconds = cost_scoring(&plan, count);
+    if (!plan.thick)
+        return seconds;
+    plan.thick = false;
+    return seconds + cost_scoring(&plan, count);
+}
+
+/* The trials, hardened and not, and as much again as one set of them for sweeps and the budget. */
+static double tolerance_seconds(struct subject subject, struct plan plan)
+{
+    if (subject.design->verify_model == OPTICS_THICK)
+        plan = lessons_verify_plan(subject);
+    return 3 * subject.design->tolerances.trials *
+           cost_scoring(&plan, (double)subject.data->test.count);
+}
+
+static double scoring_bytes(const struct plan *plan, int threads, double images, double limit)
+{
+    double cells = (double)shape_area(plan->image);
+    bool matrix = limit > 0 && cost_by_matrix(plan, cells, images) < images * cost_forward(plan);
+    return cost_bytes(plan, cost_staffing(plan, threads, threads, false, false, limit)) +
+           (matrix ? cost_matrix_bytes(plan, cells) + 1e7 * threads : 0);
+}
+
+static double set_bytes(const struct images *images)
+{
+    return (double)images->count *
+           (double)(shape_area(images->shape) +
+                    (images->target ? shape_area(images->target_shape) : 0));
+}
+
+/* The peak, with all the memory that is wanted or with a `limit` of none. */
+static double peak_bytes(struct subject subject, int threads, double limit)
+{
+    const struct design *design = subject.design;
+    const struct dataset *data = subject.data;
+    struct lesson lesson = lesson_for_quantizing(subject);
+    struct plan verify = lessons_verify_plan(subject);
+    struct head_plan head;
+    head_plan(design, &head);
+    double neurons = (double)design_stacks(design) * design->layers.count *
+                     (double)shape_area(design->layers.pixels);
+    double model = sizeof(float) * (neurons + (double)design->head.values);
+    struct staffing staffing = cost_staffing(&lesson.plan, threads, lesson.batch, true,
+                                             design->head.type != HEAD_NONE, limit);
+    /* A review shares its hops with training. */
+    double training = cost_bytes(&lesson.plan, staffing) + head.training_bytes * lesson.batch +
+                      scoring_bytes(&lesson.plan, threads, (double)data->validation.count, limit) -
+                      cost_hop_bytes(&lesson.plan);
+    double surfaces = neurons * square(verify.samples) * (subject.media->height ? 4 : 8);
+    double verifying =
+        surfaces + scoring_bytes(&verify, threads, (double)lessons_verify_count(subject), limit);
+    return PROGRAM_BYTES + set_bytes(&data->train) + set_bytes(&data->validation) +
+           set_bytes(&data->test) + 3 * model + fmax(training, verifying);
+}
+
+struct estimate passes_estimate(const struct design *design, const struct medium *media,
+                                const struct dataset *data, int threads)
+{
+    struct subject subject = {design, media, data};
+    struct lesson quantizing = lesson_for_quantizing(subject),
+                  hardening = lesson_for_hardening(subject);
+    threads = pool_threads_for(threads);
+    struct estimate estimate = {.bytes = peak_bytes(subject, threads, INFINITY),
+                                .least_bytes = peak_bytes(subject, threads, 0)};
+    estimate.seconds[PASS_TRAIN] = training_seconds(subject);
+    if (media->levels)
+        estimate.seconds[PASS_QUANTIZE] =
+            learning_on_levels_cost(subject, &quantizing) + 2 * learning_end_cost(subject);
+    if (error_sizes_any(&design->tolerances.errors))
+        estimate.seconds[PASS_HARDEN] =
+            learning_on_levels_cost(subject, &hardening) + learning_end_cost(subject);
+    estimate.seconds[PASS_VERIFY] = verifying_seconds(subject);
+    if (design->tolerances.present)
+        estimate.seconds[PASS_TOLERANCE] = tolerance_seconds(subject, hardening.plan);
+    for (int pass = 0; pass < PASS_COUNT; pass++)
+        estimate.seconds[pass] /= threads;
+    estimate.seconds[PASS_EMIT] = EMIT_SECONDS_PER_NEURON * design_stacks(design) *
+                                  design->layers.count * (double)shape_area(design->layers.pixels);
+    return estimate;
+}
