@@ -7,3 +7,4 @@ AM_DEFAULT_SOURCE_EXT = .c
 TEST_EXTENSIONS = .sh
 SH_LOG_COMPILER = bash
 AM_TESTS_ENVIRONMENT = export D2NNC='$(abs_top_builddir)/d2nnc' SOURCE='$(abs_top_srcdir)';
+AM_TESTS_ENVIRONMENT += export EXAMPLE_CC='$(CC) $(CFLAGS) $(LDFLAGS)';

@@ -4,5 +4,15 @@ d2nnc_SOURCES += src/cli/progress.c src/cli/terminal.c
 d2nnc_LDADD = libd2nnc.la
 dist_man_MANS += man/d2nnc.1
 completiondir = $(datadir)/bash-completion/completions
-dist_completion_DATA = src/cli/completions/d2nnc.bash
-EXTRA_DIST += docs/outputs.md
+nodist_completion_DATA = src/cli/d2nnc
+EXTRA_DIST += docs/outputs.md src/cli/completion.bash
+CLEANFILES += src/cli/d2nnc
+
+# Bash finds a completion by the name of its command.
+src/cli/d2nnc: src/cli/completion.bash
+	$(AM_V_GEN)$(MKDIR_P) src/cli && cat $(srcdir)/src/cli/completion.bash >$@
+
+cli_tests = tests/cli/commands.sh tests/cli/designs.sh tests/cli/format1.sh tests/cli/installed.sh
+cli_tests += tests/cli/nothing_lost.sh tests/cli/reuse.sh tests/cli/usage.sh
+TESTS += $(cli_tests)
+EXTRA_DIST += $(cli_tests) tests/cli/common.sh

@@ -1,0 +1,26 @@
+/* What the tests of the library share: the tiny design, and comparing output folders. */
+#ifndef TESTS_API_RIG_H
+#define TESTS_API_RIG_H
+
+#include "tests/support/support.h"
+
+#include <d2nnc/d2nnc.h>
+
+#define FIXTURE SOURCEDIR "/tests/store/format1"
+#define DESIGN FIXTURE "/design.xml"
+
+/* One thread, and diagnostics sent to test_messages(). */
+d2nnc_options rig_options(void);
+/* The scratch folder of an attempt. */
+const char *rig_folder(long attempt);
+/* Compiles the design there, which must succeed. */
+const char *rig_compile(const char *folder);
+
+/* Each plate and manifest that `folder` has is that of `reference`. With `all`, it has them all. */
+void assert_same_plates(const char *reference, const char *folder, bool all);
+
+/* The step between points of failure that tries about `attempts` of `count`; 1 if the environment
+ * has D2NNC_TEST_EVERY_FAULT. */
+long rig_stride(long count, long attempts);
+
+#endif
