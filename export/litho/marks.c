@@ -234,7 +234,8 @@ static void labels(struct drawing *drawing)
         snprintf(part, sizeof part, "%c%02d", chip->kind, chip->number);
     struct vec2 edge = {0, drawing->die->half.y};
     int length = snprintf(text, sizeof text, "F %s", part);
-    centred_text(drawing, drawing->first, moved(drawing, edge, 0, -10), LABEL_DOT, text, length);
+    struct pen label = chip->level ? drawing->first : opposite(drawing->chrome);
+    centred_text(drawing, label, moved(drawing, edge, 0, -10), LABEL_DOT, text, length);
     const char *name = stack->design->name ? stack->design->name : "";
     for (int exposure = 0; exposure <= drawing->etches; exposure++) {
         bool chrome = exposure == drawing->etches;

@@ -116,7 +116,9 @@ static bool write_notes(const struct stack *stack, struct vec2 cell, struct fold
     else
         strbuf_printf(&text,
                       "  They are chrome on glass, clear where the image is above %g of full\n"
-                      "  scale. What is drawn stays chrome: GDS layer %d, or white in a bitmap.\n",
+                      "  scale. What is drawn stays chrome: GDS layer %d, or white in a bitmap.\n"
+                      "  The GDS has a clear label and stacking crosses: black them out once\n"
+                      "  the object is in place.\n",
                       threshold_of(design), litho_aperture_layer(stack->medium));
     strbuf_printf(&text, "  The files show the patterned face%s.\n",
                   design->litho.mirror ? ", MIRRORED like the layers'" : ", not mirrored");

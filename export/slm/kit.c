@@ -109,8 +109,6 @@ static bool write_pattern(struct kit *kit, int layer, double (*pattern)(const vo
 static bool write_calibration(struct kit *kit)
 {
     const struct stack *stack = kit->stack;
-    if (stack->design->layers.count == 0)
-        return true;
     bool written = write_pattern(kit, 0, ramp, kit_name(stack, "ramp")) &&
                    write_pattern(kit, 0, lens, kit_name(stack, "lens"));
     for (int layer = 0; written && layer < stack->design->layers.count; layer++) {
@@ -283,8 +281,7 @@ static bool write_guide(const struct kit *kit)
 {
     struct strbuf text = {0};
     strbuf_puts(&text, "The bench kit\n\n");
-    if (kit->stack->design->layers.count > 0)
-        describe_calibration(kit->stack, &text);
+    describe_calibration(kit->stack, &text);
     describe_objects(kit->stack->design, &text);
     kit_describe_signals(kit->stack->design, &text);
     bool written = kit_write_text(kit->stack, "README.txt", &text, kit->folder, kit->diag);

@@ -216,8 +216,6 @@ static void check_stray_light(const struct design *design, struct diag *diag)
 
 static bool check_layout(const struct design *design, int stack, struct diag *diag)
 {
-    if (design->layers.count == 0)
-        return true;
     bool whole = check_pitch(design, diag);
     bool fits = check_fit(design, diag), valid = whole && fits;
     for (int layer = 0; fits && layer < design->slm.place_count; layer++) {

@@ -84,7 +84,9 @@ static void add_places(const struct stack *stack, struct strbuf *text)
                 "the beam at the panel's face. Distances are along the beam, from centre to "
                 "centre. Each reflection mirrors the view, the panel's own included: a layer that "
                 "is followed by an odd number of reflections on the way to the detectors needs a "
-                "flip. Moving or flipping a layer needs no new training.");
+                "flip. So one panel facing a mirror needs none, but in a chain of panels with no "
+                "mirrors between them every second layer does, counting back from the last but "
+                "one. Moving or flipping a layer needs no new training.");
     if (design->slm.bits > 8)
         strbuf_puts(text, "\nA 16-bit PNG holds the codes unscaled, and so looks dark.\n");
 }
@@ -164,8 +166,6 @@ static void add_beam(const struct stack *stack, struct strbuf *text)
 void slm_sheet(const struct stack *stack, struct strbuf *text)
 {
     add_panel(stack, text);
-    if (stack->design->layers.count == 0)
-        return;
     add_places(stack, text);
     add_beam(stack, text);
 }
