@@ -15,3 +15,7 @@ libcore_la_SOURCES += \
 check_PROGRAMS += tests/export/test_slm
 tests_export_test_slm_SOURCES = tests/export/test_slm.c tests/export/slm_frames.c \
 	tests/export/slm_luts.c tests/export/slm_rig.c tests/export/slm_rig.h
+
+TESTS += tests/export/slm_bench.sh tests/export/retarget.sh
+EXTRA_DIST += tests/export/slm_bench.sh tests/export/slm_judge.py tests/export/retarget.sh \
+	tests/export/masks_common.sh docs/slm.md
