@@ -124,9 +124,9 @@ static bool retrain(struct recalibrator *work)
 static void show_accuracy(const struct recalibrator *work, const char *key, const char *title,
                           double share)
 {
-    double error = sqrt(share * (1 - share) / (double)work->result.held_out);
     json_add_number(work->call->json, key, share);
-    strbuf_printf(&work->call->text, "  %-36s %6.2f%% +/- %.2f\n", title, 100 * share, 100 * error);
+    strbuf_printf(&work->call->text, "  %-36s %6.2f%%  (%.0f of %zu)\n", title, 100 * share,
+                  share * (double)work->result.held_out, work->result.held_out);
 }
 
 static void show(const struct recalibrator *work)
@@ -138,8 +138,7 @@ static void show(const struct recalibrator *work)
     json_add_integer(call->json, "validated", (long long)result->validated);
     json_add_integer(call->json, "held_out", (long long)result->held_out);
     json_add_number(call->json, "gain", result->gain);
-    strbuf_printf(&call->text, "Accuracy on %zu held-out images, with its standard error:\n",
-                  result->held_out);
+    strbuf_puts(&call->text, "Accuracy on the held-out images:\n");
     char title[48];
     snprintf(title, sizeof title, "before, readings times %.3g", result->gain);
     show_accuracy(work, "before", "before", result->before);

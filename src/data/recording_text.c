@@ -47,12 +47,13 @@ static bool numbers_the_columns(const struct text_row *row)
     return row->count > 3;
 }
 
+/* A field counts if it only starts as a number, so that a faulty row is refused and not skipped. */
 static bool starts_the_data(const struct recording *recording, const struct text_row *row)
 {
     int cells = (int)shape_area(recording->cells), numbers = 0;
     double value = 0;
     for (int i = 0; i < row->count; i++)
-        numbers += text_number(row->field[i], true, &value);
+        numbers += text_scan_number(row->field[i], &value) != NULL;
     if (!cells)
         return numbers == row->count || recording_class(recording, row->field[row->count - 1]) >= 0;
     return numbers >= MIN(cells, 3) && 2 * numbers >= row->count && !numbers_the_columns(row);
@@ -60,8 +61,9 @@ static bool starts_the_data(const struct recording *recording, const struct text
 
 static void read_header(struct reader *reader, const struct text_row *row)
 {
-    static const char *const others[] = {"",      "index", "id",     "row",  "file",     "filename",
-                                         "image", "frame", "object", "time", "timestamp"};
+    static const char *const others[] = {"",          "index", "id",    "row",     "file",
+                                         "filename",  "image", "frame", "object",  "time",
+                                         "timestamp", "note",  "notes", "comment", "remarks"};
     if (row->count < recording_columns(reader->recording))
         return;
     reader->label_field = find_label_heading(reader->recording, row);
@@ -104,7 +106,7 @@ static bool read_field(struct recording *recording, const struct text_row *row, 
     float value = text_number(text, row->separator != ',', &number) ? (float)number : NAN;
     if (isnan(value) && !may_be_word)
         return diag_error(recording->diag, ((struct place){recording->path, row->line}),
-                          "write each reading as a plain number, or remove the row",
+                          "write it as a plain number with no thousands marks, or remove the row",
                           "the reading \"%.40s\" is not a number", text);
     strbuf_append(&recording->values, &value, sizeof value);
     return true;

@@ -14,3 +14,8 @@ tests_nn_test_onnx_SOURCES = tests/nn/test_onnx.c $(NN_RIG)
 EXTRA_DIST += tests/nn/run_onnx.py
 check_PROGRAMS += tests/nn/test_readings
 EXTRA_DIST += bench/hybrids.py docs/hybrids.md
+
+check_PROGRAMS += tests/nn/test_recalibrate
+tests_nn_test_recalibrate_LDADD = libapi.la $(LDADD)
+TESTS += tests/nn/hybrids.sh
+EXTRA_DIST += tests/nn/hybrids.sh tests/nn/hybrid.xml

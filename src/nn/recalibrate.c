@@ -1,5 +1,6 @@
 /* The old head is given the new readings' statistics, then trained on with Adam and cross-entropy.
- * The round with the least validation loss is kept, be it the one before any training. */
+ * The round with the best Brier score on validation is kept, be it the one before any training:
+ * that score is bounded, so one confident mistake among few images does not decide. */
 #include "nn/recalibrate.h"
 
 #include "base/numeric.h"
@@ -8,7 +9,7 @@
 
 #include <string.h>
 
-enum { BATCH = 32, EPOCHS = 30, LEAST_STEPS = 3000, ROUNDS = 30 };
+enum { BATCH = 32, EPOCHS = 30, LEAST_STEPS = 3000, ROUNDS = 30, WANTED_VALIDATION = 20 };
 /* Heavy heads stop short of those epochs: some minutes of a laptop. */
 #define MOST_FLOPS 2e13
 
@@ -55,16 +56,18 @@ static int largest(const float *scores, int count)
     return best;
 }
 
-/* Gives the cross-entropy, and replaces the scores by its gradient. */
-static double cross_entropy(float *scores, int classes, int label)
+/* Replaces the scores by the cross-entropy's gradient: each probability less its truth. Gives the
+ * squared length of that, the Brier score. */
+static double find_errors(float *scores, int classes, int label)
 {
-    double top = scores[largest(scores, classes)], sum = 0;
+    double top = scores[largest(scores, classes)], sum = 0, brier = 0;
     for (int i = 0; i < classes; i++)
         sum += exp(scores[i] - top);
-    double loss = log(sum) + top - scores[label];
-    for (int i = 0; i < classes; i++)
+    for (int i = 0; i < classes; i++) {
         scores[i] = (float)(exp(scores[i] - top) / sum - (i == label));
-    return loss;
+        brier += square(scores[i]);
+    }
+    return brier;
 }
 
 struct score {
@@ -83,7 +86,7 @@ static struct score score_set(struct fit *fit, const float *values, struct readi
         head_predict(fit->head, values, fit->scaled, (int)batch.count, fit->scores);
         for (size_t i = 0; i < batch.count; i++) {
             correct += largest(fit->scores + i * classes, classes) == batch.label[i];
-            loss += cross_entropy(fit->scores + i * classes, classes, batch.label[i]);
+            loss += find_errors(fit->scores + i * classes, classes, batch.label[i]);
         }
     }
     return (struct score){correct / (double)set.count, loss / (double)set.count};
@@ -116,7 +119,7 @@ static void train_batch(struct fit *fit)
     fit->next += batch.count;
     head_forward(fit->head, fit->values, batch.value, fit->batch, fit->scores);
     for (size_t i = 0; i < batch.count; i++)
-        cross_entropy(fit->scores + i * classes, classes, batch.label[i]);
+        find_errors(fit->scores + i * classes, classes, batch.label[i]);
     head_backward(fit->head, fit->values, fit->scores, fit->gradient, NULL);
     update(fit);
 }
@@ -155,7 +158,8 @@ static double matching_gain(const struct fit *fit, const float *expected_means)
 static void split(struct fit *fit, struct readings all)
 {
     shuffle(fit, all);
-    size_t held_out = all.count / 5, validation = all.count / 10;
+    size_t held_out = all.count / 5;
+    size_t validation = MAX(all.count / 10, MIN(all.count / 4, WANTED_VALIDATION));
     fit->held_out = slice(fit, all, 0, held_out);
     fit->validation = slice(fit, all, held_out, validation);
     fit->train = slice(fit, all, held_out + validation, all.count - held_out - validation);

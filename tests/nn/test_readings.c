@@ -61,6 +61,7 @@ static const char *const faults[][3] = {
     {"10,20,30,40,coat\n11,21,31,41,shrit\n", NULL, "did you mean \"shirt\""},
     {"2,10,20,30,0\n1,11,21,31,1\n", NULL, "either the first or the last"},
     {"10,20,30,40\n11,21,31,41\n", "1\n2\n0\n", "there are 3 labels"},
+    {"2;1.010,5;1.020,5;1.030,5;40\n1;11;21;31;41\n", NULL, "r.csv:1: error: the reading"},
     {"PK\3\4", NULL, "archive"},
 };
 
