@@ -125,6 +125,7 @@ START_TEST(losses_from_few_images_are_unbiased)
     double whole = 0, by_layer[TOY_LAYERS] = {0};
     struct toy *toy = toy_new(TASK_CLASSIFY);
     toy->design.tolerances.errors.size[ERROR_LATERAL] = 2e-4;
+    toy->design.head.type = _i ? HEAD_FC : HEAD_NONE;
     for (toy->design.seed = 0; toy->design.seed < SEEDS; toy->design.seed++) {
         const struct sweep *sweep = analyse(toy, NULL)->sweeps;
         whole += sweep->loss / SEEDS;
@@ -351,7 +352,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_load_is_shared_evenly_where_it_can_be);
     tcase_add_test(tests, both_models_meet_the_same_draws);
     tcase_add_test(tests, sweeps_find_each_loss_and_rank_them);
-    tcase_add_test(tests, losses_from_few_images_are_unbiased);
+    tcase_add_loop_test(tests, losses_from_few_images_are_unbiased, 0, 2);
     tcase_add_loop_test(tests, the_budget_holds_and_is_nearly_the_loosest, 0, 9);
     tcase_add_test(tests, the_check_is_fresh_and_chooses_nothing);
     tcase_add_loop_test(tests, sweeps_and_budget_cost_no_more_than_the_trials, 0, 3);

@@ -46,6 +46,8 @@ bool engine_score(struct engine *engine, const struct build *build, const struct
         leads += lead;
         if (request.predictions)
             request.predictions[i] = lead > damage ? images->label[i] : !images->label[i];
+        if (request.doubt)
+            request.doubt[i] = (float)(1 - lead) / 2;
         for (int c = 0; request.readings && c < 2; c++)
             request.readings[2 * i + c] = (float)(c == images->label[i] ? 1 : 1 - lead);
     }

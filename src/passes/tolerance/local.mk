@@ -8,6 +8,9 @@ libcore_la_SOURCES += \
 	src/passes/tolerance/sweep.c \
 	src/passes/tolerance/tolerance.c
 
+check_PROGRAMS += tests/passes/test_tolerance tests/passes/test_tolerance_errors
+tests_passes_test_tolerance_errors_SOURCES = tests/passes/test_tolerance_errors.c \
+	tests/passes/optical_bench.c tests/passes/optical_bench.h
 check_PROGRAMS += tests/passes/test_tolerance_method
 tests_passes_test_tolerance_method_SOURCES = tests/passes/test_tolerance_method.c \
 	tests/passes/toy_engine.c tests/passes/toy_engine.h

@@ -38,7 +38,6 @@ static int by_lead(const void *a, const void *b)
     return x != y ? (x > y) - (x < y) : (one->image > other->image) - (one->image < other->image);
 }
 
-/* Without readings, as behind an electronic head, all images have the same chance. */
 static void list_entrants(const struct design *design, struct stock *stock,
                           struct score_request seen)
 {
@@ -46,7 +45,8 @@ static void list_entrants(const struct design *design, struct stock *stock,
     double sum = 0;
     for (size_t i = 0; i < count; i++) {
         int label = stock->images.label[i];
-        double lead = seen.readings ? lead_of(design, seen.readings + i * stride, label) : 1;
+        double lead = seen.readings ? lead_of(design, seen.readings + i * stride, label)
+                                    : fabs(1 - 2.0 * seen.doubt[i]);
         stock->entrants[i] =
             (struct entrant){i, seen.predictions[i] == label, lead, pow(lead + CLOSE_CALL, -1.5)};
         sum += stock->entrants[i].chance;
@@ -64,7 +64,9 @@ static bool score_stock(struct study *study, struct stock *stock)
     if (design->task == TASK_IMAGE)
         return study_score(study, &study->build, NULL, &stock->images, request, &stock->merit);
     request.predictions = ARENA_NEW(&study->arena, uint16_t, count);
-    if (design->sensor.pixels.columns == 0)
+    if (design->head.type != HEAD_NONE)
+        request.doubt = ARENA_NEW(&study->arena, float, count);
+    else
         request.readings =
             arena_alloc(&study->arena, count, design_readings(design) * sizeof(float));
     stock->entrants = ARENA_NEW(&study->arena, struct entrant, count);

@@ -10,12 +10,6 @@
 /* 96.1% less 2 points must count 94.1% as reached, however each was rounded. */
 #define ROUNDING 1e-9
 
-static int ascending(const void *a, const void *b)
-{
-    double one = *(const double *)a, other = *(const double *)b;
-    return (one > other) - (one < other);
-}
-
 /* Linear between the two nearest ranks. */
 static double percentile(const double *sorted, int count, double share)
 {
@@ -41,7 +35,7 @@ bool spread_summarize(struct spread *spread, double threshold)
     if (!sorted)
         return false;
     memcpy(sorted, spread->accuracies, (size_t)spread->trials * sizeof *sorted);
-    qsort(sorted, (size_t)spread->trials, sizeof *sorted, ascending);
+    qsort(sorted, (size_t)spread->trials, sizeof *sorted, compare_doubles);
     int passed = 0;
     for (int i = 0; i < spread->trials; i++) {
         excess += sorted[i] - sorted[0];

@@ -1,6 +1,7 @@
 /* Each error alone: its loss against its size, and for placement its loss in each layer. Every
  * point uses the same units and images, so differences between points are not those of the draw. */
 #include "base/numeric.h"
+#include "optics/tilt.h"
 #include "passes/tolerance/sample.h"
 
 enum { LEAST_UNITS = 4, LEAST_POINTS = 4, MOST_POINTS = 6, POINTS_IN_ALL = 30 };
@@ -41,6 +42,20 @@ static double least_gap(const struct job *job)
     return gap;
 }
 
+/* A tilted plate is simulated in steps, which the planned cost does not count. So a sweep takes at
+ * most one more of them than the trials did. */
+static double affordable_tilt(const struct design *design, double tilt)
+{
+    double pitch = design->layers.pitch, wavelength = design->source.wavelength[0];
+    double stated = design->tolerances.errors.size[ERROR_TILT];
+    struct vec2 reach = {pitch * design->layers.pixels.columns / 2,
+                         pitch * design->layers.pixels.rows / 2};
+    int steps = 1 + tilt_repeats((struct vec2){stated, stated}, reach, wavelength, pitch);
+    while (tilt_repeats((struct vec2){tilt, tilt}, reach, wavelength, pitch) > steps)
+        tilt *= 0.9;
+    return tilt;
+}
+
 /* Past this an error is no longer a tolerance: parts collide, or the model stops holding. */
 static double largest_size(const struct job *job, enum error_kind kind)
 {
@@ -60,7 +75,7 @@ static double largest_size(const struct job *job, enum error_kind kind)
     case ERROR_ROTATION:
         return 2 * angle;
     case ERROR_TILT:
-        return fmin(angle, least_gap(job) / (4 * width));
+        return affordable_tilt(design, fmin(angle, least_gap(job) / (4 * width)));
     case ERROR_SOURCE_TILT:
         return fmin(angle, wavelength / (4 * pitch));
     case ERROR_HEIGHT:
