@@ -24,10 +24,11 @@ static double true_yield(const struct toy *toy, const struct error_sizes *sizes,
     return (double)passed / UNITS;
 }
 
-static void set_verified(struct toy *toy, double thick, double thin)
+static void set_verified(struct toy *toy, double accuracy, size_t images)
 {
-    toy->results.pass[PASS_VERIFY] = (struct pass_result){.done = true, .test.accuracy = thick};
-    toy->results.verify = (struct verify_result){.thick = true, .thin = thin};
+    toy->results.pass[PASS_VERIFY] =
+        (struct pass_result){.done = true, .test = {.samples = images, .accuracy = accuracy}};
+    toy->results.verify = (struct verify_result){.thick = true};
 }
 
 /* The intervals are those of Newcombe, Stat. Med. 17, 857 (1998), table II, method 3. */
@@ -205,7 +206,7 @@ START_TEST(slow_trials_take_fewer_images_unless_told)
     double height[] = {0, 1e-3};
     toy->medium = (struct medium){.levels = 2, .height = height};
     toy->design.tolerances.trials = 5;
-    set_verified(toy, 0.97, 0.97);
+    set_verified(toy, 0.97, TOY_TEST);
     ck_assert(!analyse(toy, NULL)->thick && toy->engine.thick_calls == 0);
     toy->design.verify_model = OPTICS_THICK;
     toy->engine.calls = 0;
@@ -220,15 +221,18 @@ END_TEST
 START_TEST(the_budget_allows_for_what_the_thin_model_misses)
 {
     struct toy *toy = toy_new(TASK_CLASSIFY);
-    set_verified(toy, 0.94, 0.97);
+    set_verified(toy, 0.94, TOY_TEST);
     const struct tolerance_result *result = analyse(toy, NULL);
-    assert_message("scores 3.0 points above the thick one");
+    assert_message("scores 3.0 points more in the tolerance trials");
     ck_assert_double_eq_tol(result->threshold, 0.92, 1e-12);
     ck_assert_double_ge(true_yield(toy, &result->budget, 0.02), 0.9);
     toy->design.tolerances.accept = 0.95;
     analyse(toy, NULL);
     assert_message("there is no tolerance budget");
     ck_assert(!result->has_budget && result->threshold == 0.95 && result->sweep_count == 2);
+    set_verified(toy, 1, 1); /* the first image is the one that a perfect unit gets most wrong */
+    analyse(toy, NULL);
+    assert_message("scores 100.0 points less");
     toy_free(toy);
 }
 END_TEST

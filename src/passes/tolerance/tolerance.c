@@ -53,34 +53,55 @@ static bool choose_test_images(struct study *study)
     return true;
 }
 
-/* How much the thick model lost against the thin one, where the trials cannot see that. */
-static double unseen_loss(const struct study *study)
+/* How far the trials' model scores above verification, which is finer and may be thick, on the
+ * images that were verified. */
+static bool measure_optimism(struct study *study, double *optimism)
 {
-    const struct results *results = study->job->results;
-    double gap = results->verify.thin - verified_merit(results);
-    return results->verify.thick && !study->build.thick && gap > 0 ? gap : 0;
+    const struct job *job = study->job;
+    double verified = verified_merit(job->results), merit = study->result->nominal;
+    struct images images =
+        images_slice(&job->data->test, 0, job->results->pass[PASS_VERIFY].test.samples);
+    *optimism = 0;
+    if (isnan(verified))
+        return true;
+    if (images.count != study->test.count &&
+        !study_score(study, &study->build, NULL, &images, (struct score_request){0}, &merit))
+        return false;
+    *optimism = merit - verified;
+    return true;
+}
+
+static void warn_of_optimism(const struct study *study, double optimism)
+{
+    const struct job *job = study->job;
+    bool image = job->design->task == TASK_IMAGE, high = optimism > 0;
+    if (fabs(optimism) <= usual_drop(job->design) / 2)
+        return;
+    diag_warning(job->diag, design_place(job->design, "tolerances"),
+                 job->results->verify.thick && !study->build.thick
+                     ? "<verify model=\"thick\"/> makes the trials thick too, and slower"
+                     : "verification samples each neuron more finely: trust its figure",
+                 "a perfect unit scores %.1f %s %s in the tolerance trials than it verified at, so "
+                 "their mean and yield are %s",
+                 fabs(optimism) * (image ? 1 : 100), image ? "dB" : "points",
+                 high ? "more" : "less", high ? "optimistic" : "pessimistic");
 }
 
 static bool set_threshold(struct study *study)
 {
     const struct design *design = study->job->design;
     struct tolerance_result *result = study->result;
+    double verified = verified_merit(study->job->results), drop = usual_drop(design), optimism = 0;
     if (!study_score(study, &study->build, NULL, &study->test, (struct score_request){0},
-                     &result->nominal))
+                     &result->nominal) ||
+        !measure_optimism(study, &optimism))
         return false;
-    double verified = verified_merit(study->job->results), drop = usual_drop(design);
     result->threshold = design->tolerances.accept;
     if (result->threshold <= 0)
         result->threshold = fmax((isnan(verified) ? result->nominal : verified) - drop, 0);
-    study->margin = result->nominal - unseen_loss(study) - result->threshold;
+    study->margin = result->nominal - fmax(optimism, 0) - result->threshold;
     study->serious_loss = fmax(study->margin, drop);
-    if (unseen_loss(study) > drop / 2)
-        diag_warning(study->job->diag, design_place(design, "tolerances"),
-                     "<verify model=\"thick\"/> makes the trials thick too, and slower",
-                     "the tolerance trials use the thin model, which scores %.1f %s above the "
-                     "thick one, so their mean and yield are optimistic",
-                     unseen_loss(study) * (design->task == TASK_IMAGE ? 1 : 100),
-                     design->task == TASK_IMAGE ? "dB" : "points");
+    warn_of_optimism(study, optimism);
     return true;
 }
 
@@ -106,7 +127,9 @@ static bool explore(struct study *study, int trials)
     if (study->margin > 1e-9)
         return study_budget(study, SEARCH_SHARE * seconds, (int)(CHECK_SHARE * allowance));
     diag_warning(study->job->diag, design_place(design, "tolerances.accept"),
-                 "train for longer, or set accept lower",
+                 design->tolerances.accept > 0
+                     ? "train for longer, or set accept lower"
+                     : "give accept, below what a perfect unit scores in the trials",
                  "there is no tolerance budget, since a perfect unit has nothing to spare");
     return true;
 }
