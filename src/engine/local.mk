@@ -14,3 +14,9 @@ libcore_la_SOURCES += src/engine/sampler.c src/engine/sampler.h
 libcore_la_SOURCES += src/engine/scorer.c src/engine/scorer.h
 libcore_la_SOURCES += src/engine/trace.c
 libcore_la_SOURCES += src/engine/trainer.c src/engine/trainer.h
+
+check_PROGRAMS += tests/engine/test_gradients tests/engine/test_scoring tests/engine/test_passes
+ENGINE_STAND = tests/engine/stand.c tests/engine/stand.h
+tests_engine_test_gradients_SOURCES = tests/engine/test_gradients.c $(ENGINE_STAND)
+tests_engine_test_scoring_SOURCES = tests/engine/test_scoring.c $(ENGINE_STAND)
+tests_engine_test_passes_SOURCES = tests/engine/test_passes.c $(ENGINE_STAND)

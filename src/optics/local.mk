@@ -28,3 +28,8 @@ libavx512_la_SOURCES = src/optics/kernels_avx512.c
 libavx512_la_CFLAGS = $(AM_CFLAGS) -mavx512f -mfma -ffp-contract=fast
 libcore_la_LIBADD += libavx2.la libavx512.la
 endif
+
+check_PROGRAMS += tests/optics/test_hop tests/optics/test_plates
+OPTICS_FIELDS = tests/optics/fields.c tests/optics/fields.h
+tests_optics_test_hop_SOURCES = tests/optics/test_hop.c $(OPTICS_FIELDS)
+tests_optics_test_plates_SOURCES = tests/optics/test_plates.c $(OPTICS_FIELDS)

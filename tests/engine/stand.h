@@ -1,0 +1,34 @@
+/* A small design with made-up data and an engine, for the tests of the engine and the passes. */
+#ifndef TESTS_STAND_H
+#define TESTS_STAND_H
+
+#include "passes/passes.h"
+
+#define STAND_SOURCE "<source wavelength='1 mm'/>"
+#define STAND_INPUT "<input size='7.2 mm'/>"
+#define STAND_LAYERS(more)                                                                         \
+    "<layers count='2' pixels='22x19' pitch='0.6 mm' spacing='7 mm' " more "/>"
+#define STAND_DETECTORS "<detectors size='1.7 mm' span='8 mm'/>"
+#define STAND_PLAIN STAND_SOURCE STAND_INPUT STAND_LAYERS("") STAND_DETECTORS
+#define STAND_PRINT "<print n='1.7' k='0.03' layer-height='0.05 mm' base='0.5 mm'/>"
+
+struct stand {
+    struct design design;
+    struct medium media[MAX_CHANNELS];
+    struct dataset data; /* three classes of 6 x 6: noisy bars */
+    struct engine *engine;
+    struct model model; /* random */
+    struct results results;
+    struct job job;
+};
+
+/* `elements` are those of a design, but for <data>; `attributes` go on <design>. */
+struct stand *stand_new(const char *attributes, const char *elements);
+void stand_free(struct stand *stand);
+
+/* The readings of the first `count` test images, which last as long as the stand. */
+float *stand_read(struct stand *stand, struct build build, const struct unit *unit, size_t count);
+/* Over the readings of `count` images, |a - b| / |b|. */
+double stand_distance(const struct stand *stand, const float *a, const float *b, size_t count);
+
+#endif

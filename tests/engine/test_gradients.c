@@ -1,0 +1,201 @@
+/* The gradient of a whole batch against central differences, for every kind of design. */
+#include "base/numeric.h"
+#include "engine/batch.h"
+#include "engine/optimiser.h"
+#include "tests/engine/stand.h"
+#include "tests/support/support.h"
+
+#include <string.h>
+
+#define CHANNELS(more)                                                                             \
+    "<source " more                                                                                \
+    "><channel wavelength='1 mm'/><channel wavelength='1.2 mm'/></source>" STAND_INPUT             \
+        STAND_LAYERS("") STAND_DETECTORS
+#define WITH_LAYERS(more) STAND_SOURCE STAND_INPUT STAND_LAYERS(more) STAND_DETECTORS
+#define SENSOR STAND_SOURCE STAND_INPUT STAND_LAYERS("") "<sensor pixels='4' size='8 mm'/>"
+#define PLACING                                                                                    \
+    "lateral='0.4 mm' axial='0.3 mm' rotation='3 deg' tilt='2 deg' input-shift='0.3 mm' "          \
+    "detector-shift='0.3 mm' source-tilt='1 deg' wavelength='1%' "
+#define MAKING "height='30 um' height-scale='5%' blur='0.1 mm' index='0.02' "
+#define WAFER "<lithography n='1.7' k='0.01' thickness='2 mm' levels='4'/>"
+#define PANEL(more) "<slm pixels='64' pitch='0.6 mm' bits='8' " more "/>"
+
+enum { THICK = 1, FINE = 2, RELAY = 4, LEVELS = 8, IMAGE = 16, REWARD = 32, BATCH = 4 };
+
+static const struct {
+    const char *elements;
+    int flags;
+} cases[] = {
+    {STAND_PLAIN, 0},
+    {WITH_LAYERS("model='point' modulation='complex' bias='yes'") "<tolerances rotation='3 deg'/>",
+     0},
+    {WITH_LAYERS("modulation='amplitude'"), FINE},
+    {WITH_LAYERS("modulation='complex'") "<train parameterization='sigmoid'/>", 0},
+    {STAND_PLAIN "<train loss='mse'/>", 0},
+    {STAND_PLAIN "<train efficiency='10%'/>", REWARD},
+    {STAND_SOURCE "<input size='7 mm' encoding='phase'/>" STAND_LAYERS(
+         "") "<detectors size='1.2 mm' span='9 mm' readout='differential'/>",
+     0},
+    {CHANNELS("masks='separate' merge='modulus'"), 0},
+    {CHANNELS("") STAND_PRINT, 0},
+    {STAND_PLAIN STAND_PRINT "<tolerances " PLACING MAKING "detector-noise='0.01%'/>", 0},
+    {STAND_PLAIN STAND_PRINT, THICK | FINE},
+    {STAND_PLAIN STAND_PRINT "<tolerances " PLACING MAKING "/>", THICK | FINE},
+    {STAND_PLAIN WAFER "<tolerances overlay='0.1 mm' cd-bias='0.05 mm' etch-depth='3%'/>", LEVELS},
+    {STAND_PLAIN PANEL(
+         "zero-order='5%' incidence='10 deg'") "<tolerances tilt='1 deg' blur='0.2 mm'/>",
+     0},
+    {STAND_PLAIN PANEL("lut='lut.csv'"), 0},
+    {SENSOR "<head type='fc'/>", 0},
+    {STAND_PLAIN "<head type='fc'/>", 0},
+    {SENSOR "<head type='fc'/>", RELAY},
+    {SENSOR, IMAGE},
+    {STAND_SOURCE STAND_INPUT
+     "<layers count='2' pixels='40' pitch='0.25 mm' spacing='2 mm'/>" STAND_DETECTORS,
+     0},
+};
+
+struct trial {
+    struct stand *stand;
+    struct lesson lesson;
+    struct batch *batch;
+    struct optimiser optimiser;
+    struct model rounded, relay, relay_gradient;
+    double reward;
+};
+
+static double loss_of(struct trial *trial)
+{
+    static const struct draw draws[BATCH] = {{0, 1}, {1, 0.5F}, {5, 2}, {7, 1}};
+    optimiser_decode(&trial->optimiser);
+    /* The levels say where the etch masks' edges are, and stay as the phases move. */
+    struct model model = trial->optimiser.model;
+    model.level = trial->rounded.level;
+    struct step step = {.number = 9,
+                        .draws = draws,
+                        .reward = trial->reward,
+                        .masks.model = &model,
+                        .gradient = &trial->optimiser.gradient,
+                        .relay_model = &trial->relay,
+                        .relay_gradient = &trial->relay_gradient};
+    struct outcome outcome;
+    ck_assert(batch_run(trial->batch, &step, &outcome));
+    optimiser_chain(&trial->optimiser);
+    return outcome.loss - trial->reward * outcome.right;
+}
+
+static void trial_new(struct trial *trial, const char *elements, int flags, double memory)
+{
+    scratch_text("lut.csv", "grey,phase,amplitude\n0,0,1\n100,2,0.7\n180,4.1,0.9\n255,5.2,0.6\n");
+    struct stand *stand = stand_new(flags & IMAGE ? "task='image'" : "", elements);
+    struct design *design = &stand->design;
+    *trial = (struct trial){.stand = stand,
+                            .reward = flags & REWARD ? 100 : 0,
+                            .lesson = {.name = "test",
+                                       .plan = {design, stand->media, stand->data.train.shape,
+                                                flags & FINE ? 2 : 1, flags & THICK, VIEW_READINGS},
+                                       .batch = BATCH,
+                                       .scale = 5,
+                                       .parameterization = design->train.parameterization,
+                                       .errors = design->tolerances.errors}};
+    if (flags & RELAY)
+        design->head.type = HEAD_NONE;
+    if (flags & LEVELS) {
+        ck_assert(model_copy(&trial->rounded, &stand->model) && model_add_levels(&trial->rounded));
+        model_round(&trial->rounded, stand->media);
+    }
+    engine_limit_memory(stand->engine, memory);
+    trial->batch = batch_new(stand->engine, &trial->lesson, &stand->data.train);
+    ck_assert(trial->batch && optimiser_new(&trial->optimiser, &trial->lesson, &stand->model,
+                                            batch_head(trial->batch), NULL));
+    if (flags & RELAY) {
+        struct model_shape shape = model_shape_for(batch_relay(trial->batch));
+        ck_assert(model_new(&trial->relay, shape) && model_new(&trial->relay_gradient, shape));
+        memcpy(trial->relay.phase, stand->model.phase, shape_area(shape.pixels) * sizeof(float));
+    }
+}
+
+static void trial_free(struct trial *trial)
+{
+    batch_free(trial->batch);
+    optimiser_free(&trial->optimiser);
+    model_free(&trial->rounded);
+    model_free(&trial->relay);
+    model_free(&trial->relay_gradient);
+    stand_free(trial->stand);
+}
+
+/* Along a direction that leans towards the gradient, so that the difference stands above rounding,
+ * but is half random, so that a wrong gradient cannot hide. */
+static void check_part(struct trial *trial, float *values, const float *gradient, size_t count,
+                       double step)
+{
+    if (!values || !count)
+        return;
+    loss_of(trial);
+    struct arena *arena = &trial->stand->results.arena;
+    float *start = ARENA_NEW(arena, float, count), *direction = ARENA_NEW(arena, float, count);
+    struct random random = random_stream(2, "direction", 0);
+    double slope = 0, loss[2];
+    for (size_t i = 0; i < count; i++) {
+        start[i] = values[i];
+        direction[i] = (float)(copysign(0.3, gradient[i]) + random_signed(&random));
+        slope += direction[i] * gradient[i];
+    }
+    for (int side = 0; side < 2; side++) {
+        for (size_t i = 0; i < count; i++)
+            values[i] = start[i] + (float)(side ? step : -step) * direction[i];
+        loss[side] = loss_of(trial);
+    }
+    memcpy(values, start, count * sizeof *values);
+    ck_assert_double_gt(fabs(slope), 1e-4);
+    ck_assert_double_eq_tol((loss[1] - loss[0]) / (2 * step), slope, 0.01 * fabs(slope));
+}
+
+START_TEST(the_gradient_matches_differences)
+{
+    struct trial trial;
+    trial_new(&trial, cases[_i].elements, cases[_i].flags, 0);
+    struct model *raw = &trial.optimiser.raw, *gradient = &trial.optimiser.gradient;
+    size_t area = shape_area(raw->pixels), neurons = model_neurons(raw);
+    for (size_t at = 0; raw->phase && at < neurons; at += area)
+        check_part(&trial, raw->phase + at, gradient->phase + at, area, 2e-3);
+    check_part(&trial, raw->amplitude, gradient->amplitude, neurons, 1e-3);
+    check_part(&trial, raw->bias, gradient->bias, 2 * neurons, 2e-4);
+    if (raw->channels > 1)
+        check_part(&trial, raw->weight, gradient->weight, 1, 2e-2);
+    if (batch_head(trial.batch))
+        check_part(&trial, trial.optimiser.model.head, gradient->head,
+                   head_trained(batch_head(trial.batch)), 1e-3);
+    check_part(&trial, trial.relay.phase, trial.relay_gradient.phase, area, 2e-3);
+    trial_free(&trial);
+}
+END_TEST
+
+/* Threads then share each sample, and the tape holds one layer. */
+START_TEST(the_gradient_is_the_same_in_little_memory)
+{
+    static const char *const designs[] = {
+        STAND_SOURCE STAND_INPUT
+        "<layers count='5' pixels='20' pitch='0.6 mm' spacing='7 mm'/>" STAND_DETECTORS,
+        SENSOR "<head type='fc'/>", STAND_PLAIN STAND_PRINT};
+    struct trial ample, tight;
+    trial_new(&ample, designs[_i], _i == 2 ? THICK : 0, 0);
+    trial_new(&tight, designs[_i], _i == 2 ? THICK : 0, 1);
+    ck_assert_double_eq_tol(loss_of(&tight), loss_of(&ample), 1e-6);
+    double apart = 0, size = 0;
+    for (size_t i = 0; i < ample.optimiser.gradient.count; i++) {
+        apart += square(tight.optimiser.gradient.values[i] - ample.optimiser.gradient.values[i]);
+        size += square(ample.optimiser.gradient.values[i]);
+    }
+    ck_assert_double_lt(sqrt(apart / size), 1e-5);
+    trial_free(&ample);
+    trial_free(&tight);
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_loop_test(tests, the_gradient_matches_differences, 0, COUNT_OF(cases));
+    tcase_add_loop_test(tests, the_gradient_is_the_same_in_little_memory, 0, 3);
+}

@@ -1,0 +1,281 @@
+/* Hops against plain sums and closed forms, and every table of kernels against the portable one.
+ * Lengths are in wavelengths. */
+#include "base/numeric.h"
+#include "base/random.h"
+#include "tests/optics/fields.h"
+#include "tests/support/support.h"
+
+static const struct {
+    struct shape in, out;
+} windows[] = {{{1, 1}, {1, 1}},    {{7, 5}, {9, 12}},    {{33, 17}, {16, 18}},
+               {{20, 21}, {41, 3}}, {{25, 32}, {26, 33}}, {{50, 9}, {51, 10}},
+               {{3, 100}, {2, 93}}, {{201, 2}, {200, 3}}};
+
+static float complex *random_response(struct shape in, struct shape out)
+{
+    size_t count = (size_t)(in.columns + out.columns - 1) * (in.rows + out.rows - 1);
+    float complex *response = ARENA_NEW(fields_arena(), float complex, count);
+    struct random random = random_stream(1, "response", 0);
+    for (size_t i = 0; i < count; i++)
+        response[i] = cexp(TWO_PI * random_uniform(&random) * I);
+    return response;
+}
+
+static struct lanes *convolve_plainly(const float complex *response, const struct lanes *field,
+                                      struct shape in, struct shape out)
+{
+    struct lanes *result = field_new(fields_arena(), out);
+    size_t stride = in.columns + out.columns - 1;
+    for (int to = 0; to < (int)shape_area(out); to++) {
+        int x = to % out.columns, y = to / out.columns;
+        double complex sum = 0;
+        for (int row = 0; row < in.rows; row++)
+            for (int column = 0; column < in.columns; column++)
+                sum += fields_at(field, in, column, row) *
+                       response[(y - row + in.rows - 1) * stride + x - column + in.columns - 1];
+        field_set(result, field_index(out, x, y), sum);
+    }
+    return result;
+}
+
+static struct room room_for(struct shape a, struct shape b)
+{
+    return fields_room((struct shape){MAX(a.columns, b.columns), MAX(a.rows, b.rows)});
+}
+
+START_TEST(every_table_of_kernels_convolves_and_has_its_adjoint)
+{
+    struct shape in = windows[_i].in, out = windows[_i].out;
+    float complex *response = random_response(in, out);
+    struct lanes *field = fields_random(in, 1), *other = fields_random(out, 2);
+    struct lanes *expected = convolve_plainly(response, field, in, out), *shifted = NULL;
+    struct lanes *there = fields_random(out, 3), *back = fields_random(in, 4);
+    struct room room = room_for(in, out);
+    for (int k = 0; kernels_available(k); k++) {
+        struct hop *hop = hop_from_response(kernels_available(k), in, out, response);
+        hop_apply(hop, field, there, NO_SHIFT, false, room.hop);
+        ck_assert_double_lt(fields_distance(there, expected, out), 2e-6);
+        struct vec2 shift = {0.3, -1.2};
+        hop_apply(hop, field, there, shift, false, room.hop);
+        hop_apply(hop, other, back, shift, true, room.hop);
+        double size = sqrt(field_power(there, out) * field_power(other, out));
+        ck_assert_double_lt(cabs(fields_inner(other, there, out) - fields_inner(back, field, in)),
+                            2e-6 * size);
+        hop_free(hop);
+        shifted = shifted ? shifted : fields_copy(there, out);
+        ck_assert_double_lt(fields_distance(there, shifted, out), 5e-6);
+    }
+}
+END_TEST
+
+START_TEST(pointwise_kernels_match_plain_arithmetic)
+{
+    struct shape shape = {16, 5};
+    struct lanes *a = fields_random(shape, 1), *b = fields_random(shape, 2);
+    enum { COUNT = 80 };
+    float value[COUNT], re[COUNT], im[COUNT];
+    for (int i = 0; i < COUNT; i++)
+        value[i] = 0.7F * (float)(i - 40);
+    for (int k = 0; kernels_available(k); k++) {
+        const struct kernels *kernels = kernels_available(k);
+        struct lanes *out = fields_random(shape, 3);
+        kernels->multiply(out, a, b, 5, _i);
+        kernels->multiply_add(out, b, a, 5, _i);
+        kernels->add(out, a, 5);
+        kernels->exponential((struct planes){re, im}, value, -0.04F + I, COUNT);
+        for (int i = 0; i < COUNT; i++) {
+            double complex x = field_get(a, i), y = field_get(b, i);
+            ck_assert_double_lt(
+                cabs(field_get(out, i) - (_i ? conj(x) * y + conj(y) * x : 2 * x * y) - x), 1e-6);
+            ck_assert_double_lt(cabs(re[i] + im[i] * I - cexp((-0.04 + I) * value[i])), 3e-6);
+        }
+    }
+}
+END_TEST
+
+START_TEST(threads_that_share_a_hop_give_the_same_bits)
+{
+    struct shape in = {50, 40}, out = {37, 45};
+    struct hop *hop = hop_from_response(kernels_best(), in, out, random_response(in, out));
+    struct room room = room_for(in, out);
+    struct lanes *field = fields_random(in, 1), *alone = fields_random(out, 2),
+                 *shared = fields_random(out, 3);
+    hop_apply(hop, field, alone, NO_SHIFT, false, room.hop);
+    room.hop.pool = pool_new(3);
+    hop_apply(hop, field, shared, NO_SHIFT, false, room.hop);
+    ck_assert_double_eq(fields_distance(shared, alone, out), 0);
+    pool_free(room.hop.pool);
+    hop_free(hop);
+}
+END_TEST
+
+static struct crossing in_air(double z, double pitch, enum neuron_model model, struct shape in,
+                              struct shape out)
+{
+    return (struct crossing){{1, z, 0, 1, 0}, {pitch, pitch}, model, in, out, {0, 0}};
+}
+
+static double complex rayleigh_sommerfeld(double x, double y, double z)
+{
+    double r = sqrt(x * x + y * y + z * z);
+    return z / (r * r) * (1 / (TWO_PI * r) - I) * cexp(TWO_PI * (r - z) * I);
+}
+
+/* The mean over one square of the field of another, by the midpoint rule. */
+static double complex between_squares(double x, double y, double z, double pitch, int parts)
+{
+    double complex sum = 0;
+    for (int j = 1 - parts; j < parts; j++)
+        for (int i = 1 - parts; i < parts; i++)
+            sum += (parts - fabs((double)i)) * (parts - fabs((double)j)) *
+                   rayleigh_sommerfeld(x + i * pitch / parts, y + j * pitch / parts, z);
+    return sum * square(pitch) / pow(parts, 4);
+}
+
+/* At 1, 3 and 10 times the critical distance, beyond which a sampled transfer function fails. */
+START_TEST(an_aperture_matches_direct_summation)
+{
+    struct shape in = {12, 9}, out = {15, 16};
+    bool pixels = _i % 2;
+    double pitch = pixels ? 0.9 : 0.53, z = (double[]){1, 3, 10}[_i / 2] * 32 * square(pitch);
+    struct crossing crossing = in_air(z, pitch, pixels ? NEURON_PIXEL : NEURON_POINT, in, out);
+    crossing.shift = (struct vec2){0.2, -0.35};
+    float complex *response = random_response(in, out);
+    struct shape offsets = {in.columns + out.columns - 1, in.rows + out.rows - 1};
+    for (int row = 0; row < offsets.rows; row++)
+        for (int i = 0; i < offsets.columns; i++)
+            response[row * offsets.columns + i] =
+                between_squares(field_x(offsets, i) * pitch + 0.2,
+                                field_y(offsets, row) * pitch - 0.35, z, pitch, pixels ? 12 : 1);
+    struct lanes *field = fields_random(in, 1);
+    /* Points at a pitch over half a wavelength lose the steepest waves, which ring a little. */
+    ck_assert_double_lt(fields_distance(fields_cross(&crossing, field),
+                                        convolve_plainly(response, field, in, out), out),
+                        pixels ? 3e-3 : 3e-2);
+}
+END_TEST
+
+static struct lanes *gaussian(struct shape shape, double pitch, double waist, double z,
+                              double slope)
+{
+    struct lanes *field = field_new(fields_arena(), shape);
+    double complex spread = 1 + z / (M_PI * square(waist)) * I;
+    for (int row = 0; row < shape.rows; row++) {
+        for (int column = 0; column < shape.columns; column++) {
+            double x = field_x(shape, column) * pitch, y = field_y(shape, row) * pitch;
+            field_set(field, field_index(shape, column, row),
+                      cexp(-(x * x + y * y) / (square(waist) * spread) + TWO_PI * slope * x * I) /
+                          spread);
+        }
+    }
+    return field;
+}
+
+/* On odd and even grids, and through a slab, which counts as its thickness over n. */
+START_TEST(a_gaussian_beam_spreads_as_it_should)
+{
+    struct shape in = {64 + _i % 2, 64}, out = {90, 91 - _i % 2};
+    struct crossing crossing = in_air(300, 1, _i < 2 ? NEURON_POINT : NEURON_PIXEL, in, out);
+    if (_i % 2)
+        crossing.passage = (struct passage){1, 200, 150, 1.5, 0};
+    struct lanes *there = fields_cross(&crossing, gaussian(in, 1, 10, 0, 0));
+    ck_assert_double_lt(fields_distance(there, gaussian(out, 1, 10, 300, 0), out),
+                        _i < 2 ? 2e-3 : 6e-3);
+}
+END_TEST
+
+START_TEST(a_beam_that_leaves_does_not_come_back)
+{
+    struct shape shape = {64, 32};
+    struct lanes *beam = gaussian(shape, 0.5, 4, 0, 0.5);
+    /* It moves sideways by the padded window's width. */
+    struct crossing crossing =
+        in_air(64 / tan(asin(0.5)), 0.5, _i ? NEURON_POINT : NEURON_PIXEL, shape, shape);
+    ck_assert_double_lt(field_power(fields_cross(&crossing, beam), shape),
+                        1e-5 * field_power(beam, shape));
+}
+END_TEST
+
+START_TEST(power_never_grows_at_a_fine_pitch)
+{
+    struct shape shape = {24, 24};
+    struct crossing crossing = in_air((double[]){0, 0.1, 1, 20}[_i / 2], 0.25,
+                                      _i % 2 ? NEURON_POINT : NEURON_PIXEL, shape, shape);
+    struct hop *hop = fields_hop(&crossing);
+    struct room room = fields_room(shape);
+    struct lanes *field = fields_random(shape, 1);
+    for (int i = 0; i < 20; i++) { /* this finds the greatest gain */
+        double before = field_power(field, shape);
+        hop_apply(hop, field, field, NO_SHIFT, i % 2, room.hop);
+        ck_assert_double_le(field_power(field, shape), before * 1.001);
+        ck_assert_double_gt(field_power(field, shape), 0);
+    }
+    hop_free(hop);
+}
+END_TEST
+
+static struct lanes *transposed(const struct lanes *field, struct shape shape)
+{
+    struct shape turned = {shape.rows, shape.columns};
+    struct lanes *result = field_new(fields_arena(), turned);
+    for (int y = 0; y < shape.rows; y++)
+        for (int x = 0; x < shape.columns; x++)
+            field_set(result, field_index(turned, y, x), fields_at(field, shape, x, y));
+    return result;
+}
+
+START_TEST(transposing_the_input_transposes_the_output)
+{
+    struct shape wide = {80, 48}, tall = {48, 80};
+    struct crossing one = in_air(30, 0.53, NEURON_PIXEL, wide, wide),
+                    other = in_air(30, 0.53, NEURON_PIXEL, tall, tall);
+    struct lanes *field = fields_random(wide, 1);
+    ck_assert_double_lt(fields_distance(fields_cross(&other, transposed(field, wide)),
+                                        transposed(fields_cross(&one, field), wide), tall),
+                        1e-5);
+}
+END_TEST
+
+START_TEST(a_quick_shift_is_close_to_an_exact_one)
+{
+    struct shape shape = {64, 64};
+    struct crossing crossing = in_air(20, 0.53, NEURON_PIXEL, shape, shape);
+    struct hop *hop = fields_hop(&crossing);
+    struct lanes *field = gaussian(shape, 0.53, 2, 0, 0.2), *quick = fields_random(shape, 1);
+    hop_apply(hop, field, quick, (struct vec2){1.4, -0.6}, false, fields_room(shape).hop);
+    crossing.shift = (struct vec2){1.4 * 0.53, -0.6 * 0.53};
+    ck_assert_double_lt(fields_distance(quick, fields_cross(&crossing, field), shape), 0.01);
+    hop_free(hop);
+}
+END_TEST
+
+START_TEST(close_planes_need_less_padding)
+{
+    struct shape shape = {96, 8};
+    struct crossing crossing = in_air(100, 20, NEURON_PIXEL, shape, shape);
+    struct hop *hop = fields_hop(&crossing);
+    ck_assert_uint_lt(hop_space(hop), hop_space_between(shape, shape, 1));
+    float complex *response = response_new(&crossing);
+    struct lanes *field = fields_random(shape, 1);
+    ck_assert_double_lt(fields_distance(fields_cross(&crossing, field),
+                                        convolve_plainly(response, field, shape, shape), shape),
+                        2 * sqrt(HOP_DROPPED_ENERGY));
+    mem_free(response);
+    hop_free(hop);
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_loop_test(tests, every_table_of_kernels_convolves_and_has_its_adjoint, 0,
+                        COUNT_OF(windows));
+    tcase_add_loop_test(tests, pointwise_kernels_match_plain_arithmetic, 0, 2);
+    tcase_add_test(tests, threads_that_share_a_hop_give_the_same_bits);
+    tcase_add_loop_test(tests, an_aperture_matches_direct_summation, 0, 6);
+    tcase_add_loop_test(tests, a_gaussian_beam_spreads_as_it_should, 0, 4);
+    tcase_add_loop_test(tests, a_beam_that_leaves_does_not_come_back, 0, 2);
+    tcase_add_loop_test(tests, power_never_grows_at_a_fine_pitch, 0, 8);
+    tcase_add_test(tests, transposing_the_input_transposes_the_output);
+    tcase_add_test(tests, a_quick_shift_is_close_to_an_exact_one);
+    tcase_add_test(tests, close_planes_need_less_padding);
+}
