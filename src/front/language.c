@@ -47,6 +47,11 @@ static bool has_softmax(const struct design *design)
     return design->train.loss == LOSS_SCE;
 }
 
+static bool is_optical(const struct design *design)
+{
+    return design->head.type == HEAD_NONE;
+}
+
 static bool has_layers(const struct design *design)
 {
     return design->layers.count > 0;
@@ -62,6 +67,7 @@ static const struct condition phase_input = {encodes_phase, "without encoding=\"
 static const struct condition process = {has_process, "on ideal masks, which have no levels"};
 static const struct condition errors = {has_errors, "without errors in <tolerances>"};
 static const struct condition softmax = {has_softmax, "without loss=\"sce\""};
+static const struct condition optical = {is_optical, "with a head, which trains on cross-entropy"};
 static const struct condition layers = {has_layers, "with no layers"};
 static const struct condition typical = {is_typical, "without typical=\"yes\""};
 
@@ -177,7 +183,7 @@ static const struct attribute train_rows[] = {
     {"batch", VALUE_INT, AT(train.batch), RANGE(1, 65536)},
     {"rate", VALUE_NUMBER, AT(train.rate), RANGE(1e-9, 100)},
     {"schedule", VALUE_WORD, AT(train.schedule), WORDS("linear", "constant"), .fallback = "linear"},
-    {"loss", VALUE_WORD, AT(train.loss), WORDS("sce", "mse"), .fallback = "sce"},
+    {"loss", VALUE_WORD, AT(train.loss), WORDS("sce", "mse"), .fallback = "sce", .needs = &optical},
     {"scale", VALUE_NUMBER, AT(train.scale), RANGE(1e-3, 1e3), .needs = &softmax},
     {"sampling", VALUE_WORD, AT(train.sampling), WORDS("importance", "uniform"),
      .fallback = "importance"},

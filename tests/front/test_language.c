@@ -103,7 +103,7 @@ static const char *const designs[] = {
     " carrier='0,-8.5'/></slm></design>",
 
     "<design>" SOURCE DATA "<layers count='2' pixels='99' pitch='0.4 mm' spacing='2 cm' bias='yes'"
-    " modulation='complex'/><train loss='mse'/><sensor pixels='12x9'/><head stages='2'>"
+    " modulation='complex'/><sensor pixels='12x9'/><head stages='2'>"
     "<resize pixels='16'/><convolution features='2' kernel='5' stride='2' padding='1'/>"
     "<normalize/><pool kernel='3' stride='1' kind='mean'/><dense features='7'/></head></design>",
 

@@ -65,6 +65,7 @@ static const char *const warnings[][2] = {
     {"print.n=1.5;input.encoding=phase", "absorb nothing"},
     {"input.phase-range=2 pi", "phase-range in <input> has no effect without"},
     {"source.masks=separate", "no effect with one channel"},
+    {"head.type=fc;train.loss=mse", "no effect with a head"},
     {"quantize.epochs=1", "no effect on ideal masks"},
     {"harden.epochs=1", "no effect without errors"},
 };
