@@ -54,3 +54,5 @@ include tests/fuzz/local.mk
 include scripts/local.mk
 
 include bench/local.mk
+
+include tests/docs/local.mk

@@ -57,7 +57,8 @@ static const char style[] =
     ".wide{grid-template-columns:1fr}}\n"
     "@page{margin:14mm}\n"
     "@media print{html{font-size:10.5px;background:none}"
-    "body{max-width:none;margin:0;padding:0;box-shadow:none}}\n";
+    "body{max-width:none;margin:0;padding:0;box-shadow:none}#detectors svg{max-height:15rem}"
+    "#detectors{text-align:center}}\n";
 
 static void add_subtitle(const struct design *design, struct strbuf *html)
 {

@@ -18,7 +18,8 @@ static void add_stops(const struct report *report, struct strbuf *html)
     for (int layer = 0; layer < layers; layer++)
         most = fmax(most, mean_stopped(results, layer));
     strbuf_printf(html,
-                  "<h3>Light caught by each stop</h3>\n<p class='lead'>The share of the light "
+                  "<div class='keep'><h3>Light caught by each stop</h3>\n<p class='lead'>The share "
+                  "of the light "
                   "leaving the object that falls outside each pixel array, as a mean over the "
                   "first %d test image%s. The build must block it.</p>\n<table id='stops'>\n"
                   "<tr><th>Stop</th><th>Caught</th><th></th></tr>\n",
@@ -29,7 +30,7 @@ static void add_stops(const struct report *report, struct strbuf *html)
         page_bar(html, mean_stopped(results, layer) / most);
         strbuf_puts(html, "</tr>\n");
     }
-    strbuf_puts(html, "</table>\n");
+    strbuf_puts(html, "</table></div>\n");
 }
 
 /* In watts when the source's power is known. */
@@ -70,6 +71,7 @@ static void add_detector_rows(const struct report *report, struct strbuf *html)
     double most = 0;
     for (int i = 0; i < design->detectors.count; i++)
         most = fmax(most, signal_of(report, shown, i).own);
+    struct axis_unit unit = unit_for(UNIT_LENGTH, beam_window(design).x / 4);
     for (int i = 0; i < design->detectors.count; i++) {
         const struct detector *detector = &design->detectors.list[i];
         struct signal signal = signal_of(report, shown, i);
@@ -79,8 +81,9 @@ static void add_detector_rows(const struct report *report, struct strbuf *html)
                       : detector->sign > 0 ? "+"
                                            : "−");
         page_class(report, html, detector->class_index, 24);
-        strbuf_printf(html, "</td><td>%s</td><td>%s</td><td>%s</td><td>%s</td>",
-                      show_length(detector->centre.x).text, show_length(detector->centre.y).text,
+        strbuf_printf(html, "</td><td>%.5g %s</td><td>%.5g %s</td><td>%s</td><td>%s</td>",
+                      detector->centre.x * unit.factor, unit.name.text,
+                      detector->centre.y * unit.factor, unit.name.text,
                       show_light(design, signal.other).text, show_light(design, signal.own).text);
         page_bar(html, signal.own / most);
         strbuf_puts(html, "</tr>\n");

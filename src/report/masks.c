@@ -12,7 +12,7 @@ struct mask {
     const struct model *model;
     const struct medium *medium;
     enum quantity quantity;
-    double full_scale;
+    double low, high; /* the ends of the palette */
     size_t offset;
     struct shape window;
 };
@@ -32,13 +32,13 @@ static double mask_value(const void *source, size_t index)
     size_t neuron = mask->offset + row * model->pixels.columns + column;
     switch (mask->quantity) {
     case HEIGHT:
-        return mask->medium->height[model->level[neuron]] / mask->full_scale;
+        return (mask->medium->height[model->level[neuron]] - mask->low) / (mask->high - mask->low);
     case PHASE:
         return wrap_phase(model->phase[neuron]) / TWO_PI;
     case AMPLITUDE:
         return model->amplitude[neuron];
     default:
-        return bias_modulus(model, neuron) / mask->full_scale;
+        return bias_modulus(model, neuron) / mask->high;
     }
 }
 
@@ -78,6 +78,20 @@ static double greatest_bias(const struct model *model)
     return greatest;
 }
 
+/* Smooth relief uses few of the levels, and would look flat on the scale of them all. */
+static void fit_heights(struct mask *mask, int stack)
+{
+    const struct model *model = mask->model;
+    const uint16_t *level = model->level + model_offset(model, stack, 0);
+    int lowest = level[0], highest = level[0];
+    for (size_t i = 0; i < model->layers * shape_area(model->pixels); i++) {
+        lowest = MIN(lowest, level[i]);
+        highest = MAX(highest, level[i]);
+    }
+    mask->low = lowest < highest ? mask->medium->height[lowest] : 0;
+    mask->high = lowest < highest ? mask->medium->height[highest] : medium_relief(mask->medium);
+}
+
 static int mask_stride(const struct model *model)
 {
     return picture_stride(model->pixels, picture_side(model->stacks * model->layers));
@@ -89,19 +103,20 @@ static void add_quantity(const struct report *report, struct strbuf *html, int s
     static const char *const names[] = {"Height above the lowest level", "Phase delay",
                                         "Amplitude transmission", "Modulus of the bias"};
     const struct model *model = report->model;
-    struct mask mask = {model, &report->media[stack], quantity, .full_scale = 1};
-    struct shown top = {"2π rad"};
+    struct mask mask = {model, &report->media[stack], quantity, .high = 1};
+    struct shown bottom = {"0"}, top = {"2π rad"};
     if (quantity == HEIGHT) {
-        mask.full_scale = medium_relief(mask.medium);
-        top = show_length(mask.full_scale);
+        fit_heights(&mask, stack);
+        bottom = show_length(mask.low);
+        top = show_length(mask.high);
     } else if (quantity != PHASE) {
-        mask.full_scale = quantity == BIAS ? greatest_bias(model) : 1;
-        top = show_text("%.3g", mask.full_scale);
+        mask.high = quantity == BIAS ? greatest_bias(model) : 1;
+        top = show_text("%.3g", mask.high);
     }
     add_row(html, mask, stack, false);
     if (mask_stride(model) > 1 && model->stacks * model->layers <= MOST_DETAILS)
         add_row(html, mask, stack, true);
-    picture_scale(html, palette_of(quantity), names[quantity], "0", top.text);
+    picture_scale(html, palette_of(quantity), names[quantity], bottom.text, top.text);
 }
 
 static void add_stack(const struct report *report, struct strbuf *html, int stack)

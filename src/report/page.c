@@ -94,7 +94,7 @@ struct axis_unit unit_of_error(const struct design *design, enum error_kind kind
     case MEASURE_LENGTH:
         return unit_for(UNIT_LENGTH, largest);
     case MEASURE_ANGLE:
-        return unit_for(UNIT_ANGLE, largest);
+        return largest < 1e-3 ? (struct axis_unit){1e3, {"mrad"}} : unit_for(UNIT_ANGLE, largest);
     case MEASURE_SHARE:
         return (struct axis_unit){100, {"%"}};
     default:

@@ -5,6 +5,11 @@
 
 enum { MOST_SAMPLES = 12, INPUT_SIDE = 96 };
 
+struct object {
+    const uint8_t *grey;
+    double threshold;
+};
+
 /* A sensor's readings, in the scale that fits them best to the target. */
 struct fitted {
     const double *reading;
@@ -14,6 +19,13 @@ struct fitted {
 static double grey_value(const void *source, size_t index)
 {
     return ((const uint8_t *)source)[index] / 255.0;
+}
+
+static double object_value(const void *source, size_t index)
+{
+    const struct object *object = source;
+    double grey = grey_value(object->grey, index);
+    return object->threshold < 0 ? grey : grey > object->threshold;
 }
 
 static double float_value(const void *source, size_t index)
@@ -27,19 +39,24 @@ static double fitted_value(const void *source, size_t index)
     return fitted->gain * fitted->reading[index];
 }
 
-static void add_grey(struct strbuf *html, const uint8_t *grey, struct shape shape, struct vec2 size,
-                     const char *description)
+static void add_target(struct strbuf *html, const uint8_t *grey, struct shape shape,
+                       struct vec2 size)
 {
     struct picture picture = {shape, grey_value, grey, PALETTE_GREY, INPUT_SIDE, .average = true};
-    picture_open(html, &picture, size, description);
+    picture_open(html, &picture, size, "target");
     strbuf_puts(html, "</svg>");
 }
 
+/* The object as the light meets it: a stencil, when the design cuts one. */
 static void add_input(const struct report *report, struct strbuf *html, int sample)
 {
+    const struct input_spec *input = &report->design->input;
     const struct images *test = &report->data->test;
-    add_grey(html, test->grey + sample * shape_area(test->shape), test->shape,
-             report->design->input.size, "input");
+    struct object object = {test->grey + sample * shape_area(test->shape), input->threshold};
+    struct picture picture = {test->shape,  object_value, &object,
+                              PALETTE_GREY, INPUT_SIDE,   .average = true};
+    picture_open(html, &picture, input->size, "input");
+    strbuf_puts(html, "</svg>");
 }
 
 static void outline(struct strbuf *html, struct vec2 window, struct vec2 centre, struct vec2 size,
@@ -134,7 +151,7 @@ static void add_classified(const struct report *report, struct strbuf *html, int
 {
     const struct design *design = report->design;
     add_classified_lead(design, html);
-    strbuf_puts(html, "<div class='row' style='--n:3'>\n");
+    strbuf_printf(html, "<div class='row' style='--n:%d'>\n", count % 4 ? 3 : 4);
     for (int sample = 0; sample < count; sample++) {
         const struct trace *trace = &report->results->traces[sample];
         strbuf_puts(html, "<figure><div class='pair'>");
@@ -167,7 +184,7 @@ static void add_imaged_sample(const struct report *report, struct strbuf *html, 
     strbuf_puts(html, "<div class='row keep' style='--n:3;gap:.25rem;margin:0'><figure>");
     add_input(report, html, sample);
     strbuf_puts(html, "<figcaption>Input</figcaption></figure><figure>");
-    add_grey(html, target, shape, sensor->size, "target");
+    add_target(html, target, shape, sensor->size);
     strbuf_puts(html, "<figcaption>Target</figcaption></figure><figure>");
     add_readings(report, html, sample, same ? target : NULL);
     strbuf_puts(html, "<figcaption>Output</figcaption></figure></div>\n");
@@ -214,7 +231,7 @@ void section_samples(const struct report *report, struct strbuf *html)
     if (report->design->task == TASK_IMAGE)
         add_imaged(report, html, count);
     else
-        add_classified(report, html, count > 3 ? count - count % 3 : count);
+        add_classified(report, html, count);
     if (report->design->layers.count > 0)
         add_journey(report, html);
     strbuf_puts(html, "</section>\n");

@@ -4,7 +4,7 @@
 
 enum { BINS = 30 };
 
-static double bin_edge(const struct axis *range, int bin)
+static double bin_edge(const struct axis *range, double bin)
 {
     return range->low + (range->high - range->low) * bin / BINS;
 }
@@ -34,6 +34,16 @@ static struct axis bin_range(const struct report *report)
     return range;
 }
 
+/* Two sets of units share each bin, side by side. */
+static void draw_bins(const struct plot *plot, const struct axis *range, const int *counts,
+                      double from, double to, const char *ink)
+{
+    for (int bin = 0; bin < BINS; bin++)
+        if (counts[bin] > 0)
+            plot_box(plot, (struct vec2){bin_edge(range, bin + from), 0},
+                     (struct vec2){bin_edge(range, bin + to), counts[bin]}, ink);
+}
+
 static void add_histogram(const struct report *report, struct strbuf *html)
 {
     const struct tolerance_result *tolerance = &report->results->tolerance;
@@ -54,12 +64,9 @@ static void add_histogram(const struct report *report, struct strbuf *html)
     axis_include(&plot.y, 0);
     strbuf_puts(html, "<figure id='histogram'>");
     plot_begin(&plot);
-    for (int s = 0; s < 2; s++)
-        for (int bin = 0; bin < BINS; bin++)
-            if (counts[s][bin] > 0)
-                plot_box(&plot, (struct vec2){bin_edge(&range, bin), 0},
-                         (struct vec2){bin_edge(&range, bin + 1), counts[s][bin]},
-                         s ? INK_BLUE : INK_ORANGE);
+    double middle = tolerance->unhardened.trials > 0 ? 0.5 : 0.05;
+    draw_bins(&plot, &range, counts[0], 0.05, middle, INK_ORANGE);
+    draw_bins(&plot, &range, counts[1], middle, 0.95, INK_BLUE);
     plot_mark_x(&plot, tolerance->threshold);
     plot_end(&plot);
     strbuf_puts(html, "<figcaption>");
@@ -132,7 +139,8 @@ static void add_ranked_rows(const struct report *report, struct strbuf *html, bo
 static void add_errors(const struct report *report, struct strbuf *html, bool ranked)
 {
     const struct design *design = report->design;
-    bool budget = ranked && report->results->tolerance.has_budget;
+    const struct tolerance_result *tolerance = &report->results->tolerance;
+    bool budget = ranked && tolerance->has_budget;
     bool listed[ERROR_COUNT] = {false};
     strbuf_printf(html,
                   "<div class='keep'><h3>The errors%s</h3>\n<table id='errors'>\n<tr><th>Error</th>"
@@ -149,7 +157,9 @@ static void add_errors(const struct report *report, struct strbuf *html, bool ra
     strbuf_puts(html,
                 "</table>\n<p class='note'>± is the bound of a uniform draw, and σ a standard "
                 "deviation. ");
-    struct shown threshold = show_merit(design, report->results->tolerance.threshold);
+    if (ranked && tolerance->sweeps[tolerance->sweep_count - 1].loss < 0)
+        strbuf_puts(html, "A cost below zero means that none showed in these draws. ");
+    struct shown threshold = show_merit(design, tolerance->threshold);
     if (budget)
         strbuf_printf(html,
                       "The budget is the loosest set of tolerances found at which, all together, "

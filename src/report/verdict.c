@@ -30,6 +30,19 @@ static void add_unverified(const struct report *report, struct strbuf *html)
                                           : "The run stopped before training was complete.");
 }
 
+/* Thin trials cannot see what the relief costs, so their mean may promise too much. */
+static void add_thin_caveat(const struct report *report, double verified, struct strbuf *html)
+{
+    const struct design *design = report->design;
+    const struct tolerance_result *tolerance = &report->results->tolerance;
+    double excess = tolerance->nominal - verified;
+    if (report->results->verify.thick && !tolerance->thick &&
+        excess > (design->task == TASK_IMAGE ? 0.1 : 0.005))
+        strbuf_printf(html,
+                      " That figure is from the thin model, which rates a perfect build %s higher.",
+                      show_loss(design, excess).text);
+}
+
 static void add_sentence(const struct report *report, struct strbuf *html)
 {
     const struct design *design = report->design;
@@ -56,6 +69,8 @@ static void add_sentence(const struct report *report, struct strbuf *html)
                               ? "The tolerance analysis has not been run."
                               : "The design gives no tolerances, so no error of building is "
                                 "allowed for.");
+    if (units)
+        add_thin_caveat(report, verified, html);
     strbuf_puts(html, "</p>\n");
 }
 
@@ -64,9 +79,7 @@ static const char *destination(const struct design *design)
 {
     if (design->task == TASK_IMAGE)
         return "picture";
-    if (design->head.type == HEAD_NONE)
-        return "right detector";
-    return has_sensor(design) ? "sensor" : "detectors";
+    return has_sensor(design) ? "sensor" : "right detector";
 }
 
 static void add_unit_tiles(const struct report *report, const struct spread *units,
@@ -131,7 +144,7 @@ static void add_tightest(const struct report *report, struct strbuf *html)
 
 static bool has_contrast(const struct design *design)
 {
-    return design->task == TASK_CLASSIFY && design->head.type == HEAD_NONE;
+    return design->task == TASK_CLASSIFY && !has_sensor(design);
 }
 
 static void add_row(const struct design *design, struct strbuf *html, const char *label,

@@ -100,7 +100,8 @@ START_TEST(the_figures_are_those_of_the_run)
     render(run);
     expect("//*[@class='verdict met']", "Meets the required 90.00% on average. Simulated from its "
                                         "files, a perfect build scores 95.00%. Built within the "
-                                        "tolerances, expect 93.00%.");
+                                        "tolerances, expect 93.00%. That figure is from the thin "
+                                        "model, which rates a perfect build 1.00 points higher.");
     expect("//*[@id='passes']/tr[contains(., 'files, thin')]/td[2]", "97.50%");
     expect("//*[@id='passes']/tr[contains(., 'files, thick')]/td[2]", "95.00%");
     expect("//*[@id='passes']/tr[@class='final']/td[5]", "0.03%");
@@ -226,6 +227,20 @@ START_TEST(an_imager_shows_pictures_and_decibels)
 }
 END_TEST
 
+START_TEST(a_thresholded_object_is_shown_as_its_stencil)
+{
+    struct run *run = run_new(printed);
+    run->design.input.threshold = 0.5;
+    render(run);
+    struct image input = picture_at("//svg[@aria-label='input']/image/@href");
+    for (int column = 0; column < 28; column++)
+        ck_assert_int_eq(input.sample[column], input.sample[9 * column > 127 ? 27 : 0]);
+    ck_assert_int_gt(input.sample[27], input.sample[0]);
+    image_free(&input);
+    finish(run);
+}
+END_TEST
+
 START_TEST(a_head_shows_its_cost)
 {
     struct run_shape shape = printed;
@@ -344,6 +359,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, every_kind_of_design_has_all_its_masks, 0, 12);
     tcase_add_test(tests, nothing_is_mirrored);
     tcase_add_test(tests, an_imager_shows_pictures_and_decibels);
+    tcase_add_test(tests, a_thresholded_object_is_shown_as_its_stencil);
     tcase_add_test(tests, a_head_shows_its_cost);
     tcase_add_test(tests, a_perfect_imager_has_no_layers_to_show);
     tcase_add_test(tests, the_users_text_stays_text);
