@@ -6,6 +6,8 @@
 #include "passes/tolerance/sample.h"
 
 enum { ROUNDS = 3, LEAST_UNITS = 12 };
+/* With fewer, the noise of the images passes for spread among units, and tightens the budget. */
+enum { ENOUGH_IMAGES = 400 };
 #define WANTED_YIELD 0.9
 /* The search aims at a yield of 95%, so that a check of few units seldom falls short of 90%. */
 #define AIMED_DEVIATIONS 1.645
@@ -102,7 +104,7 @@ bool study_budget(struct study *study, double seconds, int check_trials)
     struct allocation allocation = allocation_of(study);
     struct sample sample;
     double load = 0;
-    if (!sample_plan(study, "tolerance search", seconds, LEAST_UNITS, &sample))
+    if (!sample_plan(study, "tolerance search", seconds, LEAST_UNITS, ENOUGH_IMAGES, &sample))
         return false;
     study_begin(study, "budget", sample.units + check_trials);
     if (!search(study, &sample, &allocation, &load))

@@ -45,8 +45,8 @@ static void list_entrants(const struct design *design, struct stock *stock,
     double sum = 0;
     for (size_t i = 0; i < count; i++) {
         int label = stock->images.label[i];
-        double lead = seen.readings ? lead_of(design, seen.readings + i * stride, label)
-                                    : fabs(1 - 2.0 * seen.doubt[i]);
+        double lead = seen.doubt ? fabs(1 - 2.0 * seen.doubt[i])
+                                 : lead_of(design, seen.readings + i * stride, label);
         stock->entrants[i] =
             (struct entrant){i, seen.predictions[i] == label, lead, pow(lead + CLOSE_CALL, -1.5)};
         sum += stock->entrants[i].chance;
@@ -118,12 +118,12 @@ static bool draw_images(struct study *study, struct sample *sample)
 }
 
 bool sample_plan(struct study *study, const char *purpose, double seconds, int least_units,
-                 struct sample *sample)
+                 size_t enough_images, struct sample *sample)
 {
     const struct stock *stock = &study->stock;
     /* Units differ more than images do, but setting them up should not take most of the time. */
     double shortest = fmax(3 * study_cost(study, &stock->images, 1),
-                           study_cost(study, &stock->images, LEAST_IMAGES));
+                           study_cost(study, &stock->images, MAX(enough_images, LEAST_IMAGES)));
     double usual = fmin(USUAL_UNITS, seconds / shortest);
     double whole = seconds / study_cost(study, &stock->images, stock->images.count);
     size_t units = (size_t)clamp(fmax(usual, whole), least_units, MOST_UNITS);

@@ -20,9 +20,10 @@ struct sample {
     uint16_t *label, *prediction;
 };
 
-/* Chooses how many units, and how many images, so that scoring them all takes about `seconds`. */
+/* Chooses how many units, and how many images, so that scoring them all takes about `seconds`.
+ * There are more than the least units only once each has enough images. */
 bool sample_plan(struct study *study, const char *purpose, double seconds, int least_units,
-                 struct sample *sample);
+                 size_t enough_images, struct sample *sample);
 
 /* The loss of the sample's unit `index`. `only_layer` is as in struct unit. */
 bool sample_loss(struct study *study, const struct sample *sample, int index,

@@ -222,7 +222,7 @@ bool study_sweeps(struct study *study, double seconds)
     int points = (int)clamp((double)POINTS_IN_ALL / result->sweep_count, LEAST_POINTS, MOST_POINTS);
     total += points * result->sweep_count;
     struct sample sample;
-    if (!sample_plan(study, "tolerance sweep", seconds / total, LEAST_UNITS, &sample))
+    if (!sample_plan(study, "tolerance sweep", seconds / total, LEAST_UNITS, 0, &sample))
         return false;
     result->sweep_samples =
         MIN(sample.images * (sample.drawn ? (size_t)sample.units : 1), study->stock.images.count);
