@@ -166,6 +166,10 @@ static void show_signals(const struct run *run, const char *path, const struct t
         strbuf_printf(&run->call->text, "  %.3e on the sensor's %d cells\n", total, count);
     else
         show_detectors(run, trace->reading);
+    if (design->head.type != HEAD_NONE)
+        strbuf_puts(&run->call->text, "  the electronic head chose the class\n");
+    else if (design->detectors.readout == READOUT_DIFFERENTIAL)
+        strbuf_puts(&run->call->text, "  the class has the largest (I+ - I-) / (I+ + I-)\n");
 }
 
 static bool run_picture(struct run *run, int picture)

@@ -27,6 +27,7 @@ struct grid {
     struct variation variations[MAX_VARIATIONS];
     int count, finished;
     struct outcome *outcomes; /* [count] */
+    bool hardened;            /* some merit is a mean under errors */
     bool imaging;             /* the merit is PSNR */
 };
 

@@ -81,6 +81,7 @@ static bool compile(const struct sweep_job *job, struct project *project, struct
         outcome->delivered = project->state.results.pass[pass].validation_delivered;
     }
     job->grid->imaging = project->design.task == TASK_IMAGE;
+    job->grid->hardened |= project->shown[PASS_HARDEN];
     outcome->yield = NAN;
     return !error_sizes_any(&project->design.tolerances.errors) ||
            validation_yield(project, &outcome->yield);

@@ -46,7 +46,8 @@ static int column_width(const struct variation *variation)
 
 void comparison_table(const struct grid *grid, struct strbuf *text)
 {
-    strbuf_puts(text, "On the validation set:\n\n");
+    strbuf_printf(text, "On the validation set%s:\n\n",
+                  grid->hardened ? "; a hardened model's figures are means under errors" : "");
     for (int row = -1; row < grid->finished; row++) {
         for (int i = 0; i < grid->variation_count; i++)
             summary_cell(text, -column_width(&grid->variations[i]),

@@ -50,5 +50,7 @@ void assert_same_plates(const char *reference, const char *folder, bool all)
 
 long rig_stride(long count, long attempts)
 {
-    return getenv("D2NNC_TEST_EVERY_FAULT") ? 1 : count / attempts + 1;
+    const char *asked = getenv("D2NNC_FAULT_STRIDE");
+    long stride = asked ? strtol(asked, NULL, 10) : 0;
+    return stride > 0 ? stride : count / attempts + 1;
 }

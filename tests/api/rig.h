@@ -19,8 +19,8 @@ const char *rig_compile(const char *folder);
 /* Each plate and manifest that `folder` has is that of `reference`. With `all`, it has them all. */
 void assert_same_plates(const char *reference, const char *folder, bool all);
 
-/* The step between points of failure that tries about `attempts` of `count`; 1 if the environment
- * has D2NNC_TEST_EVERY_FAULT. */
+/* The step between points of failure that tries about `attempts` of `count`; or, for a closer
+ * search, the number in $D2NNC_FAULT_STRIDE. */
 long rig_stride(long count, long attempts);
 
 #endif

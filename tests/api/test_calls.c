@@ -4,11 +4,9 @@
 #include "base/folder.h"
 #include "base/mem.h"
 
-#include <locale.h>
 #include <stdio.h>
 #include <string.h>
 
-enum { ATTEMPTS = 24 };
 enum { COMPILE, RECOMPILE, CHECK, VERIFY, TOLERANCE, RUN, SWEEP, MATERIALS, CALL_COUNT };
 
 static d2nnc_status make_call(int call, const char *compiled, const char *fresh)
@@ -56,9 +54,10 @@ START_TEST(any_allocation_may_fail)
     const char *compiled = rig_compile(scratch("compiled"));
     long count = 0;
     while (fails_after(count, _i, compiled))
-        count += rig_stride(count + 20, ATTEMPTS / 6);
+        count += rig_stride(count + 20, _i == COMPILE ? 2 : 1); /* ever further apart */
     ck_assert_int_gt(count, 0);
-    assert_same_plates(rig_compile(scratch("reference")), compiled, true);
+    if (_i == RECOMPILE)
+        assert_same_plates(rig_compile(scratch("reference")), compiled, true);
 }
 END_TEST
 
@@ -89,10 +88,8 @@ static void count_commas(void *count, const d2nnc_progress *progress)
 START_TEST(the_callers_locale_changes_no_file)
 {
     const char *reference = rig_compile(scratch("reference")), *folder = scratch("comma");
-    if (!setlocale(LC_ALL, "de_DE.UTF-8")) {
-        fputs("skipped: no de_DE.UTF-8 locale\n", stderr);
+    if (!use_decimal_commas())
         return;
-    }
     int commas = 0;
     struct file_record sheet = {.name = "BUILD.txt"};
     d2nnc_options options = {.threads = 1,

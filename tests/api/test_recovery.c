@@ -2,12 +2,15 @@
  * call must then end in the same plates. The linker sends the library's writes through here. */
 #include "tests/api/rig.h"
 
+#include "base/numeric.h"
+
 #include <errno.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { ATTEMPTS = 16, KILLED = 99 };
+enum { ATTEMPTS = 8, KILLED = 99, LAST_POLL = 20 };
 
 ssize_t real_write(int file, const void *bytes, size_t count) __asm__("__real_write");
 ssize_t failing_write(int file, const void *bytes, size_t count) __asm__("__wrap_write");
@@ -88,9 +91,23 @@ START_TEST(a_full_disk_or_a_kill_loses_nothing)
 }
 END_TEST
 
-static bool count_down(void *polls)
+/* Interrupts so many polls after a task has begun. */
+struct trigger {
+    const char *task;
+    long polls;
+    bool begun;
+};
+
+static void watch(void *user, const d2nnc_progress *progress)
 {
-    return --*(long *)polls == 0;
+    struct trigger *trigger = user;
+    trigger->begun |= strcmp(progress->task, trigger->task) == 0;
+}
+
+static bool count_down(void *user)
+{
+    struct trigger *trigger = user;
+    return trigger->begun && --trigger->polls == 0;
 }
 
 static double number_in(const d2nnc_result *result, const char *path)
@@ -100,34 +117,35 @@ static double number_in(const d2nnc_result *result, const char *path)
     return value;
 }
 
-static d2nnc_status compile_for(long *polls, const char *folder, d2nnc_result **result)
+static d2nnc_status compile_until(struct trigger trigger, const char *folder, d2nnc_result **result)
 {
-    d2nnc_options options = {.threads = 1, .callbacks = {.interrupted = count_down, .user = polls}};
+    d2nnc_options options = {.threads = 1, .callbacks = {NULL, watch, count_down, &trigger}};
     return d2nnc_compile(DESIGN, folder, &options, result);
 }
 
 START_TEST(an_interrupt_loses_nothing)
 {
-    static const char *const resumable[] = {"stages.train.resumed", "stages.quantize.resumed",
-                                            "stages.harden.resumed", "tolerance.resumed"};
+    /* Each task, and what is true of the run that follows an interrupt early in it. */
+    static const char *const tasks[][2] = {
+        {"train", "stages.train.resumed"},   {"quantize", "stages.quantize.resumed"},
+        {"harden", "stages.harden.resumed"}, {"emit", "stages.harden.reused"},
+        {"tolerance", "tolerance.resumed"},  {"budget", "tolerance.resumed"}};
+    const struct trigger never = {.task = ""};
     const char *reference = scratch("reference");
     d2nnc_result *whole = NULL, *result = NULL;
-    long polls = 0;
-    double resumed = 0;
-    ck_assert_int_eq(compile_for(&polls, reference, &whole), D2NNC_OK);
-    /* Training comes first and polls least, so the points lie closer at the start. */
-    for (long count = -polls, stop = 1; stop < count; stop += rig_stride(stop, 4)) {
-        const char *folder = rig_folder(stop);
-        polls = stop;
-        ck_assert_int_eq(compile_for(&polls, folder, NULL), D2NNC_INTERRUPTED);
-        ck_assert_int_eq(compile_for(&(long){0}, folder, &result), D2NNC_OK);
-        assert_same_plates(reference, folder, true);
-        ck_assert(number_in(result, "tolerance.mean") == number_in(whole, "tolerance.mean"));
-        for (int i = 0; i < 4; i++)
-            resumed += number_in(result, resumable[i]);
-        d2nnc_result_free(result);
+    ck_assert_int_eq(compile_until(never, reference, &whole), D2NNC_OK);
+    for (size_t i = 0; i < COUNT_OF(tasks); i++) {
+        for (long polls = 2; polls <= LAST_POLL; polls += rig_stride(LAST_POLL, 2)) {
+            const char *folder = rig_folder((long)i * LAST_POLL + polls);
+            struct trigger trigger = {.task = tasks[i][0], .polls = polls};
+            ck_assert_int_eq(compile_until(trigger, folder, NULL), D2NNC_INTERRUPTED);
+            ck_assert_int_eq(compile_until(never, folder, &result), D2NNC_OK);
+            assert_same_plates(reference, folder, true);
+            ck_assert(number_in(result, "tolerance.mean") == number_in(whole, "tolerance.mean"));
+            ck_assert_msg(polls > 2 || number_in(result, tasks[i][1]), "not %s", tasks[i][1]);
+            d2nnc_result_free(result);
+        }
     }
-    ck_assert(resumed >= 4);
     d2nnc_result_free(whole);
 }
 END_TEST

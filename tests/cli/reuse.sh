@@ -79,3 +79,29 @@ exits 0 design.xml -o retargeted --set train.epochs=0 --stop-after train --json
 holds '.stages.train.accuracy < 0.8'
 runs "$all" --from layers
 runs '' --from layers
+
+# A head is part of what is trained, and is written beside the plates.
+after_base "$all" --set head.type=fc
+holds '.output.head == "head.onnx" and .files["head.onnx"].bytes > 0' layers/manifest.json
+runs '' --set head.type=fc
+runs "$all" --set head.type=fc --set head.stages=2
+
+# On a modulator, moving or flipping a layer, or adding a correction, trains nothing.
+on_panel() {
+    sed "s|<print .*|<slm pixels='16' pitch='0.8 mm' bits='8' $1>$2</slm>|" "$fixture/design.xml" >design.xml
+}
+second='<place layer="2" frame="2" x="0" y="0"/>'
+on_panel '' ''
+runs "$all"
+for place in 'x="1" y="3"' 'x="1" y="3" flip="x"'; do
+    cp layers/frame_01.png earlier.png
+    on_panel '' "<place layer='1' frame='1' $place/>$second"
+    runs 'emit verify'
+    cmp -s earlier.png layers/frame_01.png && fail "$place changes no frame"
+done
+cp layers/frame_02.png earlier.png
+on_panel 'correction="bar.png"' "<place layer='1' frame='1' x='1' y='3' flip='x'/>$second"
+runs 'emit verify'
+if cmp -s earlier.png layers/frame_02.png; then
+    fail "the correction changes no frame"
+fi

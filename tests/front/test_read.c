@@ -114,10 +114,8 @@ END_TEST
 
 START_TEST(a_locale_with_decimal_commas_changes_nothing)
 {
-    if (!setlocale(LC_ALL, "de_DE.UTF-8")) {
-        (void)fprintf(stderr, "skipped: the locale de_DE.UTF-8 is not installed\n");
+    if (!use_decimal_commas())
         return;
-    }
     const char *body = LEAST PRINT "<tolerances typical='yes' accept='85.5%'/>";
     struct design local = load(body, NULL);
     struct strbuf before = {0}, after = {0};

@@ -5,6 +5,7 @@
 #include "base/strbuf.h"
 
 #include <ftw.h>
+#include <locale.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -74,6 +75,20 @@ const char *outside(const char *name)
         return path;
     fprintf(stderr, "skipped: no %s under $D2NNC_SHARED\n", name);
     return NULL;
+}
+
+bool use_decimal_commas(void)
+{
+    const char *source = scratch_text("numbers", "LC_NUMERIC\ndecimal_point \",\"\nthousands_sep "
+                                                 "\".\"\ngrouping 3\nEND LC_NUMERIC\n");
+    char *command = mem_printf("localedef -c -i '%s' '%s' 2>/dev/null", source, scratch("commas"));
+    /* It complains of the categories that are left out, so only the result counts. */
+    bool made = system(command) != -1 && setenv("LOCPATH", directory, 1) == 0 &&
+                setlocale(LC_NUMERIC, "commas");
+    mem_free(command);
+    if (!made)
+        fputs("skipped: localedef cannot make a locale with decimal commas\n", stderr);
+    return made;
 }
 
 static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk)

@@ -17,6 +17,10 @@ const char *scratch_text(const char *name, const char *text);
 /* The path of `name` in the folder of outside data, or NULL, after saying that the test skips. */
 const char *outside(const char *name);
 
+/* Makes a locale with decimal commas and takes it up; or is false, after saying that the test
+ * skips. */
+bool use_decimal_commas(void);
+
 /* The running test's diag, and all that it was told, as "FILE:LINE: error: TEXT [HINT]" lines. */
 struct diag *test_diag(void);
 const char *test_messages(void);
