@@ -45,8 +45,9 @@ static void list_entrants(const struct design *design, struct stock *stock,
     double sum = 0;
     for (size_t i = 0; i < count; i++) {
         int label = stock->images.label[i];
-        double lead = seen.doubt ? fabs(1 - 2.0 * seen.doubt[i])
-                                 : lead_of(design, seen.readings + i * stride, label);
+        double lead = seen.doubt ? fabs(1 - 2.0 * seen.doubt[i]) : 1;
+        if (seen.readings)
+            lead = lead_of(design, seen.readings + i * stride, label);
         stock->entrants[i] =
             (struct entrant){i, seen.predictions[i] == label, lead, pow(lead + CLOSE_CALL, -1.5)};
         sum += stock->entrants[i].chance;
