@@ -12,8 +12,10 @@ struct lesson {
     int batch;
     double rate;      /* radians a step */
     double head_pace; /* multiplies the rate of a head */
-    double scale;     /* before the softmax */
-    double smoothing; /* the sigma, in neurons, over which steps are spread */
+    /* The share of the rates at which a linear schedule ends. Above 0 the lesson only prepares the
+     * next, and hands on its last model and not its best. */
+    double final_pace;
+    double scale; /* before the softmax */
     enum sampling sampling;
     enum parameterization parameterization;
     bool on_levels;            /* the light meets the nearest levels */

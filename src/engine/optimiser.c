@@ -3,7 +3,6 @@
 #include "engine/optimiser.h"
 
 #include "base/numeric.h"
-#include "optics/blur.h"
 #include "optics/screen.h"
 
 #include <string.h>
@@ -272,18 +271,11 @@ static void descend(float *restrict values, const float *restrict steps, size_t 
         values[i] -= (float)rate * steps[i];
 }
 
-/* Steps a picture of neurons, as if it were a blurred copy of what is trained. */
-static void step_picture(const struct stride *stride, float *raw, float *gradient, double rate,
-                         float *scratch)
+static void step_values(const struct stride *stride, float *raw, float *gradient, size_t count,
+                        double rate)
 {
-    struct shape shape = stride->optimiser->raw.pixels;
-    double sigma = stride->optimiser->lesson.smoothing;
-    if (scratch)
-        blur_picture(gradient, shape, sigma, true, scratch);
-    adam(stride, gradient, shape_area(shape), DAMPING);
-    if (scratch)
-        blur_picture(gradient, shape, sigma, false, scratch);
-    descend(raw, gradient, shape_area(shape), rate);
+    adam(stride, gradient, count, DAMPING);
+    descend(raw, gradient, count, rate);
 }
 
 static bool step_mask(void *context, size_t mask, int worker)
@@ -292,23 +284,18 @@ static bool step_mask(void *context, size_t mask, int worker)
     struct optimiser *optimiser = stride->optimiser;
     struct model *raw = &optimiser->raw, *gradient = &optimiser->gradient;
     struct part part = part_of(optimiser, mask);
-    size_t count = part.end - part.start;
+    size_t at = part.start, count = part.end - part.start;
     double rate = stride->pace * optimiser->lesson.rate;
-    float *scratch = optimiser->lesson.smoothing > 0 ? MEM_NEW(float, count) : NULL;
-    if (optimiser->lesson.smoothing > 0 && !scratch)
-        return false;
-    if (raw->phase) /* a sigmoid's steepest slope is a quarter */
-        step_picture(stride, raw->phase + part.start, gradient->phase + part.start,
-                     part.sigmoid ? 4 * rate / TWO_PI : rate, scratch);
+    double steep = part.sigmoid ? 4 * rate : rate; /* a sigmoid's steepest slope is a quarter */
+    if (raw->phase)
+        step_values(stride, raw->phase + at, gradient->phase + at, count,
+                    part.sigmoid ? steep / TWO_PI : rate);
     if (raw->amplitude)
-        step_picture(stride, raw->amplitude + part.start, gradient->amplitude + part.start,
-                     AMPLITUDE_RATE * (part.sigmoid ? 4 * rate : rate), scratch);
-    if (raw->bias) {
-        adam(stride, gradient->bias + 2 * part.start, 2 * count, DAMPING);
-        descend(raw->bias + 2 * part.start, gradient->bias + 2 * part.start, 2 * count,
-                BIAS_RATE * rate);
-    }
-    mem_free(scratch);
+        step_values(stride, raw->amplitude + at, gradient->amplitude + at, count,
+                    AMPLITUDE_RATE * steep);
+    if (raw->bias)
+        step_values(stride, raw->bias + 2 * at, gradient->bias + 2 * at, 2 * count,
+                    BIAS_RATE * rate);
     return decode_mask(optimiser, mask, worker);
 }
 
@@ -328,7 +315,7 @@ static bool step_head(void *context, size_t part, int worker)
     return true;
 }
 
-bool optimiser_step(struct optimiser *optimiser, uint64_t number, double pace)
+void optimiser_step(struct optimiser *optimiser, uint64_t number, double pace)
 {
     struct stride stride = {optimiser, pace,
                             (float)(1 / (1 - pow(FIRST_DECAY, (double)number + 1))),
@@ -343,5 +330,5 @@ bool optimiser_step(struct optimiser *optimiser, uint64_t number, double pace)
                 WEIGHT_RATE * pace * optimiser->lesson.rate);
         decode_weights(optimiser);
     }
-    return pool_run(optimiser->pool, masks_of(optimiser), step_mask, &stride);
+    pool_run(optimiser->pool, masks_of(optimiser), step_mask, &stride);
 }

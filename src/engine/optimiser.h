@@ -28,7 +28,7 @@ struct span optimiser_span(const struct design *design, const struct medium *med
 void optimiser_flatten(const struct design *design, const struct medium *media,
                        struct model *model);
 
-/* These are false when memory runs out. Free the optimiser even then. */
+/* False when memory runs out. Free the optimiser even then. */
 bool optimiser_new(struct optimiser *optimiser, const struct lesson *lesson,
                    const struct model *start, const struct head *head, struct pool *pool);
 void optimiser_free(struct optimiser *optimiser);
@@ -37,6 +37,6 @@ void optimiser_decode(struct optimiser *optimiser);
 /* Turns `gradient` into the gradient by `raw`. */
 void optimiser_chain(struct optimiser *optimiser);
 /* Chains, steps and decodes. `number` counts from 0, and `pace` multiplies every rate. */
-bool optimiser_step(struct optimiser *optimiser, uint64_t number, double pace);
+void optimiser_step(struct optimiser *optimiser, uint64_t number, double pace);
 
 #endif

@@ -77,7 +77,7 @@ static void draw_by_importance(struct sampler *sampler, struct random *random)
         while (drawn < sampler->period && ((double)drawn + 1 <= reached || i == pool - 1)) {
             size_t other = random_below(random, drawn + 1);
             sampler->draws[drawn++] = sampler->draws[other];
-            sampler->draws[other] = (struct draw){sampler->member[i], (float)pow(share, -1)};
+            sampler->draws[other] = (struct draw){sampler->member[i], (float)(1 / share)};
         }
     }
 }

@@ -14,6 +14,10 @@
 #define CHECKPOINT_SECONDS 30.0
 /* Training aims this far above a floor on efficiency, which other images must reach too. */
 #define EFFICIENCY_MARGIN 1.02
+/* The price of light is FIRST_PRICE exp(the summed drift + the stiffness times the shortfall). */
+#define FIRST_PRICE 0.05
+#define PRICE_STIFFNESS 4.0
+#define PRICE_DRIFT 0.03
 #define MOST_POOL_BYTES 2e8
 
 enum { WARM_UP_STEPS = 20, EFFICIENCY_IMAGES = 500, MOST_PARTS = 12 };
@@ -151,8 +155,7 @@ static bool restore(struct trainer *trainer, const struct checkpoint *checkpoint
 static bool add_relay(struct trainer *trainer, const struct design *design)
 {
     struct lesson lesson = {.plan = {.design = design, .media = &trainer->ideal},
-                            .rate = trainer->lesson->rate,
-                            .smoothing = trainer->lesson->smoothing};
+                            .rate = trainer->lesson->rate};
     struct model flat;
     if (!model_new(&flat, model_shape_for(design)))
         return false;
@@ -259,7 +262,8 @@ static bool review(struct trainer *trainer)
     if (more)
         sampler_draw(&trainer->sampler, trainer->step / trainer->period);
     float rank = (float)(light.efficiency >= floor ? merit : fmax(light.efficiency, 0) / floor - 2);
-    if (!trainer->step || blind || rank >= trainer->memory.best_rank) {
+    if (!trainer->step || blind || trainer->lesson->final_pace > 0 ||
+        rank >= trainer->memory.best_rank) {
         memcpy(trainer->best.values, trainer->optimiser.model.values,
                trainer->best.count * sizeof(float));
         trainer->memory.best_rank = rank;
@@ -282,7 +286,8 @@ static double reward_of(const struct trainer *trainer)
     const struct memory *memory = &trainer->memory;
     if (trainer->design->train.efficiency <= 0 || memory->right <= 0)
         return 0;
-    return 0.05 * exp(memory->pressure + 4 * shortfall(trainer)) / memory->right;
+    return FIRST_PRICE * exp(memory->pressure + PRICE_STIFFNESS * shortfall(trainer)) /
+           memory->right;
 }
 
 static void remember(struct trainer *trainer, const struct outcome *outcome)
@@ -294,14 +299,16 @@ static void remember(struct trainer *trainer, const struct outcome *outcome)
     memory->right += (float)(share * (outcome->right - memory->right));
     memory->total += (float)(share * (outcome->total - memory->total));
     if (trainer->design->train.efficiency > 0 && memory->right > 0)
-        memory->pressure = (float)clamp(memory->pressure + 0.03 * shortfall(trainer), -4, 4);
+        memory->pressure = (float)clamp(memory->pressure + PRICE_DRIFT * shortfall(trainer), -4, 4);
 }
 
 static double pace_of(const struct trainer *trainer)
 {
     double step = (double)trainer->step, steps = (double)trainer->steps;
     double warm = fmin(1, (step + 1) / clamp(steps / 4, 1, WARM_UP_STEPS));
-    return warm * (trainer->design->train.schedule == SCHEDULE_LINEAR ? 1 - step / steps : 1);
+    return warm * (trainer->design->train.schedule == SCHEDULE_LINEAR
+                       ? 1 - (1 - trainer->lesson->final_pace) * step / steps
+                       : 1);
 }
 
 static bool take_step(struct trainer *trainer)
@@ -318,10 +325,11 @@ static bool take_step(struct trainer *trainer)
                         .relay_model = &relay->model,
                         .relay_gradient = &relay->gradient};
     struct outcome outcome;
-    if (!batch_run(trainer->batch, &step, &outcome) ||
-        !optimiser_step(optimiser, trainer->step, pace) ||
-        (relay->raw.count && !optimiser_step(relay, trainer->step, pace)))
+    if (!batch_run(trainer->batch, &step, &outcome))
         return diag_no_memory(trainer->diag);
+    optimiser_step(optimiser, trainer->step, pace);
+    if (relay->raw.count)
+        optimiser_step(relay, trainer->step, pace);
     if (!isfinite(outcome.loss))
         return diag_error(trainer->diag, design_place(trainer->design, "train.rate"),
                           "lower the rate, or check that light reaches the detectors",

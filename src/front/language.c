@@ -190,6 +190,7 @@ static const struct attribute train_rows[] = {
     {"efficiency", VALUE_SHARE, AT(train.efficiency), RANGE(0, 1), .flags = QUIET},
     {"parameterization", VALUE_WORD, AT(train.parameterization), WORDS("periodic", "sigmoid"),
      .fallback = "periodic"},
+    {"coarse", VALUE_SWITCH, AT(train.coarse), .fallback = "yes"},
 };
 
 static const struct attribute quantize_rows[] = {

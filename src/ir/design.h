@@ -152,6 +152,7 @@ struct train_spec {
     enum sampling sampling;
     double efficiency; /* 0 for no floor */
     enum parameterization parameterization;
+    bool coarse; /* training may start on a grid of half the resolution */
 };
 
 struct tolerances_spec {

@@ -9,13 +9,18 @@
 #define PROGRAM_BYTES 3e7
 #define EMIT_SECONDS_PER_NEURON 1e-6
 
-static double training_seconds(struct subject subject)
+static double training_seconds(struct subject subject, bool hardening)
 {
     struct syllabus syllabus;
-    lessons_for_training(&syllabus, subject, true);
+    if (hardening)
+        lessons_for_hardening(&syllabus, subject);
+    else
+        lessons_for_training(&syllabus, subject, true);
     double seconds = learning_end_cost(subject);
-    for (int i = 0; i < syllabus.count; i++)
-        seconds += trainer_cost(&syllabus.lessons[i], subject.data);
+    for (const struct lesson *lesson = syllabus.lessons; lesson < syllabus.lessons + syllabus.count;
+         lesson++)
+        seconds += lesson->on_levels ? learning_on_levels_cost(subject, lesson)
+                                     : trainer_cost(lesson, subject.data);
     return seconds;
 }
 
@@ -82,21 +87,19 @@ struct estimate passes_estimate(const struct design *design, const struct medium
                                 const struct dataset *data, int threads)
 {
     struct subject subject = {design, media, data};
-    struct lesson quantizing = lesson_for_quantizing(subject),
-                  hardening = lesson_for_hardening(subject);
+    struct lesson quantizing = lesson_for_quantizing(subject);
     threads = pool_threads_for(threads);
     struct estimate estimate = {.bytes = peak_bytes(subject, threads, INFINITY),
                                 .least_bytes = peak_bytes(subject, threads, 0)};
-    estimate.seconds[PASS_TRAIN] = training_seconds(subject);
+    estimate.seconds[PASS_TRAIN] = training_seconds(subject, false);
     if (media->levels)
         estimate.seconds[PASS_QUANTIZE] =
             learning_on_levels_cost(subject, &quantizing) + 2 * learning_end_cost(subject);
     if (error_sizes_any(&design->tolerances.errors))
-        estimate.seconds[PASS_HARDEN] =
-            learning_on_levels_cost(subject, &hardening) + learning_end_cost(subject);
+        estimate.seconds[PASS_HARDEN] = training_seconds(subject, true);
     estimate.seconds[PASS_VERIFY] = verifying_seconds(subject);
     if (design->tolerances.present)
-        estimate.seconds[PASS_TOLERANCE] = tolerance_seconds(subject, hardening.plan);
+        estimate.seconds[PASS_TOLERANCE] = tolerance_seconds(subject, quantizing.plan);
     for (int pass = 0; pass < PASS_COUNT; pass++)
         estimate.seconds[pass] /= threads;
     estimate.seconds[PASS_EMIT] = EMIT_SECONDS_PER_NEURON * design_stacks(design) *

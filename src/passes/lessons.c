@@ -14,6 +14,10 @@
 /* Reviews may take this share of the time of the steps. */
 #define REVIEW_SHARE 0.12
 
+#define COARSE_SHARE 0.8
+#define FINE_PACE 0.4
+
+enum { LEAST_COARSE_PIXELS = 48, LEAST_COARSE_STEPS = 200, VALIDATION_UNITS = 4 };
 enum { BATCH = 32, USUAL_SAMPLES = 165000, LEAST_SAMPLES = 4000, MOST_REVIEWS = 60 };
 
 size_t lessons_affordable(const struct plan *plan, size_t available, double seconds, size_t least)
@@ -101,18 +105,16 @@ static struct lesson usual_lesson(struct subject subject, const char *name, doub
                            .rate = pace * (design->train.rate > 0 ? design->train.rate : 0.1),
                            .head_pace = pace,
                            .scale = scale_for(subject),
-                           .smoothing = 0,
                            .sampling = by_doubt ? design->train.sampling : SAMPLING_UNIFORM,
                            .parameterization = design->train.parameterization};
 }
 
-static struct lesson *add_lesson(struct syllabus *syllabus, struct subject subject, double samples,
-                                 double pace)
+static struct lesson *add_lesson(struct syllabus *syllabus, struct subject subject,
+                                 const char *name, double samples, double pace)
 {
     struct lesson *lesson = &syllabus->lessons[syllabus->count];
-    *lesson = usual_lesson(subject, "train", samples, pace);
+    *lesson = usual_lesson(subject, name, samples, pace);
     lesson->stage = syllabus->count++;
-    plan_reviews(lesson, subject);
     return lesson;
 }
 
@@ -124,10 +126,47 @@ static bool in_two_stages(const struct design *design)
            (design->head.stages ? design->head.stages == 2 : strong);
 }
 
-static double coarse_share(const struct design *design)
+/* Whether half the neurons each way still resolve the detectors, and send light far enough sideways
+ * between layers. */
+static bool suits_coarse(const struct design *design)
 {
-    (void)design;
-    return 0;
+    const struct layers_spec *layers = &design->layers;
+    struct shape pixels = layers->pixels;
+    double gap = INFINITY, wavelength = INFINITY, finest = INFINITY;
+    if (!design->train.coarse || design->task != TASK_CLASSIFY || layers->bias || !layers->count ||
+        pixels.columns % 2 || pixels.rows % 2 ||
+        MIN(pixels.columns, pixels.rows) < LEAST_COARSE_PIXELS)
+        return false;
+    for (int i = 0; i <= layers->count; i++)
+        gap = fmin(gap, layers->gap[i]);
+    for (int i = 0; i < design->source.channel_count; i++)
+        wavelength = fmin(wavelength, design->source.wavelength[i]);
+    for (int i = 0; i < design->detectors.count; i++)
+        finest =
+            fmin(finest, fmin(design->detectors.list[i].size.x, design->detectors.list[i].size.y));
+    if (shape_area(design->sensor.pixels))
+        finest = design->sensor.size.x / design->sensor.pixels.columns;
+    double reach = wavelength * gap / square(2 * layers->pitch);
+    return finest >= 3.9 * layers->pitch && reach >= 0.12 * MAX(pixels.columns, pixels.rows);
+}
+
+/* Coarse neurons are points, which trains better than wide flat squares. */
+static struct subject coarsened(struct syllabus *syllabus, struct subject subject)
+{
+    struct layers_spec *layers = &syllabus->coarse.layers;
+    syllabus->coarse = *subject.design;
+    layers->pixels = (struct shape){layers->pixels.columns / 2, layers->pixels.rows / 2};
+    layers->pitch *= 2;
+    layers->model = NEURON_POINT;
+    subject.design = &syllabus->coarse;
+    return subject;
+}
+
+/* The samples of a run that go to the coarse grid: none if the rest could not make up for it. */
+static double coarse_samples(struct subject subject, double samples)
+{
+    bool worth = samples >= LEAST_COARSE_STEPS * batch_for(subject);
+    return worth && suits_coarse(subject.design) ? COARSE_SHARE * samples : 0;
 }
 
 void lessons_for_training(struct syllabus *syllabus, struct subject subject, bool fresh)
@@ -135,28 +174,25 @@ void lessons_for_training(struct syllabus *syllabus, struct subject subject, boo
     const struct design *design = subject.design;
     double samples =
         samples_for(subject, design->train.epochs, usual_samples(subject) / (fresh ? 1 : 4));
-    double pace = fresh ? 1 : 0.4;
+    double coarse = fresh ? coarse_samples(subject, samples) : 0;
+    struct subject first = coarse > 0 ? coarsened(syllabus, subject) : subject;
+    double relayed = fresh && in_two_stages(design) ? samples / 3 : 0;
     syllabus->count = 0;
-    if (fresh && samples > 0 && in_two_stages(design)) {
-        struct subject first = {&syllabus->headless, subject.media, subject.data};
-        syllabus->headless = *design;
+    if (relayed > 0) {
+        syllabus->headless = *first.design;
         syllabus->headless.head.type = HEAD_NONE;
-        struct lesson *lesson = add_lesson(syllabus, first, samples / 3, 1);
-        if (!design->detectors.count)
+        struct lesson *lesson =
+            add_lesson(syllabus, (struct subject){&syllabus->headless, subject.media, subject.data},
+                       "train", relayed, 1);
+        if (!design->detectors.count) /* a relay's doubts are not scored */
             lesson->sampling = SAMPLING_UNIFORM;
-        samples -= lesson->samples;
-    } else if (fresh && samples > 0 && coarse_share(design) > 0) {
-        struct subject first = {&syllabus->coarse, subject.media, subject.data};
-        syllabus->coarse = *design;
-        syllabus->coarse.layers.pixels =
-            (struct shape){design->layers.pixels.columns / 2, design->layers.pixels.rows / 2};
-        syllabus->coarse.layers.pitch *= 2;
-        struct lesson *lesson = add_lesson(syllabus, first, samples * coarse_share(design), 1);
-        lesson->smoothing = 0;
-        samples -= lesson->samples;
-        pace = 0.5;
     }
-    add_lesson(syllabus, subject, samples, pace);
+    if (coarse > 0)
+        add_lesson(syllabus, first, "train", coarse - relayed, 1)->final_pace = FINE_PACE / 2;
+    add_lesson(syllabus, subject, "train", samples - fmax(coarse, relayed),
+               coarse > 0 || !fresh ? FINE_PACE : 1);
+    for (int i = 0; i < syllabus->count; i++)
+        plan_reviews(&syllabus->lessons[i], subject);
 }
 
 /* The fewer the levels, the more there is to win back. */
@@ -184,20 +220,33 @@ static double severity(const struct design *design)
     return hypot(size[ERROR_LATERAL] / design->layers.pitch, size[ERROR_ROTATION] * rim);
 }
 
-struct lesson lesson_for_hardening(struct subject subject)
+/* Errors of half a neuron or more leave no use for fine detail, so most of the work is coarse. */
+void lessons_for_hardening(struct syllabus *syllabus, struct subject subject)
 {
+    static const enum error_kind sideways[] = {ERROR_LATERAL, ERROR_ROTATION, ERROR_INPUT_SHIFT,
+                                               ERROR_DETECTOR_SHIFT};
     const struct design *design = subject.design;
-    double neurons = severity(design), share = clamp(0.2 + 0.5 * neurons, 0.2, 2);
-    struct lesson lesson =
-        usual_lesson(subject, "harden",
-                     samples_for(subject, design->harden_epochs, share * main_samples(subject)),
-                     clamp(0.25 + 0.35 * neurons, 0.25, 1));
-    lesson.parameterization = PARAMETERIZATION_PERIODIC;
-    lesson.on_levels = true;
-    lesson.errors = design->tolerances.errors;
-    lesson.units = 6;
-    plan_reviews(&lesson, subject);
-    return lesson;
+    double neurons = severity(design), pace = clamp(0.25 + 0.5 * neurons, 0.25, 1);
+    double samples = samples_for(subject, design->harden_epochs,
+                                 clamp(0.15 + 0.5 * neurons, 0.15, 2) * main_samples(subject));
+    double coarse = neurons >= 0.5 ? coarse_samples(subject, samples) : 0;
+    syllabus->count = 0;
+    if (coarse > 0) {
+        struct lesson *lesson =
+            add_lesson(syllabus, coarsened(syllabus, subject), "harden", coarse, pace);
+        for (size_t i = 0; i < COUNT_OF(sideways); i++)
+            lesson->errors.size[sideways[i]] = design->tolerances.errors.size[sideways[i]];
+        lesson->final_pace = FINE_PACE / 2;
+    }
+    struct lesson *last = add_lesson(syllabus, subject, "harden", samples - coarse,
+                                     coarse > 0 ? FINE_PACE * pace : pace);
+    last->on_levels = true;
+    last->errors = design->tolerances.errors;
+    last->units = VALIDATION_UNITS;
+    for (int i = 0; i < syllabus->count; i++) {
+        syllabus->lessons[i].parameterization = PARAMETERIZATION_PERIODIC;
+        plan_reviews(&syllabus->lessons[i], subject);
+    }
 }
 
 struct lesson lesson_through_slices(const struct lesson *last)

@@ -22,7 +22,7 @@ struct subject {
 /* `fresh` is false when training starts from another model. */
 void lessons_for_training(struct syllabus *syllabus, struct subject subject, bool fresh);
 struct lesson lesson_for_quantizing(struct subject subject);
-struct lesson lesson_for_hardening(struct subject subject);
+void lessons_for_hardening(struct syllabus *syllabus, struct subject subject);
 /* A short fine-tune through the slices of thick relief, to follow `last`. */
 struct lesson lesson_through_slices(const struct lesson *last);
 

@@ -1,3 +1,4 @@
+libcore_la_SOURCES += src/passes/coarse.c src/passes/coarse.h
 libcore_la_SOURCES += src/passes/constants.c src/passes/constants.h
 libcore_la_SOURCES += src/passes/estimate.c
 libcore_la_SOURCES += src/passes/harden.c

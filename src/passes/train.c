@@ -1,8 +1,8 @@
 /* The training pass: continuous masks, in the real material. */
 #include "base/numeric.h"
 #include "engine/optimiser.h"
+#include "passes/coarse.h"
 #include "passes/constants.h"
-#include "passes/learning.h"
 
 #include <string.h>
 
@@ -18,11 +18,11 @@ static bool start_head(const struct design *design, struct model *model)
     return head;
 }
 
-static bool start_model(const struct job *job, const struct design *design, struct model *model)
+static bool start_model(const struct job *job, struct model *model)
 {
-    if (!model_new(model, model_shape_for(design)) || !start_head(job->design, model))
+    if (!model_new(model, model_shape_for(job->design)) || !start_head(job->design, model))
         return diag_no_memory(job->diag);
-    optimiser_flatten(design, job->media, model);
+    optimiser_flatten(job->design, job->media, model);
     return true;
 }
 
@@ -52,68 +52,19 @@ static void take_over(struct model *model, const struct model *from)
         take_values(model->weight, from->weight, model->channels);
 }
 
-/* Doubles a picture by bilinear weights. With a `period`, neighbours count the short way round. */
-static void enlarge(float *to, const float *from, struct shape shape, double period)
-{
-    for (int row = 0; to && row < 2 * shape.rows; row++) {
-        int y = row / 2, other_y = MAX(0, MIN(shape.rows - 1, y + (row % 2 ? 1 : -1)));
-        for (int column = 0; column < 2 * shape.columns; column++) {
-            int x = column / 2, other_x = MAX(0, MIN(shape.columns - 1, x + (column % 2 ? 1 : -1)));
-            double own = from[(size_t)y * shape.columns + x], sum = own;
-            for (int corner = 1; corner < 4; corner++) {
-                double step = from[(size_t)(corner / 2 ? other_y : y) * shape.columns +
-                                   (corner % 2 ? other_x : x)] -
-                              own;
-                sum += (corner == 3 ? 1 : 3) / 16.0 * (period > 0 ? remainder(step, period) : step);
-            }
-            *to++ = (float)sum;
-        }
-    }
-}
-
-static void refine(const struct job *job, const struct model *coarse, struct model *model)
-{
-    for (int stack = 0; stack < model->stacks; stack++) {
-        bool bounded = optimiser_span(job->design, &job->media[stack]).bounded;
-        for (int layer = 0; layer < model->layers; layer++) {
-            size_t to = model_offset(model, stack, layer), at = model_offset(coarse, stack, layer);
-            if (model->phase)
-                enlarge(model->phase + to, coarse->phase + at, coarse->pixels,
-                        bounded ? 0 : TWO_PI);
-            if (model->amplitude)
-                enlarge(model->amplitude + to, coarse->amplitude + at, coarse->pixels, 0);
-        }
-    }
-    take_values(model->head, coarse->head, model->head_count);
-    take_values(model->weight, coarse->weight, model->channels);
-}
-
-static bool train_coarse(const struct job *job, const struct course *course,
-                         const struct lesson *lesson, struct model *model)
-{
-    struct model coarse;
-    bool ok =
-        start_model(job, lesson->plan.design, &coarse) && trainer_run(course, lesson, &coarse);
-    if (ok)
-        refine(job, &coarse, model);
-    model_free(&coarse);
-    return ok;
-}
-
 bool pass_train(const struct job *job, const struct model *from, struct model *out)
 {
     const struct design *design = job->design;
     struct course course = learning_begin(job, PASS_TRAIN);
     struct syllabus syllabus;
     lessons_for_training(&syllabus, learning_subject(job), !from);
-    bool ok = start_model(job, design, out);
+    bool ok = start_model(job, out);
     if (ok && from) {
         take_over(out, from);
         ok = !optimiser_span(design, job->media).bounded || constants_choose(job, out);
     }
     for (const struct lesson *lesson = syllabus.lessons;
          ok && lesson < syllabus.lessons + syllabus.count; lesson++)
-        ok = lesson->plan.design == &syllabus.coarse ? train_coarse(job, &course, lesson, out)
-                                                     : trainer_run(&course, lesson, out);
+        ok = coarse_run(job, &course, lesson, out);
     return ok && learning_end(job, &course, out);
 }

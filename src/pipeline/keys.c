@@ -131,7 +131,7 @@ static uint64_t start_with_training(const char *purpose, const struct project *p
     uint64_t key = start_with_optics(purpose, project);
     mix(&key, project->data.fingerprint);
     MIX(&key, train->epochs, train->batch, train->rate, train->scale, train->schedule, train->loss,
-        train->sampling, train->efficiency, train->parameterization);
+        train->sampling, train->efficiency, train->parameterization, train->coarse);
     return key;
 }
 

@@ -1,0 +1,73 @@
+/* Moving masks between a grid and one of half its resolution. */
+#include "passes/coarse.h"
+
+#include "base/numeric.h"
+#include "engine/optimiser.h"
+
+#include <string.h>
+
+/* These take the shape of the smaller picture. With a `period`, values are averaged the short way
+ * round. */
+typedef void resampling(float *to, const float *from, struct shape shape, double period);
+
+static double step_between(double from, double to, double period)
+{
+    return period > 0 ? remainder(to - from, period) : to - from;
+}
+
+static void reduce(float *to, const float *from, struct shape shape, double period)
+{
+    size_t stride = 2 * (size_t)shape.columns;
+    for (size_t row = 0; row < (size_t)shape.rows; row++) {
+        for (size_t column = 0; column < (size_t)shape.columns; column++) {
+            const float *block = from + 2 * row * stride + 2 * column;
+            double steps = 0;
+            for (size_t corner = 1; corner < 4; corner++)
+                steps += step_between(*block, block[corner / 2 * stride + corner % 2], period);
+            *to++ = (float)(*block + steps / 4);
+        }
+    }
+}
+
+/* Repeating each value keeps more of what was learnt than interpolating does. */
+static void enlarge(float *to, const float *from, struct shape shape, double period)
+{
+    (void)period;
+    for (size_t row = 0; row < 2 * (size_t)shape.rows; row++)
+        for (size_t column = 0; column < 2 * (size_t)shape.columns; column++)
+            *to++ = from[row / 2 * shape.columns + column / 2];
+}
+
+static void resample(const struct job *job, struct model *to, const struct model *from,
+                     struct shape smaller, resampling *how)
+{
+    for (int stack = 0; stack < to->stacks; stack++) {
+        bool bounded = optimiser_span(job->design, &job->media[stack]).bounded;
+        for (int layer = 0; layer < to->layers; layer++) {
+            size_t there = model_offset(to, stack, layer), here = model_offset(from, stack, layer);
+            if (to->phase)
+                how(to->phase + there, from->phase + here, smaller, bounded ? 0 : TWO_PI);
+            if (to->amplitude)
+                how(to->amplitude + there, from->amplitude + here, smaller, 0);
+        }
+    }
+    if (to->head)
+        memcpy(to->head, from->head, to->head_count * sizeof *to->head);
+    memcpy(to->weight, from->weight, to->channels * sizeof *to->weight);
+}
+
+bool coarse_run(const struct job *job, const struct course *course, const struct lesson *lesson,
+                struct model *model)
+{
+    if (lesson->plan.design->layers.pitch == job->design->layers.pitch)
+        return trainer_run(course, lesson, model);
+    struct model coarse;
+    if (!model_new(&coarse, model_shape_for(lesson->plan.design)))
+        return diag_no_memory(job->diag);
+    resample(job, &coarse, model, coarse.pixels, reduce);
+    bool ok = trainer_run(course, lesson, &coarse);
+    if (ok)
+        resample(job, model, &coarse, coarse.pixels, enlarge);
+    model_free(&coarse);
+    return ok;
+}

@@ -1,0 +1,11 @@
+/* Training on a grid of half the neurons each way, at a quarter of the cost. */
+#ifndef PASSES_COARSE_H
+#define PASSES_COARSE_H
+
+#include "passes/learning.h"
+
+/* Runs one lesson. If it is on the coarse grid, the model is reduced, trained and enlarged. */
+bool coarse_run(const struct job *job, const struct course *course, const struct lesson *lesson,
+                struct model *model);
+
+#endif
