@@ -7,7 +7,7 @@
 
 /* An image is drawn in proportion to doubt^POWER, plus FLOOR times the mean of that. */
 #define POWER 0.7
-#define FLOOR 0.2
+#define FLOOR 0.3
 
 bool sampler_new(struct sampler *sampler, const struct images *images, struct random random,
                  size_t period, size_t pool)

@@ -22,11 +22,14 @@ enum { TABLE_POINTS_PER_CYCLE = 128, GAUSS_NODES = 4, SPECTRUM_ROWS = 64 };
 double complex passage_transfer(const struct passage *passage, double frequency)
 {
     double sine2 = square(frequency * passage->wavelength);
-    double complex index = passage->n + passage->k * I;
     /* sqrt(n^2 - s^2) - n, in a form that keeps its digits at small angles */
-    double complex path = -sine2 * passage->air / (csqrt(1 - sine2) + 1);
-    if (passage->slab != 0)
-        path -= sine2 * passage->slab / (csqrt(index * index - sine2) + index);
+    double complex path =
+        passage->air * (sine2 <= 1 ? -sine2 / (sqrt(1 - sine2) + 1) : sqrt(sine2 - 1) * I - 1);
+    if (passage->slab != 0) {
+        double complex index = passage->n + passage->k * I;
+        double complex sum = csqrt(index * index - sine2) + index;
+        path -= sine2 * passage->slab / (square(creal(sum)) + square(cimag(sum))) * conj(sum);
+    }
     return cexp(TWO_PI / passage->wavelength * I * path);
 }
 

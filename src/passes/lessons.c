@@ -69,15 +69,24 @@ static double main_samples(struct subject subject)
     return epochs > 0 ? fmin(samples_for(subject, epochs, 0), usual) : usual;
 }
 
-/* Longer training can afford a sharper softmax. */
+/* How many times longer the training is than one of 2,500 steps of the usual batch. */
+static double relative_length(struct subject subject)
+{
+    double epochs = subject.design->train.epochs;
+    return (epochs > 0 ? samples_for(subject, epochs, 0) : usual_samples(subject)) / (2500 * BATCH);
+}
+
+/* Longer training can afford a sharper softmax, and wants a lower rate. */
 static double scale_for(struct subject subject)
 {
-    const struct design *design = subject.design;
-    if (design->train.scale > 0)
-        return design->train.scale;
-    double samples = design->train.epochs > 0 ? samples_for(subject, design->train.epochs, 0)
-                                              : usual_samples(subject);
-    return clamp(14 * pow(samples / 80000, 0.3), 8, 24);
+    double given = subject.design->train.scale;
+    return given > 0 ? given : clamp(14 * pow(relative_length(subject), 0.3), 8, 24);
+}
+
+static double rate_for(struct subject subject)
+{
+    double given = subject.design->train.rate;
+    return given > 0 ? given : clamp(0.065 * pow(relative_length(subject), -0.3), 0.035, 0.1);
 }
 
 static void plan_reviews(struct lesson *lesson, struct subject subject)
@@ -102,7 +111,7 @@ static struct lesson usual_lesson(struct subject subject, const char *name, doub
                            .plan = plan_for(subject),
                            .samples = samples,
                            .batch = batch_for(subject),
-                           .rate = pace * (design->train.rate > 0 ? design->train.rate : 0.1),
+                           .rate = pace * rate_for(subject),
                            .head_pace = pace,
                            .scale = scale_for(subject),
                            .sampling = by_doubt ? design->train.sampling : SAMPLING_UNIFORM,
