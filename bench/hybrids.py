@@ -15,6 +15,7 @@ from run import HERE, heading, json_from, row
 SAMPLE = HERE.parent / "datasets/fashion-sample"
 EPOCH = 55000
 BATCH = 8
+STEPS = 40
 
 
 def train(build: Path, design: str, settings: dict[str, object]) -> tuple[Any, float]:
@@ -74,14 +75,16 @@ def part_overfit(build: Path) -> None:
     with tempfile.TemporaryDirectory() as folder:
         write_one_batch(Path(folder))
         design = network("resnet-50", 50).replace('dataset="fashion-sample"', f'path="{folder}"')
-        stage, _ = train(build, design, {"layers.count": 2, "layers.pixels": 104,
-                                         "data.validation": BATCH, "train.batch": BATCH,
-                                         "train.epochs": 40})
-    heading(f"ResNet-50 behind 2 × 104 × 104, on one batch of {BATCH}", "steps", "loss",
+        stage, seconds = train(build, design, {"layers.count": 2, "layers.pixels": 104,
+                                               "data.validation": BATCH, "train.batch": BATCH,
+                                               "train.epochs": STEPS})
+    heading(f"ResNet-50 behind 2 × 104 × 104, on one batch of {BATCH}", "steps", "mean loss",
             "share of the batch correct")
     for point in stage["curve"]:
         loss = "" if point["loss"] is None else f"{point['loss']:.3g}"
         row(point["samples"] // BATCH, loss, f"{point['validation']:.0%}")
+    hours = seconds / (STEPS * BATCH) * EPOCH / 3600
+    print(f"\n{seconds:.0f} s of processor time in all: {hours:.1f} hours an epoch of {EPOCH:,}.")
     if stage["accuracy"] < 1:
         raise SystemExit("ResNet-50 did not learn the batch")
 
