@@ -9,3 +9,27 @@ dist_examples_DATA = \
 	examples/hologram.xml \
 	examples/hologram-beam.png \
 	examples/hologram-target.png
+
+papersdir = $(examplesdir)/papers
+dist_papers_SCRIPTS = examples/papers/run
+dist_papers_DATA = \
+	examples/papers/emnist-four-separate.xml \
+	examples/papers/emnist-four-shared.xml \
+	examples/papers/emnist-one-frequency.xml \
+	examples/papers/fashion-complex-4.xml \
+	examples/papers/fashion-complex-40.xml \
+	examples/papers/fashion-differential.xml \
+	examples/papers/fashion-four-separate.xml \
+	examples/papers/fashion-four-shared.xml \
+	examples/papers/fashion-hybrid-2c2f-1.xml \
+	examples/papers/fashion-hybrid-fc.xml \
+	examples/papers/fashion-one-frequency.xml \
+	examples/papers/fashion-phase-4.xml \
+	examples/papers/fashion-phase-40.xml \
+	examples/papers/mnist-complex-4.xml \
+	examples/papers/mnist-complex-40.xml \
+	examples/papers/mnist-differential.xml \
+	examples/papers/mnist-hybrid-2c2f-1.xml \
+	examples/papers/mnist-hybrid-fc.xml \
+	examples/papers/mnist-phase-4.xml \
+	examples/papers/mnist-phase-40.xml
