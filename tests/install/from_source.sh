@@ -30,7 +30,7 @@ install_and_delete_sources() {
 check_files() {
     local file
     for file in bin/d2nnc lib/libd2nnc.so lib/pkgconfig/d2nnc.pc include/d2nnc/d2nnc.h \
-        share/bash-completion/completions/d2nnc.bash share/d2nnc/d2nnc-design.xsd \
+        share/bash-completion/completions/d2nnc share/d2nnc/d2nnc-design.xsd \
         share/d2nnc/datasets/fashion-sample/README share/d2nnc/examples/thz.xml; do
         [[ -s $work/prefix/$file ]] || fail "$file is not installed"
     done
