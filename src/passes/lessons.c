@@ -159,14 +159,12 @@ static bool suits_coarse(const struct design *design)
     return finest >= 3.9 * layers->pitch && reach >= 0.12 * MAX(pixels.columns, pixels.rows);
 }
 
-/* Coarse neurons are points, which trains better than wide flat squares. */
 static struct subject coarsened(struct syllabus *syllabus, struct subject subject)
 {
     struct layers_spec *layers = &syllabus->coarse.layers;
     syllabus->coarse = *subject.design;
     layers->pixels = (struct shape){layers->pixels.columns / 2, layers->pixels.rows / 2};
     layers->pitch *= 2;
-    layers->model = NEURON_POINT;
     subject.design = &syllabus->coarse;
     return subject;
 }
@@ -186,6 +184,8 @@ void lessons_for_training(struct syllabus *syllabus, struct subject subject, boo
     double coarse = fresh ? coarse_samples(subject, samples) : 0;
     struct subject first = coarse > 0 ? coarsened(syllabus, subject) : subject;
     double relayed = fresh && in_two_stages(design) ? samples / 3 : 0;
+    /* Coarse points learn faster than wide flat squares, by more than the change of model costs. */
+    syllabus->coarse.layers.model = NEURON_POINT;
     syllabus->count = 0;
     if (relayed > 0) {
         syllabus->headless = *first.design;
@@ -229,16 +229,16 @@ static double severity(const struct design *design)
     return hypot(size[ERROR_LATERAL] / design->layers.pitch, size[ERROR_ROTATION] * rim);
 }
 
-/* Errors of half a neuron or more leave no use for fine detail, so most of the work is coarse. */
+/* Errors of a neuron or more leave little use for fine detail, so most of the work is coarse. */
 void lessons_for_hardening(struct syllabus *syllabus, struct subject subject)
 {
     static const enum error_kind sideways[] = {ERROR_LATERAL, ERROR_ROTATION, ERROR_INPUT_SHIFT,
                                                ERROR_DETECTOR_SHIFT};
     const struct design *design = subject.design;
-    double neurons = severity(design), pace = clamp(0.25 + 0.5 * neurons, 0.25, 1);
-    double samples = samples_for(subject, design->harden_epochs,
-                                 clamp(0.15 + 0.5 * neurons, 0.15, 2) * main_samples(subject));
-    double coarse = neurons >= 0.5 ? coarse_samples(subject, samples) : 0;
+    double neurons = severity(design), pace = clamp(0.3 + 0.4 * neurons, 0.3, 0.7);
+    double share = neurons < 0.9 ? 0.1 + 0.15 * neurons : fmin(0.4 + 0.3 * neurons, 2);
+    double samples = samples_for(subject, design->harden_epochs, share * main_samples(subject));
+    double coarse = neurons >= 0.9 ? coarse_samples(subject, samples) : 0;
     syllabus->count = 0;
     if (coarse > 0) {
         struct lesson *lesson =
@@ -247,13 +247,15 @@ void lessons_for_hardening(struct syllabus *syllabus, struct subject subject)
             lesson->errors.size[sideways[i]] = design->tolerances.errors.size[sideways[i]];
         lesson->final_pace = FINE_PACE / 2;
     }
-    struct lesson *last = add_lesson(syllabus, subject, "harden", samples - coarse,
-                                     coarse > 0 ? FINE_PACE * pace : pace);
+    struct lesson *last =
+        add_lesson(syllabus, subject, "harden", samples - coarse, coarse > 0 ? FINE_PACE : pace);
     last->on_levels = true;
     last->errors = design->tolerances.errors;
     last->units = VALIDATION_UNITS;
     for (int i = 0; i < syllabus->count; i++) {
         syllabus->lessons[i].parameterization = PARAMETERIZATION_PERIODIC;
+        if (design->train.scale == 0) /* signals that wander call for a softer softmax */
+            syllabus->lessons[i].scale = fmax(8, syllabus->lessons[i].scale / (1 + 0.3 * neurons));
         plan_reviews(&syllabus->lessons[i], subject);
     }
 }
