@@ -17,6 +17,14 @@ PKG_CHECK_MODULES([DEPS], [fftw3f libpng libxml-2.0 zlib openblas jansson yaml-0
 PKG_CHECK_MODULES([CHECK], [check], [have_check=yes], [have_check=no])
 AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])
 
+# Only Open MPI's header is needed here: its library is loaded when mpirun starts the program.
+AC_ARG_WITH([mpi], [AS_HELP_STRING([--without-mpi], [build without Open MPI, even if it is found])])
+AS_IF([test "$with_mpi" != no], [PKG_CHECK_MODULES([MPI], [ompi-c >= 3], [
+    PKG_CHECK_VAR([MPI_LIBDIR], [ompi-c], [libdir])
+    AC_DEFINE([HAVE_MPI], [1], [Split work over the ranks of Open MPI.])
+    AC_DEFINE_UNQUOTED([MPI_LIBDIR], ["$MPI_LIBDIR"], [Where to look first for Open MPI.])],
+    [AS_IF([test "$with_mpi" = yes], [AC_MSG_ERROR([pkg-config does not find Open MPI (ompi-c)])])])])
+
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat compiler warnings as errors])])
 AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR], [-Werror])])
 

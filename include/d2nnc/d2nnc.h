@@ -90,6 +90,12 @@ D2NNC_API d2nnc_status d2nnc_materials(const char *name, const char *wavelength,
 D2NNC_API d2nnc_status d2nnc_init(const char *kind, const d2nnc_options *options,
                                   d2nnc_result **result);
 
+/* For a program that mpirun may start: call it first. True on rank 0, whose later calls share their
+ * work among the ranks, and when there is no mpirun. Other ranks stay in it until rank 0 leaves.
+ * When it is false, exit with `*status`. */
+D2NNC_API bool d2nnc_ranks_join(const d2nnc_callbacks *callbacks, d2nnc_status *status);
+D2NNC_API void d2nnc_ranks_leave(void);
+
 D2NNC_API const char *d2nnc_version(void);
 
 #ifdef __cplusplus

@@ -2,7 +2,7 @@
 noinst_LTLIBRARIES += libapi.la
 libapi_la_SOURCES = src/api/call.c src/api/call.h
 libapi_la_SOURCES += src/api/check.c src/api/compile.c src/api/init.c src/api/materials.c
-libapi_la_SOURCES += src/api/recalibrate.c src/api/run.c src/api/sweep.c
+libapi_la_SOURCES += src/api/ranks.c src/api/recalibrate.c src/api/run.c src/api/sweep.c
 
 lib_LTLIBRARIES = libd2nnc.la
 libd2nnc_la_SOURCES =

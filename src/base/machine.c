@@ -1,6 +1,8 @@
 /* The memory that this process may use. */
 #include "base/machine.h"
 
+#include "base/ranks.h"
+
 #include <limits.h>
 #include <math.h>
 #include <stdio.h>
@@ -58,6 +60,7 @@ double machine_memory(void)
     long pages = sysconf(_SC_PHYS_PAGES), page_size = sysconf(_SC_PAGESIZE);
     if (pages > 0 && page_size > 0)
         limit = fmin(limit, (double)pages * (double)page_size);
+    limit /= ranks_on_machine();
     struct rlimit space;
     if (getrlimit(RLIMIT_AS, &space) == 0 && space.rlim_cur != RLIM_INFINITY)
         limit = fmin(limit, (double)space.rlim_cur);

@@ -3,7 +3,7 @@
 #define BASE_MACHINE_H
 
 /* Bytes: the least of the physical memory, the control groups' limits and the address space limit.
- */
+ * Ranks that share a machine share the first two. */
 double machine_memory(void);
 
 #endif

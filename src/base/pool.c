@@ -4,6 +4,7 @@
 
 #include "base/mem.h"
 #include "base/numeric.h"
+#include "base/ranks.h"
 
 #include <pthread.h>
 #include <sched.h>
@@ -35,6 +36,8 @@ struct pool {
 
 int pool_threads_for(int threads)
 {
+    if (threads <= 0)
+        threads = ranks_processors();
 #ifdef CPU_COUNT
     cpu_set_t allowed;
     if (threads <= 0 && sched_getaffinity(0, sizeof allowed, &allowed) == 0)

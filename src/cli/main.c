@@ -59,6 +59,8 @@ static int end_by_signal(const struct command *command, int caught)
 {
     fprintf(stderr, "d2nnc: interrupted%s\n",
             command->compiles ? "; the same command goes on from here" : "");
+    d2nnc_ranks_leave();
+    caught = caught ? caught : SIGTERM; /* it was another rank's */
     signal(caught, SIG_DFL);
     raise(caught);
     return 128 + caught;
@@ -102,9 +104,14 @@ static int dispatch(struct invocation *line)
 
 int main(int argc, char **argv)
 {
+    d2nnc_callbacks callbacks = terminal_open(true);
+    d2nnc_status joining;
+    if (!d2nnc_ranks_join(&callbacks, &joining))
+        return (int)joining;
     struct invocation line;
     int status = invocation_read(&line, argc, argv) ? dispatch(&line) : D2NNC_BAD_USAGE;
     invocation_free(&line);
+    d2nnc_ranks_leave();
     if (fflush(stdout) == 0 && !ferror(stdout))
         return status;
     fprintf(stderr, "d2nnc: error: cannot write to standard output: %s\n", strerror(errno));

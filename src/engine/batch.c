@@ -1,8 +1,10 @@
 /* A batch forward and back. Under errors, offsets are drawn for each sample, errors of the surfaces
- * for each step, and those that change the hops themselves once in a few steps. */
+ * for each step, and those that change the hops themselves once in a few steps. Each rank takes a
+ * portion of the samples. Rank 0 runs the head, and ends with the sum of the gradients. */
 #include "engine/batch.h"
 
 #include "base/numeric.h"
+#include "engine/crew.h"
 #include "engine/loss.h"
 #include "engine/picture.h"
 #include "engine/readout.h"
@@ -22,9 +24,11 @@ struct batch {
     const struct lesson *lesson;
     const struct design *design;
     const struct images *images;
+    struct diag *diag;
+    int first, count; /* this rank's portion of the samples */
     struct rig rig;
     struct relay *relay;
-    struct head *head;
+    struct head *head; /* on rank 0 */
     struct targets targets;
     struct shard *shards;
     float *reading, *by_reading; /* [sample][reading] */
@@ -81,6 +85,8 @@ static bool add_teacher(struct batch *batch, struct engine *engine)
     if (design->task == TASK_IMAGE) {
         batch->targets = targets_new(arena, batch->images, design->sensor.pixels);
     } else if (has_head(design)) {
+        if (ranks_own())
+            return true;
         batch->packed = ARENA_NEW(arena, float, 2 * count * design_readings(design));
         batch->scores = ARENA_NEW(arena, float, count * design->class_count);
         batch->head = head_new(design, (int)count, engine->pool);
@@ -98,14 +104,16 @@ static bool prepare(struct batch *batch, struct engine *engine)
     struct plan plan = lesson->plan;
     plan.view = view_for(batch->design);
     sort_errors(batch);
-    struct staffing staffing = cost_staffing(&plan, pool_threads(engine->pool), lesson->batch, true,
-                                             has_head(batch->design), engine->memory);
+    struct staffing staffing =
+        cost_staffing(&plan, pool_threads(engine->pool), MAX(batch->count, 1), true,
+                      has_head(batch->design), engine->memory);
     struct unit unit = unit_of(batch, batch->slow, 0, 0);
     if (!rig_new(&batch->rig, engine, &plan, staffing, &unit) || !add_teacher(batch, engine))
         return false;
     struct arena *arena = &batch->rig.arena;
     size_t readings = batch->rig.system.detection.readings;
-    size_t rows = batch->head ? lesson->batch : staffing.shards;
+    size_t rows =
+        batch->head ? lesson->batch : MAX(staffing.shards, has_head(batch->design) * batch->count);
     batch->reading = ARENA_NEW(arena, float, rows *readings);
     batch->by_reading = ARENA_NEW(arena, float, rows *readings);
     batch->shards = ARENA_NEW(arena, struct shard, staffing.shards);
@@ -120,11 +128,18 @@ static bool prepare(struct batch *batch, struct engine *engine)
 struct batch *batch_new(struct engine *engine, const struct lesson *lesson,
                         const struct images *images)
 {
-    struct batch *batch = MEM_NEW(struct batch, 1);
-    if (!batch)
+    if (!crew_brief(engine, ORDER_BATCH_NEW, (struct brief){.lesson = *lesson, .images = *images}))
         return NULL;
-    *batch = (struct batch){.lesson = lesson, .design = lesson->plan.design, .images = images};
-    if (prepare(batch, engine))
+    struct portion portion = ranks_portion(ranks_own(), lesson->batch, 1);
+    struct batch *batch = MEM_NEW(struct batch, 1);
+    if (batch)
+        *batch = (struct batch){.lesson = lesson,
+                                .design = lesson->plan.design,
+                                .images = images,
+                                .diag = engine->diag,
+                                .first = (int)portion.first,
+                                .count = (int)portion.count};
+    if (crew_agree(engine->diag, batch && prepare(batch, engine)))
         return batch;
     batch_free(batch);
     return NULL;
@@ -134,6 +149,7 @@ void batch_free(struct batch *batch)
 {
     if (!batch)
         return;
+    crew_order(ORDER_BATCH_FREE);
     if (batch->relay)
         rig_free(&batch->relay->rig);
     if (batch->head)
@@ -152,7 +168,7 @@ const struct design *batch_relay(const struct batch *batch)
     return batch->relay ? &batch->relay->design : NULL;
 }
 
-/* One sample of the step, and the space that it has. */
+/* One sample of the step, and the space that it has. `index` counts from this rank's first. */
 struct sample {
     int index, shard, label;
     size_t image;
@@ -163,20 +179,21 @@ struct sample {
 
 static bool keeps_flights(const struct batch *batch)
 {
-    return batch->rig.staffing.flights == batch->lesson->batch;
+    return batch->rig.staffing.flights >= batch->count;
 }
 
 static struct sample sample_at(const struct batch *batch, int index)
 {
     const struct draw *draw = &batch->step->draws[index];
     int shard = index % batch->rig.staffing.shards;
-    size_t row = (size_t)(batch->head ? index : shard) * batch->rig.system.detection.readings;
+    size_t row =
+        (size_t)(has_head(batch->design) ? index : shard) * batch->rig.system.detection.readings;
     return (struct sample){.index = index,
                            .shard = shard,
                            .label = batch->images->label[draw->image],
                            .image = draw->image,
                            .weight = (double)draw->weight / batch->lesson->batch,
-                           .flight = &batch->rig.flights[keeps_flights(batch) ? index : shard],
+                           .flight = &batch->rig.flights[index % batch->rig.staffing.flights],
                            .reading = batch->reading + row,
                            .by_reading = batch->by_reading + row};
 }
@@ -186,8 +203,9 @@ static void forward(const struct batch *batch, const struct sample *sample)
     const struct system *system = &batch->rig.system;
     const float *weight = batch->step->masks.model->weight;
     const uint8_t *grey = batch->images->grey + sample->image * shape_area(batch->images->shape);
-    struct unit unit = unit_of(batch, batch->offsets, 1,
-                               batch->step->number * batch->lesson->batch + sample->index);
+    struct unit unit =
+        unit_of(batch, batch->offsets, 1,
+                batch->step->number * batch->lesson->batch + batch->first + sample->index);
     system_encode(system, grey, sample->flight->cells);
     system_shift(system, &unit, sample->flight);
     system_forward(system, sample->flight, &batch->rig.rooms[sample->shard]);
@@ -249,7 +267,7 @@ static bool forward_shard(void *context, size_t shard, int worker)
 {
     const struct batch *batch = context;
     (void)worker;
-    for (int i = (int)shard; i < batch->lesson->batch; i += batch->rig.staffing.shards) {
+    for (int i = (int)shard; i < batch->count; i += batch->rig.staffing.shards) {
         struct sample sample = sample_at(batch, i);
         forward(batch, &sample);
     }
@@ -260,11 +278,11 @@ static bool finish_shard(void *context, size_t shard, int worker)
 {
     const struct batch *batch = context;
     (void)worker;
-    for (int i = (int)shard; i < batch->lesson->batch; i += batch->rig.staffing.shards) {
+    for (int i = (int)shard; i < batch->count; i += batch->rig.staffing.shards) {
         struct sample sample = sample_at(batch, i);
-        if (!batch->head || !keeps_flights(batch))
+        if (!has_head(batch->design) || !keeps_flights(batch))
             forward(batch, &sample);
-        if (!batch->head)
+        if (!has_head(batch->design))
             batch->shards[shard].sum.loss += sample.weight * own_loss(batch, &sample);
         backward(batch, &sample);
     }
@@ -285,14 +303,12 @@ static double head_loss(const struct batch *batch, const struct sample *sample)
     return sample->weight * loss;
 }
 
-/* The head normalises over the batch, so every sample goes forward before any comes back. */
 static void run_head(struct batch *batch)
 {
     const struct step *step = batch->step;
     int count = batch->lesson->batch;
     size_t own = design_readings(batch->design);
     float *by_packed = batch->packed + count * own;
-    pool_run(batch->rig.pool, batch->rig.staffing.shards, forward_shard, batch);
     for (int i = 0; i < count; i++)
         memcpy(batch->packed + i * own, sample_at(batch, i).reading, own * sizeof(float));
     head_forward(batch->head, step->masks.model->head, batch->packed, count, batch->scores);
@@ -304,6 +320,17 @@ static void run_head(struct batch *batch)
                   by_packed);
     for (int i = 0; i < count; i++)
         memcpy(sample_at(batch, i).by_reading, by_packed + i * own, own * sizeof(float));
+}
+
+/* The head normalises over the batch, so every sample goes forward before any comes back. */
+static void go_through_head(struct batch *batch)
+{
+    size_t size = batch->rig.system.detection.readings * sizeof(float);
+    pool_run(batch->rig.pool, batch->rig.staffing.shards, forward_shard, batch);
+    ranks_gather(batch->reading, batch->lesson->batch, 1, size);
+    if (batch->head)
+        run_head(batch);
+    ranks_scatter(batch->by_reading, batch->lesson->batch, 1, size);
 }
 
 static bool set_up(struct batch *batch, const struct step *step)
@@ -326,13 +353,10 @@ static bool set_up(struct batch *batch, const struct step *step)
     return system_set(&batch->rig.system, step->masks, &surfaces);
 }
 
-bool batch_run(struct batch *batch, const struct step *step, struct outcome *outcome)
+/* Sums this rank's shards. */
+static bool collect(struct batch *batch, struct outcome *outcome)
 {
-    if (!set_up(batch, step))
-        return false;
-    if (batch->head)
-        run_head(batch);
-    pool_run(batch->rig.pool, batch->rig.staffing.shards, finish_shard, batch);
+    const struct step *step = batch->step;
     *outcome = (struct outcome){0};
     for (struct shard *shard = batch->shards; shard < batch->shards + batch->rig.staffing.shards;
          shard++) {
@@ -347,4 +371,28 @@ bool batch_run(struct batch *batch, const struct step *step, struct outcome *out
            (!batch->relay ||
             rig_pull(&batch->relay->rig, (struct masks_view){.model = step->relay_model},
                      step->relay_gradient));
+}
+
+static void add_ranks(const struct batch *batch, struct outcome *outcome)
+{
+    double sums[] = {outcome->loss, outcome->right, outcome->total};
+    ranks_add_doubles(sums, COUNT_OF(sums));
+    *outcome = (struct outcome){sums[0], sums[1], sums[2]};
+    crew_add_gradient(batch->step->gradient);
+    if (batch->relay)
+        crew_add_gradient(batch->step->relay_gradient);
+}
+
+bool batch_run(struct batch *batch, const struct step *step, struct outcome *outcome)
+{
+    if (!crew_deal(batch->diag, step, batch->images, batch->lesson->batch) ||
+        !crew_agree(batch->diag, set_up(batch, step)))
+        return false;
+    if (has_head(batch->design))
+        go_through_head(batch);
+    pool_run(batch->rig.pool, batch->rig.staffing.shards, finish_shard, batch);
+    if (!crew_agree(batch->diag, collect(batch, outcome)))
+        return false;
+    add_ranks(batch, outcome);
+    return true;
 }

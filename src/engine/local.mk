@@ -1,6 +1,7 @@
 libcore_la_SOURCES += src/engine/batch.c src/engine/batch.h
 libcore_la_SOURCES += src/engine/core.h
 libcore_la_SOURCES += src/engine/cost.c src/engine/cost.h
+libcore_la_SOURCES += src/engine/crew.c src/engine/crew.h src/engine/follower.c
 libcore_la_SOURCES += src/engine/engine.c src/engine/engine.h
 libcore_la_SOURCES += src/engine/judge.c src/engine/judge.h
 libcore_la_SOURCES += src/engine/lesson.h
@@ -20,3 +21,10 @@ ENGINE_STAND = tests/engine/stand.c tests/engine/stand.h
 tests_engine_test_gradients_SOURCES = tests/engine/test_gradients.c $(ENGINE_STAND)
 tests_engine_test_scoring_SOURCES = tests/engine/test_scoring.c $(ENGINE_STAND)
 tests_engine_test_passes_SOURCES = tests/engine/test_passes.c $(ENGINE_STAND)
+
+check_SCRIPTS += tests/engine/ranks_tool$(EXEEXT)
+EXTRA_PROGRAMS += tests/engine/ranks_tool
+CLEANFILES += tests/engine/ranks_tool$(EXEEXT)
+tests_engine_ranks_tool_LDADD = libcore.la
+TESTS += tests/engine/ranks.sh tests/engine/ranks_recovery.sh
+EXTRA_DIST += tests/engine/ranks.sh tests/engine/ranks_common.sh tests/engine/ranks_recovery.sh

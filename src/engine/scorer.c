@@ -1,8 +1,10 @@
-/* Scoring, directly or through the input-to-detector matrix. */
+/* Scoring, directly or through the input-to-detector matrix. Ranks take portions of the matrix's
+ * columns and of the images, and rank 0 judges all the readings in their order. */
 #include "engine/scorer.h"
 
 #include "base/blas.h"
 #include "base/numeric.h"
+#include "engine/crew.h"
 #include "engine/judge.h"
 #include "engine/readout.h"
 #include "engine/rig.h"
@@ -11,7 +13,7 @@
 
 /* Work goes in rounds of about this long, between which we report and can be stopped. */
 #define ROUND_SECONDS 0.3
-enum { MOST_PRODUCT_ROWS = 256, PRODUCT_FLOATS = 1 << 21 };
+enum { MOST_PRODUCT_ROWS = 256, PRODUCT_FLOATS = 1 << 21, GATHERED_FLOATS = 1 << 25 };
 
 /* A thread's part of a matrix product. */
 struct product {
@@ -30,7 +32,7 @@ struct scorer {
     int rows, parts;        /* images in one product, and 2 if their cells are complex */
     struct product *products;
 
-    /* The round in hand: */
+    /* This rank's portion of the round in hand: */
     size_t first;
     struct images block;
     float *readings, *leaving;
@@ -42,12 +44,13 @@ static bool find_lit(struct scorer *scorer, const struct images *sets, int set_c
     size_t cells = shape_area(system->plan.image);
     scorer->lit = ARENA_NEW(&scorer->rig.arena, size_t, cells);
     uint8_t *brightest = ARENA_NEW(&scorer->rig.arena, uint8_t, cells);
-    if (!scorer->lit || !brightest)
+    if (!crew_agree(scorer->engine->diag, scorer->lit && brightest) || !brightest)
         return false;
-    for (const struct images *set = sets; set < sets + set_count; set++)
+    for (const struct images *set = sets; !ranks_own() && set < sets + set_count; set++)
         for (const uint8_t *grey = set->grey; grey < set->grey + set->count * cells; grey += cells)
             for (size_t i = 0; i < cells; i++)
                 brightest[i] = MAX(brightest[i], grey[i]);
+    ranks_broadcast(0, brightest, cells);
     for (size_t i = 0; i < cells; i++)
         if (system->encoding[brightest[i]] != 0 || (i == cells - 1 && !scorer->lit_count))
             scorer->lit[scorer->lit_count++] = i;
@@ -75,11 +78,18 @@ static bool send_cell(void *context, size_t task, int worker)
     return true;
 }
 
-/* Flights in one round. */
+/* Whatever shapes the messages between ranks is for rank 0 to choose. */
+static size_t chosen(size_t choice)
+{
+    ranks_broadcast(0, &choice, sizeof choice);
+    return choice;
+}
+
+/* A rank's flights in one round. */
 static size_t round_size(const struct scorer *scorer)
 {
-    return scorer->rig.staffing.shards *
-           (size_t)clamp(ROUND_SECONDS / cost_forward(&scorer->rig.system.plan), 1, 256);
+    return chosen(scorer->rig.staffing.shards *
+                  (size_t)clamp(ROUND_SECONDS / cost_forward(&scorer->rig.system.plan), 1, 256));
 }
 
 static bool go_on(const struct scorer *scorer, const char *task, const char *unit, size_t done,
@@ -88,7 +98,35 @@ static bool go_on(const struct scorer *scorer, const char *task, const char *uni
     if (task)
         diag_progress(scorer->engine->diag,
                       (d2nnc_progress){task, unit, (double)done, (double)total, NULL});
-    return !diag_interrupted(scorer->engine->diag);
+    return !crew_interrupted(scorer->engine->diag);
+}
+
+static void exchange_columns(const struct scorer *scorer)
+{
+    size_t values = values_in(scorer);
+    for (int channel = 0; channel < scorer->rig.system.channel_count; channel++) {
+        for (int rank = 0; rank < ranks_count(); rank++) {
+            struct portion cells = ranks_portion(rank, scorer->lit_count, 1);
+            ranks_broadcast(rank,
+                            scorer->matrix + (channel * scorer->lit_count + cells.first) * values,
+                            cells.count * values * sizeof(float));
+        }
+    }
+}
+
+static bool fill_matrix(struct scorer *scorer, const char *task)
+{
+    size_t cells = scorer->lit_count, round = round_size(scorer);
+    struct portion own = ranks_portion(ranks_own(), cells, 1);
+    for (size_t done = 0; done < ranks_portion(0, cells, 1).count; done += round) {
+        scorer->first = own.first + done;
+        if (done < own.count)
+            pool_run(scorer->rig.pool, MIN(round, own.count - done), send_cell, scorer);
+        if (!go_on(scorer, task, "cells", MIN((done + round) * ranks_count(), cells), cells))
+            return false;
+    }
+    exchange_columns(scorer);
+    return true;
 }
 
 static bool build_matrix(struct scorer *scorer, const char *task)
@@ -108,48 +146,51 @@ static bool build_matrix(struct scorer *scorer, const char *task)
             ARENA_NEW(arena, float, rows * scorer->lit_count),
             ARENA_NEW(arena, float, rows *values),
             ARENA_NEW(arena, float, scorer->rows *channels * system->detection.readings)};
-    if (arena->failed)
+    if (!crew_agree(scorer->engine->diag, !arena->failed))
         return diag_no_memory(scorer->engine->diag);
-    for (size_t count; scorer->first < scorer->lit_count; scorer->first += count) {
-        count = MIN(round_size(scorer), scorer->lit_count - scorer->first);
-        pool_run(scorer->rig.pool, count, send_cell, scorer);
-        if (!go_on(scorer, task, "cells", scorer->first + count, scorer->lit_count))
-            return false;
-    }
-    return true;
+    return fill_matrix(scorer, task);
 }
 
-static bool prepare(struct scorer *scorer, const struct plan *plan, const struct build *build,
-                    const struct images *sets, int set_count, const char *task)
+static bool set_rig(struct scorer *scorer, const struct plan *plan, const struct build *build,
+                    size_t images)
 {
     struct engine *engine = scorer->engine;
-    double images = 0;
-    for (int i = 0; i < set_count; i++)
-        images += (double)sets[i].count;
-    struct staffing staffing = cost_staffing(plan, pool_threads(engine->pool),
-                                             (int)fmin(images, 1e6), false, false, engine->memory);
-    if (!rig_new(&scorer->rig, engine, plan, staffing, scorer->unit) ||
-        !system_set(&scorer->rig.system, (struct masks_view){build->model, NULL, build->surfaces},
-                    scorer->unit) ||
-        !find_lit(scorer, sets, set_count))
-        return diag_no_memory(engine->diag);
+    int most = (int)MIN(ranks_portion(0, images, 1).count, 1000000);
+    struct staffing staffing =
+        cost_staffing(plan, pool_threads(engine->pool), most, false, false, engine->memory);
+    return rig_new(&scorer->rig, engine, plan, staffing, scorer->unit) &&
+           system_set(&scorer->rig.system, (struct masks_view){build->model, NULL, build->surfaces},
+                      scorer->unit);
+}
+
+static bool choose_way(struct scorer *scorer, double images, const char *task)
+{
+    const struct plan *plan = &scorer->rig.system.plan;
     double cells = (double)scorer->lit_count;
-    bool fits = cost_bytes(plan, staffing) + cost_matrix_bytes(plan, cells) <= engine->memory;
+    bool fits = cost_bytes(plan, scorer->rig.staffing) + cost_matrix_bytes(plan, cells) <=
+                scorer->engine->memory;
     bool cheaper = cost_by_matrix(plan, cells, images) < images * cost_forward(plan);
-    return !fits || !cheaper || !values_in(scorer) || build_matrix(scorer, task);
+    return !chosen(fits && cheaper && values_in(scorer)) || build_matrix(scorer, task);
 }
 
 struct scorer *scorer_new(struct engine *engine, const struct plan *plan, const struct build *build,
                           const struct unit *unit, const struct images *sets, int set_count,
                           const char *task)
 {
-    struct scorer *scorer = MEM_NEW(struct scorer, 1);
-    if (!scorer) {
+    struct brief brief = {.lesson.plan = *plan, .build = *build, .unit = unit};
+    for (int i = 0; i < set_count; i++)
+        brief.images.count += sets[i].count;
+    if (!crew_brief(engine, ORDER_SCORER_NEW, brief)) {
         (void)diag_no_memory(engine->diag);
         return NULL;
     }
-    *scorer = (struct scorer){.engine = engine, .model = build->model, .unit = unit};
-    if (prepare(scorer, plan, build, sets, set_count, task))
+    struct scorer *scorer = MEM_NEW(struct scorer, 1);
+    if (scorer)
+        *scorer = (struct scorer){.engine = engine, .model = build->model, .unit = unit};
+    if (!crew_agree(engine->diag, scorer && set_rig(scorer, plan, build, brief.images.count)) ||
+        !scorer || !find_lit(scorer, sets, set_count))
+        (void)diag_no_memory(engine->diag);
+    else if (choose_way(scorer, (double)brief.images.count, task))
         return scorer;
     scorer_free(scorer);
     return NULL;
@@ -157,8 +198,10 @@ struct scorer *scorer_new(struct engine *engine, const struct plan *plan, const 
 
 void scorer_free(struct scorer *scorer)
 {
-    if (scorer)
-        rig_free(&scorer->rig);
+    if (!scorer)
+        return;
+    crew_order(ORDER_SCORER_FREE);
+    rig_free(&scorer->rig);
     mem_free(scorer);
 }
 
@@ -236,33 +279,79 @@ static bool multiply_images(void *context, size_t task, int worker)
     return true;
 }
 
+/* Portions are whole products, whose rounding is then the same for any number of ranks. */
+static size_t grain_of(const struct scorer *scorer)
+{
+    return scorer->matrix ? (size_t)scorer->rows : 1;
+}
+
+/* The images in one round, on all ranks together. */
+static size_t block_size(const struct scorer *scorer, size_t images)
+{
+    size_t each = scorer->matrix ? (size_t)scorer->rows * 4 * pool_threads(scorer->engine->pool)
+                                 : round_size(scorer);
+    size_t fitting = GATHERED_FLOATS / (each * scorer->rig.system.detection.readings);
+    return chosen(MIN(each * MAX(MIN((size_t)ranks_count(), fitting), 1), images));
+}
+
+static void add_room(struct scorer *scorer, struct arena *arena, size_t images)
+{
+    scorer->readings = ARENA_NEW(arena, float, images * scorer->rig.system.detection.readings);
+    scorer->leaving = ARENA_NEW(arena, float, images);
+}
+
+/* Rank 0 has the round's pixels in `grey`, and ends with all its readings. */
+static void read_round(struct scorer *scorer, uint8_t *grey, size_t first, size_t count)
+{
+    const struct system *system = &scorer->rig.system;
+    size_t grain = grain_of(scorer);
+    struct portion own = ranks_portion(ranks_own(), count, grain);
+    ranks_scatter(grey, count, grain, shape_area(system->plan.image));
+    scorer->first = first + own.first;
+    scorer->block = (struct images){.count = own.count, .grey = grey};
+    if (scorer->matrix)
+        pool_run(scorer->engine->pool, (own.count + grain - 1) / grain, multiply_images, scorer);
+    else
+        pool_run(scorer->rig.pool, own.count, send_image, scorer);
+    ranks_gather(scorer->readings, count, grain, system->detection.readings * sizeof(float));
+    ranks_gather(scorer->leaving, count, grain, sizeof(float));
+}
+
 bool scorer_score(struct scorer *scorer, const struct images *images, struct score_request request,
                   struct figures *figures)
 {
     struct engine *engine = scorer->engine;
     const struct system *system = &scorer->rig.system;
-    size_t block =
-        scorer->matrix ? (size_t)scorer->rows * 4 * pool_threads(engine->pool) : round_size(scorer);
-    block = MIN(block, images->count);
+    crew_order(ORDER_SCORER_SCORE);
+    size_t block = block_size(scorer, chosen(images->count));
     struct judge judge;
     bool ok = judge_new(&judge, system->plan.design, scorer->model, images, request,
                         system->detection.readings, (int)block, engine->pool);
-    scorer->readings = ARENA_NEW(&judge.arena, float, block * system->detection.readings);
-    scorer->leaving = ARENA_NEW(&judge.arena, float, block);
-    if (!ok || judge.arena.failed)
-        ok = diag_no_memory(engine->diag);
-    for (scorer->first = 0; ok && scorer->first < images->count; scorer->first += block) {
-        scorer->block = images_slice(images, scorer->first, block);
-        if (scorer->matrix)
-            pool_run(engine->pool, (scorer->block.count + scorer->rows - 1) / scorer->rows,
-                     multiply_images, scorer);
-        else
-            pool_run(scorer->rig.pool, scorer->block.count, send_image, scorer);
-        judge_add(&judge, &scorer->block, scorer->readings, scorer->leaving);
+    add_room(scorer, &judge.arena, block);
+    ok = crew_agree(engine->diag, ok && !judge.arena.failed) || diag_no_memory(engine->diag);
+    for (size_t first = 0; ok && first < images->count; first += block) {
+        struct images round = images_slice(images, first, block);
+        read_round(scorer, (uint8_t *)round.grey, first, round.count);
+        judge_add(&judge, &round, scorer->readings, scorer->leaving);
         ok = go_on(scorer, scorer->matrix ? NULL : request.task, "images", judge.count,
                    images->count);
     }
     *figures = judge_figures(&judge);
     judge_free(&judge);
     return ok;
+}
+
+void scorer_follow(struct scorer *scorer)
+{
+    size_t count = chosen(0), block = block_size(scorer, count);
+    size_t most = ranks_portion(0, block, grain_of(scorer)).count;
+    struct arena arena = {0};
+    uint8_t *grey = arena_alloc(&arena, most, shape_area(scorer->rig.system.plan.image));
+    add_room(scorer, &arena, most);
+    bool ok = crew_agree(scorer->engine->diag, !arena.failed);
+    for (size_t first = 0; ok && first < count; first += block) {
+        read_round(scorer, grey, first, MIN(block, count - first));
+        ok = !crew_interrupted(scorer->engine->diag);
+    }
+    arena_free(&arena);
 }

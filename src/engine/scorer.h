@@ -16,5 +16,7 @@ void scorer_free(struct scorer *scorer);
 /* Efficiency and contrast come with VIEW_TOTAL. */
 bool scorer_score(struct scorer *scorer, const struct images *images, struct score_request request,
                   struct figures *figures);
+/* What the other ranks do while rank 0 is in scorer_score. */
+void scorer_follow(struct scorer *scorer);
 
 #endif

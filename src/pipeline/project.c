@@ -3,6 +3,8 @@
 
 #include "base/machine.h"
 #include "base/paths.h"
+#include "base/pool.h"
+#include "base/ranks.h"
 #include "data/data.h"
 #include "front/front.h"
 #include "pipeline/keys.h"
@@ -254,6 +256,7 @@ bool project_start_engine(struct project *project)
 {
     if (project->engine)
         return true;
+    ranks_announce(project->diag, pool_threads_for(project->request->threads));
     project->engine =
         engine_new(&project->design, project->media, project->request->threads, project->diag);
     if (project->engine)

@@ -1,0 +1,46 @@
+#!/usr/bin/env bash
+# Gradients, readings and trials are the same on any number of ranks.
+# shellcheck source=ranks_common.sh
+. "$SOURCE/tests/engine/ranks_common.sh"
+
+# write NAME ELEMENTS
+write() {
+    cat >"$1.xml" <<END
+<design version="1" name="$1">
+  <source frequency="0.4 THz"/>
+  <data dataset="fashion-sample" train-limit="1400" validation="20" test-limit="20"/>
+  <input size="12 mm"/>
+  <layers count="2" pixels="24" pitch="0.8 mm" spacing="15 mm"/>
+  <train batch="8"/>
+  $2
+</design>
+END
+}
+write plain '<detectors size="1.6 mm"/>'
+write hardened '<detectors size="1.6 mm"/> <print n="1.72" k="0.03" layer-height="0.1 mm"/>
+  <tolerances lateral="0.3 mm" axial="0.5 mm" height="30 um" detector-noise="0.01%"/>'
+write hybrid '<sensor pixels="6x4" size="12 mm x 8 mm"/> <head type="fc"/>
+  <tolerances lateral="0.3 mm"/>'
+write relay '<sensor pixels="6x4" size="12 mm x 8 mm"/> <head type="fc"/>'
+
+for count in 2 3; do
+    on_ranks "$count" 0 "$build/tests/engine/ranks_tool" agree plain.xml + hardened.xml + \
+        hybrid.xml + hybrid.xml train.batch=2 + relay.xml + \
+        plain.xml layers.bias=true layers.modulation=complex train.efficiency=10% + \
+        plain.xml 'source.frequency=0.35 THz, 0.4 THz' input.encoding=phase
+    cat out
+    prints '^relay:'
+done
+
+exits 0 design.xml -o one -j1 --set tolerances.trials=12
+cp -r one three
+on_ranks 3 0 "$D2NNC" tolerance three -j1 --json
+says_once '3 ranks, each with 1 thread'
+holds '.tolerance | length > 0'
+[[ $(jq -s length out) == 1 ]] || fail "more than one rank printed"
+cmp <(jq -S .tolerance one/report.json) <(jq -S .tolerance three/report.json) ||
+    fail "the trials differ"
+
+on_ranks 2 0 "$D2NNC" design.xml -o two -j1 --set tolerances.trials=12
+holds ".stages.verify.accuracy - $(jq .stages.verify.accuracy one/report.json) | fabs < 0.1" \
+    two/report.json
