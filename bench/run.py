@@ -6,6 +6,7 @@ need PyTorch take their interpreter from $PYTHON.
 
 import argparse
 import json
+import math
 import os
 import shutil
 import statistics
@@ -20,6 +21,10 @@ from typing import Any, Iterable
 HERE = Path(__file__).resolve().parent
 PYTHON = os.environ.get("PYTHON") or "python3"
 MIB = 2**20
+# Assumed, not measured: seconds for a message, and bytes a second.
+NETWORKS = {"100 Gb/s with 2 µs latency": (2e-6, 12.5e9),
+            "10 Gb/s with 50 µs latency": (50e-6, 1.25e9)}
+COLLECTIVES = 20  # in a training step, rounded up
 
 
 class Skipped(Exception):
@@ -36,6 +41,7 @@ class Job:
     pixels: int = 200
     layers: int = 5
     ranks: int = 1
+    chosen_batch: int = 0
 
     @property
     def window(self) -> int:
@@ -43,7 +49,7 @@ class Job:
 
     @property
     def batch(self) -> int:
-        return 32 if self.pixels <= 512 else 8
+        return self.chosen_batch or (32 if self.pixels <= 512 else 8)
 
     @property
     def samples(self) -> int:
@@ -79,8 +85,8 @@ class Measured:
     peak: float
 
 
-def compile_design(job: Job, *options: str) -> Measured:
-    launcher = ["mpirun", "-np", str(job.ranks)] if job.ranks > 1 else []
+def compile_design(job: Job, *options: str, mpi_options: Iterable[str] = ()) -> Measured:
+    launcher = ["mpirun", "-np", str(job.ranks), *mpi_options] if job.ranks > 1 else []
     with tempfile.TemporaryDirectory() as folder:
         command = [*launcher, str(job.build / "d2nnc"), *job.arguments(), "-o", folder, *options]
         start = time.perf_counter()
@@ -158,11 +164,80 @@ def part_threads(job: Job) -> None:
     row("1 thread", f"{one:.1f}", 1)
     two = training_rate(replace(job, threads=2))
     row("2 threads", f"{two:.1f}", f"{two / one:.2f}")
+
+
+def bytes_a_step(job: Job) -> float:
+    """What two ranks send each other, by Open MPI's own count: a longer run less a shorter."""
+    totals = []
+    for steps in (20, 40):
+        with tempfile.TemporaryDirectory() as folder:
+            settings = {"enable": "1", "enable_output": "3", "filename": f"{folder}/sent"}
+            words = [word for key, value in settings.items()
+                     for word in ("--mca", f"pml_monitoring_{key}", value)]
+            compile_design(job, "--stop-after", "train", "--set", "data.train-limit=64",
+                           "--set", f"train.epochs={steps * job.batch / 64}", mpi_options=words)
+            lines = [line.split() for file in Path(folder).iterdir()
+                     for line in file.read_text(encoding="utf-8").splitlines()]
+        totals.append(sum(int(line[3]) for line in lines if line[:1] == ["E"]))
+    if totals[1] <= totals[0]:
+        raise Skipped("the projection, since this Open MPI does not count its messages")
+    return (totals[1] - totals[0]) / 20
+
+
+@dataclass(frozen=True)
+class Scaling:
+    """The model of a training step in docs/scale.md, in seconds and bytes."""
+
+    fixed: float
+    sample: float
+    traffic: float
+    latency: float
+    bandwidth: float
+
+    def step(self, batch: int, ranks: int) -> float:
+        messages = COLLECTIVES * self.latency + self.traffic / self.bandwidth
+        return (self.fixed + math.ceil(batch / ranks) * self.sample +
+                math.ceil(math.log2(ranks)) * messages)
+
+    def speed_up(self, batch: int, ranks: int) -> float:
+        return self.step(batch, 1) / self.step(batch, ranks)
+
+    def least_batch(self, ranks: int) -> int:
+        """Below this many samples for each rank, they work at less than half their speed."""
+        batch = ranks
+        while self.speed_up(batch, ranks) < ranks / 2:
+            batch += ranks
+        return batch
+
+
+def print_projection(network: str, scaling: Scaling) -> None:
+    batches = (32, 128, 512, 2048)
+    heading(f"A projection, not a measurement: speed-up over {network}", "ranks",
+            *(f"batch {batch}" for batch in batches), "least batch that pays")
+    for ranks in (2, 4, 8, 16, 32, 64):
+        row(ranks, *(f"{scaling.speed_up(batch, ranks):.1f}" for batch in batches),
+            scaling.least_batch(ranks))
+
+
+def part_ranks(job: Job) -> None:
     built_with_mpi = "#define HAVE_MPI 1" in (job.build / "config.h").read_text(encoding="utf-8")
     if not built_with_mpi or not shutil.which("mpirun"):
-        raise Skipped("two ranks, since this build has no MPI")
+        raise Skipped("this build has no MPI")
+    job = replace(job, threads=1, effort=job.effort / 2)
+    heading("5 × 200 × 200 on one rank and on two, each of one thread", "", "samples/s", "speed-up")
+    one = training_rate(job)
+    row("1 rank", f"{one:.1f}", 1)
     two = training_rate(replace(job, ranks=2))
     row("2 ranks", f"{two:.1f}", f"{two / one:.2f}")
+    lone = 1 / training_rate(replace(job, chosen_batch=1, effort=job.effort / 4))
+    sample = (job.batch / one - lone) / (job.batch - 1)
+    fixed = max(lone - sample, 0)
+    traffic = bytes_a_step(replace(job, ranks=2, chosen_batch=2))
+    heading("Measured for the projection", "a sample, ms", "the rest of a step, ms",
+            "sent in a step, MB")
+    row(f"{1e3 * sample:.2f}", f"{1e3 * fixed:.2f}", f"{traffic / 1e6:.2f}")
+    for network, (latency, bandwidth) in NETWORKS.items():
+        print_projection(network, Scaling(fixed, sample, traffic, latency, bandwidth))
 
 
 def scale_table(title: str, jobs: Iterable[Job]) -> None:
@@ -201,8 +276,9 @@ def part_megapixel(job: Job) -> None:
     row(f"{name}, 5 × 1024 × 1024", f"{1e3 / theirs:.1f}", f"{ours / theirs:.2f}")
 
 
-PARTS = {"pytorch": part_pytorch, "fftw": part_fftw, "threads": part_threads, "pixels": part_pixels,
-         "layers": part_layers, "megapixel": part_megapixel, "largest": part_largest}
+PARTS = {"pytorch": part_pytorch, "fftw": part_fftw, "threads": part_threads, "ranks": part_ranks,
+         "pixels": part_pixels, "layers": part_layers, "megapixel": part_megapixel,
+         "largest": part_largest}
 
 
 def main() -> None:

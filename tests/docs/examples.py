@@ -62,7 +62,8 @@ class Reader:
         program.write_text(f'#!/bin/sh\nexec {words} "$@"\n')
         program.chmod(0o755)
         self.environment = dict(os.environ, PATH=f"{program.parent}:{os.environ['PATH']}",
-                                OMPI_MCA_rmaps_base_oversubscribe="1")
+                                OMPI_MCA_rmaps_base_oversubscribe="1", OMPI_ALLOW_RUN_AS_ROOT="1",
+                                OMPI_ALLOW_RUN_AS_ROOT_CONFIRM="1")
         self.shell("d2nnc init thz > design.xml")
 
     def shell(self, command):
