@@ -22,12 +22,15 @@ write hardened '<detectors size="1.6 mm"/> <print n="1.72" k="0.03" layer-height
 write hybrid '<sensor pixels="6x4" size="12 mm x 8 mm"/> <head type="fc"/>
   <tolerances lateral="0.3 mm"/>'
 write relay '<sensor pixels="6x4" size="12 mm x 8 mm"/> <head type="fc"/>'
+write channels '<detectors size="1.6 mm"/>'
+sed -i 's|<source.*|<source><channel frequency="0.4 THz"/><channel frequency="0.3 THz"/></source>|' \
+    channels.xml
 
 for count in 2 3; do
     on_ranks "$count" 0 "$build/tests/engine/ranks_tool" agree plain.xml + hardened.xml + \
         hybrid.xml + hybrid.xml train.batch=2 + relay.xml + \
         plain.xml layers.bias=true layers.modulation=complex train.efficiency=10% + \
-        plain.xml 'source.frequency=0.35 THz, 0.4 THz' input.encoding=phase
+        channels.xml input.encoding=phase
     cat out
     prints '^relay:'
 done

@@ -4,7 +4,6 @@
  * fail: whichever allocation fails on whichever rank, rank 0 hears of it once, and none hangs. */
 #include "base/numeric.h"
 #include "engine/crew.h"
-#include "passes/lessons.h"
 #include "pipeline/project.h"
 
 #include <stdio.h>
@@ -85,8 +84,13 @@ static void load(struct example *example, char **words, int count)
     need(project_load(project, words[0]) && project_start_engine(project), words[0]);
     if (strcmp(project->design.name, "relay") == 0) /* as in the first of two stages */
         project->design.head = (struct head_spec){0};
-    example->lesson =
-        lesson_for_hardening((struct subject){&project->design, project->media, &project->data});
+    example->lesson = (struct lesson){.name = "ranks",
+                                      .plan = {.design = &project->design,
+                                               .media = project->media,
+                                               .image = project->data.train.shape},
+                                      .batch = project->design.train.batch,
+                                      .scale = 10,
+                                      .errors = project->design.tolerances.errors};
     start_model(example);
     example->draws = ARENA_NEW(&project->arena, struct draw, example->lesson.batch);
     need(example->draws, "draws");
