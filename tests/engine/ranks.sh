@@ -41,8 +41,8 @@ on_ranks 3 0 "$D2NNC" tolerance three -j1 --json
 says_once '3 ranks, each with 1 thread'
 holds '.tolerance | length > 0'
 [[ $(jq -s length out) == 1 ]] || fail "more than one rank printed"
-cmp <(jq -S .tolerance one/report.json) <(jq -S .tolerance three/report.json) ||
-    fail "the trials differ"
+analysis='.tolerance | del(.seconds)'
+cmp <(jq "$analysis" one/report.json) <(jq "$analysis" three/report.json) || fail "the trials differ"
 
 on_ranks 2 0 "$D2NNC" design.xml -o two -j1 --set tolerances.trials=12
 holds ".stages.verify.accuracy - $(jq .stages.verify.accuracy one/report.json) | fabs < 0.1" \
