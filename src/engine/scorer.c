@@ -44,7 +44,8 @@ static bool find_lit(struct scorer *scorer, const struct images *sets, int set_c
     size_t cells = shape_area(system->plan.image);
     scorer->lit = ARENA_NEW(&scorer->rig.arena, size_t, cells);
     uint8_t *brightest = ARENA_NEW(&scorer->rig.arena, uint8_t, cells);
-    if (!crew_agree(scorer->engine->diag, scorer->lit && brightest) || !brightest)
+    bool ok = scorer->lit && brightest;
+    if (!crew_agree(scorer->engine->diag, ok) || !ok)
         return false;
     for (const struct images *set = sets; !ranks_own() && set < sets + set_count; set++)
         for (const uint8_t *grey = set->grey; grey < set->grey + set->count * cells; grey += cells)
