@@ -185,6 +185,26 @@ static bool check_last_row(const struct heading_row *row, int numeric, const cha
     return true;
 }
 
+/* A row with a number but too few cells may be the first of the data. Under headings that commas,
+ * semicolons or tabs part, it can hardly be a title. `headings` may be NULL. */
+static bool check_short_rows(const struct preamble *preamble, const struct heading_row *headings,
+                             int numeric, const char *path, struct diag *diag)
+{
+    const char *hint = "fill in every cell, or start the row with # if it is a remark";
+    const struct heading_row *end = preamble->rows + preamble->count;
+    for (const struct heading_row *row = headings ? headings : preamble->rows; row < end; row++) {
+        if (row->comment || !row->has_number || row->count >= numeric)
+            continue;
+        struct place place = {path, row->line};
+        if (headings && !headings->comment && headings->separator != ' ')
+            return diag_error(diag, place, hint, "column %d has no value in this row",
+                              row->count + 1);
+        diag_warning(diag, place, hint, "line %d of %s has too few cells, and is taken for a title",
+                     row->line, path);
+    }
+    return true;
+}
+
 bool preamble_headings(const struct preamble *preamble, int numeric, int width, const char *path,
                        struct headings *headings, struct diag *diag)
 {
@@ -198,6 +218,8 @@ bool preamble_headings(const struct preamble *preamble, int numeric, int width, 
                           "this row is neither headings nor numbers");
     struct preamble above = {preamble->count - is_unit_row(last), preamble->rows};
     const struct heading_row *row = choose_row(&above, numeric, width);
+    if (!check_short_rows(preamble, row, numeric, path, diag))
+        return false;
     if (!row && !(is_unit_row(last) && fits(last, numeric, width)))
         return check_last_row(last, numeric, path, diag);
     for (int i = 0; i < width; i++) {

@@ -25,6 +25,10 @@ static const char *const bad_tables[][2] = {
     {"a,b\n1,2\n3,n/a\n", ":3: error: \"n/a\" in column 2 is not a number"},
     {"a,b\n1,2\n3,4 nm\n", ":3: error: \"4 nm\" in column 2"},
     {"a,b\n1,2\n3,\n5,6\n", ":3: error: column 2 has no value"},
+    {"a,b\n1,\n3,4\n", ":2: error: column 2 has no value"},
+    {"a;b\n-;nm\n1\n2\n3;4\n", ":3: error: column 2 has no value"},
+    {"pad,a,b\nA,1,\nB,3,4\n", ":2: error: column 3 has no value"},
+    {"a,b\n,2\n3,4\n", ":2: error: column 1 has no value"},
     {"a,b\n1,2\n3,4,5\n", ":3: error: this row has 3 cells"},
     {"a,b,c\n#DIV/0!,1,2\n3,4,5\n", ":2: error: \"#DIV/0!\" in column 1"},
     {"a,b\n1,2\n#N/A,4\n5,6\n", ":3: error: \"#N/A\" in column 1"},
@@ -58,6 +62,18 @@ START_TEST(a_doubtful_table_is_refused_at_its_line)
     struct table table;
     ck_assert(!table_read(scratch_text("t.csv", bad_tables[_i][0]), 2, &table, test_diag()));
     assert_message(bad_tables[_i][1]);
+}
+END_TEST
+
+static const char *const short_first_rows[] = {"\n1,\n3,4\n", "a b\n1\n3 4\n", "# a,b\n1\n3,4\n"};
+
+START_TEST(a_short_first_row_that_may_be_a_title_is_named)
+{
+    struct table table;
+    ck_assert(table_read(scratch_text("t.csv", short_first_rows[_i]), 2, &table, test_diag()));
+    ck_assert(table.rows == 1);
+    assert_message(":2: warning: line 2 of");
+    table_free(&table);
 }
 END_TEST
 
@@ -104,6 +120,8 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, a_table_reads_alike_however_it_was_saved, 0, COUNT_OF(same_tables));
     tcase_add_loop_test(tests, a_doubtful_table_is_refused_at_its_line, 0, COUNT_OF(bad_tables));
+    tcase_add_loop_test(tests, a_short_first_row_that_may_be_a_title_is_named, 0,
+                        COUNT_OF(short_first_rows));
     tcase_add_loop_test(tests, long_random_tables_come_back_exactly, 0, 4);
     tcase_add_test(tests, running_out_of_memory_is_reported);
 }

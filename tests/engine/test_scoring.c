@@ -23,9 +23,10 @@ static struct unit unit_with(enum error_kind kind, double size)
 START_TEST(the_matrix_equals_the_direct_way)
 {
     static const char *const designs[] = {
-        PRINTED, "<source waist='4 mm' merge='modulus'><channel wavelength='1 mm'/><channel "
-                 "wavelength='1.3 mm'/></source><input size='7 mm' encoding='phase'/>" STAND_LAYERS(
-                     "") STAND_DETECTORS STAND_PRINT};
+        PRINTED,
+        "<source waist='4 mm' merge='modulus'><channel wavelength='1 mm'/><channel "
+        "wavelength='1.3 mm'/></source><input size='7 mm' encoding='phase'/>" STAND_LAYERS("")
+            STAND_DETECTORS STAND_PRINT};
     struct stand *stand = stand_new("", designs[_i % 2]);
     struct build build = {.samples = _i < 2 ? 1 : 2, .thick = _i >= 2};
     struct unit unit = unit_with(ERROR_LATERAL, 4e-4);
