@@ -13,7 +13,7 @@
 
 #define CHECKPOINT_SECONDS 30.0
 /* Training aims this far above a floor on efficiency, which other images must reach too. */
-#define EFFICIENCY_MARGIN 1.02
+#define EFFICIENCY_MARGIN 1.07
 /* The price of light is FIRST_PRICE exp(the summed drift + the stiffness times the shortfall). */
 #define FIRST_PRICE 0.05
 #define PRICE_STIFFNESS 4.0
