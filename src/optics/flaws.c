@@ -63,7 +63,7 @@ void flaws_add_noise(const struct unit *unit, uint64_t image, double leaving, fl
                      int count)
 {
     double sigma = unit ? flaws_noise_sigma(&unit->errors, leaving) : 0;
-    if (sigma == 0)
+    if (!unit || sigma == 0)
         return;
     struct random random = stream_for(unit, ERROR_DETECTOR_NOISE, image);
     for (int i = 0; i < count; i++)
