@@ -148,15 +148,15 @@ static void move_detectors(struct stand *stand, const struct unit *unit)
 
 static const struct {
     enum error_kind kind;
+    int samples;
     double size, within;
     void (*imitate)(struct stand *stand, const struct unit *unit);
-    int samples;
-} imitations[] = {{ERROR_AXIAL, 1e-3, 1e-4, move_planes, 1},
-                  {ERROR_HEIGHT_SCALE, 0.15, 1e-4, scale_heights, 1},
-                  {ERROR_HEIGHT, 5e-5, 1e-4, roughen, 2},
-                  {ERROR_INDEX, 0.08, 1e-4, change_light, 1},
-                  {ERROR_WAVELENGTH, 0.08, 1e-4, change_light, 1},
-                  {ERROR_DETECTOR_SHIFT, 6e-4, 0.02, move_detectors, 4}};
+} imitations[] = {{ERROR_AXIAL, 1, 1e-3, 1e-4, move_planes},
+                  {ERROR_HEIGHT_SCALE, 1, 0.15, 1e-4, scale_heights},
+                  {ERROR_HEIGHT, 2, 5e-5, 1e-4, roughen},
+                  {ERROR_INDEX, 1, 0.08, 1e-4, change_light},
+                  {ERROR_WAVELENGTH, 1, 0.08, 1e-4, change_light},
+                  {ERROR_DETECTOR_SHIFT, 4, 6e-4, 0.02, move_detectors}};
 
 START_TEST(an_error_equals_the_design_that_it_makes)
 {
@@ -246,8 +246,8 @@ START_TEST(detector_noise_has_its_sigma)
     double sum = 0;
     for (int i = 0; i < 3 * ALL; i++) {
         double leaving = 0;
-        for (int cell = 0; cell < 36; cell++)
-            leaving += square(stand->data.test.grey[i / 3 * 36 + cell] / 255.0) / 36;
+        for (int image = i / 3, cell = 0; cell < 36; cell++)
+            leaving += square(stand->data.test.grey[image * 36 + cell] / 255.0) / 36;
         sum += square((noisy[i] - clean[i]) / (_i ? 1 : leaving));
     }
     ck_assert_double_eq_tol(sqrt(sum / (3 * ALL)), 0.01, 0.001);
