@@ -38,4 +38,4 @@ bench_gds_export_LDADD = libcore.la
 
 TESTS += tests/export/litho_outside.sh
 EXTRA_DIST += tests/export/litho_outside.sh tests/export/litho_judge.py \
-	tests/export/litho_klayout.py docs/lithography.md
+	tests/export/litho_klayout.py

@@ -30,4 +30,3 @@ EXTRA_PROGRAMS += bench/plate_export
 CLEANFILES += bench/plate_export$(EXEEXT)
 bench_plate_export_LDADD = libcore.la
 
-EXTRA_DIST += docs/printing.md

@@ -18,4 +18,4 @@ tests_export_test_slm_SOURCES = tests/export/test_slm.c tests/export/slm_frames.
 
 TESTS += tests/export/slm_bench.sh tests/export/retarget.sh
 EXTRA_DIST += tests/export/slm_bench.sh tests/export/slm_judge.py tests/export/retarget.sh \
-	tests/export/masks_common.sh docs/slm.md
+	tests/export/masks_common.sh

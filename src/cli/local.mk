@@ -5,7 +5,7 @@ d2nnc_LDADD = libd2nnc.la
 dist_man_MANS += man/d2nnc.1
 completiondir = $(datadir)/bash-completion/completions
 nodist_completion_DATA = src/cli/d2nnc
-EXTRA_DIST += docs/outputs.md src/cli/completion.bash
+EXTRA_DIST += src/cli/completion.bash
 CLEANFILES += src/cli/d2nnc
 
 # Bash finds a completion by the name of its command.

@@ -40,7 +40,7 @@ EXTRA_DIST += tests/data/outside.sh tests/data/fetch.sh tests/data/bombs.py test
 	tests/data/judge_arrays.py tests/data/judge_csv.py tests/data/judge_limits.py \
 	tests/data/judge_pictures.py
 
-EXTRA_DIST += bench/data.py docs/data.md
+EXTRA_DIST += bench/data.py
 .PHONY: bench-data
 bench-data: all tests/data/dump$(EXEEXT)
 	@$${PYTHON:-python3} -B $(srcdir)/bench/data.py .

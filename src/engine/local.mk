@@ -27,5 +27,4 @@ EXTRA_PROGRAMS += tests/engine/ranks_tool
 CLEANFILES += tests/engine/ranks_tool$(EXEEXT)
 tests_engine_ranks_tool_LDADD = libcore.la
 TESTS += tests/engine/ranks.sh tests/engine/ranks_recovery.sh
-EXTRA_DIST += docs/scale.md
 EXTRA_DIST += tests/engine/ranks.sh tests/engine/ranks_common.sh tests/engine/ranks_recovery.sh

@@ -13,7 +13,7 @@ tests_nn_test_gradients_SOURCES = tests/nn/test_gradients.c $(NN_RIG)
 tests_nn_test_onnx_SOURCES = tests/nn/test_onnx.c $(NN_RIG)
 EXTRA_DIST += tests/nn/run_onnx.py
 check_PROGRAMS += tests/nn/test_readings
-EXTRA_DIST += bench/hybrids.py docs/hybrids.md
+EXTRA_DIST += bench/hybrids.py
 
 check_PROGRAMS += tests/nn/test_recalibrate
 tests_nn_test_recalibrate_LDADD = libapi.la $(LDADD)

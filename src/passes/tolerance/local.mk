@@ -14,4 +14,3 @@ tests_passes_test_tolerance_errors_SOURCES = tests/passes/test_tolerance_errors.
 check_PROGRAMS += tests/passes/test_tolerance_method
 tests_passes_test_tolerance_method_SOURCES = tests/passes/test_tolerance_method.c \
 	tests/passes/toy_engine.c tests/passes/toy_engine.h
-EXTRA_DIST += docs/tolerances.md
