@@ -7,6 +7,8 @@
 #include "tests/support/support.h"
 
 enum { COLUMNS = 24, ROWS = 2, IMAGES = 400, TRIALS = 30 };
+/* So few trials leave each point of a sweep the least number of units. */
+enum { SWEEP_UNITS = 4 };
 #define PITCH 20e-6
 #define REACH (4 * PITCH)
 #define SHIFT (0.4 * PITCH)
@@ -76,10 +78,20 @@ static void splitter_free(struct splitter *splitter)
     mem_free(splitter);
 }
 
-static struct unit trial_unit(const struct splitter *splitter, int trial)
+static struct unit drawn_unit(const struct splitter *splitter, const char *purpose, int index)
 {
     return (struct unit){splitter->design.tolerances.errors,
-                         random_stream(1, "tolerance trial", (uint64_t)trial), 0};
+                         random_stream(1, purpose, (uint64_t)index), 0};
+}
+
+static double loss_of_swept_units(const struct splitter *splitter)
+{
+    double sum = 0;
+    for (int i = 0; i < SWEEP_UNITS; i++) {
+        struct unit unit = drawn_unit(splitter, "tolerance sweep", i);
+        sum += fabs(flaws_of_unit(&unit).detector_shift.x) / (2 * REACH);
+    }
+    return sum / SWEEP_UNITS;
 }
 
 START_TEST(yield_loss_and_budget_are_those_of_the_geometry)
@@ -89,7 +101,7 @@ START_TEST(yield_loss_and_budget_are_those_of_the_geometry)
     ck_assert_double_eq(result->nominal, 1);
     double borne = 0.03 * 2 * REACH, passed = 0;
     for (int i = 0; i < TRIALS; i++) {
-        struct unit unit = trial_unit(splitter, i);
+        struct unit unit = drawn_unit(splitter, "tolerance trial", i);
         double shift = fabs(flaws_of_unit(&unit).detector_shift.x);
         passed += lround(IMAGES * result->hardened.accuracies[i]) >= 388;
         ck_assert_double_eq_tol(1 - result->hardened.accuracies[i], shift / (2 * REACH),
@@ -97,7 +109,7 @@ START_TEST(yield_loss_and_budget_are_those_of_the_geometry)
     }
     ck_assert(result->hardened.yield == passed / TRIALS && passed > 10 && passed < 25);
     ck_assert_int_eq(result->sweeps[0].error, ERROR_DETECTOR_SHIFT);
-    ck_assert_double_eq_tol(result->sweeps[0].loss / (SHIFT / (4 * REACH)), 1, 0.4);
+    ck_assert_double_eq_tol(result->sweeps[0].loss / loss_of_swept_units(splitter), 1, 0.2);
     ck_assert_double_eq(result->sweeps[1].loss, 0);
     ck_assert_double_le(result->budget.size[ERROR_DETECTOR_SHIFT], borne / 0.9);
     ck_assert_double_ge(result->budget.size[ERROR_DETECTOR_SHIFT], 0.6 * borne / 0.9);
@@ -110,7 +122,7 @@ END_TEST
 START_TEST(trials_on_threads_equal_the_direct_simulation)
 {
     struct splitter *splitter = analyse(2);
-    struct unit unit = trial_unit(splitter, 0);
+    struct unit unit = drawn_unit(splitter, "tolerance trial", 0);
     double right = 0;
     for (size_t i = 0; i < IMAGES; i++) {
         struct images one = images_slice(&splitter->data.test, i, 1);
