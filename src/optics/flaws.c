@@ -9,7 +9,7 @@ static struct random stream_for(const struct unit *unit, enum error_kind kind, u
 static struct vec2 draw(const struct unit *unit, enum error_kind kind, uint64_t where)
 {
     double size = unit ? unit->errors.size[kind] : 0;
-    if (size == 0)
+    if (!unit || size == 0)
         return (struct vec2){0, 0};
     struct random random = stream_for(unit, kind, where);
     double x = size * random_signed(&random);
