@@ -87,7 +87,7 @@ bool labels_word(struct labels *labels, const char *word, uint16_t *index, struc
     if (!word[0] || strlen(word) > MAX_LABEL_LENGTH)
         return diag_error(diag, place, "label each picture with a whole number or a word",
                           "a label is empty, or longer than %d bytes", MAX_LABEL_LENGTH);
-    char name[2 * MAX_LABEL_LENGTH + 1];
+    char name[2 * MAX_LABEL_LENGTH + 1] = "";
     clean_name(word, name);
     const char *twin = NULL;
     for (*index = 0; *index < labels->count; ++*index)
