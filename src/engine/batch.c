@@ -12,6 +12,12 @@
 
 #include <string.h>
 
+/* Light under this share of the usual counts as dark, so that no slope is endless. */
+#define DIM_SHARE 0.1
+/* Efficiency also rises when stray light leaves the output plane. That counts for a little less
+ * than light on the detector, so that a dim output is never the answer. */
+#define STRAY_SHARE 0.85
+
 enum { STEPS_PER_PLACING = 8 };
 
 struct shard {
@@ -243,6 +249,21 @@ static double own_loss(const struct batch *batch, const struct sample *sample)
     return loss;
 }
 
+/* Gives the weighted loss, and adds its slope. */
+static double reward_light(const struct batch *batch, const struct sample *sample)
+{
+    const struct step *step = batch->step;
+    double right = readout_right(batch->design, sample->reading, sample->label);
+    double light = fmax(right, 0) + DIM_SHARE * step->usual, price = sample->weight * step->price;
+    for (int i = 0, count = design_readings(batch->design); i < count; i++)
+        if (readout_is_right(batch->design, i, sample->label))
+            sample->by_reading[i] -= (float)(price / light);
+    int plane = design_readings(batch->design);
+    double total = sample->reading[plane] + step->usual;
+    sample->by_reading[plane] += (float)(price * STRAY_SHARE / total);
+    return price * (STRAY_SHARE * log(total / step->usual) - log(light / step->usual));
+}
+
 static void backward(const struct batch *batch, const struct sample *sample)
 {
     const struct system *system = &batch->rig.system;
@@ -252,9 +273,8 @@ static void backward(const struct batch *batch, const struct sample *sample)
     shard->sum.right += sample->weight * readout_right(design, sample->reading, sample->label);
     shard->sum.total +=
         system->plan.view == VIEW_READINGS ? 0 : sample->weight * sample->reading[own];
-    for (int i = 0; batch->step->reward > 0 && i < own; i++)
-        if (readout_is_right(design, i, sample->label))
-            sample->by_reading[i] -= (float)(sample->weight * batch->step->reward);
+    if (batch->step->price > 0)
+        shard->sum.loss += reward_light(batch, sample);
     readout_merge_adjoint(design, batch->step->masks.model->weight, sample->flight->power,
                           system->detection.readings, sample->by_reading, shard->by_power,
                           shard->by_weight);

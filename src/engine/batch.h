@@ -14,8 +14,11 @@ struct draw {
 struct step {
     uint64_t number;          /* chooses the errors */
     const struct draw *draws; /* [the lesson's batch] */
-    double reward;            /* taken off the loss for each unit of light on the right detector */
-    struct masks_view masks;  /* the running statistics of the model's head are updated */
+    /* The loss falls by `price` times the log of the right detector's light over `usual`, and rises
+     * with that of the output plane's. A reward
+     * in proportion to the light would starve the hard classes to feed the easy ones. */
+    double price, usual;
+    struct masks_view masks; /* the running statistics of the model's head are updated */
     struct model *gradient;
     /* With a relay, its one mask and that mask's gradient: */
     const struct model *relay_model;

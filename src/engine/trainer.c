@@ -281,13 +281,12 @@ static double shortfall(const struct trainer *trainer)
 }
 
 /* The price of light rises while efficiency is short of its floor, and falls once it is past. */
-static double reward_of(const struct trainer *trainer)
+static double price_of(const struct trainer *trainer)
 {
     const struct memory *memory = &trainer->memory;
     if (trainer->design->train.efficiency <= 0 || memory->right <= 0)
         return 0;
-    return FIRST_PRICE * exp(memory->pressure + PRICE_STIFFNESS * shortfall(trainer)) /
-           memory->right;
+    return FIRST_PRICE * exp(memory->pressure + PRICE_STIFFNESS * shortfall(trainer));
 }
 
 static void remember(struct trainer *trainer, const struct outcome *outcome)
@@ -319,7 +318,8 @@ static bool take_step(struct trainer *trainer)
     double start = diag_clock(), pace = pace_of(trainer);
     struct step step = {.number = trainer->step,
                         .draws = trainer->sampler.draws + trainer->step % trainer->period * batch,
-                        .reward = reward_of(trainer),
+                        .price = price_of(trainer),
+                        .usual = trainer->memory.right,
                         .masks = {&optimiser->model, optimiser->aim, NULL},
                         .gradient = &optimiser->gradient,
                         .relay_model = &relay->model,

@@ -73,7 +73,8 @@ static double loss_of(struct trial *trial)
     model.level = trial->rounded.level;
     struct step step = {.number = 9,
                         .draws = draws,
-                        .reward = trial->reward,
+                        .price = trial->reward,
+                        .usual = 0.01,
                         .masks.model = &model,
                         .gradient = &trial->optimiser.gradient,
                         .relay_model = &trial->relay,
@@ -81,7 +82,7 @@ static double loss_of(struct trial *trial)
     struct outcome outcome;
     ck_assert(batch_run(trial->batch, &step, &outcome));
     optimiser_chain(&trial->optimiser);
-    return outcome.loss - trial->reward * outcome.right;
+    return outcome.loss;
 }
 
 static void trial_new(struct trial *trial, const char *elements, int flags, double memory)
@@ -90,7 +91,7 @@ static void trial_new(struct trial *trial, const char *elements, int flags, doub
     struct stand *stand = stand_new(flags & IMAGE ? "task='image'" : "", elements);
     struct design *design = &stand->design;
     *trial = (struct trial){.stand = stand,
-                            .reward = flags & REWARD ? 100 : 0,
+                            .reward = flags & REWARD ? 2 : 0,
                             .lesson = {.name = "test",
                                        .plan = {design, stand->media, stand->data.train.shape,
                                                 flags & FINE ? 2 : 1, flags & THICK, VIEW_READINGS},
