@@ -6,7 +6,7 @@
 #include "passes/learning.h"
 
 /* The program and its libraries, with a thread's share of CBLAS. */
-#define PROGRAM_BYTES 3e7
+#define PROGRAM_BYTES 1.1e7
 #define EMIT_SECONDS_PER_NEURON 1e-6
 
 static double training_seconds(struct subject subject, bool hardening)
@@ -48,7 +48,7 @@ static double scoring_bytes(const struct plan *plan, int threads, double images,
     double cells = (double)shape_area(plan->image);
     bool matrix = limit > 0 && cost_by_matrix(plan, cells, images) < images * cost_forward(plan);
     return cost_bytes(plan, cost_staffing(plan, threads, threads, false, false, limit)) +
-           (matrix ? cost_matrix_bytes(plan, cells) + 1e7 * threads : 0);
+           (matrix ? cost_matrix_bytes(plan, cells) + 2e6 * threads : 0);
 }
 
 static double set_bytes(const struct images *images)

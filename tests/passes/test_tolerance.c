@@ -6,9 +6,7 @@
 #include "passes/passes.h"
 #include "tests/support/support.h"
 
-enum { COLUMNS = 24, ROWS = 2, IMAGES = 400, TRIALS = 30 };
-/* So few trials leave each point of a sweep the least number of units. */
-enum { SWEEP_UNITS = 4 };
+enum { COLUMNS = 24, ROWS = 2, IMAGES = 400, TRIALS = 300 };
 #define PITCH 20e-6
 #define REACH (4 * PITCH)
 #define SHIFT (0.4 * PITCH)
@@ -40,7 +38,7 @@ static void draw_spots(struct splitter *splitter)
         IMAGES, {COLUMNS, ROWS}, .grey = &splitter->grey[0][0][0], .label = splitter->label};
 }
 
-static struct splitter *analyse(int threads)
+static struct splitter *analyse(int threads, int trials)
 {
     struct splitter *splitter = MEM_NEW(struct splitter, 1);
     ck_assert_ptr_nonnull(splitter);
@@ -56,7 +54,7 @@ static struct splitter *analyse(int threads)
         .class_count = 2,
         .tolerances = {true,
                        {.size = {[ERROR_AXIAL] = 1e-6, [ERROR_DETECTOR_SHIFT] = SHIFT}},
-                       .trials = TRIALS,
+                       .trials = trials,
                        .accept = 0.97},
         .material.n = {1}};
     ck_assert(model_new(&splitter->model, model_shape_for(&splitter->design)));
@@ -78,38 +76,28 @@ static void splitter_free(struct splitter *splitter)
     mem_free(splitter);
 }
 
-static struct unit drawn_unit(const struct splitter *splitter, const char *purpose, int index)
+static struct unit trial_unit(const struct splitter *splitter, int trial)
 {
     return (struct unit){splitter->design.tolerances.errors,
-                         random_stream(1, purpose, (uint64_t)index), 0};
-}
-
-static double loss_of_swept_units(const struct splitter *splitter)
-{
-    double sum = 0;
-    for (int i = 0; i < SWEEP_UNITS; i++) {
-        struct unit unit = drawn_unit(splitter, "tolerance sweep", i);
-        sum += fabs(flaws_of_unit(&unit).detector_shift.x) / (2 * REACH);
-    }
-    return sum / SWEEP_UNITS;
+                         random_stream(1, "tolerance trial", (uint64_t)trial), 0};
 }
 
 START_TEST(yield_loss_and_budget_are_those_of_the_geometry)
 {
-    struct splitter *splitter = analyse(1);
+    struct splitter *splitter = analyse(1, TRIALS);
     const struct tolerance_result *result = &splitter->results.tolerance;
     ck_assert_double_eq(result->nominal, 1);
     double borne = 0.03 * 2 * REACH, passed = 0;
     for (int i = 0; i < TRIALS; i++) {
-        struct unit unit = drawn_unit(splitter, "tolerance trial", i);
+        struct unit unit = trial_unit(splitter, i);
         double shift = fabs(flaws_of_unit(&unit).detector_shift.x);
         passed += lround(IMAGES * result->hardened.accuracies[i]) >= 388;
         ck_assert_double_eq_tol(1 - result->hardened.accuracies[i], shift / (2 * REACH),
                                 1.5 / IMAGES);
     }
-    ck_assert(result->hardened.yield == passed / TRIALS && passed > 10 && passed < 25);
+    ck_assert(result->hardened.yield == passed / TRIALS && passed > 150 && passed < 220);
     ck_assert_int_eq(result->sweeps[0].error, ERROR_DETECTOR_SHIFT);
-    ck_assert_double_eq_tol(result->sweeps[0].loss / loss_of_swept_units(splitter), 1, 0.2);
+    ck_assert_double_eq_tol(result->sweeps[0].loss / (SHIFT / (4 * REACH)), 1, 0.3);
     ck_assert_double_eq(result->sweeps[1].loss, 0);
     ck_assert_double_le(result->budget.size[ERROR_DETECTOR_SHIFT], borne / 0.9);
     ck_assert_double_ge(result->budget.size[ERROR_DETECTOR_SHIFT], 0.6 * borne / 0.9);
@@ -121,8 +109,8 @@ END_TEST
 /* One image alone is always sent through the optics, never through the matrix. */
 START_TEST(trials_on_threads_equal_the_direct_simulation)
 {
-    struct splitter *splitter = analyse(2);
-    struct unit unit = drawn_unit(splitter, "tolerance trial", 0);
+    struct splitter *splitter = analyse(2, 10);
+    struct unit unit = trial_unit(splitter, 0);
     double right = 0;
     for (size_t i = 0; i < IMAGES; i++) {
         struct images one = images_slice(&splitter->data.test, i, 1);
