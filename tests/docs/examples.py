@@ -127,8 +127,6 @@ class Reader:
             return
         if re.search(r"(?<!-o) layers\b(?!\.)", line):
             self.need_layers()
-        if line.startswith("mpirun"):  # Open MPI does not free what it allocates
-            line = f"ASAN_OPTIONS=$ASAN_OPTIONS:detect_leaks=0 {line}"
         self.shell(line)
         self.count += 1
 

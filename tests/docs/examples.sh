@@ -6,8 +6,9 @@ if ! command -v python3 >/dev/null; then
     echo "skipped: needs python3"
     exit 77
 fi
-# The papers' many designs are alike, and slow under the sanitizers.
-papers=("$SOURCE"/examples/*/*.xml)
-[[ -z ${D2NNC_SANITIZED:-} ]] || papers=()
+if [[ -n ${D2NNC_SANITIZED:-} ]]; then
+    echo "skipped: slow under the sanitizers, which other tests take through the same commands"
+    exit 77
+fi
 exec python3 -B "$SOURCE/tests/docs/examples.py" "$SOURCE"/*.md "$SOURCE"/docs/*.md \
-    "$SOURCE"/man/*.[15] "$SOURCE"/examples/*.xml ${papers[@]+"${papers[@]}"}
+    "$SOURCE"/man/*.[15] "$SOURCE"/examples/*.xml "$SOURCE"/examples/*/*.xml
