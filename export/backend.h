@@ -18,6 +18,13 @@ struct stack {
     const char *prefix; /* of its file names: "" or "channel_2/" */
 };
 
+struct file_name {
+    char text[96];
+};
+
+/* "layer_01" or "channel_2/layer_01", and then `ending`. */
+struct file_name backend_layer_name(const struct stack *stack, int layer, const char *ending);
+
 /* Test objects for a kit, and the means to simulate them as they would be made. */
 struct kit_objects {
     struct images images; /* one test image for each of the first classes */

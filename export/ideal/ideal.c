@@ -9,17 +9,6 @@
 
 #include <stdio.h>
 
-struct file_name {
-    char text[64];
-};
-
-static struct file_name file_name(const struct stack *stack, int layer, const char *ending)
-{
-    struct file_name name;
-    snprintf(name.text, sizeof name.text, "%slayer_%02d%s", stack->prefix, layer + 1, ending);
-    return name;
-}
-
 static bool ideal_describe(const struct design *design, int stack, struct medium *medium,
                            struct diag *diag)
 {
@@ -51,11 +40,11 @@ static bool write_previews(const struct stack *stack, int layer, struct folder *
     const struct model *model = stack->model;
     size_t first = model_offset(model, stack->index, layer);
     if (model->phase && !write_preview(model->phase + first, model->pixels, true, folder,
-                                       file_name(stack, layer, "_phase.png").text, diag))
+                                       backend_layer_name(stack, layer, "_phase.png").text, diag))
         return false;
     return !model->amplitude ||
            write_preview(model->amplitude + first, model->pixels, false, folder,
-                         file_name(stack, layer, "_amplitude.png").text, diag);
+                         backend_layer_name(stack, layer, "_amplitude.png").text, diag);
 }
 
 /* `values` is room for one mask. */
@@ -68,7 +57,7 @@ static bool write_arrays(const struct stack *stack, int layer, float complex *va
     for (size_t i = 0; i < shape_area(shape); i++)
         values[i] = (float complex)((model->amplitude ? model->amplitude[first + i] : 1) *
                                     (model->phase ? cexp(I * (double)model->phase[first + i]) : 1));
-    struct file_name name = file_name(stack, layer, ".npy");
+    struct file_name name = backend_layer_name(stack, layer, ".npy");
     json_add_string(entry, "file", name.text);
     if (!npy_write_complex(folder, name.text, shape.rows, shape.columns, values))
         return false;
@@ -76,7 +65,7 @@ static bool write_arrays(const struct stack *stack, int layer, float complex *va
         return true;
     for (size_t i = 0; i < shape_area(shape); i++)
         values[i] = model->bias[2 * (first + i)] + I * model->bias[2 * (first + i) + 1];
-    name = file_name(stack, layer, "_bias.npy");
+    name = backend_layer_name(stack, layer, "_bias.npy");
     json_add_string(entry, "bias_file", name.text);
     return npy_write_complex(folder, name.text, shape.rows, shape.columns, values);
 }
@@ -119,11 +108,11 @@ static bool ideal_read(const struct stack *stack, const char *directory, int lay
 {
     struct shape pixels = stack->design->layers.pixels;
     *surface = (struct surface){.shape = {pixels.columns * samples, pixels.rows * samples}};
-    bool ok = read_array(directory, file_name(stack, layer, ".npy").text, pixels, samples,
+    bool ok = read_array(directory, backend_layer_name(stack, layer, ".npy").text, pixels, samples,
                          &surface->transmission, diag);
     if (ok && stack->design->layers.bias)
-        ok = read_array(directory, file_name(stack, layer, "_bias.npy").text, pixels, samples,
-                        &surface->bias, diag);
+        ok = read_array(directory, backend_layer_name(stack, layer, "_bias.npy").text, pixels,
+                        samples, &surface->bias, diag);
     if (!ok)
         surface_free(surface);
     return ok;

@@ -19,9 +19,6 @@ double litho_level_depth(const struct stack *stack, int level);
 int litho_aperture_layer(const struct medium *medium);
 int litho_dicing_layer(const struct medium *medium);
 
-struct file_name {
-    char text[96];
-};
 /* "layer_01" or "channel_2/layer_01", counting layers from 0. */
 struct file_name litho_layer_stem(const struct stack *stack, int layer);
 /* All the greys share one bitmap. */

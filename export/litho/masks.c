@@ -55,9 +55,7 @@ int litho_bitmaps(const struct medium *medium)
 
 struct file_name litho_layer_stem(const struct stack *stack, int layer)
 {
-    struct file_name name;
-    snprintf(name.text, sizeof name.text, "%slayer_%02d", stack->prefix, layer + 1);
-    return name;
+    return backend_layer_name(stack, layer, "");
 }
 
 struct file_name litho_gds_name(const char *stem)

@@ -17,21 +17,10 @@ static const struct file_format {
     const char *extension;
     mesh_reader *read_mesh; /* NULL for the height map */
 } formats[] = {
-    {FORMAT_STL, "stl", stl_read},
-    {FORMAT_3MF, "3mf", threemf_read},
-    {FORMAT_PNG, "png", NULL},
+    {FORMAT_STL, ".stl", stl_read},
+    {FORMAT_3MF, ".3mf", threemf_read},
+    {FORMAT_PNG, ".png", NULL},
 };
-
-struct layer_name {
-    char text[64];
-};
-
-static struct layer_name layer_name(const struct stack *stack, int layer, const char *extension)
-{
-    struct layer_name name;
-    snprintf(name.text, sizeof name.text, "%slayer_%02d.%s", stack->prefix, layer + 1, extension);
-    return name;
-}
 
 static bool write_meshes(const struct stack *stack, int layer, struct folder *folder,
                          struct diag *diag)
@@ -42,9 +31,9 @@ static bool write_meshes(const struct stack *stack, int layer, struct folder *fo
         return diag_no_memory(diag);
     bool ok = true;
     if (wanted & FORMAT_STL)
-        ok = stl_write(&relief, folder, layer_name(stack, layer, "stl").text);
+        ok = stl_write(&relief, folder, backend_layer_name(stack, layer, ".stl").text);
     if (ok && wanted & FORMAT_3MF)
-        ok = threemf_write(&relief, folder, layer_name(stack, layer, "3mf").text, diag);
+        ok = threemf_write(&relief, folder, backend_layer_name(stack, layer, ".3mf").text, diag);
     relief_free(&relief);
     return ok;
 }
@@ -54,7 +43,7 @@ static void add_manifest_keys(const struct stack *stack, int layer, struct json_
     const struct file_format *first = formats;
     while (first + 1 < formats + COUNT_OF(formats) && !(stack->design->formats & first->format))
         first++;
-    json_add_string(entry, "file", layer_name(stack, layer, first->extension).text);
+    json_add_string(entry, "file", backend_layer_name(stack, layer, first->extension).text);
     json_add_number(entry, "base", stack->medium->base);
     json_add_number(entry, "png_range", medium_relief(stack->medium));
     json_add_number(entry, "frame", stack->design->print.frame);
@@ -74,7 +63,8 @@ static bool print_write(const struct stack *stack, struct folder *folder,
         if (wanted & (FORMAT_STL | FORMAT_3MF) && !write_meshes(stack, layer, folder, diag))
             return false;
         if (wanted & FORMAT_PNG &&
-            !heightmap_write(stack, layer, folder, layer_name(stack, layer, "png").text, diag))
+            !heightmap_write(stack, layer, folder, backend_layer_name(stack, layer, ".png").text,
+                             diag))
             return false;
         add_manifest_keys(stack, layer, layers[layer]);
     }
@@ -107,7 +97,8 @@ static char *find_file(const struct stack *stack, const char *directory, int lay
         *format = &formats[i % COUNT_OF(formats)];
         if (i < COUNT_OF(formats) && !(stack->design->formats & (*format)->format))
             continue;
-        char *path = path_join(directory, layer_name(stack, layer, (*format)->extension).text);
+        char *path =
+            path_join(directory, backend_layer_name(stack, layer, (*format)->extension).text);
         if (!path) {
             (void)diag_no_memory(diag);
             return NULL;
@@ -118,7 +109,7 @@ static char *find_file(const struct stack *stack, const char *directory, int lay
     }
     diag_fail(diag, D2NNC_BAD_INPUT, IN_FILE(directory), "compile the design again to restore it",
               "%s is missing, and there is no .3mf or .png in its place",
-              layer_name(stack, layer, "stl").text);
+              backend_layer_name(stack, layer, ".stl").text);
     return NULL;
 }
 
