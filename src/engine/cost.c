@@ -5,19 +5,21 @@
 #include "ir/head.h"
 #include "optics/hop.h"
 
-#define SECONDS_PER_OPERATION 0.33e-9 /* on 16 lanes, as hop_cost counts them */
-#define SECONDS_PER_FLOP 1.6e-11      /* in a matrix product */
-#define SECONDS_PER_POINT 1e-9        /* of a pointwise pass */
+#define SECONDS_PER_OPERATION 0.125e-9 /* on 8 lanes, as hop_cost counts them */
+#define SECONDS_PER_FLOP 1.6e-11       /* in a matrix product */
+#define SECONDS_PER_POINT 1e-9         /* of a pointwise pass */
 #define STEP_PASSES 20
 #define PLACING_PASSES 300
 #define EFFICIENCY_SECONDS 10.0
 #define MOST_MATRIX_BYTES 4e8
 #define MOST_KEPT_BYTES 3e8
 
-static double hop_seconds(struct shape in, struct shape out)
+static double hop_seconds(const struct plan *plan, const struct layout *layout, int hop)
 {
+    struct shape in = hop ? layout->layer : layout->object;
+    struct shape out = hop < plan->design->layers.count ? layout->layer : layout->window;
     return SECONDS_PER_OPERATION *
-           hop_cost(in, out, (struct shape){in.columns + out.columns - 1, in.rows + out.rows - 1});
+           hop_cost(in, out, hop_least_size(in, out, layout_reach(plan, 0, hop)));
 }
 
 static double points_read(const struct plan *plan, const struct layout *layout)
@@ -40,9 +42,8 @@ double cost_forward(const struct plan *plan)
     double seconds =
         SECONDS_PER_POINT * 3 * ((double)shape_area(layout.object) + points_read(plan, &layout));
     if (layers)
-        seconds += hop_seconds(layout.object, layout.layer) +
-                   (layers - 1) * hop_seconds(layout.layer, layout.layer) +
-                   hop_seconds(layout.layer, layout.window) + layers * pass / 2;
+        seconds += hop_seconds(plan, &layout, 0) + (layers - 1) * hop_seconds(plan, &layout, 1) +
+                   hop_seconds(plan, &layout, layers) + layers * pass / 2;
     struct shape padded = {layout.layer.columns + 16, layout.layer.rows + 16};
     if (layout.thick)
         seconds +=

@@ -41,8 +41,12 @@ void engine_limit_memory(struct engine *engine, double bytes)
 static struct plan plan_for(const struct engine *engine, const struct build *build,
                             const struct images *images, enum view view)
 {
-    return (struct plan){engine->design, engine->media, images->shape,
-                         build->samples, build->thick,  view};
+    return (struct plan){.design = engine->design,
+                         .media = engine->media,
+                         .image = images->shape,
+                         .samples = build->samples,
+                         .thick = build->thick,
+                         .view = view};
 }
 
 static bool score_in(struct engine *engine, struct plan plan, const struct build *build,

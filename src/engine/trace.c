@@ -51,9 +51,12 @@ static void follow(const struct rig *rig, int index, const uint8_t *grey, const 
 static bool follow_all(struct engine *engine, const struct build *build,
                        const struct images *images, struct arena *arena, struct trace *traces)
 {
-    struct plan plan = {engine->design, engine->media,
-                        images->shape,  engine->design->layers.count ? build->samples : 1,
-                        build->thick,   VIEW_TOTAL};
+    struct plan plan = {.design = engine->design,
+                        .media = engine->media,
+                        .image = images->shape,
+                        .samples = engine->design->layers.count ? build->samples : 1,
+                        .thick = build->thick,
+                        .view = VIEW_TOTAL};
     struct rig rig;
     bool ok =
         rig_new(&rig, engine, &plan, (struct staffing){.shards = 1, .flights = 1}, NULL) &&

@@ -1,18 +1,21 @@
-/* Convolution by pruned, cache-blocked transforms. Only the strips that hold input are transformed
- * along y. Then each block of 16 frequencies is transformed along x, filtered and brought back
- * while it is in cache. Only the strips that hold output go back along y. */
+/* Convolution by pruned, cache-blocked transforms. Only the columns that hold input are transformed
+ * along y, a group at a time. Then each block of frequencies is transposed, transformed along x,
+ * filtered and brought back while it is in cache. Only the columns of the output go back along y.
+ * Groups and blocks are as wide as the kernels are. */
 #include "optics/hop.h"
 
 #include "base/numeric.h"
 
-enum { SHIFT_ROOM = 8 };
+#include <string.h>
+
+enum { SHIFT_ROOM = 8, COST_WIDTH = 8 };
 
 struct hop {
     struct arena arena;
     const struct kernels *kernels;
     struct shape in, out, size;
     struct transform along_x, along_y;
-    struct lanes *gain; /* [block of y frequencies][x frequency] */
+    float *gain; /* a line of x frequencies for each block of y frequencies */
 };
 
 /* One application of a hop, with the parts of its working space. */
@@ -21,21 +24,37 @@ struct sweep {
     const struct lanes *from;
     struct lanes *to;
     struct shape in, out;
-    struct lanes *blocks; /* [block of y frequencies][column] */
-    int stride;
+    float *groups; /* a line of y frequencies for each group of columns */
     struct filter filter;
-    struct lanes *lines; /* [worker][line, scratch][longest] */
+    float *lines; /* [worker][line, scratch] */
 };
+
+static int parts_of(int count, int width)
+{
+    return (count + width - 1) / width;
+}
+
+/* The points that a line is given: whole tiles, and one more so that lines fall in different sets
+ * of the cache. */
+static size_t line_points(int count)
+{
+    return (size_t)field_strips(count) * LANES + 1;
+}
+
+static size_t floats_in(const struct hop *hop, size_t points)
+{
+    return 2 * points * hop->kernels->width;
+}
 
 static size_t longest(struct shape size)
 {
-    return MAX(size.columns, size.rows);
+    return line_points(MAX(size.columns, size.rows));
 }
 
 static size_t space_for(struct shape size, int columns, int threads)
 {
-    size_t blocks = field_strips(size.rows);
-    return blocks * columns + blocks + field_strips(size.columns) + 2 * longest(size) * threads;
+    return field_strips(columns) * line_points(size.rows) + field_strips(size.rows) +
+           field_strips(size.columns) + 2 * longest(size) * threads;
 }
 
 static struct shape padded(struct shape least)
@@ -58,31 +77,58 @@ size_t hop_space_shared(const struct hop *hop, int threads)
     return space_for(hop->size, MAX(hop->in.columns, hop->out.columns), threads);
 }
 
-size_t hop_space(const struct hop *hop)
-{
-    return hop_space_shared(hop, 1);
-}
-
 double hop_cost(struct shape in, struct shape out, struct shape least)
 {
     struct shape size = padded(least);
-    double strips = field_strips(in.columns) + field_strips(out.columns);
-    return strips * size.rows * (transform_cost(size.rows) + 12) +
-           2.0 * field_strips(size.rows) * size.columns * (transform_cost(size.columns) + 4);
+    double groups = parts_of(in.columns, COST_WIDTH) + parts_of(out.columns, COST_WIDTH);
+    return groups * size.rows * (transform_cost(size.rows) + 12) +
+           2.0 * parts_of(size.rows, COST_WIDTH) * size.columns *
+               (transform_cost(size.columns) + 4);
 }
 
-static bool transform_strip(void *context, size_t strip, int worker)
+static struct bundle bundle_of(const struct hop *hop, const struct lanes *field, int rows,
+                               size_t group)
+{
+    size_t column = group * hop->kernels->width;
+    struct lanes *strip = (struct lanes *)field + column / LANES * rows;
+    return (struct bundle){strip->re + column % LANES, strip->im + column % LANES, 2 * LANES, rows};
+}
+
+static size_t group_step(const struct hop *hop)
+{
+    return floats_in(hop, line_points(hop->size.rows));
+}
+
+static float *line_of(const struct sweep *sweep, int worker, bool scratch)
+{
+    return sweep->lines + (2 * worker + scratch) * floats_in(sweep->hop, longest(sweep->hop->size));
+}
+
+static bool transform_group(void *context, size_t group, int worker)
 {
     const struct sweep *sweep = context;
     const struct hop *hop = sweep->hop;
-    struct lanes *line = sweep->lines + 2 * longest(hop->size) * worker;
-    hop->kernels->forward(&hop->along_y, sweep->from + strip * sweep->in.rows, sweep->in.rows, line,
-                          line + longest(hop->size));
-    struct lanes *tile = sweep->blocks + strip * LANES;
-    int columns = MIN(LANES, sweep->in.columns - (int)strip * LANES);
-    for (int k = 0; k < hop->size.rows; k += LANES, tile += sweep->stride)
-        hop->kernels->transpose(line + k, MIN(LANES, hop->size.rows - k), tile, columns);
+    float *line = sweep->groups + group * group_step(hop);
+    hop->kernels->forward(&hop->along_y, bundle_of(hop, sweep->from, sweep->in.rows, group), line,
+                          line_of(sweep, worker, true));
+    size_t used = floats_in(hop, hop->size.rows);
+    memset(line + used, 0, (group_step(hop) - used) * sizeof *line);
     return true;
+}
+
+/* Moves a block's tiles from the groups to a line, or back. */
+static void turn_block(const struct sweep *sweep, size_t block, float *line, bool back)
+{
+    const struct hop *hop = sweep->hop;
+    int width = hop->kernels->width;
+    size_t tile = floats_in(hop, width);
+    float *tiles = sweep->groups + block * tile;
+    if (back)
+        hop->kernels->transpose(line, tile, tiles, group_step(hop),
+                                parts_of(sweep->out.columns, width));
+    else
+        hop->kernels->transpose(tiles, group_step(hop), line, tile,
+                                parts_of(sweep->in.columns, width));
 }
 
 static bool filter_block(void *context, size_t block, int worker)
@@ -90,25 +136,26 @@ static bool filter_block(void *context, size_t block, int worker)
     const struct sweep *sweep = context;
     const struct hop *hop = sweep->hop;
     struct filter filter = sweep->filter;
-    filter.gain = hop->gain + block * hop->size.columns;
-    filter.lane_ramp += block;
-    hop->kernels->convolve(&hop->along_x, sweep->blocks + block * sweep->stride, sweep->in.columns,
-                           sweep->out.columns, &filter,
-                           sweep->lines + 2 * longest(hop->size) * worker);
+    int width = hop->kernels->width, columns = sweep->out.columns;
+    float *line = line_of(sweep, worker, false);
+    filter.gain = hop->gain + block * floats_in(hop, hop->size.columns);
+    filter.lane_ramp += floats_in(hop, block);
+    turn_block(sweep, block, line, false);
+    hop->kernels->convolve(&hop->along_x, line, sweep->in.columns, columns, &filter,
+                           line_of(sweep, worker, true));
+    memset(line + floats_in(hop, columns), 0,
+           floats_in(hop, parts_of(columns, width) * width - columns) * sizeof *line);
+    turn_block(sweep, block, line, true);
     return true;
 }
 
-static bool restore_strip(void *context, size_t strip, int worker)
+static bool restore_group(void *context, size_t group, int worker)
 {
     const struct sweep *sweep = context;
     const struct hop *hop = sweep->hop;
-    struct lanes *line = sweep->lines + 2 * longest(hop->size) * worker;
-    const struct lanes *tile = sweep->blocks + strip * LANES;
-    int columns = MIN(LANES, sweep->out.columns - (int)strip * LANES);
-    for (int k = 0; k < hop->size.rows; k += LANES, tile += sweep->stride)
-        hop->kernels->transpose(tile, columns, line + k, MIN(LANES, hop->size.rows - k));
-    hop->kernels->inverse(&hop->along_y, line, sweep->to + strip * sweep->out.rows, sweep->out.rows,
-                          line + longest(hop->size));
+    hop->kernels->inverse(&hop->along_y, sweep->groups + group * group_step(hop),
+                          bundle_of(hop, sweep->to, sweep->out.rows, group),
+                          line_of(sweep, worker, true));
     return true;
 }
 
@@ -118,37 +165,39 @@ static float complex ramp_at(const struct transform *transform, int place, doubl
     return cosf(angle) + sinf(angle) * I;
 }
 
+static void set_point(float *point, int width, int lane, float complex value)
+{
+    point[lane] = crealf(value);
+    point[width + lane] = cimagf(value);
+}
+
 void hop_apply(const struct hop *hop, const struct lanes *from, struct lanes *to, struct vec2 shift,
                bool adjoint, struct hop_room room)
 {
+    int width = hop->kernels->width, blocks = parts_of(hop->size.rows, width);
+    struct lanes *lane_ramp = room.space + field_strips(MAX(hop->in.columns, hop->out.columns)) *
+                                               line_points(hop->size.rows);
+    struct lanes *ramps = lane_ramp + field_strips(hop->size.rows);
     struct sweep sweep = {.hop = hop,
                           .from = from,
                           .to = to,
                           .in = adjoint ? hop->out : hop->in,
                           .out = adjoint ? hop->in : hop->out,
-                          .blocks = room.space,
-                          .stride = MAX(hop->in.columns, hop->out.columns)};
-    int blocks = field_strips(hop->size.rows);
-    struct lanes *lane_ramp = room.space + (size_t)blocks * sweep.stride;
-    float complex *ramp = (float complex *)(lane_ramp + blocks);
-    sweep.lines = lane_ramp + blocks + field_strips(hop->size.columns);
-    sweep.filter = (struct filter){.lane_ramp = lane_ramp, .conjugate = adjoint};
+                          .groups = (float *)room.space,
+                          .filter = {.lane_ramp = (float *)lane_ramp, .conjugate = adjoint},
+                          .lines = (float *)(ramps + field_strips(hop->size.columns))};
     if (shift.x != 0 || shift.y != 0) {
+        float complex *ramp = (float complex *)ramps;
         for (int k = 0; k < hop->size.columns; k++)
             ramp[k] = ramp_at(&hop->along_x, k, shift.x);
-        for (int k = 0; k < blocks * LANES; k++) /* rows run down, and y runs up */
-            field_set(lane_ramp, k, k < hop->size.rows ? ramp_at(&hop->along_y, k, -shift.y) : 0);
+        for (int k = 0; k < blocks * width; k++) /* rows run down, and y runs up */
+            set_point((float *)lane_ramp + floats_in(hop, k / width), width, k % width,
+                      k < hop->size.rows ? ramp_at(&hop->along_y, k, -shift.y) : 0);
         sweep.filter.ramp = ramp;
     }
-    pool_run(room.pool, field_strips(sweep.in.columns), transform_strip, &sweep);
+    pool_run(room.pool, parts_of(sweep.in.columns, width), transform_group, &sweep);
     pool_run(room.pool, blocks, filter_block, &sweep);
-    pool_run(room.pool, field_strips(sweep.out.columns), restore_strip, &sweep);
-}
-
-void hop_forward(const struct hop *hop, const struct lanes *from, struct lanes *to,
-                 struct vec2 shift, struct lanes *space)
-{
-    hop_apply(hop, from, to, shift, false, (struct hop_room){space, NULL});
+    pool_run(room.pool, parts_of(sweep.out.columns, width), restore_group, &sweep);
 }
 
 void hop_free(struct hop *hop)
@@ -170,7 +219,7 @@ static struct hop *hop_new(const struct kernels *kernels, struct shape in, struc
     if (!hop)
         return NULL;
     *hop = (struct hop){.kernels = kernels, .in = in, .out = out, .size = padded(least)};
-    hop->gain = field_new(&hop->arena, (struct shape){hop->size.rows, hop->size.columns});
+    hop->gain = (float *)field_new(&hop->arena, (struct shape){hop->size.rows, hop->size.columns});
     if (hop->gain && kernels->plan(&hop->along_x, hop->size.columns, &hop->arena) &&
         kernels->plan(&hop->along_y, hop->size.rows, &hop->arena))
         return hop;
@@ -229,19 +278,23 @@ static bool transform_response(struct hop *hop, const float complex *response, s
 {
     struct shape size = hop->size;
     struct lanes *field = field_new(arena, size);
-    struct sweep sweep = {.hop = hop,
-                          .from = field,
-                          .in = size,
-                          .blocks = hop->gain,
-                          .stride = size.columns,
-                          .lines = ARENA_NEW(arena, struct lanes, 2 * longest(size))};
+    struct sweep sweep = {
+        .hop = hop,
+        .from = field,
+        .in = size,
+        .groups = (float *)ARENA_NEW(arena, struct lanes,
+                                     field_strips(size.columns) * line_points(size.rows)),
+        .lines = (float *)ARENA_NEW(arena, struct lanes, 2 * longest(size))};
     if (arena->failed)
         return false;
+    int width = hop->kernels->width;
     wrap_response(hop, response, border, field);
-    pool_run(NULL, field_strips(size.columns), transform_strip, &sweep);
-    for (int block = 0; block < field_strips(size.rows); block++) {
-        struct lanes *gain = hop->gain + (size_t)block * size.columns;
-        hop->kernels->forward(&hop->along_x, gain, size.columns, gain, sweep.lines);
+    pool_run(NULL, parts_of(size.columns, width), transform_group, &sweep);
+    for (int block = 0; block < parts_of(size.rows, width); block++) {
+        turn_block(&sweep, block, sweep.lines, false);
+        hop->kernels->forward(&hop->along_x, bundle_of_line(sweep.lines, width, size.columns),
+                              hop->gain + block * floats_in(hop, size.columns),
+                              line_of(&sweep, 0, true));
     }
     return true;
 }
@@ -253,20 +306,51 @@ static int least_size(int in, int out, int border)
     return transform_size(least) < transform_size(whole) ? least : whole;
 }
 
-struct hop *hop_from_response(const struct kernels *kernels, struct shape in, struct shape out,
-                              const float complex *response)
+static struct shape least_inside(struct shape in, struct shape out, struct shape border)
+{
+    return (struct shape){least_size(in.columns, out.columns, border.columns),
+                          least_size(in.rows, out.rows, border.rows)};
+}
+
+struct shape hop_least_size(struct shape in, struct shape out, int reach)
+{
+    struct shape count = offsets(in, out);
+    if (!reach)
+        return count;
+    return least_inside(
+        in, out, (struct shape){MAX(0, count.columns / 2 - reach), MAX(0, count.rows / 2 - reach)});
+}
+
+/* With a `border` of NULL, it keeps all the offsets that its transforms have room for. */
+static struct hop *hop_cropped(const struct kernels *kernels, struct shape in, struct shape out,
+                               const float complex *response, struct shape least,
+                               const struct shape *border)
 {
     struct arena arena = {0};
-    struct shape border = faint_border(response, offsets(in, out), &arena);
-    struct shape least = {least_size(in.columns, out.columns, border.columns),
-                          least_size(in.rows, out.rows, border.rows)};
+    struct shape count = offsets(in, out), size = padded(least);
+    struct shape beyond = {MAX(0, count.columns - size.columns), MAX(0, count.rows - size.rows)};
     struct hop *hop = hop_new(kernels, in, out, least);
-    if (hop && !transform_response(hop, response, border, &arena)) {
+    if (hop && !transform_response(hop, response, border ? *border : beyond, &arena)) {
         hop_free(hop);
         hop = NULL;
     }
     arena_free(&arena);
     return hop;
+}
+
+struct hop *hop_from_response(const struct kernels *kernels, struct shape in, struct shape out,
+                              const float complex *response)
+{
+    struct arena arena = {0};
+    struct shape border = faint_border(response, offsets(in, out), &arena);
+    arena_free(&arena);
+    return hop_cropped(kernels, in, out, response, least_inside(in, out, border), &border);
+}
+
+struct hop *hop_within_reach(const struct kernels *kernels, struct shape in, struct shape out,
+                             const float complex *response, int reach)
+{
+    return hop_cropped(kernels, in, out, response, hop_least_size(in, out, reach), NULL);
 }
 
 struct hop *hop_from_transfer(const struct kernels *kernels, struct shape shape, int margin,
@@ -276,12 +360,13 @@ struct hop *hop_from_transfer(const struct kernels *kernels, struct shape shape,
     struct hop *hop = hop_new(kernels, shape, shape, least);
     if (!hop)
         return NULL;
-    struct shape size = hop->size, stored = {size.rows, size.columns};
+    struct shape size = hop->size;
     for (int row = 0; row < size.rows; row++) {
         double along_y = (double)hop->along_y.frequency[row] / size.rows;
         for (int column = 0; column < size.columns; column++) {
             double along_x = (double)hop->along_x.frequency[column] / size.columns;
-            field_set(hop->gain, field_index(stored, row, column),
+            size_t point = (size_t)(row / kernels->width) * size.columns + column;
+            set_point(hop->gain + floats_in(hop, point), kernels->width, row % kernels->width,
                       transfer(context, along_x, along_y) / (double)shape_area(size));
         }
     }

@@ -18,6 +18,10 @@ struct hop;
 struct hop *hop_from_response(const struct kernels *kernels, struct shape in, struct shape out,
                               const float complex *response);
 
+/* The same, but offsets of more than `reach` points may be dropped, however bright they are. */
+struct hop *hop_within_reach(const struct kernels *kernels, struct shape in, struct shape out,
+                             const float complex *response, int reach);
+
 /* A filter on a window with at least `margin` points of padding, for steps so short that light
  * cannot cross it. `transfer` takes frequencies in cycles a point, and is even in both. */
 typedef double complex transfer_function(const void *context, double along_x, double along_y);
@@ -29,7 +33,8 @@ void hop_free(struct hop *hop);
 /* The lanes of working space that a hop between such windows needs, or that this one does. */
 size_t hop_space_between(struct shape in, struct shape out, int threads);
 size_t hop_space_shared(const struct hop *hop, int threads);
-size_t hop_space(const struct hop *hop);
+/* The least transforms for a hop between such windows; `reach` is 0 for all offsets. */
+struct shape hop_least_size(struct shape in, struct shape out, int reach);
 /* Vector operations, roughly, for a hop between such windows with transforms of at least `least`.
  */
 double hop_cost(struct shape in, struct shape out, struct shape least);
@@ -44,8 +49,5 @@ struct hop_room {
  * `from` and `to` may be the same. */
 void hop_apply(const struct hop *hop, const struct lanes *from, struct lanes *to, struct vec2 shift,
                bool adjoint, struct hop_room room);
-/* The same, forward and on one thread. */
-void hop_forward(const struct hop *hop, const struct lanes *from, struct lanes *to,
-                 struct vec2 shift, struct lanes *space);
 
 #endif

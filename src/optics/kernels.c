@@ -42,23 +42,23 @@ static void release(struct transform *transform)
 }
 
 /* `signals` is [lane][size][re, im]. */
-static void split(const struct lanes *line, int count, float *signals, int size)
+static void split(struct bundle from, float *signals, int size)
 {
     for (int lane = 0; lane < LANES; lane++, signals += 2 * size) {
-        for (int i = 0; i < count; i++) {
-            signals[2 * i] = line[i].re[lane];
-            signals[2 * i + 1] = line[i].im[lane];
+        for (int i = 0; i < from.count; i++) {
+            signals[2 * i] = from.re[i * from.step + lane];
+            signals[2 * i + 1] = from.im[i * from.step + lane];
         }
-        memset(signals + 2 * count, 0, 2 * (size_t)(size - count) * sizeof *signals);
+        memset(signals + 2 * from.count, 0, 2 * (size_t)(size - from.count) * sizeof *signals);
     }
 }
 
-static void join(const float *signals, int size, struct lanes *line, int count)
+static void join(const float *signals, int size, struct bundle to)
 {
-    for (int i = 0; i < count; i++) {
+    for (int i = 0; i < to.count; i++) {
         for (int lane = 0; lane < LANES; lane++) {
-            line[i].re[lane] = signals[2 * (lane * size + i)];
-            line[i].im[lane] = signals[2 * (lane * size + i) + 1];
+            to.re[i * to.step + lane] = signals[2 * (lane * size + i)];
+            to.im[i * to.step + lane] = signals[2 * (lane * size + i) + 1];
         }
     }
 }
@@ -68,55 +68,55 @@ static void execute(const struct transform *transform, int way, float *signals)
     fftwf_execute_dft(transform->fftw[way], (fftwf_complex *)signals, (fftwf_complex *)signals);
 }
 
-static void forward(const struct transform *transform, const struct lanes *signal, int count,
-                    struct lanes *spectrum, struct lanes *scratch)
+static void forward(const struct transform *transform, struct bundle signal, float *spectrum,
+                    float *scratch)
 {
-    split(signal, count, (float *)scratch, transform->size);
-    execute(transform, FORWARD, (float *)scratch);
-    join((float *)scratch, transform->size, spectrum, transform->size);
+    split(signal, scratch, transform->size);
+    execute(transform, FORWARD, scratch);
+    join(scratch, transform->size, bundle_of_line(spectrum, LANES, transform->size));
 }
 
-static void inverse(const struct transform *transform, struct lanes *spectrum, struct lanes *signal,
-                    int count, struct lanes *scratch)
+static void inverse(const struct transform *transform, float *spectrum, struct bundle signal,
+                    float *scratch)
 {
-    split(spectrum, transform->size, (float *)scratch, transform->size);
-    execute(transform, INVERSE, (float *)scratch);
-    join((float *)scratch, transform->size, signal, count);
+    split(bundle_of_line(spectrum, LANES, transform->size), scratch, transform->size);
+    execute(transform, INVERSE, scratch);
+    join(scratch, transform->size, signal);
 }
 
-static void convolve(const struct transform *transform, struct lanes *line, int in_count,
-                     int out_count, const struct filter *filter, struct lanes *scratch)
+static void convolve(const struct transform *transform, float *line, int in_count, int out_count,
+                     const struct filter *filter, float *scratch)
 {
     int size = transform->size;
-    float *signals = (float *)scratch;
-    split(line, in_count, signals, size);
-    execute(transform, FORWARD, signals);
+    const struct lanes *gains = (const struct lanes *)filter->gain;
+    split(bundle_of_line(line, LANES, in_count), scratch, size);
+    execute(transform, FORWARD, scratch);
     for (int k = 0; k < size; k++) {
         for (int lane = 0; lane < LANES; lane++) {
-            float complex gain = field_get(&filter->gain[k], lane);
+            float complex gain = field_get(&gains[k], lane);
             if (filter->ramp)
-                gain *= filter->ramp[k] * field_get(filter->lane_ramp, lane);
+                gain *= filter->ramp[k] * field_get((const struct lanes *)filter->lane_ramp, lane);
             float re = crealf(gain), im = filter->conjugate ? -cimagf(gain) : cimagf(gain);
-            float *point = &signals[2 * (lane * size + k)], product = point[0] * re - point[1] * im;
+            float *point = &scratch[2 * (lane * size + k)], product = point[0] * re - point[1] * im;
             point[1] = point[0] * im + point[1] * re;
             point[0] = product;
         }
     }
-    execute(transform, INVERSE, signals);
-    join(signals, size, line, out_count);
+    execute(transform, INVERSE, scratch);
+    join(scratch, size, bundle_of_line(line, LANES, out_count));
 }
 
-static void transpose(const struct lanes *from, int from_count, struct lanes *to, int to_count)
+static void transpose(const float *from, size_t from_step, float *to, size_t to_step, int count)
 {
-    for (int i = 0; i < to_count; i++) {
-        for (int j = 0; j < LANES; j++) {
-            to[i].re[j] = j < from_count ? from[j].re[i] : 0;
-            to[i].im[j] = j < from_count ? from[j].im[i] : 0;
-        }
-    }
+    for (; count > 0; count--, from += from_step, to += to_step)
+        for (int i = 0; i < LANES; i++)
+            for (int j = 0; j < LANES; j++)
+                for (int part = 0; part < 2 * LANES; part += LANES)
+                    to[2 * LANES * i + part + j] = from[2 * LANES * j + part + i];
 }
 
 const struct kernels kernels_portable = {.name = "portable",
+                                         .width = LANES,
                                          .plan = plan,
                                          .release = release,
                                          .forward = forward,

@@ -1,5 +1,6 @@
 /* The inner loops: a portable table on FFTW and plain C, and one for each vector instruction set.
- * A "line" is an array of lanes, that is 16 independent signals. Transforms are not normalised. */
+ * A table works on `width` independent signals at once. A "line" holds them as
+ * [point][re, im][width]. Transforms are not normalised. */
 #ifndef OPTICS_KERNELS_H
 #define OPTICS_KERNELS_H
 
@@ -13,37 +14,45 @@ struct transform {
     int *frequency; /* [size]: the frequency at each place in a spectrum, from -size/2 up */
     /* The vector kernels: */
     int pass_count;
-    int radix[MAX_PASSES];
-    float *twiddle[MAX_PASSES]; /* [butterfly][radix - 1][re, im] */
+    int radix[MAX_PASSES], span[MAX_PASSES]; /* a pass works on blocks of radix * span points */
+    float *twiddle[MAX_PASSES];              /* [butterfly][radix - 1][re, im] */
     /* The portable ones: */
     void *fftw[2];
 };
 
-/* What a spectrum is multiplied by: gain[k] * ramp[k] * (*lane_ramp), or its conjugate. */
+/* Signals that lie elsewhere than in a line: point i starts at re[i * step] and im[i * step]. They
+ * are `count` long, and zero from there on. */
+struct bundle {
+    float *re, *im;
+    int step, count;
+};
+
+/* What a spectrum is multiplied by: gain[k] * ramp[k] * lane_ramp, or its conjugate. */
 struct filter {
-    const struct lanes *gain;
+    const float *gain;         /* a line */
     const float complex *ramp; /* NULL for none, and then lane_ramp is not read */
-    const struct lanes *lane_ramp;
+    const float *lane_ramp;    /* one point of a line */
     bool conjugate;
 };
 
 struct kernels {
     const char *name;
+    int width; /* divides LANES */
 
     /* False when memory runs out. `release` frees what is not in the arena. */
     bool (*plan)(struct transform *transform, int size, struct arena *arena);
     void (*release)(struct transform *transform);
-    /* `scratch` is [size]. The signal is `count` long, and zero from there to `size`. */
-    void (*forward)(const struct transform *transform, const struct lanes *signal, int count,
-                    struct lanes *spectrum, struct lanes *scratch);
-    /* Keeps the first `count` points, and spoils the spectrum. */
-    void (*inverse)(const struct transform *transform, struct lanes *spectrum, struct lanes *signal,
-                    int count, struct lanes *scratch);
-    /* Forward, filter and inverse, in place. */
-    void (*convolve)(const struct transform *transform, struct lanes *line, int in_count,
-                     int out_count, const struct filter *filter, struct lanes *scratch);
-    /* Transposes a tile of 16 x 16, of which only so many lanes are read and written. */
-    void (*transpose)(const struct lanes *from, int from_count, struct lanes *to, int to_count);
+    /* `scratch` is a line of the transform's size. `signal` may be the spectrum's own line. */
+    void (*forward)(const struct transform *transform, struct bundle signal, float *spectrum,
+                    float *scratch);
+    /* Spoils the spectrum. */
+    void (*inverse)(const struct transform *transform, float *spectrum, struct bundle signal,
+                    float *scratch);
+    /* Forward, filter and inverse, in a line of which so many points are read and kept. */
+    void (*convolve)(const struct transform *transform, float *line, int in_count, int out_count,
+                     const struct filter *filter, float *scratch);
+    /* Transposes `count` tiles of `width` points. Each starts so many floats after the last. */
+    void (*transpose)(const float *from, size_t from_step, float *to, size_t to_step, int count);
 
     /* out = a b, or out += a b; `conjugate` applies to a. `out` may be `b`. */
     void (*multiply)(struct lanes *out, const struct lanes *a, const struct lanes *b, size_t count,
@@ -54,6 +63,11 @@ struct kernels {
     /* out = exp(gain * value), to about 3e-7, for |gain * value| up to a few thousand. */
     void (*exponential)(struct planes out, const float *value, float complex gain, size_t count);
 };
+
+static inline struct bundle bundle_of_line(float *line, int width, int count)
+{
+    return (struct bundle){line, line + width, 2 * width, count};
+}
 
 extern const struct kernels kernels_portable, kernels_avx2, kernels_avx512;
 

@@ -5,42 +5,39 @@
 
 #include <immintrin.h>
 
-/* A block of 8 x 8, whose rows are a struct lanes apart. */
-INLINE void transpose_part(const float *from, int from_count, float *to, int to_count)
+/* Four floats of a row, and the same four of the row four further down. */
+INLINE __m256 load_pair(const float *from)
 {
-    __m256 a[8], b[8];
+    return _mm256_insertf128_ps(_mm256_castps128_ps256(_mm_load_ps(from)),
+                                _mm_load_ps(from + 4 * POINT_FLOATS), 1);
+}
+
+/* Four columns of a block of 8 x 8, whose rows are a point apart. */
+INLINE void transpose_part(const float *from, float *to)
+{
+    __m256 a[4];
     UNROLL
-    for (int i = 0; i < 8; i++)
-        a[i] = i < from_count ? _mm256_load_ps(from + 2 * LANES * i) : _mm256_setzero_ps();
+    for (int i = 0; i < 4; i++)
+        a[i] = load_pair(from + i * POINT_FLOATS);
+    __m256 b[4] = {_mm256_unpacklo_ps(a[0], a[1]), _mm256_unpackhi_ps(a[0], a[1]),
+                   _mm256_unpacklo_ps(a[2], a[3]), _mm256_unpackhi_ps(a[2], a[3])};
     UNROLL
-    for (int i = 0; i < 8; i += 2) {
-        b[i] = _mm256_unpacklo_ps(a[i], a[i + 1]);
-        b[i + 1] = _mm256_unpackhi_ps(a[i], a[i + 1]);
-    }
-    UNROLL
-    for (int i = 0; i < 8; i += 4) {
-        a[i] = _mm256_shuffle_ps(b[i], b[i + 2], 0x44);
-        a[i + 1] = _mm256_shuffle_ps(b[i], b[i + 2], 0xEE);
-        a[i + 2] = _mm256_shuffle_ps(b[i + 1], b[i + 3], 0x44);
-        a[i + 3] = _mm256_shuffle_ps(b[i + 1], b[i + 3], 0xEE);
-    }
-    UNROLL
-    for (int i = 0; i < 4; i++) {
-        if (i < to_count)
-            _mm256_store_ps(to + 2 * LANES * i, _mm256_permute2f128_ps(a[i], a[i + 4], 0x20));
-        if (i + 4 < to_count)
-            _mm256_store_ps(to + 2 * LANES * (i + 4), _mm256_permute2f128_ps(a[i], a[i + 4], 0x31));
+    for (int i = 0; i < 2; i++) {
+        _mm256_store_ps(to + 2 * i * POINT_FLOATS, _mm256_shuffle_ps(b[i], b[i + 2], 0x44));
+        _mm256_store_ps(to + (2 * i + 1) * POINT_FLOATS, _mm256_shuffle_ps(b[i], b[i + 2], 0xEE));
     }
 }
 
-static void transpose(const struct lanes *from, int from_count, struct lanes *to, int to_count)
+static void transpose(const float *from, size_t from_step, float *to, size_t to_step, int count)
 {
-    for (int row = 0; row < LANES; row += 8)
-        for (int column = 0; column < to_count; column += 8)
-            for (int part = 0; part < 2 * LANES; part += LANES)
-                transpose_part((const float *)&from[row < from_count ? row : 0] + part + column,
-                               from_count - row, (float *)&to[column] + part + row,
-                               to_count - column);
+    for (; count > 0; count--, from += from_step, to += to_step) {
+        fetch_next_tile(from, from_step);
+        UNROLL
+        for (int column = 0; column < 8; column += 4) {
+            transpose_part(from + column, to + column * POINT_FLOATS);
+            transpose_part(from + column + 8, to + column * POINT_FLOATS + 8);
+        }
+    }
 }
 
 const struct kernels kernels_avx2 = {

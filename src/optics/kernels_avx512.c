@@ -5,13 +5,13 @@
 
 #include <immintrin.h>
 
-/* Rows are a struct lanes apart. */
-INLINE void transpose_part(const float *from, int from_count, float *to, int to_count)
+/* Rows are a point apart. */
+INLINE void transpose_part(const float *from, float *to)
 {
     __m512 a[16], b[16];
 #pragma GCC unroll 16
     for (int i = 0; i < 16; i++)
-        a[i] = i < from_count ? _mm512_load_ps(from + 2 * LANES * i) : _mm512_setzero_ps();
+        a[i] = _mm512_load_ps(from + i * POINT_FLOATS);
     UNROLL
     for (int i = 0; i < 16; i += 2) {
         b[i] = _mm512_unpacklo_ps(a[i], a[i + 1]);
@@ -32,17 +32,18 @@ INLINE void transpose_part(const float *from, int from_count, float *to, int to_
     }
     UNROLL
     for (int i = 0; i < 8; i++) {
-        if (i < to_count)
-            _mm512_store_ps(to + 2 * LANES * i, _mm512_shuffle_f32x4(b[i], b[i + 8], 0x88));
-        if (i + 8 < to_count)
-            _mm512_store_ps(to + 2 * LANES * (i + 8), _mm512_shuffle_f32x4(b[i], b[i + 8], 0xDD));
+        _mm512_store_ps(to + i * POINT_FLOATS, _mm512_shuffle_f32x4(b[i], b[i + 8], 0x88));
+        _mm512_store_ps(to + (i + 8) * POINT_FLOATS, _mm512_shuffle_f32x4(b[i], b[i + 8], 0xDD));
     }
 }
 
-static void transpose(const struct lanes *from, int from_count, struct lanes *to, int to_count)
+static void transpose(const float *from, size_t from_step, float *to, size_t to_step, int count)
 {
-    transpose_part((const float *)from, from_count, (float *)to, to_count);
-    transpose_part((const float *)from + LANES, from_count, (float *)to + LANES, to_count);
+    for (; count > 0; count--, from += from_step, to += to_step) {
+        fetch_next_tile(from, from_step);
+        transpose_part(from, to);
+        transpose_part(from + VECTOR_WIDTH, to + VECTOR_WIDTH);
+    }
 }
 
 const struct kernels kernels_avx512 = {

@@ -14,14 +14,18 @@
 #define UNROLL
 #else
 #define INLINE static inline __attribute__((always_inline))
-#define UNROLL _Pragma("GCC unroll 10")
+#ifdef __clang__ /* given a count, it unrolls before it knows the radix */
+#define UNROLL _Pragma("clang loop unroll(full)")
+#else
+#define UNROLL _Pragma("GCC unroll 8")
+#endif
 #endif
 
-enum { MAX_RADIX = 10 };
+enum { MAX_RADIX = 6 }; /* larger butterflies do not fit in 16 registers */
 
 typedef float vector __attribute__((vector_size(4 * VECTOR_WIDTH), may_alias));
 
-struct point {
+struct __attribute__((may_alias)) point {
     vector re, im;
 };
 
@@ -106,42 +110,21 @@ INLINE void dft5(struct point *x)
     x[3] = plus_scaled(even2, 0.951056516F, odd2);
 }
 
-INLINE void dft8(struct point *x)
+/* By the prime-factor algorithm, which needs no twiddles. */
+INLINE void dft6(struct point *x)
 {
-    struct point even[4] = {x[0], x[2], x[4], x[6]}, odd[4] = {x[1], x[3], x[5], x[7]};
-    dft4(even);
-    dft4(odd);
-    struct point eighth = plus(odd[1], turned(odd[1])), third = minus(turned(odd[3]), odd[3]);
-    x[0] = plus(even[0], odd[0]);
-    x[4] = minus(even[0], odd[0]);
-    x[1] = plus_scaled(even[1], 0.707106781F, eighth);
-    x[5] = plus_scaled(even[1], -0.707106781F, eighth);
-    x[2] = plus(even[2], turned(odd[2]));
-    x[6] = minus(even[2], turned(odd[2]));
-    x[3] = plus_scaled(even[3], 0.707106781F, third);
-    x[7] = plus_scaled(even[3], -0.707106781F, third);
-}
-
-/* Twice 3 or twice 5, by the prime-factor algorithm, which needs no twiddles. */
-INLINE void dft_twice_odd(struct point *x, int half)
-{
-    struct point sum[5], difference[5];
+    struct point sum[3], difference[3];
     UNROLL
-    for (int q = 0; q < half; q++) {
-        struct point a = x[2 * q], b = x[(2 * q + half) % (2 * half)];
+    for (int q = 0; q < 3; q++) {
+        struct point a = x[2 * q], b = x[(2 * q + 3) % 6];
         sum[q] = plus(a, b);
         difference[q] = minus(a, b);
     }
-    if (half == 3) {
-        dft3(sum);
-        dft3(difference);
-    } else {
-        dft5(sum);
-        dft5(difference);
-    }
+    dft3(sum);
+    dft3(difference);
     UNROLL
-    for (int p = 0; p < 2 * half; p++)
-        x[p] = p % 2 ? difference[p % half] : sum[p % half];
+    for (int p = 0; p < 6; p++)
+        x[p] = p % 2 ? difference[p % 3] : sum[p % 3];
 }
 
 INLINE void dft(struct point *x, int radix)
@@ -154,10 +137,8 @@ INLINE void dft(struct point *x, int radix)
         dft4(x);
     else if (radix == 5)
         dft5(x);
-    else if (radix == 8)
-        dft8(x);
     else
-        dft_twice_odd(x, radix == 6 ? 3 : 5);
+        dft6(x);
 }
 
 #endif

@@ -8,6 +8,10 @@
 
 /* Relief is tall when light spreads by more than this share of a neuron in crossing it. */
 #define TALL 0.25
+/* Flat squares pass light of up to this many times the grid's highest frequency. */
+#define SQUARE_BAND 1.3
+
+enum { REACH_MARGIN = 3 };
 
 struct layout layout_of(const struct plan *plan)
 {
@@ -84,6 +88,21 @@ void layout_shifts(const struct plan *plan, int channel, const struct unit *unit
         (struct vec2){flaws.detector_shift.x - from.x, flaws.detector_shift.y - from.y};
 }
 
+int layout_reach(const struct plan *plan, int channel, int hop)
+{
+    const struct design *design = plan->design;
+    if (plan->steepest <= 0 || !design->layers.count)
+        return 0;
+    struct vec2 pitches = layout_of(plan).pitch;
+    double pitch = fmin(pitches.x, pitches.y);
+    double across = design->source.wavelength[channel] / (2 * pitch);
+    double along = design->layers.model == NEURON_PIXEL ? SQUARE_BAND * across : across;
+    /* The steepest rays are those of the band's corners. */
+    double tangent = along / sqrt(fmax(1 - square(along) - square(across), 1e-6));
+    return (int)fmin(ceil(fmin(tangent, plan->steepest) * design->layers.gap[hop] / pitch), 1e6) +
+           REACH_MARGIN;
+}
+
 void layout_crossings(const struct plan *plan, int channel, const struct unit *unit,
                       struct crossing *crossings)
 {
@@ -106,7 +125,8 @@ void layout_crossings(const struct plan *plan, int channel, const struct unit *u
                               .model = layout.samples > 1 ? NEURON_PIXEL : design->layers.model,
                               .in = hop ? layout.layer : layout.object,
                               .out = hop < layers ? layout.layer : layout.window,
-                              .shift = shifts[hop]};
+                              .shift = shifts[hop],
+                              .reach = layout_reach(plan, channel, hop)};
         crossings[hop].passage.air = design->layers.gap[hop] + axial - behind;
         crossings[hop].passage.slab = hop < layers ? entry : 0;
         behind = axial + exit;

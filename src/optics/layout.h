@@ -15,6 +15,9 @@ struct plan {
     int samples; /* across a neuron; 0 is 1 */
     bool thick;  /* for relief only */
     enum view view;
+    /* Above 0 the plan is a draft: its hops may drop rays whose tangent is steeper than this, or
+     * than the grid can steer. */
+    double steepest;
 };
 
 struct layout {
@@ -33,6 +36,8 @@ int layout_slices(const struct plan *plan, int channel);
 /* A channel's light and its plates' material, in a unit; both lengths are left at 0. */
 struct passage layout_passage(const struct design *design, int channel,
                               const struct unit_flaws *flaws);
+/* How many points sideways a hop of a draft follows light; 0 when the plan is exact. */
+int layout_reach(const struct plan *plan, int channel, int hop);
 /* The hops of a channel, [layers + 1]. Thin relief acts at half its height. `unit` may be NULL. */
 void layout_crossings(const struct plan *plan, int channel, const struct unit *unit,
                       struct crossing *crossings);

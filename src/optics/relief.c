@@ -65,13 +65,19 @@ struct crossing_row {
     float fill[LANES], ends[LANES];
 };
 
+/* 1 from zero up, and 0 below. A comparison would keep the compiler from vectorising. */
+static float step_at(float x)
+{
+    return 0.5F + copysignf(0.5F, x);
+}
+
 static void weigh(const struct relief *relief, const struct cut *restrict cut, size_t i,
                   struct crossing_row *restrict row)
 {
     const struct lanes *restrict thin = relief->thin + i, *restrict height = relief->height + i;
     for (int lane = 0; lane < LANES; lane++) {
         float rise = height->re[lane] - cut->foot;
-        float air = (float)(rise < cut->low), full = (float)(rise >= cut->high);
+        float air = 1 - step_at(rise - cut->low), full = step_at(rise - cut->high);
         float ends = 1 - air - full;
         row->screen.re[lane] =
             air + full * cut->full_re +

@@ -22,6 +22,7 @@ struct crossing {
     enum neuron_model model;
     struct shape in, out;
     struct vec2 shift; /* of the output window's centre from the input's */
+    int reach;         /* for hop_within_reach; 0 for an exact hop */
 };
 
 /* The response that hop_from_response wants, from mem_alloc. NULL when memory runs out. */

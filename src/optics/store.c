@@ -20,7 +20,7 @@ static bool same_crossing(const struct crossing *a, const struct crossing *b)
            p->n == q->n && p->k == q->k && a->pitch.x == b->pitch.x && a->pitch.y == b->pitch.y &&
            a->model == b->model && a->in.columns == b->in.columns && a->in.rows == b->in.rows &&
            a->out.columns == b->out.columns && a->out.rows == b->out.rows &&
-           a->shift.x == b->shift.x && a->shift.y == b->shift.y;
+           a->shift.x == b->shift.x && a->shift.y == b->shift.y && a->reach == b->reach;
 }
 
 static struct stored_hop *find(const struct hop_store *store, const struct crossing *crossing)
@@ -52,10 +52,13 @@ static bool build(void *context, size_t task, int worker)
     (void)worker;
     while (task--)
         entry = entry->next;
-    float complex *response = response_new(&entry->crossing);
-    if (response)
-        entry->hop =
-            hop_from_response(store->kernels, entry->crossing.in, entry->crossing.out, response);
+    const struct crossing *crossing = &entry->crossing;
+    float complex *response = response_new(crossing);
+    if (response && crossing->reach)
+        entry->hop = hop_within_reach(store->kernels, crossing->in, crossing->out, response,
+                                      crossing->reach);
+    else if (response)
+        entry->hop = hop_from_response(store->kernels, crossing->in, crossing->out, response);
     mem_free(response);
     return entry->hop;
 }

@@ -3,13 +3,14 @@
 
 #include "base/numeric.h"
 
-/* Vector operations for each point, counting twiddles and a charge for the trip through memory. */
+/* Vector operations for each point, counting twiddles and a charge for the trip through memory.
+ * Even radices go first, where half of their input is often zero. */
 static const struct {
     int radix;
     double cost;
-} butterflies[] = {{2, 8.0}, {3, 10.7}, {4, 11.0}, {5, 13.6}, {6, 13.3}, {8, 14.0}, {10, 16.0}};
+} butterflies[] = {{2, 7.0}, {4, 10.0}, {6, 14.0}, {3, 9.5}, {5, 13.0}};
 
-/* The cheapest factors of `size`, in rising order, from butterflies[first] on. */
+/* The cheapest factors of `size`, in the order of that table, from butterflies[first] on. */
 static double factorize(int size, size_t first, int *radix, int *count)
 {
     double best = size == 1 ? 0 : INFINITY;
@@ -42,8 +43,8 @@ int transform_size(int least)
     int best = least;
     double best_cost = INFINITY;
     for (int size = least; size < least + least / 4 + 4; size++) {
-        /* Transposes and the filter cost about as much as two more passes. */
-        double cost = field_strips(size) * (transform_cost(size) + 24) * sqrt(size);
+        /* Transposes and the filter cost about as much as a pass and a half. */
+        double cost = ceil(size / 8.0) * (transform_cost(size) + 16) * sqrt(size);
         if (cost < best_cost) {
             best = size;
             best_cost = cost;
@@ -80,6 +81,7 @@ bool transform_plan_passes(struct transform *transform, int size, struct arena *
             }
         }
         length /= radix;
+        transform->span[pass] = length;
     }
     for (int place = 0; transform->frequency && place < size; place++)
         transform->frequency[place] = frequency_at(transform, place);

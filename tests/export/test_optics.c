@@ -147,12 +147,12 @@ static void propagate(const double delay[NEURONS], double distance, double inten
     struct hop *hop = hop_from_response(kernels_best(), shape, shape, response);
     ck_assert_ptr_nonnull(hop);
     struct lanes *field = field_new(&design.arena, shape);
-    struct lanes *space = ARENA_NEW(&design.arena, struct lanes, hop_space(hop));
+    struct lanes *space = ARENA_NEW(&design.arena, struct lanes, hop_space_shared(hop, 1));
     ck_assert(field && space);
     for (int i = 0; i < NEURONS; i++)
         field_set(field, field_index(shape, i % COLUMNS, i / COLUMNS),
                   (float complex)cexp(I * delay[i]));
-    hop_forward(hop, field, field, (struct vec2){0, 0}, space);
+    hop_apply(hop, field, field, (struct vec2){0, 0}, false, (struct hop_room){space, NULL});
     for (int i = 0; i < NEURONS; i++)
         intensity[i] = power_of(field_get(field, field_index(shape, i % COLUMNS, i / COLUMNS)));
     hop_free(hop);

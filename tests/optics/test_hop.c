@@ -5,6 +5,8 @@
 #include "tests/optics/fields.h"
 #include "tests/support/support.h"
 
+#include <stdlib.h>
+
 static const struct {
     struct shape in, out;
 } windows[] = {{{1, 1}, {1, 1}},    {{7, 5}, {9, 12}},    {{33, 17}, {16, 18}},
@@ -68,6 +70,27 @@ START_TEST(every_table_of_kernels_convolves_and_has_its_adjoint)
 }
 END_TEST
 
+/* Wherever it crops, a response that is dark beyond the reach loses nothing. */
+START_TEST(a_hop_within_reach_keeps_every_offset_up_to_it)
+{
+    struct shape in = windows[_i].in, out = windows[_i].out;
+    int reach = 6, columns = in.columns + out.columns - 1, rows = in.rows + out.rows - 1;
+    float complex *response = random_response(in, out);
+    for (int i = 0; i < columns * rows; i++)
+        if (abs(2 * (i % columns) + 1 - columns) > 2 * reach ||
+            abs(2 * (i / columns) + 1 - rows) > 2 * reach)
+            response[i] = 0;
+    struct lanes *field = fields_random(in, 1), *there = fields_random(out, 2);
+    struct hop *hop = hop_within_reach(kernels_best(), in, out, response, reach);
+    hop_apply(hop, field, there, NO_SHIFT, false, room_for(in, out).hop);
+    ck_assert_double_lt(fields_distance(there, convolve_plainly(response, field, in, out), out),
+                        2e-6);
+    if (MAX(columns, rows) > 8 * reach)
+        ck_assert_uint_lt(hop_space_shared(hop, 1), hop_space_between(in, out, 1));
+    hop_free(hop);
+}
+END_TEST
+
 START_TEST(pointwise_kernels_match_plain_arithmetic)
 {
     struct shape shape = {16, 5};
@@ -112,7 +135,7 @@ END_TEST
 static struct crossing in_air(double z, double pitch, enum neuron_model model, struct shape in,
                               struct shape out)
 {
-    return (struct crossing){{1, z, 0, 1, 0}, {pitch, pitch}, model, in, out, {0, 0}};
+    return (struct crossing){{1, z, 0, 1, 0}, {pitch, pitch}, model, in, out, {0, 0}, 0};
 }
 
 static double complex rayleigh_sommerfeld(double x, double y, double z)
@@ -254,7 +277,7 @@ START_TEST(close_planes_need_less_padding)
     struct shape shape = {96, 8};
     struct crossing crossing = in_air(100, 20, NEURON_PIXEL, shape, shape);
     struct hop *hop = fields_hop(&crossing);
-    ck_assert_uint_lt(hop_space(hop), hop_space_between(shape, shape, 1));
+    ck_assert_uint_lt(hop_space_shared(hop, 1), hop_space_between(shape, shape, 1));
     float complex *response = response_new(&crossing);
     struct lanes *field = fields_random(shape, 1);
     ck_assert_double_lt(fields_distance(fields_cross(&crossing, field),
@@ -268,6 +291,8 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, every_table_of_kernels_convolves_and_has_its_adjoint, 0,
+                        COUNT_OF(windows));
+    tcase_add_loop_test(tests, a_hop_within_reach_keeps_every_offset_up_to_it, 0,
                         COUNT_OF(windows));
     tcase_add_loop_test(tests, pointwise_kernels_match_plain_arithmetic, 0, 2);
     tcase_add_test(tests, threads_that_share_a_hop_give_the_same_bits);
