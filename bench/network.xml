@@ -6,5 +6,5 @@
   <input encoding="amplitude" size="44.52 lambda"/>
   <layers count="5" pixels="200" pitch="0.53 lambda" spacing="40 lambda" model="point"/>
   <detectors size="6.36 lambda" span="44.52 lambda"/>
-  <train sampling="uniform" coarse="no"/>
+  <train sampling="uniform" coarse="no" whiten="no"/>
 </design>

@@ -9,8 +9,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
-enum { ALIGNMENT = 64 };
+enum { ALIGNMENT = 64, HUGE_PAGE = 1 << 21 };
 
 static atomic_long countdown = -1;
 
@@ -31,13 +32,29 @@ static bool refused(size_t count, size_t size)
     return size && count > (PTRDIFF_MAX - ALIGNMENT) / size;
 }
 
+/* Large fields are read in long strides, which small pages make slow. */
+static void ask_for_huge_pages(char *block, size_t bytes)
+{
+#ifdef MADV_HUGEPAGE
+    size_t lead = -(uintptr_t)block % HUGE_PAGE;
+    if (bytes >= lead + HUGE_PAGE)
+        (void)madvise(block + lead, (bytes - lead) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
+#else
+    (void)block;
+    (void)bytes;
+#endif
+}
+
 void *mem_alloc(size_t count, size_t size)
 {
     if (refused(count, size))
         return NULL;
     size_t bytes = (MAX(count * size, 1) + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
     void *block = aligned_alloc(ALIGNMENT, bytes);
-    return block ? memset(block, 0, bytes) : NULL;
+    if (!block)
+        return NULL;
+    ask_for_huge_pages(block, bytes);
+    return memset(block, 0, bytes);
 }
 
 void *mem_resize(void *block, size_t count, size_t size)

@@ -21,6 +21,12 @@ static inline double clamp(double x, double low, double high)
     return x < low ? low : x > high ? high : x;
 }
 
+/* From 0 to 1 as x goes from 0 to 1, level at both ends. */
+static inline double smoothstep(double x)
+{
+    return x * x * (3 - 2 * x);
+}
+
 static inline double sinc(double x)
 {
     return x == 0 ? 1 : sin(x) / x;

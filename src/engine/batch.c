@@ -9,6 +9,7 @@
 #include "engine/picture.h"
 #include "engine/readout.h"
 #include "engine/relay.h"
+#include "engine/whitening.h"
 
 #include <string.h>
 
@@ -33,6 +34,7 @@ struct batch {
     struct diag *diag;
     int first, count; /* this rank's portion of the samples */
     struct rig rig;
+    struct whitening whitening;
     struct relay *relay;
     struct head *head; /* on rank 0 */
     struct targets targets;
@@ -114,7 +116,8 @@ static bool prepare(struct batch *batch, struct engine *engine)
         cost_staffing(&plan, pool_threads(engine->pool), MAX(batch->count, 1), true,
                       has_head(batch->design), engine->memory);
     struct unit unit = unit_of(batch, batch->slow, 0, 0);
-    if (!rig_new(&batch->rig, engine, &plan, staffing, &unit) || !add_teacher(batch, engine))
+    if (!rig_new(&batch->rig, engine, &plan, staffing, &unit) || !add_teacher(batch, engine) ||
+        !whitening_new(&batch->whitening, &batch->rig, lesson->axes))
         return false;
     struct arena *arena = &batch->rig.arena;
     size_t readings = batch->rig.system.detection.readings;
@@ -145,7 +148,8 @@ struct batch *batch_new(struct engine *engine, const struct lesson *lesson,
                                 .diag = engine->diag,
                                 .first = (int)portion.first,
                                 .count = (int)portion.count};
-    if (crew_agree(engine->diag, batch && prepare(batch, engine)))
+    if (crew_agree(engine->diag, batch && prepare(batch, engine)) && batch &&
+        whitening_learn(&batch->whitening, &batch->rig, engine->diag, images))
         return batch;
     batch_free(batch);
     return NULL;
@@ -281,6 +285,7 @@ static void backward(const struct batch *batch, const struct sample *sample)
     system_adjoint(system, sample->flight, shard->by_power,
                    batch->rig.sums + sample->shard * system->channel_count, NULL,
                    &batch->rig.rooms[sample->shard]);
+    whitening_note(&batch->whitening, &batch->rig, sample->shard, sample->flight);
 }
 
 static bool forward_shard(void *context, size_t shard, int worker)
@@ -411,6 +416,7 @@ bool batch_run(struct batch *batch, const struct step *step, struct outcome *out
     if (has_head(batch->design))
         go_through_head(batch);
     pool_run(batch->rig.pool, batch->rig.staffing.shards, finish_shard, batch);
+    whitening_apply(&batch->whitening, &batch->rig);
     if (!crew_agree(batch->diag, collect(batch, outcome)))
         return false;
     add_ranks(batch, outcome);

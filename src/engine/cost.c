@@ -3,7 +3,7 @@
 
 #include "base/numeric.h"
 #include "ir/head.h"
-#include "optics/hop.h"
+#include "optics/shadow.h"
 
 #define SECONDS_PER_OPERATION 0.125e-9 /* on 8 lanes, as hop_cost counts them */
 #define SECONDS_PER_FLOP 1.6e-11       /* in a matrix product */
@@ -20,6 +20,13 @@ static double hop_seconds(const struct plan *plan, const struct layout *layout, 
     struct shape out = hop < plan->design->layers.count ? layout->layer : layout->window;
     return SECONDS_PER_OPERATION *
            hop_cost(in, out, hop_least_size(in, out, layout_reach(plan, 0, hop)));
+}
+
+static double slice_seconds(struct shape shape)
+{
+    struct shape padded = {shape.columns + 16, shape.rows + 16};
+    return 2 * SECONDS_PER_OPERATION * hop_cost(shape, shape, padded) +
+           2 * SECONDS_PER_POINT * (double)shape_area(shape);
 }
 
 static double points_read(const struct plan *plan, const struct layout *layout)
@@ -44,11 +51,8 @@ double cost_forward(const struct plan *plan)
     if (layers)
         seconds += hop_seconds(plan, &layout, 0) + (layers - 1) * hop_seconds(plan, &layout, 1) +
                    hop_seconds(plan, &layout, layers) + layers * pass / 2;
-    struct shape padded = {layout.layer.columns + 16, layout.layer.rows + 16};
     if (layout.thick)
-        seconds +=
-            layers * layout_slices(plan, 0) *
-            (2 * SECONDS_PER_OPERATION * hop_cost(layout.layer, layout.layer, padded) + 2 * pass);
+        seconds += layers * layout_slices(plan, 0) * slice_seconds(layout.layer);
     return plan->design->source.channel_count * seconds;
 }
 
@@ -70,15 +74,25 @@ static double plate_points(const struct plan *plan)
            plan->design->layers.count;
 }
 
+/* Casting the shadows of all plates, or the adjoint of that. */
+static double shadow_seconds(const struct plan *plan)
+{
+    struct layout layout = layout_of(plan);
+    struct shape fine = {SHADOW_SAMPLES * layout.layer.columns, SHADOW_SAMPLES * layout.layer.rows};
+    return layout.shadow_slices ? plan->design->source.channel_count * plan->design->layers.count *
+                                      (layout.shadow_slices + 1) * slice_seconds(fine)
+                                : 0;
+}
+
 double cost_step(const struct plan *plan)
 {
-    return SECONDS_PER_POINT *
-           (STEP_PASSES * plate_points(plan) + 4.0 * (double)plan->design->head.values);
+    return 2 * shadow_seconds(plan) + SECONDS_PER_POINT * (STEP_PASSES * plate_points(plan) +
+                                                           4.0 * (double)plan->design->head.values);
 }
 
 double cost_placing(const struct plan *plan)
 {
-    return SECONDS_PER_POINT * PLACING_PASSES * plate_points(plan);
+    return shadow_seconds(plan) + SECONDS_PER_POINT * PLACING_PASSES * plate_points(plan);
 }
 
 double cost_matrix_bytes(const struct plan *plan, double cells)
@@ -150,6 +164,8 @@ double cost_bytes(const struct plan *plan, struct staffing staffing)
     double plates = channels * design->layers.count;
     double system = cost_hop_bytes(plan) + plates * field * (layout.thick ? 4.7 : 1.5) +
                     24 * points_read(plan, &layout);
+    if (layout.shadow_slices)
+        system += plates * field * SHADOW_FIELDS * square(SHADOW_SAMPLES);
     double shard = field * (3 + layout.thick + (staffing.slots ? plates : 0));
     /* Building a hop takes its response and a padded copy, before the shards are in use. */
     double passing = fmax(2 * hop_bytes(layout.layer, layout.layer),

@@ -46,7 +46,8 @@ static struct plan plan_for(const struct engine *engine, const struct build *bui
                          .image = images->shape,
                          .samples = build->samples,
                          .thick = build->thick,
-                         .view = view};
+                         .view = view,
+                         .shadows = build->shadows};
 }
 
 static bool score_in(struct engine *engine, struct plan plan, const struct build *build,

@@ -24,6 +24,7 @@ struct build {
     const struct surface *surfaces; /* [stack][layer], at `samples`; or NULL */
     int samples;                    /* across a neuron; 0 is 1 */
     bool thick;
+    bool shadows; /* as in a plan; not for surfaces */
 };
 
 /* What to measure besides the figures. A zeroed struct asks for nothing more. */

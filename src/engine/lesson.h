@@ -10,6 +10,7 @@ struct lesson {
     struct plan plan; /* the trainer chooses the view */
     double samples;
     int batch;
+    int axes;         /* along which the gradient is whitened; 0 for none */
     double rate;      /* radians a step */
     double head_pace; /* multiplies the rate of a head */
     /* The share of the rates at which a linear schedule ends. Above 0 the lesson only prepares the

@@ -79,7 +79,7 @@ double trainer_cost(const struct lesson *lesson, const struct dataset *data)
     double review = lesson->units ? lesson->units * cost_scoring(plan, validation) +
                                         (pool > 0 ? cost_scoring(plan, pool) : 0)
                                   : cost_scoring(plan, validation + pool);
-    double step = lesson->batch * cost_gradient(plan) + cost_step(plan);
+    double step = (lesson->batch + lesson->axes) * cost_gradient(plan) + cost_step(plan);
     return (double)steps_of(lesson) * step +
            (lesson->samples > 0 ? lesson->reviews + 1 : 1) * review;
 }

@@ -191,6 +191,7 @@ static const struct attribute train_rows[] = {
     {"parameterization", VALUE_WORD, AT(train.parameterization), WORDS("periodic", "sigmoid"),
      .fallback = "periodic"},
     {"coarse", VALUE_SWITCH, AT(train.coarse), .fallback = "yes"},
+    {"whiten", VALUE_SWITCH, AT(train.whiten), .fallback = "yes"},
 };
 
 static const struct attribute quantize_rows[] = {

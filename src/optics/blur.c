@@ -67,6 +67,13 @@ static float *cleared(float *picture, struct shape shape)
     return memset(picture, 0, shape_area(shape) * sizeof *picture);
 }
 
+void blur_spill(float *picture, struct shape shape, float share, float *scratch)
+{
+    struct taps taps = {1, {share, 1 - 2 * share, share}};
+    add_across(&taps, picture, cleared(scratch, shape), shape, false);
+    add_down(&taps, scratch, cleared(picture, shape), shape, false);
+}
+
 void blur_picture(float *picture, struct shape shape, double sigma, bool adjoint, float *scratch)
 {
     struct taps taps = taps_at(0, sigma);

@@ -9,6 +9,10 @@
  * `scratch` is the picture's size. */
 void blur_picture(float *picture, struct shape shape, double sigma, bool adjoint, float *scratch);
 
+/* Each cell gives `share` of its value to either neighbour, along x and then along y. This is its
+ * own adjoint. */
+void blur_spill(float *picture, struct shape shape, float share, float *scratch);
+
 /* The mean over each cell of exp(gain * the blurred `value`). These two are false when memory runs
  * out. */
 bool blur_exponential(const struct kernels *kernels, const float *value, struct shape shape,

@@ -9,46 +9,65 @@ enum { CHUNK = 64 }; /* lanes that stay in the nearest cache between two kernels
 
 /* out = screen in, or its adjoint, which also adds conj(saved) in to `sum`. */
 struct product {
-    const struct kernels *kernels;
-    size_t size, part;
+    const struct chain *chain;
     const struct lanes *screen, *in, *saved;
     struct lanes *out, *sum;
     bool adjoint;
 };
 
-static bool multiply_part(void *context, size_t task, int worker)
+static bool multiply_strip(void *context, size_t strip, int worker)
 {
     const struct product *product = context;
-    size_t end = MIN(product->size, (task + 1) * product->part);
+    const struct kernels *kernels = product->chain->kernels;
+    size_t rows = product->chain->layer.rows, end = (strip + 1) * rows;
     (void)worker;
-    for (size_t i = task * product->part; i < end; i += CHUNK) {
+    for (size_t i = strip * rows; i < end; i += CHUNK) {
         size_t count = MIN((size_t)CHUNK, end - i);
         if (product->sum)
-            product->kernels->multiply_add(product->sum + i, product->saved + i, product->in + i,
-                                           count, true);
-        product->kernels->multiply(product->out + i, product->screen + i, product->in + i, count,
-                                   product->adjoint);
+            kernels->multiply_add(product->sum + i, product->saved + i, product->in + i, count,
+                                  true);
+        kernels->multiply(product->out + i, product->screen + i, product->in + i, count,
+                          product->adjoint);
     }
     return true;
 }
 
-static void multiply(const struct chain *chain, struct product product, const struct room *room)
+static void multiply(struct product product, const struct room *room)
 {
-    size_t parts = pool_threads(room->hop.pool);
-    product.kernels = chain->kernels;
-    product.size = field_size(chain->layer);
-    product.part = (product.size + parts - 1) / parts;
-    pool_run(room->hop.pool, parts, multiply_part, &product);
+    pool_run(room->hop.pool, field_strips(product.chain->layer.columns), multiply_strip, &product);
+}
+
+/* Such a plate is crossed as the sequel of a hop. */
+static bool is_only_screen(const struct plate *plate)
+{
+    return !plate->tilt.repeats && !plate->bias && !plate->relief.slices;
+}
+
+static struct product product_forward(const struct chain *chain, int layer,
+                                      const struct lanes *arrived, struct lanes *field)
+{
+    return (struct product){
+        .chain = chain, .screen = chain->plate[layer].screen, .in = arrived, .out = field};
+}
+
+static struct product product_back(const struct chain *chain, int layer, const struct lanes *saved,
+                                   const struct sums *sums, struct lanes *field)
+{
+    struct product product = product_forward(chain, layer, field, field);
+    product.saved = saved;
+    product.sum = chain->plate[layer].relief.slices ? NULL : sums->screen[layer];
+    product.adjoint = true;
+    return product;
 }
 
 /* From `arrived` to `field`, which may be the same. Only thick relief uses `slope`. */
-static void cross(const struct chain *chain, const struct plate *plate, struct lanes *arrived,
-                  struct lanes *field, struct lanes *slope, const struct room *room)
+static void cross(const struct chain *chain, int layer, struct lanes *arrived, struct lanes *field,
+                  struct lanes *slope, const struct room *room)
 {
+    const struct plate *plate = &chain->plate[layer];
     tilt_apply(&plate->tilt, arrived, false, room);
     if (plate->screen)
-        multiply(chain, (struct product){.screen = plate->screen, .in = arrived, .out = field},
-                 room);
+        multiply(product_forward(chain, layer, arrived, field), room);
     if (plate->bias)
         chain->kernels->add(field, plate->bias, field_size(chain->layer));
     relief_forward(&plate->relief, field, slope, room);
@@ -57,7 +76,7 @@ static void cross(const struct chain *chain, const struct plate *plate, struct l
 
 void chain_cross(const struct chain *chain, int layer, struct lanes *field, const struct room *room)
 {
-    cross(chain, &chain->plate[layer], field, field, NULL, room);
+    cross(chain, layer, field, field, NULL, room);
 }
 
 /* Through the first `layers` plates into `field`, leaving the last of them on the tape. */
@@ -69,9 +88,12 @@ static void advance(const struct chain *chain, const struct tape *tape, int laye
         struct lanes *slot =
             layer >= layers - tape->slots ? tape->saved[layer % tape->slots] : NULL;
         struct lanes *arrived = slot && !plate->relief.slices ? slot : field;
-        hop_apply(chain->hop[layer], layer ? field : tape->object, arrived, tape->shift[layer],
-                  false, room->hop);
-        cross(chain, plate, arrived, field, slot, room);
+        struct product product = product_forward(chain, layer, arrived, field);
+        struct hop_sequel sequel = {is_only_screen(plate) ? multiply_strip : NULL, &product};
+        hop_apply_then(chain->hop[layer], layer ? field : tape->object, arrived, tape->shift[layer],
+                       false, room->hop, sequel);
+        if (!sequel.task)
+            cross(chain, layer, arrived, field, slot, room);
     }
 }
 
@@ -96,14 +118,7 @@ static void cross_back(const struct chain *chain, int layer, const struct lanes 
     if (plate->bias)
         chain->kernels->add(sums->bias[layer], field, field_size(chain->layer));
     if (plate->screen)
-        multiply(chain,
-                 (struct product){.screen = plate->screen,
-                                  .in = field,
-                                  .saved = saved,
-                                  .out = field,
-                                  .sum = plate->relief.slices ? NULL : sum,
-                                  .adjoint = true},
-                 room);
+        multiply(product_back(chain, layer, saved, sums, field), room);
     tilt_apply(&plate->tilt, field, true, room);
 }
 
@@ -113,13 +128,18 @@ void chain_adjoint(const struct chain *chain, const struct tape *tape, const str
     int first_saved = chain->layers - tape->slots;
     for (int layer = chain->layers - 1; layer >= 0; layer--) {
         const struct lanes *from = layer == chain->layers - 1 ? tape->output : room->field;
-        hop_apply(chain->hop[layer + 1], from, room->field, tape->shift[layer + 1], true,
-                  room->hop);
         if (layer < first_saved) {
             advance(chain, tape, layer + 1, room->replay, room);
             first_saved = layer + 1 - tape->slots;
         }
-        cross_back(chain, layer, tape->saved[layer % tape->slots], sums, room);
+        const struct lanes *saved = tape->saved[layer % tape->slots];
+        struct product product = product_back(chain, layer, saved, sums, room->field);
+        struct hop_sequel sequel = {is_only_screen(&chain->plate[layer]) ? multiply_strip : NULL,
+                                    &product};
+        hop_apply_then(chain->hop[layer + 1], from, room->field, tape->shift[layer + 1], true,
+                       room->hop, sequel);
+        if (!sequel.task)
+            cross_back(chain, layer, saved, sums, room);
     }
     if (to_object)
         hop_apply(chain->hop[0], room->field, tape->object, tape->shift[0], true, room->hop);

@@ -6,6 +6,7 @@
 
 #include "base/numeric.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum { SHIFT_ROOM = 8, COST_WIDTH = 8 };
@@ -26,6 +27,7 @@ struct sweep {
     struct shape in, out;
     float *groups; /* a line of y frequencies for each group of columns */
     struct filter filter;
+    struct hop_sequel sequel;
     float *lines; /* [worker][line, scratch] */
 };
 
@@ -72,6 +74,12 @@ size_t hop_space_between(struct shape in, struct shape out, int threads)
     return space_for(padded(offsets(in, out)), MAX(in.columns, out.columns), threads);
 }
 
+size_t hop_space_filtering(struct shape shape, int margin)
+{
+    return space_for(padded((struct shape){shape.columns + margin, shape.rows + margin}),
+                     shape.columns, 1);
+}
+
 size_t hop_space_shared(const struct hop *hop, int threads)
 {
     return space_for(hop->size, MAX(hop->in.columns, hop->out.columns), threads);
@@ -104,15 +112,23 @@ static float *line_of(const struct sweep *sweep, int worker, bool scratch)
     return sweep->lines + (2 * worker + scratch) * floats_in(sweep->hop, longest(sweep->hop->size));
 }
 
-static bool transform_group(void *context, size_t group, int worker)
+/* A thread takes all the groups of a strip, since they share lines of the cache. */
+static size_t groups_before(const struct hop *hop, size_t strip, struct shape shape)
+{
+    return parts_of(MIN((int)strip * LANES, shape.columns), hop->kernels->width);
+}
+
+static bool transform_strip(void *context, size_t strip, int worker)
 {
     const struct sweep *sweep = context;
     const struct hop *hop = sweep->hop;
-    float *line = sweep->groups + group * group_step(hop);
-    hop->kernels->forward(&hop->along_y, bundle_of(hop, sweep->from, sweep->in.rows, group), line,
-                          line_of(sweep, worker, true));
-    size_t used = floats_in(hop, hop->size.rows);
-    memset(line + used, 0, (group_step(hop) - used) * sizeof *line);
+    size_t used = floats_in(hop, hop->size.rows), end = groups_before(hop, strip + 1, sweep->in);
+    for (size_t group = groups_before(hop, strip, sweep->in); group < end; group++) {
+        float *line = sweep->groups + group * group_step(hop);
+        hop->kernels->forward(&hop->along_y, bundle_of(hop, sweep->from, sweep->in.rows, group),
+                              line, line_of(sweep, worker, true));
+        memset(line + used, 0, (group_step(hop) - used) * sizeof *line);
+    }
     return true;
 }
 
@@ -149,14 +165,16 @@ static bool filter_block(void *context, size_t block, int worker)
     return true;
 }
 
-static bool restore_group(void *context, size_t group, int worker)
+static bool restore_strip(void *context, size_t strip, int worker)
 {
     const struct sweep *sweep = context;
     const struct hop *hop = sweep->hop;
-    hop->kernels->inverse(&hop->along_y, sweep->groups + group * group_step(hop),
-                          bundle_of(hop, sweep->to, sweep->out.rows, group),
-                          line_of(sweep, worker, true));
-    return true;
+    size_t end = groups_before(hop, strip + 1, sweep->out);
+    for (size_t group = groups_before(hop, strip, sweep->out); group < end; group++)
+        hop->kernels->inverse(&hop->along_y, sweep->groups + group * group_step(hop),
+                              bundle_of(hop, sweep->to, sweep->out.rows, group),
+                              line_of(sweep, worker, true));
+    return !sweep->sequel.task || sweep->sequel.task(sweep->sequel.context, strip, worker);
 }
 
 static float complex ramp_at(const struct transform *transform, int place, double shift)
@@ -171,8 +189,8 @@ static void set_point(float *point, int width, int lane, float complex value)
     point[width + lane] = cimagf(value);
 }
 
-void hop_apply(const struct hop *hop, const struct lanes *from, struct lanes *to, struct vec2 shift,
-               bool adjoint, struct hop_room room)
+void hop_apply_then(const struct hop *hop, const struct lanes *from, struct lanes *to,
+                    struct vec2 shift, bool adjoint, struct hop_room room, struct hop_sequel sequel)
 {
     int width = hop->kernels->width, blocks = parts_of(hop->size.rows, width);
     struct lanes *lane_ramp = room.space + field_strips(MAX(hop->in.columns, hop->out.columns)) *
@@ -185,6 +203,7 @@ void hop_apply(const struct hop *hop, const struct lanes *from, struct lanes *to
                           .out = adjoint ? hop->in : hop->out,
                           .groups = (float *)room.space,
                           .filter = {.lane_ramp = (float *)lane_ramp, .conjugate = adjoint},
+                          .sequel = sequel,
                           .lines = (float *)(ramps + field_strips(hop->size.columns))};
     if (shift.x != 0 || shift.y != 0) {
         float complex *ramp = (float complex *)ramps;
@@ -195,9 +214,15 @@ void hop_apply(const struct hop *hop, const struct lanes *from, struct lanes *to
                       k < hop->size.rows ? ramp_at(&hop->along_y, k, -shift.y) : 0);
         sweep.filter.ramp = ramp;
     }
-    pool_run(room.pool, parts_of(sweep.in.columns, width), transform_group, &sweep);
+    pool_run(room.pool, field_strips(sweep.in.columns), transform_strip, &sweep);
     pool_run(room.pool, blocks, filter_block, &sweep);
-    pool_run(room.pool, parts_of(sweep.out.columns, width), restore_group, &sweep);
+    pool_run(room.pool, field_strips(sweep.out.columns), restore_strip, &sweep);
+}
+
+void hop_apply(const struct hop *hop, const struct lanes *from, struct lanes *to, struct vec2 shift,
+               bool adjoint, struct hop_room room)
+{
+    hop_apply_then(hop, from, to, shift, adjoint, room, (struct hop_sequel){0});
 }
 
 void hop_free(struct hop *hop)
@@ -289,7 +314,7 @@ static bool transform_response(struct hop *hop, const float complex *response, s
         return false;
     int width = hop->kernels->width;
     wrap_response(hop, response, border, field);
-    pool_run(NULL, parts_of(size.columns, width), transform_group, &sweep);
+    pool_run(NULL, field_strips(size.columns), transform_strip, &sweep);
     for (int block = 0; block < parts_of(size.rows, width); block++) {
         turn_block(&sweep, block, sweep.lines, false);
         hop->kernels->forward(&hop->along_x, bundle_of_line(sweep.lines, width, size.columns),
@@ -358,17 +383,25 @@ struct hop *hop_from_transfer(const struct kernels *kernels, struct shape shape,
 {
     struct shape least = {shape.columns + margin, shape.rows + margin};
     struct hop *hop = hop_new(kernels, shape, shape, least);
-    if (!hop)
+    struct shape size = padded(least), quarter = {size.columns / 2 + 1, size.rows / 2 + 1};
+    float complex *gains = MEM_NEW(float complex, shape_area(quarter)), *gain = gains;
+    if (!hop || !gains) {
+        hop_free(hop);
+        mem_free(gains);
         return NULL;
-    struct shape size = hop->size;
+    }
+    for (int row = 0; row < quarter.rows; row++)
+        for (int column = 0; column < quarter.columns; column++)
+            *gain++ = transfer(context, (double)column / size.columns, (double)row / size.rows) /
+                      (double)shape_area(size);
     for (int row = 0; row < size.rows; row++) {
-        double along_y = (double)hop->along_y.frequency[row] / size.rows;
+        gain = gains + (size_t)abs(hop->along_y.frequency[row]) * quarter.columns;
         for (int column = 0; column < size.columns; column++) {
-            double along_x = (double)hop->along_x.frequency[column] / size.columns;
             size_t point = (size_t)(row / kernels->width) * size.columns + column;
             set_point(hop->gain + floats_in(hop, point), kernels->width, row % kernels->width,
-                      transfer(context, along_x, along_y) / (double)shape_area(size));
+                      gain[abs(hop->along_x.frequency[column])]);
         }
     }
+    mem_free(gains);
     return hop;
 }

@@ -32,6 +32,7 @@ void hop_free(struct hop *hop);
 
 /* The lanes of working space that a hop between such windows needs, or that this one does. */
 size_t hop_space_between(struct shape in, struct shape out, int threads);
+size_t hop_space_filtering(struct shape shape, int margin); /* on one thread */
 size_t hop_space_shared(const struct hop *hop, int threads);
 /* The least transforms for a hop between such windows; `reach` is 0 for all offsets. */
 struct shape hop_least_size(struct shape in, struct shape out, int reach);
@@ -49,5 +50,14 @@ struct hop_room {
  * `from` and `to` may be the same. */
 void hop_apply(const struct hop *hop, const struct lanes *from, struct lanes *to, struct vec2 shift,
                bool adjoint, struct hop_room room);
+
+/* Work on each strip of the output as soon as it is done, while it is still in cache. */
+struct hop_sequel {
+    pool_task *task; /* or NULL */
+    void *context;
+};
+void hop_apply_then(const struct hop *hop, const struct lanes *from, struct lanes *to,
+                    struct vec2 shift, bool adjoint, struct hop_room room,
+                    struct hop_sequel sequel);
 
 #endif

@@ -8,10 +8,37 @@
 
 /* Relief is tall when light spreads by more than this share of a neuron in crossing it. */
 #define TALL 0.25
-/* Flat squares pass light of up to this many times the grid's highest frequency. */
-#define SQUARE_BAND 1.3
+/* A square's spectrum is a sinc. Three taps follow it with 0.04 near the axis, and with 0.09 at the
+ * edge of the band. */
+#define SPILL 0.06F
+/* Four points give a cosine, for which those figures are 0.03 and 0.07. */
+#define BLOCK_SPILL 0.035F
+/* Shadows take about 250 bytes a neuron. */
+#define MOST_SHADOW_NEURONS 1e6
 
-enum { REACH_MARGIN = 3 };
+enum { REACH_MARGIN = 3, LEAST_WALK = 16, LEAST_GAP = 4, LEAST_SHADOW_LEVELS = 8 };
+
+/* Whether the higher orders of a neuron walk many neurons away from it in every gap. */
+static bool orders_leave(const struct design *design, const struct medium *medium)
+{
+    double pitch = design->layers.pitch, wavelength = INFINITY, gap = INFINITY;
+    for (int i = 0; i < design->source.channel_count; i++)
+        wavelength = fmin(wavelength, design->source.wavelength[i]);
+    for (int i = 0; i <= design->layers.count; i++)
+        gap = fmin(gap, design->layers.gap[i]);
+    gap -= medium->base + medium_relief(medium);
+    return wavelength * gap >= LEAST_WALK * square(pitch) &&
+           gap >= LEAST_GAP * fmax(pitch, wavelength);
+}
+
+/* Etch masks leave slivers, and few levels are trained along chords; shadows have neither. */
+static bool suits_shadows(const struct design *design, const struct medium *medium)
+{
+    double neurons = (double)shape_area(design->layers.pixels) * design->layers.count *
+                     design->source.channel_count;
+    return layout_is_tall(design, medium) && !medium->etch_masks &&
+           medium->levels >= LEAST_SHADOW_LEVELS && neurons <= MOST_SHADOW_NEURONS;
+}
 
 struct layout layout_of(const struct plan *plan)
 {
@@ -30,6 +57,14 @@ struct layout layout_of(const struct plan *plan)
     layout.object = object_grid(design->input.size, layout.pitch);
     layout.window = detection_window(design, layout.layer, layout.pitch, plan->view);
     layout.thick = plan->thick && medium_relief(plan->media) > 0;
+    if (design->layers.model == NEURON_PIXEL && layout.samples == 1 && !layout.thick &&
+        orders_leave(design, plan->media))
+        layout.spill = plan->blocks ? BLOCK_SPILL : SPILL;
+    if (plan->shadows && layout.spill > 0 && suits_shadows(design, plan->media))
+        layout.shadow_slices = ((relief_slices(medium_relief(plan->media),
+                                               design->source.wavelength[0], design->layers.pitch) +
+                                 1) /
+                                2);
     return layout;
 }
 
@@ -95,10 +130,9 @@ int layout_reach(const struct plan *plan, int channel, int hop)
         return 0;
     struct vec2 pitches = layout_of(plan).pitch;
     double pitch = fmin(pitches.x, pitches.y);
-    double across = design->source.wavelength[channel] / (2 * pitch);
-    double along = design->layers.model == NEURON_PIXEL ? SQUARE_BAND * across : across;
+    double sine = design->source.wavelength[channel] / (2 * pitch);
     /* The steepest rays are those of the band's corners. */
-    double tangent = along / sqrt(fmax(1 - square(along) - square(across), 1e-6));
+    double tangent = sine / sqrt(fmax(1 - 2 * square(sine), 1e-6));
     return (int)fmin(ceil(fmin(tangent, plan->steepest) * design->layers.gap[hop] / pitch), 1e6) +
            REACH_MARGIN;
 }
@@ -126,6 +160,7 @@ void layout_crossings(const struct plan *plan, int channel, const struct unit *u
                               .in = hop ? layout.layer : layout.object,
                               .out = hop < layers ? layout.layer : layout.window,
                               .shift = shifts[hop],
+                              .even_band = layout.spill > 0,
                               .reach = layout_reach(plan, channel, hop)};
         crossings[hop].passage.air = design->layers.gap[hop] + axial - behind;
         crossings[hop].passage.slab = hop < layers ? entry : 0;

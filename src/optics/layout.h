@@ -18,6 +18,8 @@ struct plan {
     /* Above 0 the plan is a draft: its hops may drop rays whose tangent is steeper than this, or
      * than the grid can steer. */
     double steepest;
+    bool blocks;  /* its flat squares stand for blocks of 2 x 2 points */
+    bool shadows; /* thin screens are the shadows of tall relief, where that suits the design */
 };
 
 struct layout {
@@ -25,6 +27,11 @@ struct layout {
     struct shape object, layer, window;
     int samples;
     bool thick;
+    /* Above 0, the shape of a flat square is put where it acts, on the light that a plate scatters:
+     * each point gives this share of its transmission to either neighbour, and the hops pass an
+     * even band. Otherwise the hops average over the squares, which dims unscattered light too. */
+    float spill;
+    int shadow_slices; /* 0 without shadows */
 };
 
 struct layout layout_of(const struct plan *plan);

@@ -10,6 +10,7 @@ libcore_la_SOURCES += src/optics/relief.c src/optics/relief.h
 libcore_la_SOURCES += src/optics/room.h
 libcore_la_SOURCES += src/optics/rotation.c src/optics/rotation.h
 libcore_la_SOURCES += src/optics/screen.c src/optics/screen.h
+libcore_la_SOURCES += src/optics/shadow.c src/optics/shadow.h
 libcore_la_SOURCES += src/optics/store.c src/optics/store.h
 libcore_la_SOURCES += src/optics/system.c src/optics/system.h
 libcore_la_SOURCES += src/optics/tilt.c src/optics/tilt.h

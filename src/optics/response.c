@@ -4,7 +4,8 @@
  *
  * and with a slab the same expression along the refracted ray. Between flat square pixels h is
  * integrated against a triangle on each axis, which is sinc^2 summed over all diffraction orders.
- * Between points it is band-limited to the grid, as the angular spectrum method has it. */
+ * Between points it is band-limited to the grid, as the angular spectrum method has it. For an even
+ * band it is sampled, and faded out where the grid ceases to resolve it. */
 #include "optics/response.h"
 
 #include "base/blas.h"
@@ -16,6 +17,8 @@
  * couples into a pixel, and is faded out. */
 #define LAST_ORDER 4.0
 #define FADE_END 1.5
+/* An even band fades over this many cycles a point, about the half at which the grid aliases. */
+#define BAND_EDGE 0.3
 
 enum { TABLE_POINTS_PER_CYCLE = 128, GAUSS_NODES = 4, SPECTRUM_ROWS = 64 };
 
@@ -107,6 +110,13 @@ struct node {
     float before, after;
 };
 
+/* h at r steps of the table. */
+static float complex radial_at(const struct radial *radial, double r)
+{
+    const float complex *pair = radial->value + (long)r;
+    return pair[0] + (float)(r - (double)(long)r) * (pair[1] - pair[0]);
+}
+
 /* Gauss-Legendre panels, each shorter than a cycle of h and than the width of its peak. With
  * `nodes` NULL it only counts them. */
 static size_t place_nodes(const struct passage *passage, struct axis axis,
@@ -158,9 +168,7 @@ static void integrate_row(const struct radial *radial, const struct node *nodes,
             double r = node->square + y_square;
             if (r > limit)
                 continue;
-            r = sqrt(r);
-            const float complex *pair = radial->value + (long)r;
-            float complex h = pair[0] + (float)(r - (double)(long)r) * (pair[1] - pair[0]);
+            float complex h = radial_at(radial, sqrt(r));
             before += node->before * h;
             after += node->after * h;
         }
@@ -188,6 +196,33 @@ static void between_pixels(const struct passage *passage, struct axis x, struct 
             response[(node->cell - 1) * stride + i] += node->before * sums[i + 1];
         for (int i = 0; node->cell < y.count && i < x.count; i++)
             response[node->cell * stride + i] += node->after * sums[i + 1];
+    }
+}
+
+/* A frequency and its alias add up to 1, so that no wave is amplified. */
+static double band_weight(double cycles)
+{
+    double past = clamp((fabs(cycles) - 0.5) / BAND_EDGE + 0.5, 0, 1);
+    return 1 - smoothstep(past);
+}
+
+static void in_even_band(const struct passage *passage, struct axis x, struct axis y,
+                         float complex *response, size_t stride, struct arena *arena)
+{
+    struct radial radial;
+    if (!tabulate(passage, x, y, &radial, arena))
+        return;
+    double z = reduced_length(passage);
+    for (int row = 0; row < y.count; row++) {
+        for (int i = 0; i < x.count; i++) {
+            struct vec2 at = {x.first + i * x.pitch, y.first + row * y.pitch};
+            double r2 = square(at.x) + square(at.y), r = sqrt(r2);
+            double per_area = 1 / (passage->wavelength * sqrt(r2 + square(z)));
+            if (r < radial.reach)
+                response[row * stride + i] = radial_at(&radial, r * radial.per_metre) *
+                                             (float)(band_weight(at.x * x.pitch * per_area) *
+                                                     band_weight(at.y * y.pitch * per_area));
+        }
     }
 }
 
@@ -283,8 +318,12 @@ float complex *response_new(const struct crossing *crossing)
     struct passage passage = crossing->passage;
     passage.air = fmax(passage.air, fmin(passage.wavelength, x.pitch) / 100);
     struct arena arena = {0};
-    (crossing->model == NEURON_PIXEL ? between_pixels : between_points)(&passage, x, y, response,
-                                                                        columns, &arena);
+    if (crossing->even_band)
+        in_even_band(&passage, x, y, response, columns, &arena);
+    else if (crossing->model == NEURON_PIXEL)
+        between_pixels(&passage, x, y, response, columns, &arena);
+    else
+        between_points(&passage, x, y, response, columns, &arena);
     for (size_t row = 0; row < (size_t)y.count; row++)
         for (size_t i = x.count; i < columns; i++)
             response[row * columns + i] = response[row * columns + columns - 1 - i];

@@ -22,6 +22,7 @@ struct crossing {
     enum neuron_model model;
     struct shape in, out;
     struct vec2 shift; /* of the output window's centre from the input's */
+    bool even_band;    /* flat squares whose shape is left to the plates; see layout.h */
     int reach;         /* for hop_within_reach; 0 for an exact hop */
 };
 

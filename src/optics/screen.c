@@ -1,6 +1,6 @@
 /* A thin plate passes
  *
- *     t = ramp rotate(sqrt(1 - leak) amplitude factor <exp(gain blur(delay))> + sqrt(leak)),
+ *     t = ramp rotate(spill(sqrt(1 - leak) amplitude factor <exp(gain blur(delay))> + sqrt(leak))),
  *
  * where <> is the mean over a point's square. Thick relief takes rotate(blur(delay)) as heights. */
 #include "optics/screen.h"
@@ -219,6 +219,14 @@ static void mount(const struct screen *screen, struct planes planes, bool adjoin
         add_ramp(screen, planes, 1);
 }
 
+static void spill(const struct screen *screen, struct planes planes, float *scratch)
+{
+    if (screen->spill == 0)
+        return;
+    blur_spill(planes.re, screen->points, screen->spill, scratch);
+    blur_spill(planes.im, screen->points, screen->spill, scratch);
+}
+
 static bool set_thin(const struct screen *screen, const struct mask *mask, struct plate *plate,
                      struct work *work)
 {
@@ -234,6 +242,7 @@ static bool set_thin(const struct screen *screen, const struct mask *mask, struc
         work->wave.re[i] = kept * work->wave.re[i] + leaked;
         work->wave.im[i] *= kept;
     }
+    spill(screen, work->wave, work->scratch);
     mount(screen, work->wave, false, work->scratch);
     field_pack(plate->screen, work->wave, screen->points);
     return true;
@@ -333,6 +342,7 @@ static bool pull_thin(const struct screen *screen, const struct mask *mask, stru
 {
     float *by_phase, *amplitude = amplitudes(screen, mask, &by_phase, work);
     mount(screen, adjoint, true, work->scratch);
+    spill(screen, adjoint, work->scratch);
     if (screen->factor.re)
         planes_multiply(adjoint, screen->factor, true, work->count);
     if (amplitude && !pull_amplitude(screen, adjoint, by_phase, slope, work))

@@ -20,7 +20,8 @@ static bool same_crossing(const struct crossing *a, const struct crossing *b)
            p->n == q->n && p->k == q->k && a->pitch.x == b->pitch.x && a->pitch.y == b->pitch.y &&
            a->model == b->model && a->in.columns == b->in.columns && a->in.rows == b->in.rows &&
            a->out.columns == b->out.columns && a->out.rows == b->out.rows &&
-           a->shift.x == b->shift.x && a->shift.y == b->shift.y && a->reach == b->reach;
+           a->shift.x == b->shift.x && a->shift.y == b->shift.y && a->reach == b->reach &&
+           a->even_band == b->even_band;
 }
 
 static struct stored_hop *find(const struct hop_store *store, const struct crossing *crossing)

@@ -28,6 +28,7 @@ static void plate_new(struct system *system, int index, int layer)
                         .neurons = design->layers.pixels,
                         .points = layout->layer,
                         .samples = layout->samples,
+                        .spill = layout->spill,
                         .pitch = design->layers.pitch / layout->samples,
                         .per_metre = TWO_PI * contrast / design->source.wavelength[stack],
                         .bias_unit = sqrt(layout->pitch.x * layout->pitch.y /
@@ -63,6 +64,10 @@ bool system_new(struct system *system, const struct plan *plan, struct hop_store
                                         .layer = system->layout.layer};
         for (int layer = 0; layer < design->layers.count; layer++)
             plate_new(system, index, layer);
+        int slices = system->layout.shadow_slices;
+        if (slices &&
+            !(channel->shadows = shadows_new(channel->screen, design->layers.count, slices)))
+            return false;
     }
     return !system->arena.failed && detect_at(system, NO_SHIFT);
 }
@@ -77,6 +82,7 @@ void system_free(struct system *system)
             relief_release(&chain->plate[layer].relief);
             tilt_release(&chain->plate[layer].tilt);
         }
+        shadows_free(system->channels[index].shadows);
     }
     arena_free(&system->arena);
     arena_free(&system->detection_arena);
@@ -163,7 +169,9 @@ bool system_place(struct system *system, const struct unit *unit)
         channel->passing =
             square(1 - reflected) * exp(-2 * TWO_PI * passage.k * base / passage.wavelength);
         object_illuminate(&channel->object, &design->source, passage.wavelength, &flaws);
-        if (!place_hops(system, index, unit))
+        if (!place_hops(system, index, unit) ||
+            (channel->shadows &&
+             !shadows_place(channel->shadows, passage, gain_of(design, channel->screen, passage))))
             return false;
     }
     struct errand errand = {.system = system, .unit = unit};
@@ -193,9 +201,11 @@ static bool set_plate(void *context, size_t task, int worker)
     struct mask mask = mask_of(errand->masks, stack, layer);
     struct surface_flaws flaws = flaws_of_surface(errand->unit, stack, layer);
     (void)worker;
-    return screen_set(&channel->screen[layer], &mask, &flaws,
-                      flaws_of_placement(errand->unit, stack, layer).rotation,
-                      &channel->chain.plate[layer]);
+    double rotation = flaws_of_placement(errand->unit, stack, layer).rotation;
+    struct plate *plate = &channel->chain.plate[layer];
+    return channel->shadows
+               ? shadows_set(channel->shadows, layer, &mask, &flaws, rotation, plate->screen)
+               : screen_set(&channel->screen[layer], &mask, &flaws, rotation, plate);
 }
 
 static bool allow_slivers(struct system *system)
@@ -234,9 +244,13 @@ bool system_pull(const struct system *system, struct masks_view masks, int stack
                             slope->bias ? slope->bias + 2 * at : NULL};
     for (int index = 0; index < system->channel_count; index++) {
         const struct channel *channel = &system->channels[index];
-        if (design_stack_of(system->plan.design, index) == stack &&
-            !screen_pull(&channel->screen[layer], &mask, &channel->chain.plate[layer],
-                         sums[index].screen[layer], sums[index].bias[layer], to))
+        if (design_stack_of(system->plan.design, index) != stack)
+            continue;
+        const struct lanes *sum = sums[index].screen[layer];
+        if (channel->shadows
+                ? !shadows_pull(channel->shadows, layer, &mask, sum, to)
+                : !screen_pull(&channel->screen[layer], &mask, &channel->chain.plate[layer], sum,
+                               sums[index].bias[layer], to))
             return false;
     }
     return true;

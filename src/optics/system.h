@@ -5,14 +5,15 @@
 
 #include "optics/layout.h"
 #include "optics/object.h"
-#include "optics/screen.h"
+#include "optics/shadow.h"
 #include "optics/store.h"
 
 struct channel {
     struct object object;
     struct chain chain;
     struct screen screen[MAX_LAYERS];
-    double passing; /* the share that each plate's base and two faces let through */
+    struct shadows *shadows; /* or NULL */
+    double passing;          /* the share that each plate's base and two faces let through */
 };
 
 struct system {

@@ -29,8 +29,10 @@ struct course learning_begin(const struct job *job, enum pass pass)
 
 static struct plan thin_plan(struct subject subject)
 {
-    return (struct plan){
-        .design = subject.design, .media = subject.media, .image = subject.data->test.shape};
+    return (struct plan){.design = subject.design,
+                         .media = subject.media,
+                         .image = subject.data->test.shape,
+                         .shadows = true};
 }
 
 static size_t test_count(struct subject subject)
@@ -42,8 +44,8 @@ static size_t test_count(struct subject subject)
 bool pass_test(const struct job *job, const struct model *model, struct figures *figures)
 {
     struct images images = images_slice(&job->data->test, 0, test_count(learning_subject(job)));
-    return engine_score(job->engine, &(struct build){.model = model}, NULL, &images,
-                        (struct score_request){.efficiency = true}, figures);
+    return engine_score(job->engine, &(struct build){.model = model, .shadows = true}, NULL,
+                        &images, (struct score_request){.efficiency = true}, figures);
 }
 
 double learning_end_cost(struct subject subject)
@@ -95,22 +97,46 @@ double learning_on_levels_cost(struct subject subject, const struct lesson *less
 }
 
 static bool merit_as(const struct job *job, const struct model *model, const struct images *images,
-                     bool thick, double *merit)
+                     bool thick, uint16_t *predictions, double *merit)
 {
-    struct build build = {
-        .model = model, .samples = thick ? pass_verify_samples(job->design) : 1, .thick = thick};
+    struct build build = {.model = model,
+                          .samples = thick ? pass_verify_samples(job->design) : 1,
+                          .thick = thick,
+                          .shadows = true};
+    struct score_request request = {.task = thick ? "compare thick" : NULL,
+                                    .predictions = predictions};
     struct figures figures;
-    if (!engine_score(job->engine, &build, NULL, images,
-                      (struct score_request){.task = thick ? "compare thick" : NULL}, &figures))
+    if (!engine_score(job->engine, &build, NULL, images, request, &figures))
         return false;
     *merit = figures_merit(&figures);
     return true;
 }
 
-/* A point of accuracy, but more than two images; or a decibel. */
-static double tolerable_gap(const struct design *design, const struct images *images)
+/* A point of accuracy, and the standard error of the comparison. */
+static double tolerable_gap(const struct images *images, const uint16_t *thin,
+                            const uint16_t *thick)
 {
-    return design->task == TASK_IMAGE ? 1 : fmax(0.01, 2.5 / (double)images->count);
+    double differing = 0;
+    for (size_t i = 0; i < images->count; i++)
+        differing += (thin[i] == images->label[i]) != (thick[i] == images->label[i]);
+    return 0.01 + sqrt(differing) / (double)images->count;
+}
+
+/* An imager may lose a decibel. */
+static bool find_gap(const struct job *job, const struct model *model, const struct images *images,
+                     bool *wide)
+{
+    bool classify = job->design->task == TASK_CLASSIFY;
+    uint16_t *by_thin = classify ? MEM_NEW(uint16_t, 2 * images->count) : NULL;
+    if (classify && !by_thin)
+        return diag_no_memory(job->diag);
+    uint16_t *by_thick = classify ? by_thin + images->count : NULL;
+    double thin = 0, thick = 0;
+    bool ok = merit_as(job, model, images, false, by_thin, &thin) &&
+              merit_as(job, model, images, true, by_thick, &thick);
+    *wide = ok && thin - thick > (classify ? tolerable_gap(images, by_thin, by_thick) : 1);
+    mem_free(by_thin);
+    return ok;
 }
 
 bool learning_on_levels(const struct job *job, const struct course *course,
@@ -125,11 +151,10 @@ bool learning_on_levels(const struct job *job, const struct course *course,
     struct lesson slices = lesson_through_slices(lesson);
     slices.validation_limit = images.count;
     if (!job->resume || job->resume->stage < slices.stage) {
-        double thin, thick;
-        if (!merit_as(job, model, &images, false, &thin) ||
-            !merit_as(job, model, &images, true, &thick))
+        bool wide = false;
+        if (!find_gap(job, model, &images, &wide))
             return false;
-        if (thin - thick <= tolerable_gap(job->design, &images))
+        if (!wide)
             return true;
         diag_note(
             job->diag,

@@ -14,11 +14,16 @@
 /* Reviews may take this share of the time of the steps. */
 #define REVIEW_SHARE 0.12
 
-#define COARSE_SHARE 0.8
+/* Drafts follow rays up to this tangent, and leave at least this share of the samples. */
+#define STEEPEST_DRAFT 4.5
+#define EXACT_SHARE 0.04
+#define EXACT_SHARE_HARDENING 0.12
+#define DRAFT_END_PACE 0.2
+#define AFTER_DRAFT_PACE 0.25
 #define FINE_PACE 0.4
 
-enum { LEAST_COARSE_PIXELS = 48, LEAST_COARSE_STEPS = 200, VALIDATION_UNITS = 4 };
-enum { BATCH = 32, USUAL_SAMPLES = 165000, LEAST_SAMPLES = 4000, MOST_REVIEWS = 60 };
+enum { LEAST_COARSE_PIXELS = 48, LEAST_DRAFT_STEPS = 200, VALIDATION_UNITS = 4 };
+enum { BATCH = 32, AXES = 8, USUAL_SAMPLES = 165000, LEAST_SAMPLES = 4000, MOST_REVIEWS = 60 };
 
 size_t lessons_affordable(const struct plan *plan, size_t available, double seconds, size_t least)
 {
@@ -39,10 +44,26 @@ static int batch_for(struct subject subject)
     return (int)MIN((size_t)batch, subject.data->train.count);
 }
 
+/* A bias is not linear in the object. */
+static int axes_for(struct subject subject)
+{
+    const struct design *design = subject.design;
+    bool suits = design->train.whiten && design->task == TASK_CLASSIFY && design->layers.count &&
+                 !design->layers.bias;
+    return suits ? MIN(batch_for(subject) / 4, AXES) : 0;
+}
+
 static struct plan plan_for(struct subject subject)
 {
-    return (struct plan){
-        .design = subject.design, .media = subject.media, .image = subject.data->train.shape};
+    return (struct plan){.design = subject.design,
+                         .media = subject.media,
+                         .image = subject.data->train.shape,
+                         .shadows = true};
+}
+
+static double sample_seconds(const struct plan *plan)
+{
+    return cost_gradient(plan) + cost_step(plan) / BATCH;
 }
 
 /* Three epochs of a large set, or twelve of a small one; enough steps; and not too long. */
@@ -80,7 +101,7 @@ static double relative_length(struct subject subject)
 static double scale_for(struct subject subject)
 {
     double given = subject.design->train.scale;
-    return given > 0 ? given : clamp(14 * pow(relative_length(subject), 0.3), 8, 24);
+    return given > 0 ? given : clamp(14 * pow(relative_length(subject), 0.3), 8, 20);
 }
 
 static double rate_for(struct subject subject)
@@ -111,6 +132,7 @@ static struct lesson usual_lesson(struct subject subject, const char *name, doub
                            .plan = plan_for(subject),
                            .samples = samples,
                            .batch = batch_for(subject),
+                           .axes = axes_for(subject),
                            .rate = pace * rate_for(subject),
                            .head_pace = pace,
                            .scale = scale_for(subject),
@@ -165,15 +187,43 @@ static struct subject coarsened(struct syllabus *syllabus, struct subject subjec
     syllabus->coarse = *subject.design;
     layers->pixels = (struct shape){layers->pixels.columns / 2, layers->pixels.rows / 2};
     layers->pitch *= 2;
+    layers->model = NEURON_PIXEL;
     subject.design = &syllabus->coarse;
+    struct plan plan = plan_for(subject);
+    if (layout_of(&plan).spill == 0) /* averaging over such wide squares would dim the light */
+        layers->model = NEURON_POINT;
     return subject;
 }
 
-/* The samples of a run that go to the coarse grid: none if the rest could not make up for it. */
-static double coarse_samples(struct subject subject, double samples)
+static struct plan draft_plan(struct subject subject)
 {
-    bool worth = samples >= LEAST_COARSE_STEPS * batch_for(subject);
-    return worth && suits_coarse(subject.design) ? COARSE_SHARE * samples : 0;
+    struct plan plan = plan_for(subject);
+    plan.steepest = STEEPEST_DRAFT;
+    plan.shadows = false;
+    return plan;
+}
+
+/* The samples of a run that go to a draft: none if the rest could not make up for it, or if it
+ * would save little. */
+static double draft_samples(struct subject subject, double samples, double least_exact)
+{
+    const struct design *design = subject.design;
+    struct plan exact = plan_for(subject), draft = draft_plan(subject);
+    if (!design->train.coarse || design->task != TASK_CLASSIFY ||
+        samples < LEAST_DRAFT_STEPS * batch_for(subject) ||
+        (!suits_coarse(design) && sample_seconds(&draft) > 0.75 * sample_seconds(&exact)))
+        return 0;
+    return samples - fmin(0.2 * samples, 125 * batch_for(subject) + least_exact * samples);
+}
+
+/* A draft only prepares the next lesson, which takes up its schedule. */
+static struct lesson *add_draft(struct syllabus *syllabus, struct subject subject, const char *name,
+                                double samples, double pace)
+{
+    struct lesson *lesson = add_lesson(syllabus, subject, name, samples, pace);
+    lesson->plan = draft_plan(subject);
+    lesson->final_pace = DRAFT_END_PACE;
+    return lesson;
 }
 
 void lessons_for_training(struct syllabus *syllabus, struct subject subject, bool fresh)
@@ -181,11 +231,10 @@ void lessons_for_training(struct syllabus *syllabus, struct subject subject, boo
     const struct design *design = subject.design;
     double samples =
         samples_for(subject, design->train.epochs, usual_samples(subject) / (fresh ? 1 : 4));
-    double coarse = fresh ? coarse_samples(subject, samples) : 0;
-    struct subject first = coarse > 0 ? coarsened(syllabus, subject) : subject;
+    double draft = fresh ? draft_samples(subject, samples, EXACT_SHARE) : 0;
+    bool coarse = draft > 0 && suits_coarse(design);
+    struct subject first = coarse ? coarsened(syllabus, subject) : subject;
     double relayed = fresh && in_two_stages(design) ? samples / 3 : 0;
-    /* Coarse points learn faster than wide flat squares, by more than the change of model costs. */
-    syllabus->coarse.layers.model = NEURON_POINT;
     syllabus->count = 0;
     if (relayed > 0) {
         syllabus->headless = *first.design;
@@ -193,13 +242,19 @@ void lessons_for_training(struct syllabus *syllabus, struct subject subject, boo
         struct lesson *lesson =
             add_lesson(syllabus, (struct subject){&syllabus->headless, subject.media, subject.data},
                        "train", relayed, 1);
+        lesson->plan.steepest = draft > 0 ? STEEPEST_DRAFT : 0;
+        lesson->plan.shadows = false;
         if (!design->detectors.count) /* a relay's doubts are not scored */
             lesson->sampling = SAMPLING_UNIFORM;
     }
-    if (coarse > 0)
-        add_lesson(syllabus, first, "train", coarse - relayed, 1)->final_pace = FINE_PACE / 2;
-    add_lesson(syllabus, subject, "train", samples - fmax(coarse, relayed),
-               coarse > 0 || !fresh ? FINE_PACE : 1);
+    if (draft > 0)
+        add_draft(syllabus, first, "train", draft - relayed, 1);
+    for (int i = 0; i < syllabus->count; i++)
+        syllabus->lessons[i].plan.blocks = coarse && design->layers.model == NEURON_POINT;
+    add_lesson(syllabus, subject, "train", samples - fmax(draft, relayed),
+               draft > 0 ? AFTER_DRAFT_PACE
+               : fresh   ? 1
+                         : FINE_PACE);
     for (int i = 0; i < syllabus->count; i++)
         plan_reviews(&syllabus->lessons[i], subject);
 }
@@ -238,14 +293,16 @@ void lessons_for_hardening(struct syllabus *syllabus, struct subject subject)
     double neurons = severity(design), pace = clamp(0.3 + 0.4 * neurons, 0.3, 0.7);
     double share = neurons < 0.9 ? 0.1 + 0.15 * neurons : fmin(0.4 + 0.3 * neurons, 2);
     double samples = samples_for(subject, design->harden_epochs, share * main_samples(subject));
-    double coarse = neurons >= 0.9 ? coarse_samples(subject, samples) : 0;
+    double coarse = neurons >= 0.9 && suits_coarse(design)
+                        ? draft_samples(subject, samples, EXACT_SHARE_HARDENING)
+                        : 0;
     syllabus->count = 0;
     if (coarse > 0) {
         struct lesson *lesson =
-            add_lesson(syllabus, coarsened(syllabus, subject), "harden", coarse, pace);
+            add_draft(syllabus, coarsened(syllabus, subject), "harden", coarse, pace);
+        lesson->plan.blocks = design->layers.model == NEURON_POINT;
         for (size_t i = 0; i < COUNT_OF(sideways); i++)
             lesson->errors.size[sideways[i]] = design->tolerances.errors.size[sideways[i]];
-        lesson->final_pace = FINE_PACE / 2;
     }
     struct lesson *last =
         add_lesson(syllabus, subject, "harden", samples - coarse, coarse > 0 ? FINE_PACE : pace);
@@ -254,7 +311,8 @@ void lessons_for_hardening(struct syllabus *syllabus, struct subject subject)
     last->units = VALIDATION_UNITS;
     for (int i = 0; i < syllabus->count; i++) {
         syllabus->lessons[i].parameterization = PARAMETERIZATION_PERIODIC;
-        if (design->train.scale == 0) /* signals that wander call for a softer softmax */
+        syllabus->lessons[i].axes = 0; /* each sample meets optics of its own */
+        if (design->train.scale == 0)  /* signals that wander call for a softer softmax */
             syllabus->lessons[i].scale = fmax(8, syllabus->lessons[i].scale / (1 + 0.3 * neurons));
         plan_reviews(&syllabus->lessons[i], subject);
     }
@@ -269,6 +327,7 @@ struct lesson lesson_through_slices(const struct lesson *last)
     lesson.batch = MIN(lesson.batch, BATCH / 4);
     lesson.samples = fmin(fmax(last->samples, 100.0 * lesson.batch),
                           SLICES_SECONDS / cost_gradient(&lesson.plan));
+    lesson.axes = 0;
     lesson.sampling = SAMPLING_UNIFORM;
     lesson.units = MIN(lesson.units, 2);
     lesson.reviews = 1;

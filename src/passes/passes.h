@@ -33,6 +33,9 @@ int pass_verify_samples(const struct design *design);
 /* Fills in results->pass[PASS_VERIFY] and results->verify. `surfaces` is [stack][layer]. */
 bool pass_verify(const struct job *job, const struct model *model, const struct surface *surfaces);
 
+/* How tolerance trials simulate a model. */
+struct build pass_trial_build(const struct design *design, const struct medium *media,
+                              const struct model *model);
 /* Fills in results->pass[PASS_TOLERANCE] and results->tolerance. `unhardened` may be NULL. */
 bool pass_tolerance(const struct job *job, const struct model *model,
                     const struct model *unhardened);

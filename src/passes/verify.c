@@ -130,8 +130,8 @@ bool pass_verify(const struct job *job, const struct model *model, const struct 
         ok = (request.predictions && request.readings && verify->mean_reading) ||
              diag_no_memory(job->diag);
     }
-    ok = ok &&
-         score(job, (struct build){model, surfaces, plan.samples, plan.thick}, &images, request);
+    ok = ok && score(job, (struct build){model, surfaces, plan.samples, plan.thick, false}, &images,
+                     request);
     if (ok && classify) {
         average_readings(design, &images, request.readings, verify->mean_reading);
         ok = find_margin(design, &images, request, &verify->margin) || diag_no_memory(job->diag);

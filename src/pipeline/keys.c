@@ -132,6 +132,8 @@ static uint64_t start_with_training(const char *purpose, const struct project *p
     mix(&key, project->data.fingerprint);
     MIX(&key, train->epochs, train->batch, train->rate, train->scale, train->schedule, train->loss,
         train->sampling, train->efficiency, train->parameterization, train->coarse);
+    if (!train->whiten) /* so that folders from before this attribute keep their keys */
+        mix_text(&key, "not whitened");
     return key;
 }
 
@@ -263,7 +265,7 @@ uint64_t key_of_scoring(const struct project *project, enum pass pass)
 /* What a checkpoint holds is private to one version of a pass. */
 uint64_t key_of_checkpoint(uint64_t pass_key)
 {
-    uint64_t key = start("checkpoint " PACKAGE_VERSION);
+    uint64_t key = start("checkpoint 2 " PACKAGE_VERSION);
     mix(&key, pass_key);
     return key;
 }

@@ -25,10 +25,7 @@ static bool count_yield(struct project *project, float *yield)
     const struct design *design = &project->design;
     const struct tolerances_spec *spec = &design->tolerances;
     struct images images = images_slice(&project->data.validation, 0, YIELD_IMAGES);
-    bool thick = design->verify_model == OPTICS_THICK && project->media[0].height;
-    struct build build = {.model = project_model(project),
-                          .samples = thick ? pass_verify_samples(design) : 1,
-                          .thick = thick};
+    struct build build = pass_trial_build(design, project->media, project_model(project));
     struct score_request request = {0};
     struct figures figures;
     if (!project_start_engine(project) ||

@@ -10,6 +10,10 @@
     "<layers count='2' pixels='22x19' pitch='0.6 mm' spacing='7 mm' " more "/>"
 #define STAND_DETECTORS "<detectors size='1.7 mm' span='8 mm'/>"
 #define STAND_PLAIN STAND_SOURCE STAND_INPUT STAND_LAYERS("") STAND_DETECTORS
+/* With gaps in which higher orders leave, even between printed plates. */
+#define STAND_FAR                                                                                  \
+    STAND_SOURCE STAND_INPUT                                                                       \
+        "<layers count='2' pixels='40x37' pitch='0.55 mm' spacing='14 mm'/>" STAND_DETECTORS
 #define STAND_PRINT "<print n='1.7' k='0.03' layer-height='0.05 mm' base='0.5 mm'/>"
 
 struct stand {

@@ -20,7 +20,17 @@
 #define WAFER "<lithography n='1.7' k='0.01' thickness='2 mm' levels='4'/>"
 #define PANEL(more) "<slm pixels='64' pitch='0.6 mm' bits='8' " more "/>"
 
-enum { THICK = 1, FINE = 2, RELAY = 4, LEVELS = 8, IMAGE = 16, REWARD = 32, BATCH = 4 };
+enum {
+    THICK = 1,
+    FINE = 2,
+    RELAY = 4,
+    LEVELS = 8,
+    IMAGE = 16,
+    REWARD = 32,
+    SHADOWS = 64,
+    DRAFT = 128
+};
+enum { BATCH = 4 };
 
 static const struct {
     const char *elements;
@@ -41,6 +51,9 @@ static const struct {
     {STAND_PLAIN STAND_PRINT "<tolerances " PLACING MAKING "detector-noise='0.01%'/>", 0},
     {STAND_PLAIN STAND_PRINT, THICK | FINE},
     {STAND_PLAIN STAND_PRINT "<tolerances " PLACING MAKING "/>", THICK | FINE},
+    {STAND_FAR STAND_PRINT, SHADOWS},
+    {STAND_FAR STAND_PRINT "<tolerances " PLACING MAKING "/>", SHADOWS},
+    {STAND_PLAIN "<tolerances lateral='0.4 mm'/>", DRAFT},
     {STAND_PLAIN WAFER "<tolerances overlay='0.1 mm' cd-bias='0.05 mm' etch-depth='3%'/>", LEVELS},
     {STAND_PLAIN PANEL(
          "zero-order='5%' incidence='10 deg'") "<tolerances tilt='1 deg' blur='0.2 mm'/>",
@@ -93,12 +106,18 @@ static void trial_new(struct trial *trial, const char *elements, int flags, doub
     *trial = (struct trial){.stand = stand,
                             .reward = flags & REWARD ? 2 : 0,
                             .lesson = {.name = "test",
-                                       .plan = {design, stand->media, stand->data.train.shape,
-                                                flags & FINE ? 2 : 1, flags & THICK, VIEW_READINGS},
+                                       .plan = {.design = design,
+                                                .media = stand->media,
+                                                .image = stand->data.train.shape,
+                                                .samples = flags & FINE ? 2 : 1,
+                                                .thick = flags & THICK,
+                                                .steepest = flags & DRAFT ? 0.3 : 0,
+                                                .shadows = flags & SHADOWS},
                                        .batch = BATCH,
                                        .scale = 5,
                                        .parameterization = design->train.parameterization,
                                        .errors = design->tolerances.errors}};
+    ck_assert(!layout_of(&trial->lesson.plan).shadow_slices == !(flags & SHADOWS));
     if (flags & RELAY)
         design->head.type = HEAD_NONE;
     if (flags & LEVELS) {

@@ -31,8 +31,9 @@ static struct figures run(struct stand *stand, enum pass pass)
 static double accuracy_of(struct stand *stand, bool thick, const struct unit *unit)
 {
     struct figures figures;
-    ck_assert(engine_score(stand->engine, &(struct build){&stand->model, NULL, 1 + thick, thick},
-                           unit, &stand->data.test, (struct score_request){0}, &figures));
+    ck_assert(engine_score(stand->engine,
+                           &(struct build){&stand->model, NULL, 1 + thick, thick, false}, unit,
+                           &stand->data.test, (struct score_request){0}, &figures));
     return figures.accuracy;
 }
 

@@ -160,16 +160,23 @@ static struct pass_result summarize(const struct study *study)
                                 .rounded = NAN};
 }
 
+struct build pass_trial_build(const struct design *design, const struct medium *media,
+                              const struct model *model)
+{
+    bool thick = design->verify_model == OPTICS_THICK && media->height;
+    return (struct build){.model = model,
+                          .samples = thick ? pass_verify_samples(design) : 1,
+                          .thick = thick,
+                          .shadows = design->verify_model == OPTICS_AUTOMATIC};
+}
+
 bool pass_tolerance(const struct job *job, const struct model *model,
                     const struct model *unhardened)
 {
-    bool thick = job->design->verify_model == OPTICS_THICK && job->media[0].height;
     struct study study = {.job = job,
                           .result = &job->results->tolerance,
-                          .build = {.model = model,
-                                    .samples = thick ? pass_verify_samples(job->design) : 0,
-                                    .thick = thick}};
-    *study.result = (struct tolerance_result){.thick = thick};
+                          .build = pass_trial_build(job->design, job->media, model)};
+    *study.result = (struct tolerance_result){.thick = study.build.thick};
     bool good = journal_open(&study.journal, job, stamp_of(job)) && analyse(&study, unhardened);
     if (good)
         job->results->pass[PASS_TOLERANCE] = summarize(&study);

@@ -1,0 +1,86 @@
+/* The quick models of a stack against finer ones, on trained masks. */
+#include "base/numeric.h"
+#include "passes/lessons.h"
+#include "tests/engine/stand.h"
+#include "tests/support/support.h"
+
+enum { FEW = 6 };
+
+#define STACK(wavelength, gap, rate)                                                               \
+    "<source wavelength='" wavelength "'/><input size='13.2 mm'/><layers count='2' pixels='72' "   \
+    "pitch='0.55 mm' spacing='" gap "'/><detectors size='4.4 mm' span='13.2 mm'/>"                 \
+    "<train epochs='3' batch='12' rate='" rate "'/>"
+
+static struct stand *trained(const char *elements)
+{
+    struct stand *stand = stand_new("", elements);
+    struct model out = {0};
+    ck_assert_msg(pass_train(&stand->job, NULL, &out), "%s", test_messages());
+    model_free(&stand->model);
+    stand->model = out;
+    return stand;
+}
+
+static double apart(struct stand *stand, struct build one, struct build other)
+{
+    return stand_distance(stand, stand_read(stand, one, NULL, FEW),
+                          stand_read(stand, other, NULL, FEW), FEW);
+}
+
+/* Finer grids average over their squares, which is another route to the same limit. */
+START_TEST(one_sample_a_neuron_is_close_to_many)
+{
+    static const char *const designs[] = {STACK("1 mm", "20 mm", "0.1"),
+                                          STACK("0.02 mm", "1000 mm", "0.1")};
+    struct stand *stand = trained(designs[_i]);
+    struct build many = {.samples = 6};
+    double squares = apart(stand, (struct build){0}, many);
+    stand->design.layers.model = NEURON_POINT;
+    ck_assert_double_lt(squares, 0.035);
+    ck_assert_double_gt(apart(stand, (struct build){0}, many), 2 * squares);
+    stand_free(stand);
+}
+END_TEST
+
+START_TEST(shadows_are_closer_to_thick_relief_than_thin_plates_are)
+{
+    struct stand *stand = trained(STACK("1 mm", "20 mm", "0.3") STAND_PRINT);
+    struct build thick = {.samples = 4, .thick = true};
+    ck_assert_double_lt(apart(stand, (struct build){.shadows = true}, thick),
+                        0.6 * apart(stand, (struct build){0}, thick));
+    stand_free(stand);
+}
+END_TEST
+
+#define WIDE(gap)                                                                                  \
+    STAND_SOURCE STAND_INPUT "<layers count='2' pixels='48' pitch='0.4 mm' spacing='" gap          \
+                             "'/>" STAND_DETECTORS
+
+/* On a coarse grid, on the design's own grid, and not at all. */
+START_TEST(drafts_come_first_and_the_exact_model_last)
+{
+    static const char *const designs[] = {
+        WIDE("12 mm") "<train epochs='10' batch='12'/>",
+        WIDE("1 mm") "<train epochs='10' batch='12'/>",
+        WIDE("12 mm") "<train epochs='10' batch='12' coarse='no'/>"};
+    struct stand *stand = trained(designs[_i]);
+    struct syllabus syllabus;
+    lessons_for_training(&syllabus, (struct subject){&stand->design, stand->media, &stand->data},
+                         true);
+    const struct plan *first = &syllabus.lessons[0].plan;
+    const struct plan *last = &syllabus.lessons[syllabus.count - 1].plan;
+    ck_assert_int_eq(syllabus.count, _i < 2 ? 2 : 1);
+    ck_assert_int_eq(first->design->layers.pixels.rows, _i ? 48 : 24);
+    ck_assert_int_eq(layout_reach(first, 0, 1) > 0, _i < 2);
+    ck_assert(last->design == &stand->design && !layout_reach(last, 0, 1));
+    ck_assert_double_gt(stand->results.pass[PASS_TRAIN].test.accuracy, 0.9);
+    stand_free(stand);
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_loop_test(tests, one_sample_a_neuron_is_close_to_many, 0, 2);
+    tcase_add_test(tests, shadows_are_closer_to_thick_relief_than_thin_plates_are);
+    tcase_add_loop_test(tests, drafts_come_first_and_the_exact_model_last, 0, 3);
+}
