@@ -291,7 +291,7 @@ void lessons_for_hardening(struct syllabus *syllabus, struct subject subject)
                                                ERROR_DETECTOR_SHIFT};
     const struct design *design = subject.design;
     double neurons = severity(design), pace = clamp(0.3 + 0.4 * neurons, 0.3, 0.7);
-    double share = neurons < 0.9 ? 0.1 + 0.15 * neurons : fmin(0.4 + 0.3 * neurons, 2);
+    double share = neurons < 0.9 ? 0.1 + 0.15 * neurons : 2;
     double samples = samples_for(subject, design->harden_epochs, share * main_samples(subject));
     double coarse = neurons >= 0.9 && suits_coarse(design)
                         ? draft_samples(subject, samples, EXACT_SHARE_HARDENING)

@@ -89,7 +89,8 @@ static void load(struct example *example, char **words, int count)
                                                .media = project->media,
                                                .image = project->data.train.shape},
                                       .batch = project->design.train.batch,
-                                      .scale = 10,
+                                      .axes = project->design.layers.bias || error_sizes_any(&project->design.tolerances.errors) ? 0 : 2,
+.scale = 10,
                                       .errors = project->design.tolerances.errors};
     start_model(example);
     example->draws = ARENA_NEW(&project->arena, struct draw, example->lesson.batch);

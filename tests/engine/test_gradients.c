@@ -1,5 +1,6 @@
 /* The gradient of a whole batch against central differences, for every kind of design. */
 #include "base/numeric.h"
+#include "engine/axes.h"
 #include "engine/batch.h"
 #include "engine/optimiser.h"
 #include "tests/engine/stand.h"
@@ -28,7 +29,7 @@ enum {
     IMAGE = 16,
     REWARD = 32,
     SHADOWS = 64,
-    DRAFT = 128
+    DRAFT = 128, ALIKE = 256, WHITENED = 512
 };
 enum { BATCH = 4 };
 
@@ -114,10 +115,14 @@ static void trial_new(struct trial *trial, const char *elements, int flags, doub
                                                 .steepest = flags & DRAFT ? 0.3 : 0,
                                                 .shadows = flags & SHADOWS},
                                        .batch = BATCH,
+.axes = flags & WHITENED ? 3 : 0,
                                        .scale = 5,
                                        .parameterization = design->train.parameterization,
                                        .errors = design->tolerances.errors}};
     ck_assert(!layout_of(&trial->lesson.plan).shadow_slices == !(flags & SHADOWS));
+    struct images *train = &stand->data.train;
+    for (size_t area = shape_area(train->shape), i = 1; flags & ALIKE && i < train->count; i++)
+        memcpy((uint8_t *)train->grey + i * area, train->grey, area);
     if (flags & RELAY)
         design->head.type = HEAD_NONE;
     if (flags & LEVELS) {
@@ -214,8 +219,51 @@ START_TEST(the_gradient_is_the_same_in_little_memory)
 }
 END_TEST
 
+/* All of such a gradient lies along the first axis, which keeps the least share. */
+START_TEST(whitening_scales_down_the_gradient_of_one_repeated_image)
+{
+    static const char *const designs[] = {
+        STAND_SOURCE "<input size='7 mm' encoding='phase'/>" STAND_LAYERS("") STAND_DETECTORS,
+        CHANNELS("masks='separate' merge='modulus'"), STAND_PLAIN "<train loss='mse'/>"};
+    struct trial plain, whitened;
+    trial_new(&plain, designs[_i], ALIKE, 0);
+    trial_new(&whitened, designs[_i], ALIKE | WHITENED, 0);
+    for (int step = 0; step < 2; step++) {
+        ck_assert_double_eq(loss_of(&whitened), loss_of(&plain));
+        const float *whole = plain.optimiser.gradient.phase;
+        double apart = 0, size = 0;
+        for (size_t i = 0; i < model_neurons(&plain.optimiser.gradient); i++) {
+            apart += square(whitened.optimiser.gradient.phase[i] - 0.02 * whole[i]);
+            size += square(0.02 * whole[i]);
+        }
+        ck_assert_double_lt(sqrt(apart / size), 1e-3);
+    }
+    trial_free(&plain);
+    trial_free(&whitened);
+}
+END_TEST
+
+/* Three cells: the first two are lit together with a phase between them, or the third alone. */
+START_TEST(principal_axes_are_those_of_the_images)
+{
+    static const uint8_t grey[] = {1, 2, 0, 1, 2, 0, 1, 2, 0, 0, 0, 1};
+    const float complex encoding[] = {0, 1, I};
+    float complex axes[3][3];
+    double power[3];
+    struct images images = {.count = 4, .shape = {3, 1}, .grey = grey};
+    ck_assert(axes_find(&images, encoding, 3, &axes[0][0], power));
+    ck_assert_double_eq_tol(power[0], 1.5, 1e-5);
+    ck_assert_double_eq_tol(power[1], 0.25, 1e-5);
+    ck_assert_double_eq(power[2], 0);
+    ck_assert_double_eq_tol(cabsf(axes_component(axes[0], (float complex[]){1, I, 0}, 3)), M_SQRT2, 1e-5);
+    ck_assert_double_eq_tol(cabsf(axes[1][2]), 1, 1e-5);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_loop_test(tests, whitening_scales_down_the_gradient_of_one_repeated_image, 0, 3);
+    tcase_add_test(tests, principal_axes_are_those_of_the_images);
     tcase_add_loop_test(tests, the_gradient_matches_differences, 0, COUNT_OF(cases));
     tcase_add_loop_test(tests, the_gradient_is_the_same_in_little_memory, 0, 3);
 }
