@@ -266,7 +266,7 @@ def part_largest(job: Job) -> None:
 
 
 def part_megapixel(job: Job) -> None:
-    job = replace(job, pixels=1024)
+    job = replace(job, pixels=1024, chosen_batch=32)
     heading(f"Megapixel layers on {job.threads} threads", "", "ms a sample", "ratio")
     ours = training_rate(job)
     row("d2nnc, 5 × 1024 × 1024", f"{1e3 / ours:.1f}", 1)

@@ -11,7 +11,7 @@
 #include <string.h>
 #include <sys/mman.h>
 
-enum { ALIGNMENT = 64, HUGE_PAGE = 1 << 21 };
+enum { ALIGNMENT = 64, LEAST_FIELD = 1 << 17, HUGE_PAGE = 1 << 21 };
 
 static atomic_long countdown = -1;
 
@@ -32,29 +32,28 @@ static bool refused(size_t count, size_t size)
     return size && count > (PTRDIFF_MAX - ALIGNMENT) / size;
 }
 
-/* Large fields are read in long strides, which small pages make slow. */
-static void ask_for_huge_pages(char *block, size_t bytes)
+static size_t rounded_up(size_t bytes, size_t unit)
 {
+    return (MAX(bytes, 1) + unit - 1) / unit * unit;
+}
+
+/* Fields are read in long strides, which small pages make slow. */
+static void *zeroed(size_t bytes, size_t alignment)
+{
+    char *block = aligned_alloc(alignment, bytes);
+    if (!block)
+        return NULL;
 #ifdef MADV_HUGEPAGE
     size_t lead = -(uintptr_t)block % HUGE_PAGE;
     if (bytes >= lead + HUGE_PAGE)
         (void)madvise(block + lead, (bytes - lead) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
-#else
-    (void)block;
-    (void)bytes;
 #endif
+    return memset(block, 0, bytes);
 }
 
 void *mem_alloc(size_t count, size_t size)
 {
-    if (refused(count, size))
-        return NULL;
-    size_t bytes = (MAX(count * size, 1) + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
-    void *block = aligned_alloc(ALIGNMENT, bytes);
-    if (!block)
-        return NULL;
-    ask_for_huge_pages(block, bytes);
-    return memset(block, 0, bytes);
+    return refused(count, size) ? NULL : zeroed(rounded_up(count * size, ALIGNMENT), ALIGNMENT);
 }
 
 void *mem_resize(void *block, size_t count, size_t size)
@@ -107,9 +106,31 @@ void *arena_adopt(struct arena *arena, void *block)
     return block;
 }
 
+/* A sanitizer would not see an overflow from one field into the next. */
+static bool shares_pages(const struct arena *arena, size_t count, size_t size)
+{
+#ifdef __SANITIZE_ADDRESS__
+    return (void)arena, (void)count, (void)size, false;
+#else
+    return arena->for_fields && size && count >= LEAST_FIELD / size &&
+           count <= HUGE_PAGE * 3 / 4 / size;
+#endif
+}
+
 void *arena_alloc(struct arena *arena, size_t count, size_t size)
 {
-    return arena_adopt(arena, mem_alloc(count, size));
+    if (!shares_pages(arena, count, size))
+        return arena_adopt(arena, mem_alloc(count, size));
+    size_t bytes = rounded_up(count * size, ALIGNMENT);
+    if (bytes > arena->spare_bytes) {
+        arena->spare =
+            arena_adopt(arena, refused(1, HUGE_PAGE) ? NULL : zeroed(HUGE_PAGE, HUGE_PAGE));
+        arena->spare_bytes = arena->spare ? HUGE_PAGE : 0;
+    }
+    if (!arena->spare)
+        return NULL;
+    arena->spare_bytes -= bytes;
+    return arena->spare + arena->spare_bytes;
 }
 
 char *arena_strdup(struct arena *arena, const char *text)

@@ -24,6 +24,10 @@ struct arena {
     void **blocks;
     size_t count, capacity;
     bool failed; /* some allocation has returned NULL */
+    /* Set this for fields that are swept again and again: they then share huge pages. */
+    bool for_fields;
+    char *spare; /* what is left of the last such page */
+    size_t spare_bytes;
 };
 
 void *arena_alloc(struct arena *arena, size_t count, size_t size);

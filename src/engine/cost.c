@@ -4,6 +4,7 @@
 #include "base/numeric.h"
 #include "ir/head.h"
 #include "optics/shadow.h"
+#include "optics/store.h"
 
 #define SECONDS_PER_OPERATION 0.125e-9 /* on 8 lanes, as hop_cost counts them */
 #define SECONDS_PER_FLOP 1.6e-11       /* in a matrix product */
@@ -167,8 +168,10 @@ double cost_bytes(const struct plan *plan, struct staffing staffing)
     if (layout.shadow_slices)
         system += plates * field * SHADOW_FIELDS * square(SHADOW_SAMPLES);
     double shard = field * (3 + layout.thick + (staffing.slots ? plates : 0));
-    /* Building a hop takes its response and a padded copy, before the shards are in use. */
-    double passing = fmax(2 * hop_bytes(layout.layer, layout.layer),
+    /* Building a hop takes its response and a padded copy, before the shards are in use. Threads
+     * build small hops side by side. */
+    int builders = (double)shape_area(layout.layer) > LARGE_HOP ? 1 : MIN(staffing.shards, 3);
+    double passing = fmax(2 * builders * hop_bytes(layout.layer, layout.layer),
                           staffing.shards * shard +
                               staffing.flights * flight_bytes(plan, &layout, staffing.slots));
     double vectors = staffing.slots ? 6 * sizeof(float) *

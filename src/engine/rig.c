@@ -69,7 +69,9 @@ static void sums_new(struct rig *rig)
 bool rig_new(struct rig *rig, struct engine *engine, const struct plan *plan,
              struct staffing staffing, const struct unit *unit)
 {
-    *rig = (struct rig){.staffing = staffing, .pool = staffing.shards > 1 ? engine->pool : NULL};
+    *rig = (struct rig){.arena.for_fields = staffing.slots > 0,
+                        .staffing = staffing,
+                        .pool = staffing.shards > 1 ? engine->pool : NULL};
     if (!system_new(&rig->system, plan, &engine->store) || !system_place(&rig->system, unit))
         return false;
     rig->rooms = ARENA_NEW(&rig->arena, struct room, staffing.shards);

@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { SHIFT_ROOM = 8, COST_WIDTH = 8 };
+enum { SHIFT_ROOM = 8, COST_WIDTH = 8, LEAST_PAGED_POINTS = 80000 };
 
 struct hop {
     struct arena arena;
@@ -94,12 +94,11 @@ double hop_cost(struct shape in, struct shape out, struct shape least)
                (transform_cost(size.columns) + 4);
 }
 
-static struct bundle bundle_of(const struct hop *hop, const struct lanes *field, int rows,
+static struct bundle bundle_of(const struct hop *hop, const struct lanes *strip, int rows,
                                size_t group)
 {
-    size_t column = group * hop->kernels->width;
-    struct lanes *strip = (struct lanes *)field + column / LANES * rows;
-    return (struct bundle){strip->re + column % LANES, strip->im + column % LANES, 2 * LANES, rows};
+    size_t lane = group * hop->kernels->width % LANES;
+    return (struct bundle){(float *)strip->re + lane, (float *)strip->im + lane, 2 * LANES, rows};
 }
 
 static size_t group_step(const struct hop *hop)
@@ -118,17 +117,30 @@ static size_t groups_before(const struct hop *hop, size_t strip, struct shape sh
     return parts_of(MIN((int)strip * LANES, shape.columns), hop->kernels->width);
 }
 
-static bool transform_strip(void *context, size_t strip, int worker)
+/* What the next group will need. */
+static struct ahead line_after(const struct hop *hop, const float *line)
 {
-    const struct sweep *sweep = context;
+    return (struct ahead){line + group_step(hop), floats_in(hop, hop->kernels->width),
+                          hop->size.rows};
+}
+
+static void transform_lanes(const struct sweep *sweep, const struct lanes *lanes, size_t strip,
+                            int worker)
+{
     const struct hop *hop = sweep->hop;
     size_t used = floats_in(hop, hop->size.rows), end = groups_before(hop, strip + 1, sweep->in);
     for (size_t group = groups_before(hop, strip, sweep->in); group < end; group++) {
         float *line = sweep->groups + group * group_step(hop);
-        hop->kernels->forward(&hop->along_y, bundle_of(hop, sweep->from, sweep->in.rows, group),
-                              line, line_of(sweep, worker, true));
+        hop->kernels->forward(&hop->along_y, bundle_of(hop, lanes, sweep->in.rows, group), line,
+                              line_of(sweep, worker, true), line_after(hop, line));
         memset(line + used, 0, (group_step(hop) - used) * sizeof *line);
     }
+}
+
+static bool transform_strip(void *context, size_t strip, int worker)
+{
+    const struct sweep *sweep = context;
+    transform_lanes(sweep, sweep->from + strip * sweep->in.rows, strip, worker);
     return true;
 }
 
@@ -156,9 +168,11 @@ static bool filter_block(void *context, size_t block, int worker)
     float *line = line_of(sweep, worker, false);
     filter.gain = hop->gain + block * floats_in(hop, hop->size.columns);
     filter.lane_ramp += floats_in(hop, block);
+    struct ahead next = {sweep->groups + floats_in(hop, (block + 1) * width), group_step(hop),
+                         MAX(sweep->in.columns, columns)};
     turn_block(sweep, block, line, false);
     hop->kernels->convolve(&hop->along_x, line, sweep->in.columns, columns, &filter,
-                           line_of(sweep, worker, true));
+                           line_of(sweep, worker, true), next);
     memset(line + floats_in(hop, columns), 0,
            floats_in(hop, parts_of(columns, width) * width - columns) * sizeof *line);
     turn_block(sweep, block, line, true);
@@ -170,10 +184,13 @@ static bool restore_strip(void *context, size_t strip, int worker)
     const struct sweep *sweep = context;
     const struct hop *hop = sweep->hop;
     size_t end = groups_before(hop, strip + 1, sweep->out);
-    for (size_t group = groups_before(hop, strip, sweep->out); group < end; group++)
-        hop->kernels->inverse(&hop->along_y, sweep->groups + group * group_step(hop),
-                              bundle_of(hop, sweep->to, sweep->out.rows, group),
-                              line_of(sweep, worker, true));
+    for (size_t group = groups_before(hop, strip, sweep->out); group < end; group++) {
+        float *line = sweep->groups + group * group_step(hop);
+        hop->kernels->inverse(
+            &hop->along_y, line,
+            bundle_of(hop, sweep->to + strip * sweep->out.rows, sweep->out.rows, group),
+            line_of(sweep, worker, true), line_after(hop, line));
+    }
     return !sweep->sequel.task || sweep->sequel.task(sweep->sequel.context, strip, worker);
 }
 
@@ -244,6 +261,7 @@ static struct hop *hop_new(const struct kernels *kernels, struct shape in, struc
     if (!hop)
         return NULL;
     *hop = (struct hop){.kernels = kernels, .in = in, .out = out, .size = padded(least)};
+    hop->arena.for_fields = shape_area(hop->size) >= LEAST_PAGED_POINTS;
     hop->gain = (float *)field_new(&hop->arena, (struct shape){hop->size.rows, hop->size.columns});
     if (hop->gain && kernels->plan(&hop->along_x, hop->size.columns, &hop->arena) &&
         kernels->plan(&hop->along_y, hop->size.rows, &hop->arena))
@@ -282,18 +300,21 @@ static struct shape faint_border(const float complex *response, struct shape cou
                           MAX(0, faint_offsets(rows, count.rows, allowed) - SHIFT_ROOM)};
 }
 
-/* Lays the response on the transform's grid, with the offset from point 0 to point 0 first. */
+/* Lays one strip of the response on the transform's grid, which starts with the offset from point 0
+ * to point 0. */
 static void wrap_response(const struct hop *hop, const float complex *response, struct shape border,
-                          struct lanes *field)
+                          int strip, struct lanes *field)
 {
     struct shape count = offsets(hop->in, hop->out), size = hop->size;
     float scale = 1.0F / (float)shape_area(size);
+    memset(field, 0, size.rows * sizeof *field);
     for (int row = border.rows; row < count.rows - border.rows; row++) {
-        int y = (row - (hop->in.rows - 1) + size.rows) % size.rows;
-        for (int column = border.columns; column < count.columns - border.columns; column++) {
-            int x = column - (hop->in.columns - 1);
-            field_set(field, field_index(size, x < 0 ? x + size.columns : x, y),
-                      scale * response[(size_t)row * count.columns + column]);
+        struct lanes *lanes = &field[(row - (hop->in.rows - 1) + size.rows) % size.rows];
+        for (int x = strip * LANES; x < MIN((strip + 1) * LANES, size.columns); x++) {
+            int column = x + hop->in.columns - 1;
+            column -= column >= count.columns - border.columns ? size.columns : 0;
+            if (column >= border.columns)
+                field_set(lanes, x % LANES, scale * response[(size_t)row * count.columns + column]);
         }
     }
 }
@@ -302,10 +323,9 @@ static bool transform_response(struct hop *hop, const float complex *response, s
                                struct arena *arena)
 {
     struct shape size = hop->size;
-    struct lanes *field = field_new(arena, size);
+    struct lanes *field = ARENA_NEW(arena, struct lanes, size.rows);
     struct sweep sweep = {
         .hop = hop,
-        .from = field,
         .in = size,
         .groups = (float *)ARENA_NEW(arena, struct lanes,
                                      field_strips(size.columns) * line_points(size.rows)),
@@ -313,13 +333,15 @@ static bool transform_response(struct hop *hop, const float complex *response, s
     if (arena->failed)
         return false;
     int width = hop->kernels->width;
-    wrap_response(hop, response, border, field);
-    pool_run(NULL, field_strips(size.columns), transform_strip, &sweep);
+    for (int strip = 0; strip < field_strips(size.columns); strip++) {
+        wrap_response(hop, response, border, strip, field);
+        transform_lanes(&sweep, field, strip, 0);
+    }
     for (int block = 0; block < parts_of(size.rows, width); block++) {
         turn_block(&sweep, block, sweep.lines, false);
         hop->kernels->forward(&hop->along_x, bundle_of_line(sweep.lines, width, size.columns),
                               hop->gain + block * floats_in(hop, size.columns),
-                              line_of(&sweep, 0, true));
+                              line_of(&sweep, 0, true), (struct ahead){0});
     }
     return true;
 }

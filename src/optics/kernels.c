@@ -69,24 +69,27 @@ static void execute(const struct transform *transform, int way, float *signals)
 }
 
 static void forward(const struct transform *transform, struct bundle signal, float *spectrum,
-                    float *scratch)
+                    float *scratch, struct ahead ahead)
 {
+    (void)ahead;
     split(signal, scratch, transform->size);
     execute(transform, FORWARD, scratch);
     join(scratch, transform->size, bundle_of_line(spectrum, LANES, transform->size));
 }
 
 static void inverse(const struct transform *transform, float *spectrum, struct bundle signal,
-                    float *scratch)
+                    float *scratch, struct ahead ahead)
 {
+    (void)ahead;
     split(bundle_of_line(spectrum, LANES, transform->size), scratch, transform->size);
     execute(transform, INVERSE, scratch);
     join(scratch, transform->size, signal);
 }
 
 static void convolve(const struct transform *transform, float *line, int in_count, int out_count,
-                     const struct filter *filter, float *scratch)
+                     const struct filter *filter, float *scratch, struct ahead ahead)
 {
+    (void)ahead;
     int size = transform->size;
     const struct lanes *gains = (const struct lanes *)filter->gain;
     split(bundle_of_line(line, LANES, in_count), scratch, size);

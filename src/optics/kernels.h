@@ -27,6 +27,14 @@ struct bundle {
     int step, count;
 };
 
+/* Points that will soon be wanted, which a transform may fetch as it works. They lie in tiles of
+ * `width`, `step` floats apart. They are never read, so they need not exist. */
+struct ahead {
+    const float *start;
+    size_t step;
+    int count;
+};
+
 /* What a spectrum is multiplied by: gain[k] * ramp[k] * lane_ramp, or its conjugate. */
 struct filter {
     const float *gain;         /* a line */
@@ -44,13 +52,13 @@ struct kernels {
     void (*release)(struct transform *transform);
     /* `scratch` is a line of the transform's size. `signal` may be the spectrum's own line. */
     void (*forward)(const struct transform *transform, struct bundle signal, float *spectrum,
-                    float *scratch);
+                    float *scratch, struct ahead ahead);
     /* Spoils the spectrum. */
     void (*inverse)(const struct transform *transform, float *spectrum, struct bundle signal,
-                    float *scratch);
+                    float *scratch, struct ahead ahead);
     /* Forward, filter and inverse, in a line of which so many points are read and kept. */
     void (*convolve)(const struct transform *transform, float *line, int in_count, int out_count,
-                     const struct filter *filter, float *scratch);
+                     const struct filter *filter, float *scratch, struct ahead ahead);
     /* Transposes `count` tiles of `width` points. Each starts so many floats after the last. */
     void (*transpose)(const float *from, size_t from_step, float *to, size_t to_step, int count);
 

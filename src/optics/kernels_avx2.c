@@ -31,7 +31,6 @@ INLINE void transpose_part(const float *from, float *to)
 static void transpose(const float *from, size_t from_step, float *to, size_t to_step, int count)
 {
     for (; count > 0; count--, from += from_step, to += to_step) {
-        fetch_next_tile(from, from_step);
         UNROLL
         for (int column = 0; column < 8; column += 4) {
             transpose_part(from + column, to + column * POINT_FLOATS);

@@ -40,7 +40,6 @@ INLINE void transpose_part(const float *from, float *to)
 static void transpose(const float *from, size_t from_step, float *to, size_t to_step, int count)
 {
     for (; count > 0; count--, from += from_step, to += to_step) {
-        fetch_next_tile(from, from_step);
         transpose_part(from, to);
         transpose_part(from + VECTOR_WIDTH, to + VECTOR_WIDTH);
     }

@@ -9,14 +9,6 @@
 
 enum { POINT_FLOATS = 2 * VECTOR_WIDTH, CACHE_LINE = 64, CACHED_BYTES = 32768, GAINS_AHEAD = 2048 };
 
-/* Tiles far apart are not fetched ahead by the processor. The next block's lies behind this one. */
-INLINE void fetch_next_tile(const float *tile, size_t step)
-{
-    enum { TILE = POINT_FLOATS * VECTOR_WIDTH };
-    for (size_t at = 0; step > TILE && at < TILE * sizeof(float); at += CACHE_LINE)
-        __builtin_prefetch((const char *)(tile + TILE) + at, 0, 2);
-}
-
 /* One butterfly of the way forward, or of the way back. `twiddle` is NULL for ones. */
 INLINE void butterfly(struct point *x, int radix, const float *twiddle, bool back)
 {
@@ -111,7 +103,23 @@ struct errand {
     int ways;
     const struct filter *filter; /* when going both ways */
     struct point *line;
+    struct ahead ahead;
 };
+
+/* Fetching is spread over the last pass, a point for each point, so that it hides behind sums. */
+INLINE void fetch(struct ahead ahead, size_t first, int count)
+{
+    if (first >= (size_t)ahead.count)
+        return;
+    UNROLL
+    for (int q = 0; q < count; q++) {
+        size_t k = first + q;
+        const float *point =
+            ahead.start + k / VECTOR_WIDTH * ahead.step + k % VECTOR_WIDTH * POINT_FLOATS;
+        for (size_t i = 0; i < sizeof(struct point); i += CACHE_LINE)
+            __builtin_prefetch((const char *)point + i, 0, 2);
+    }
+}
 
 INLINE struct point filtered(struct point x, const struct filter *filter, size_t k, bool ramped,
                              bool conjugate)
@@ -132,8 +140,10 @@ INLINE void filter_leaves(int radix, bool ramped, bool conjugate, const struct e
                           struct point *block, const struct point *end)
 {
     struct filter filter = *errand->filter;
+    struct ahead ahead = errand->ahead;
     for (size_t k = block - errand->line; block < end; block += radix, k += radix) {
         struct point x[MAX_RADIX];
+        fetch(ahead, k, radix);
         UNROLL
         for (int q = 0; q < radix; q++)
             x[q] = block[q];
@@ -148,16 +158,24 @@ INLINE void filter_leaves(int radix, bool ramped, bool conjugate, const struct e
     }
 }
 
+INLINE void plain_leaves(int radix, bool back, const struct errand *errand, struct point *block,
+                         const struct point *end)
+{
+    struct ahead ahead = errand->ahead;
+    for (size_t k = block - errand->line; block < end; block += radix, k += radix) {
+        fetch(ahead, k, radix);
+        in_place(block, radix, 1, NULL, back);
+    }
+}
+
 /* The last pass, which has no twiddles. */
 INLINE void leaves(int radix, const struct errand *errand, struct point *block,
                    const struct point *end)
 {
     if (errand->ways == GO_FORWARD)
-        for (; block < end; block += radix)
-            in_place(block, radix, 1, NULL, false);
+        plain_leaves(radix, false, errand, block, end);
     else if (errand->ways == GO_BACK)
-        for (; block < end; block += radix)
-            in_place(block, radix, 1, NULL, true);
+        plain_leaves(radix, true, errand, block, end);
     else if (errand->filter->ramp)
         filter_leaves(radix, true, errand->filter->conjugate, errand, block, end);
     else if (errand->filter->conjugate)
@@ -206,27 +224,30 @@ static __attribute__((noinline)) void run_errand(struct errand errand, struct bu
 }
 
 static inline void forward(const struct transform *transform, struct bundle signal, float *spectrum,
-                           float *scratch)
+                           float *scratch, struct ahead ahead)
 {
     (void)scratch;
-    run_errand((struct errand){transform, GO_FORWARD, NULL, (struct point *)spectrum}, signal,
-               signal);
+    run_errand((struct errand){transform, GO_FORWARD, NULL, (struct point *)spectrum, ahead},
+               signal, signal);
 }
 
 static inline void inverse(const struct transform *transform, float *spectrum, struct bundle signal,
-                           float *scratch)
+                           float *scratch, struct ahead ahead)
 {
     (void)scratch;
-    run_errand((struct errand){transform, GO_BACK, NULL, (struct point *)spectrum}, signal, signal);
+    run_errand((struct errand){transform, GO_BACK, NULL, (struct point *)spectrum, ahead}, signal,
+               signal);
 }
 
 static inline void convolve(const struct transform *transform, float *line, int in_count,
-                            int out_count, const struct filter *filter, float *scratch)
+                            int out_count, const struct filter *filter, float *scratch,
+                            struct ahead ahead)
 {
     (void)scratch;
-    run_errand((struct errand){transform, GO_FORWARD | GO_BACK, filter, (struct point *)line},
-               bundle_of_line(line, VECTOR_WIDTH, in_count),
-               bundle_of_line(line, VECTOR_WIDTH, out_count));
+    run_errand(
+        (struct errand){transform, GO_FORWARD | GO_BACK, filter, (struct point *)line, ahead},
+        bundle_of_line(line, VECTOR_WIDTH, in_count),
+        bundle_of_line(line, VECTOR_WIDTH, out_count));
 }
 
 #define FFT_KERNELS                                                                                \

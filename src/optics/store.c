@@ -3,9 +3,6 @@
 
 #include "ir/design.h"
 
-/* Hops of more points than this are built one at a time, for the memory that building takes. */
-#define LARGE_HOP 1e6
-
 struct stored_hop {
     struct crossing crossing;
     struct hop *hop;

@@ -5,6 +5,9 @@
 #include "optics/hop.h"
 #include "optics/response.h"
 
+/* Hops of more points than this are built one at a time, for the memory that building takes. */
+#define LARGE_HOP 1e6
+
 /* Zeroed, with kernels and a pool, it is empty; and again so once all its hops are given back. */
 struct hop_store {
     const struct kernels *kernels;

@@ -48,7 +48,8 @@ static bool detect_at(struct system *system, struct vec2 shift)
 bool system_new(struct system *system, const struct plan *plan, struct hop_store *store)
 {
     const struct design *design = plan->design;
-    *system = (struct system){.plan = *plan, .layout = layout_of(plan), .store = store};
+    *system = (struct system){
+        .arena.for_fields = true, .plan = *plan, .layout = layout_of(plan), .store = store};
     object_encoding(&design->input, system->encoding);
     system->channels = ARENA_NEW(&system->arena, struct channel, design->source.channel_count);
     if (!system->channels)

@@ -135,7 +135,7 @@ END_TEST
 static struct crossing in_air(double z, double pitch, enum neuron_model model, struct shape in,
                               struct shape out)
 {
-    return (struct crossing){{1, z, 0, 1, 0}, {pitch, pitch}, model, in, out, {0, 0}, 0};
+    return (struct crossing){{1, z, 0, 1, 0}, {pitch, pitch}, model, in, out, {0, 0}, false, 0};
 }
 
 static double complex rayleigh_sommerfeld(double x, double y, double z)

@@ -128,7 +128,7 @@ START_TEST(flat_relief_is_a_slab)
     }
     struct lanes *field = beam(shape, 0.5, (struct vec2){0.4, 0});
     struct lanes *expected = fields_cross(
-        &(struct crossing){slab, {0.5, 0.5}, NEURON_POINT, shape, shape, {0, 0}, 0}, field);
+        &(struct crossing){slab, {0.5, 0.5}, NEURON_POINT, shape, shape, {0, 0}, false, 0}, field);
     struct room room = fields_room(shape);
     relief_forward(&relief, field, NULL, &room);
     double complex ratio = fields_inner(expected, field, shape) / field_power(expected, shape);
