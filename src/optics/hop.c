@@ -390,8 +390,10 @@ struct hop *hop_from_response(const struct kernels *kernels, struct shape in, st
 {
     struct arena arena = {0};
     struct shape border = faint_border(response, offsets(in, out), &arena);
+    bool failed = arena.failed;
     arena_free(&arena);
-    return hop_cropped(kernels, in, out, response, least_inside(in, out, border), &border);
+    return failed ? NULL
+                  : hop_cropped(kernels, in, out, response, least_inside(in, out, border), &border);
 }
 
 struct hop *hop_within_reach(const struct kernels *kernels, struct shape in, struct shape out,

@@ -84,14 +84,17 @@ static void load(struct example *example, char **words, int count)
     need(project_load(project, words[0]) && project_start_engine(project), words[0]);
     if (strcmp(project->design.name, "relay") == 0) /* as in the first of two stages */
         project->design.head = (struct head_spec){0};
-    example->lesson = (struct lesson){.name = "ranks",
-                                      .plan = {.design = &project->design,
-                                               .media = project->media,
-                                               .image = project->data.train.shape},
-                                      .batch = project->design.train.batch,
-                                      .axes = project->design.layers.bias || error_sizes_any(&project->design.tolerances.errors) ? 0 : 2,
-.scale = 10,
-                                      .errors = project->design.tolerances.errors};
+    example->lesson = (struct lesson){
+        .name = "ranks",
+        .plan = {.design = &project->design,
+                 .media = project->media,
+                 .image = project->data.train.shape},
+        .batch = project->design.train.batch,
+        .axes = project->design.layers.bias || error_sizes_any(&project->design.tolerances.errors)
+                    ? 0
+                    : 2,
+        .scale = 10,
+        .errors = project->design.tolerances.errors};
     start_model(example);
     example->draws = ARENA_NEW(&project->arena, struct draw, example->lesson.batch);
     need(example->draws, "draws");

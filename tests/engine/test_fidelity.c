@@ -9,7 +9,7 @@ enum { FEW = 6 };
 #define STACK(wavelength, gap, rate)                                                               \
     "<source wavelength='" wavelength "'/><input size='13.2 mm'/><layers count='2' pixels='72' "   \
     "pitch='0.55 mm' spacing='" gap "'/><detectors size='4.4 mm' span='13.2 mm'/>"                 \
-    "<train epochs='3' batch='12' rate='" rate "'/>"
+    "<train epochs='3' batch='12' whiten='no' rate='" rate "'/>"
 
 static struct stand *trained(const char *elements)
 {

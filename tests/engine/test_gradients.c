@@ -29,7 +29,9 @@ enum {
     IMAGE = 16,
     REWARD = 32,
     SHADOWS = 64,
-    DRAFT = 128, ALIKE = 256, WHITENED = 512
+    DRAFT = 128,
+    ALIKE = 256,
+    WHITENED = 512
 };
 enum { BATCH = 4 };
 
@@ -115,7 +117,7 @@ static void trial_new(struct trial *trial, const char *elements, int flags, doub
                                                 .steepest = flags & DRAFT ? 0.3 : 0,
                                                 .shadows = flags & SHADOWS},
                                        .batch = BATCH,
-.axes = flags & WHITENED ? 3 : 0,
+                                       .axes = flags & WHITENED ? 3 : 0,
                                        .scale = 5,
                                        .parameterization = design->train.parameterization,
                                        .errors = design->tolerances.errors}};
@@ -255,7 +257,8 @@ START_TEST(principal_axes_are_those_of_the_images)
     ck_assert_double_eq_tol(power[0], 1.5, 1e-5);
     ck_assert_double_eq_tol(power[1], 0.25, 1e-5);
     ck_assert_double_eq(power[2], 0);
-    ck_assert_double_eq_tol(cabsf(axes_component(axes[0], (float complex[]){1, I, 0}, 3)), M_SQRT2, 1e-5);
+    ck_assert_double_eq_tol(cabsf(axes_component(axes[0], (float complex[]){1, I, 0}, 3)), M_SQRT2,
+                            1e-5);
     ck_assert_double_eq_tol(cabsf(axes[1][2]), 1, 1e-5);
 }
 END_TEST
