@@ -9,6 +9,9 @@
 #define SECONDS_PER_OPERATION 0.125e-9 /* on 8 lanes, as hop_cost counts them */
 #define SECONDS_PER_FLOP 1.6e-11       /* in a matrix product */
 #define SECONDS_PER_POINT 1e-9         /* of a pointwise pass */
+/* Hops between larger layers than this are slower by so much. */
+#define CACHED_POINTS 5e5
+#define UNCACHED 1.5
 #define STEP_PASSES 20
 #define PLACING_PASSES 300
 #define EFFICIENCY_SECONDS 10.0
@@ -20,6 +23,7 @@ static double hop_seconds(const struct plan *plan, const struct layout *layout, 
     struct shape in = hop ? layout->layer : layout->object;
     struct shape out = hop < plan->design->layers.count ? layout->layer : layout->window;
     return SECONDS_PER_OPERATION *
+           ((double)shape_area(layout->layer) > CACHED_POINTS ? UNCACHED : 1) *
            hop_cost(in, out, hop_least_size(in, out, layout_reach(plan, 0, hop)));
 }
 

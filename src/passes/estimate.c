@@ -6,7 +6,7 @@
 #include "passes/learning.h"
 
 /* The program and its libraries, with a thread's share of CBLAS. */
-#define PROGRAM_BYTES 1.1e7
+#define PROGRAM_BYTES 1.3e7
 #define EMIT_SECONDS_PER_NEURON 1e-6
 
 static double training_seconds(struct subject subject, bool hardening)
@@ -72,8 +72,15 @@ static double peak_bytes(struct subject subject, int threads, double limit)
     double model = sizeof(float) * (neurons + (double)design->head.values);
     struct staffing staffing = cost_staffing(&lesson.plan, threads, lesson.batch, true,
                                              design->head.type != HEAD_NONE, limit);
+    /* Whitening keeps an output field for each axis, which may be the whole plane. */
+    struct plan whole = lesson.plan;
+    whole.view =
+        design->train.efficiency > 0 || design->train.loss == LOSS_MSE ? VIEW_TOTAL : VIEW_READINGS;
+    double whitening = (double)(field_size(layout_of(&whole).window) * sizeof(struct lanes)) *
+                       design->source.channel_count * lesson.axes * staffing.shards;
     /* A review shares its hops with training. */
-    double training = cost_bytes(&lesson.plan, staffing) + head.training_bytes * lesson.batch +
+    double training = cost_bytes(&lesson.plan, staffing) + whitening +
+                      head.training_bytes * lesson.batch +
                       scoring_bytes(&lesson.plan, threads, (double)data->validation.count, limit) -
                       cost_hop_bytes(&lesson.plan);
     double surfaces = neurons * square(verify.samples) * (subject.media->height ? 4 : 8);
