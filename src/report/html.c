@@ -115,7 +115,10 @@ static const char *relief_limit(const struct report *report)
         return "The masks are ideal: they have no thickness, no levels and no material.";
     if (results->pass[PASS_VERIFY].done && results->verify.thick)
         return "The thick model steps forward through slices of the relief. It is itself "
-               "approximate, and least sure where tall cliffs stand close together.";
+               "approximate, and least sure where tall cliffs stand close together. Where the "
+               "plates "
+               "allow it, training and thin tolerance trials use the field that those slices leave "
+               "behind a plane wave.";
     return "The thin model takes relief as a delay and a loss at one plane. It cannot see light "
            "that crosses the side of a tall step; <code>&lt;verify model=\"thick\"/&gt;</code> "
            "can.";
