@@ -74,8 +74,7 @@ static double peak_bytes(struct subject subject, int threads, double limit)
                                              design->head.type != HEAD_NONE, limit);
     /* Whitening keeps an output field for each axis, which may be the whole plane. */
     struct plan whole = lesson.plan;
-    whole.view =
-        design->train.efficiency > 0 || design->train.loss == LOSS_MSE ? VIEW_TOTAL : VIEW_READINGS;
+    whole.view = design->train.loss == LOSS_MSE ? VIEW_TOTAL : VIEW_READINGS;
     double whitening = (double)(field_size(layout_of(&whole).window) * sizeof(struct lanes)) *
                        design->source.channel_count * lesson.axes * staffing.shards;
     /* A review shares its hops with training. */
