@@ -11,5 +11,5 @@
   <input encoding="intensity" size="20 mm"/>
   <layers count="5" pixels="56" pitch="0.35715 mm" spacing="30 mm" model="point"/>
   <detectors size="0.7143 mm" span="18 mm"/>
-  <train epochs="10"/>
+  <train epochs="3" coarse="no" whiten="no"/>
 </design>

@@ -7,5 +7,5 @@
   <layers count="5" pixels="200" pitch="0.53 lambda" spacing="40 lambda" model="point"/>
   <sensor pixels="10" size="53.3 lambda"/>
   <head type="fc"/>
-  <train epochs="15"/>
+  <train epochs="10" batch="128" rate="0.07"/>
 </design>

@@ -7,6 +7,8 @@
 
 /* The program and its libraries, with a thread's share of CBLAS. */
 #define PROGRAM_BYTES 1.3e7
+/* What the allocator and huge pages add to working space, when memory is not short. */
+#define SLACK 1.22
 #define EMIT_SECONDS_PER_NEURON 1e-6
 
 static double training_seconds(struct subject subject, bool hardening)
@@ -72,10 +74,8 @@ static double peak_bytes(struct subject subject, int threads, double limit)
     double model = sizeof(float) * (neurons + (double)design->head.values);
     struct staffing staffing = cost_staffing(&lesson.plan, threads, lesson.batch, true,
                                              design->head.type != HEAD_NONE, limit);
-    /* Whitening keeps an output field for each axis, which may be the whole plane. */
-    struct plan whole = lesson.plan;
-    whole.view = design->train.loss == LOSS_MSE ? VIEW_TOTAL : VIEW_READINGS;
-    double whitening = (double)(field_size(layout_of(&whole).window) * sizeof(struct lanes)) *
+    /* Whitening keeps an output field for each axis. */
+    double whitening = (double)(field_size(layout_of(&lesson.plan).window) * sizeof(struct lanes)) *
                        design->source.channel_count * lesson.axes * staffing.shards;
     /* A review shares its hops with training. */
     double training = cost_bytes(&lesson.plan, staffing) + whitening +
@@ -86,7 +86,7 @@ static double peak_bytes(struct subject subject, int threads, double limit)
     double verifying =
         surfaces + scoring_bytes(&verify, threads, (double)lessons_verify_count(subject), limit);
     return PROGRAM_BYTES + set_bytes(&data->train) + set_bytes(&data->validation) +
-           set_bytes(&data->test) + 3 * model + fmax(training, verifying);
+           set_bytes(&data->test) + 3 * model + (limit > 0 ? SLACK : 1) * fmax(training, verifying);
 }
 
 struct estimate passes_estimate(const struct design *design, const struct medium *media,

@@ -44,13 +44,14 @@ static int batch_for(struct subject subject)
     return (int)MIN((size_t)batch, subject.data->train.count);
 }
 
-/* A bias is not linear in the object. Efficiency is won along the very axes that are scaled down.
- */
+/* A bias is not linear in the object. Efficiency, which the squared error seeks too, is won along
+ * the very axes that are scaled down. */
 static int axes_for(struct subject subject)
 {
     const struct design *design = subject.design;
     bool suits = design->train.whiten && design->task == TASK_CLASSIFY && design->layers.count &&
-                 !design->layers.bias && design->train.efficiency <= 0;
+                 !design->layers.bias && design->train.efficiency <= 0 &&
+                 design->train.loss == LOSS_SCE;
     return suits ? MIN(batch_for(subject) / 4, AXES) : 0;
 }
 

@@ -78,8 +78,24 @@ START_TEST(drafts_come_first_and_the_exact_model_last)
 }
 END_TEST
 
+START_TEST(only_plain_classifiers_are_whitened)
+{
+    static const char *const designs[] = {
+        STAND_PLAIN, STAND_PLAIN "<train whiten='no'/>", STAND_PLAIN "<train loss='mse'/>",
+        STAND_PLAIN "<train efficiency='5%'/>",
+        STAND_SOURCE STAND_INPUT STAND_LAYERS("bias='yes'") STAND_DETECTORS};
+    struct stand *stand = stand_new("", designs[_i]);
+    struct syllabus syllabus;
+    lessons_for_training(&syllabus, (struct subject){&stand->design, stand->media, &stand->data},
+                         true);
+    ck_assert_int_eq(syllabus.lessons[0].axes, _i ? 0 : 8);
+    stand_free(stand);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_loop_test(tests, only_plain_classifiers_are_whitened, 0, 5);
     tcase_add_loop_test(tests, one_sample_a_neuron_is_close_to_many, 0, 2);
     tcase_add_test(tests, shadows_are_closer_to_thick_relief_than_thin_plates_are);
     tcase_add_loop_test(tests, drafts_come_first_and_the_exact_model_last, 0, 3);
