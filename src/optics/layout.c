@@ -18,15 +18,27 @@
 
 enum { REACH_MARGIN = 3, LEAST_WALK = 16, LEAST_GAP = 4, LEAST_SHADOW_LEVELS = 8 };
 
+double layout_least_wavelength(const struct design *design)
+{
+    double wavelength = INFINITY;
+    for (int i = 0; i < design->source.channel_count; i++)
+        wavelength = fmin(wavelength, design->source.wavelength[i]);
+    return wavelength;
+}
+
+double layout_least_gap(const struct design *design)
+{
+    double gap = INFINITY;
+    for (int i = 0; i <= design->layers.count; i++)
+        gap = fmin(gap, design->layers.gap[i]);
+    return gap;
+}
+
 /* Whether the higher orders of a neuron walk many neurons away from it in every gap. */
 static bool orders_leave(const struct design *design, const struct medium *medium)
 {
-    double pitch = design->layers.pitch, wavelength = INFINITY, gap = INFINITY;
-    for (int i = 0; i < design->source.channel_count; i++)
-        wavelength = fmin(wavelength, design->source.wavelength[i]);
-    for (int i = 0; i <= design->layers.count; i++)
-        gap = fmin(gap, design->layers.gap[i]);
-    gap -= medium->base + medium_relief(medium);
+    double pitch = design->layers.pitch, wavelength = layout_least_wavelength(design);
+    double gap = layout_least_gap(design) - (medium->base + medium_relief(medium));
     return wavelength * gap >= LEAST_WALK * square(pitch) &&
            gap >= LEAST_GAP * fmax(pitch, wavelength);
 }

@@ -35,6 +35,8 @@ struct layout {
 };
 
 struct layout layout_of(const struct plan *plan);
+double layout_least_wavelength(const struct design *design);
+double layout_least_gap(const struct design *design);
 /* Whether relief is so tall against the pitch that light moves sideways within it. */
 bool layout_is_tall(const struct design *design, const struct medium *medium);
 /* The slices of a plate; 0 when it is thin. */

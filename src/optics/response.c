@@ -199,11 +199,9 @@ static void between_pixels(const struct passage *passage, struct axis x, struct 
     }
 }
 
-/* A frequency and its alias add up to 1, so that no wave is amplified. */
-static double band_weight(double cycles)
+double response_band(double cycles, double edge)
 {
-    double past = clamp((fabs(cycles) - 0.5) / BAND_EDGE + 0.5, 0, 1);
-    return 1 - smoothstep(past);
+    return 1 - smoothstep(clamp((fabs(cycles) - 0.5) / edge + 0.5, 0, 1));
 }
 
 static void in_even_band(const struct passage *passage, struct axis x, struct axis y,
@@ -219,9 +217,10 @@ static void in_even_band(const struct passage *passage, struct axis x, struct ax
             double r2 = square(at.x) + square(at.y), r = sqrt(r2);
             double per_area = 1 / (passage->wavelength * sqrt(r2 + square(z)));
             if (r < radial.reach)
-                response[row * stride + i] = radial_at(&radial, r * radial.per_metre) *
-                                             (float)(band_weight(at.x * x.pitch * per_area) *
-                                                     band_weight(at.y * y.pitch * per_area));
+                response[row * stride + i] =
+                    radial_at(&radial, r * radial.per_metre) *
+                    (float)(response_band(at.x * x.pitch * per_area, BAND_EDGE) *
+                            response_band(at.y * y.pitch * per_area, BAND_EDGE));
         }
     }
 }

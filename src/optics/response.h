@@ -16,6 +16,10 @@ struct passage {
  * Evanescent waves decay. */
 double complex passage_transfer(const struct passage *passage, double frequency);
 
+/* Fades from 1 to 0 over `edge` cycles a point, about the half at which a grid aliases. A frequency
+ * and its alias add up to 1, so that no wave is amplified. */
+double response_band(double cycles, double edge);
+
 struct crossing {
     struct passage passage;
     struct vec2 pitch;

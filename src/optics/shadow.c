@@ -71,8 +71,8 @@ void shadows_free(struct shadows *shadows)
 /* Along one axis: a sample is a small square, and the mean of two samples is undone. */
 static double band_gain(double cycles)
 {
-    double past = clamp((SHADOW_SAMPLES * fabs(cycles) - 0.5) / BAND_EDGE + 0.5, 0, 1);
-    return past < 1 ? (1 - smoothstep(past)) * sinc(M_PI * cycles) / cos(M_PI * cycles) : 0;
+    double weight = response_band(SHADOW_SAMPLES * cycles, BAND_EDGE);
+    return weight > 0 ? weight * sinc(M_PI * cycles) / cos(M_PI * cycles) : 0;
 }
 
 static double complex back_transfer(const void *context, double along_x, double along_y)

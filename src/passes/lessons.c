@@ -165,21 +165,18 @@ static bool suits_coarse(const struct design *design)
 {
     const struct layers_spec *layers = &design->layers;
     struct shape pixels = layers->pixels;
-    double gap = INFINITY, wavelength = INFINITY, finest = INFINITY;
+    double finest = INFINITY;
     if (!design->train.coarse || design->task != TASK_CLASSIFY || layers->bias || !layers->count ||
         pixels.columns % 2 || pixels.rows % 2 ||
         MIN(pixels.columns, pixels.rows) < LEAST_COARSE_PIXELS)
         return false;
-    for (int i = 0; i <= layers->count; i++)
-        gap = fmin(gap, layers->gap[i]);
-    for (int i = 0; i < design->source.channel_count; i++)
-        wavelength = fmin(wavelength, design->source.wavelength[i]);
     for (int i = 0; i < design->detectors.count; i++)
         finest =
             fmin(finest, fmin(design->detectors.list[i].size.x, design->detectors.list[i].size.y));
     if (shape_area(design->sensor.pixels))
         finest = design->sensor.size.x / design->sensor.pixels.columns;
-    double reach = wavelength * gap / square(2 * layers->pitch);
+    double reach =
+        layout_least_wavelength(design) * layout_least_gap(design) / square(2 * layers->pitch);
     return finest >= 3.9 * layers->pitch && reach >= 0.12 * MAX(pixels.columns, pixels.rows);
 }
 
