@@ -4,6 +4,7 @@
 #include "engine/batch.h"
 
 #include "base/numeric.h"
+#include "engine/augment.h"
 #include "engine/crew.h"
 #include "engine/loss.h"
 #include "engine/picture.h"
@@ -23,6 +24,7 @@ enum { STEPS_PER_PLACING = 8 };
 
 struct shard {
     float *by_power, *target;
+    uint8_t *variant;
     double by_weight[MAX_CHANNELS];
     struct outcome sum;
 };
@@ -130,6 +132,7 @@ static bool prepare(struct batch *batch, struct engine *engine)
         batch->shards[i].by_power =
             ARENA_NEW(arena, float, readings * batch->rig.system.channel_count);
         batch->shards[i].target = ARENA_NEW(arena, float, design_readings(batch->design));
+        batch->shards[i].variant = ARENA_NEW(arena, uint8_t, shape_area(batch->images->shape));
     }
     return !arena->failed;
 }
@@ -208,11 +211,22 @@ static struct sample sample_at(const struct batch *batch, int index)
                            .by_reading = batch->by_reading + row};
 }
 
+static const uint8_t *grey_of(const struct batch *batch, const struct sample *sample)
+{
+    struct shape shape = batch->images->shape;
+    const uint8_t *grey = batch->images->grey + sample->image * shape_area(shape);
+    uint8_t *variant = batch->shards[sample->shard].variant;
+    if (!design_augments(batch->design))
+        return grey;
+    augment_image(batch->design, batch->step->draws[sample->index].variant, shape, grey, variant);
+    return variant;
+}
+
 static void forward(const struct batch *batch, const struct sample *sample)
 {
     const struct system *system = &batch->rig.system;
     const float *weight = batch->step->masks.model->weight;
-    const uint8_t *grey = batch->images->grey + sample->image * shape_area(batch->images->shape);
+    const uint8_t *grey = grey_of(batch, sample);
     struct unit unit =
         unit_of(batch, batch->offsets, 1,
                 batch->step->number * batch->lesson->batch + batch->first + sample->index);
@@ -390,7 +404,8 @@ static bool collect(struct batch *batch, struct outcome *outcome)
         outcome->total += shard->sum.total;
         for (int channel = 0; channel < step->gradient->channels; channel++)
             step->gradient->weight[channel] += (float)shard->by_weight[channel];
-        *shard = (struct shard){.by_power = shard->by_power, .target = shard->target};
+        *shard = (struct shard){
+            .by_power = shard->by_power, .target = shard->target, .variant = shard->variant};
     }
     return rig_pull(&batch->rig, step->masks, step->gradient) &&
            (!batch->relay ||

@@ -9,6 +9,7 @@
 struct draw {
     size_t image;
     float weight;
+    uint64_t variant; /* its number, if the design augments */
 };
 
 struct step {

@@ -1,3 +1,4 @@
+libcore_la_SOURCES += src/engine/augment.c src/engine/augment.h
 libcore_la_SOURCES += src/engine/axes.c src/engine/axes.h
 libcore_la_SOURCES += src/engine/batch.c src/engine/batch.h
 libcore_la_SOURCES += src/engine/core.h
@@ -19,11 +20,12 @@ libcore_la_SOURCES += src/engine/trainer.c src/engine/trainer.h
 libcore_la_SOURCES += src/engine/whitening.c src/engine/whitening.h
 
 check_PROGRAMS += tests/engine/test_gradients tests/engine/test_scoring tests/engine/test_passes
-check_PROGRAMS += tests/engine/test_fidelity
+check_PROGRAMS += tests/engine/test_fidelity tests/engine/test_augment
 ENGINE_STAND = tests/engine/stand.c tests/engine/stand.h
 tests_engine_test_gradients_SOURCES = tests/engine/test_gradients.c $(ENGINE_STAND)
 tests_engine_test_scoring_SOURCES = tests/engine/test_scoring.c $(ENGINE_STAND)
 tests_engine_test_fidelity_SOURCES = tests/engine/test_fidelity.c $(ENGINE_STAND)
+tests_engine_test_augment_SOURCES = tests/engine/test_augment.c $(ENGINE_STAND)
 tests_engine_test_passes_SOURCES = tests/engine/test_passes.c $(ENGINE_STAND)
 
 check_SCRIPTS += tests/engine/ranks_tool$(EXEEXT)

@@ -2,6 +2,7 @@
 #include "engine/sampler.h"
 
 #include "base/numeric.h"
+#include "engine/augment.h"
 
 #include <string.h>
 
@@ -9,11 +10,11 @@
 #define POWER 0.7
 #define FLOOR 0.3
 
-bool sampler_new(struct sampler *sampler, const struct images *images, struct random random,
-                 size_t period, size_t pool)
+bool sampler_new(struct sampler *sampler, const struct design *design, const struct images *images,
+                 struct random random, size_t period, size_t pool)
 {
-    *sampler =
-        (struct sampler){.images = images, .random = random, .period = period, .pool = *images};
+    *sampler = (struct sampler){
+        .design = design, .images = images, .random = random, .period = period, .pool = *images};
     struct arena *arena = &sampler->arena;
     sampler->draws = ARENA_NEW(arena, struct draw, period);
     sampler->order = ARENA_NEW(arena, size_t, images->count);
@@ -45,13 +46,23 @@ static size_t image_at(struct sampler *sampler, uint64_t place)
     return sampler->order[place % count];
 }
 
+static uint64_t variant_at(const struct sampler *sampler, uint64_t place)
+{
+    return sampler->random.key + place;
+}
+
 void sampler_gather(struct sampler *sampler, uint64_t period)
 {
     const struct images *images = sampler->images;
     size_t cells = shape_area(images->shape), target_cells = shape_area(images->target_shape);
     for (size_t i = 0; i < sampler->pool.count; i++) {
-        size_t image = sampler->member[i] = image_at(sampler, period * sampler->pool.count + i);
-        memcpy(sampler->grey + i * cells, images->grey + image * cells, cells);
+        uint64_t place = period * sampler->pool.count + i;
+        size_t image = sampler->member[i] = image_at(sampler, place);
+        if (design_augments(sampler->design))
+            augment_image(sampler->design, variant_at(sampler, place), images->shape,
+                          images->grey + image * cells, sampler->grey + i * cells);
+        else
+            memcpy(sampler->grey + i * cells, images->grey + image * cells, cells);
         sampler->label[i] = images->label[image];
         if (images->target)
             memcpy(sampler->target + i * target_cells, images->target + image * target_cells,
@@ -65,7 +76,7 @@ static double interest(float doubt)
 }
 
 /* Evenly spaced draws along the summed shares, which vary less than independent ones. */
-static void draw_by_importance(struct sampler *sampler, struct random *random)
+static void draw_by_importance(struct sampler *sampler, uint64_t period, struct random *random)
 {
     size_t pool = sampler->pool.count, drawn = 0;
     double mean = 0, reached = random_uniform(random);
@@ -77,7 +88,8 @@ static void draw_by_importance(struct sampler *sampler, struct random *random)
         while (drawn < sampler->period && ((double)drawn + 1 <= reached || i == pool - 1)) {
             size_t other = random_below(random, drawn + 1);
             sampler->draws[drawn++] = sampler->draws[other];
-            sampler->draws[other] = (struct draw){sampler->member[i], (float)(1 / share)};
+            sampler->draws[other] = (struct draw){sampler->member[i], (float)(1 / share),
+                                                  variant_at(sampler, period * pool + i)};
         }
     }
 }
@@ -86,8 +98,9 @@ void sampler_draw(struct sampler *sampler, uint64_t period)
 {
     struct random random = random_branch(sampler->random, 2 * period + 1);
     if (sampler->pool.count)
-        draw_by_importance(sampler, &random);
-    else
-        for (size_t i = 0; i < sampler->period; i++)
-            sampler->draws[i] = (struct draw){image_at(sampler, period * sampler->period + i), 1};
+        draw_by_importance(sampler, period, &random);
+    for (size_t i = 0; !sampler->pool.count && i < sampler->period; i++) {
+        uint64_t place = period * sampler->period + i;
+        sampler->draws[i] = (struct draw){image_at(sampler, place), 1, variant_at(sampler, place)};
+    }
 }

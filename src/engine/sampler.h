@@ -1,6 +1,7 @@
 /* Which images are trained on. Training goes in periods. Uniform sampling walks through one
  * shuffle of the set after another. Importance sampling takes the next stretch of that walk as its
- * pool, draws the doubtful images more often, and weights each by the inverse. */
+ * pool, draws the doubtful images more often, and weights each by the inverse. With
+ * augmentation each place in the walk has its own variant, and it is that which the pool holds. */
 #ifndef ENGINE_SAMPLER_H
 #define ENGINE_SAMPLER_H
 
@@ -8,6 +9,7 @@
 
 struct sampler {
     struct arena arena;
+    const struct design *design;
     const struct images *images;
     struct random random;
     size_t period;      /* samples */
@@ -24,8 +26,8 @@ struct sampler {
 };
 
 /* False when memory runs out. Free its arena even then. */
-bool sampler_new(struct sampler *sampler, const struct images *images, struct random random,
-                 size_t period, size_t pool);
+bool sampler_new(struct sampler *sampler, const struct design *design, const struct images *images,
+                 struct random random, size_t period, size_t pool);
 /* Fills the pool for a period. */
 void sampler_gather(struct sampler *sampler, uint64_t period);
 /* Fills `draws`, from the doubts if there is a pool. */

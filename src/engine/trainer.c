@@ -177,8 +177,8 @@ static bool prepare(struct trainer *trainer, const struct model *start)
            optimiser_new(&trainer->optimiser, lesson, start, batch_head(trainer->batch),
                          engine->pool) &&
            model_new(&trainer->best, model_shape_of(start)) &&
-           sampler_new(&trainer->sampler, train, random, trainer->period * lesson->batch,
-                       pool_of(lesson, train)) &&
+           sampler_new(&trainer->sampler, trainer->design, train, random,
+                       trainer->period * lesson->batch, pool_of(lesson, train)) &&
            (!batch_relay(trainer->batch) || add_relay(trainer, batch_relay(trainer->batch)));
 }
 

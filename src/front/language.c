@@ -20,6 +20,7 @@
 #define FREQUENCY RANGE(SPEED_OF_LIGHT, SPEED_OF_LIGHT / 1e-9)
 #define PICTURES RANGE(1, 1e9)
 #define EPOCHS RANGE(0, 1e6), .flags = AUTOMATIC
+#define UP_TO(high) RANGE(0, high), .flags = QUIET | PLUS_MINUS
 #define PANEL_SIDE 65536
 
 static bool has_channels(const struct design *design)
@@ -57,6 +58,11 @@ static bool has_layers(const struct design *design)
     return design->layers.count > 0;
 }
 
+static bool classifies(const struct design *design)
+{
+    return design->task == TASK_CLASSIFY;
+}
+
 static bool is_typical(const struct design *design)
 {
     return design->tolerances.typical;
@@ -69,6 +75,7 @@ static const struct condition errors = {has_errors, "without errors in <toleranc
 static const struct condition softmax = {has_softmax, "without loss=\"sce\""};
 static const struct condition optical = {is_optical, "with a head, which trains on cross-entropy"};
 static const struct condition layers = {has_layers, "with no layers"};
+static const struct condition classifier = {classifies, "on an imager"};
 static const struct condition typical = {is_typical, "without typical=\"yes\""};
 
 static const struct attribute design_rows[] = {
@@ -194,6 +201,12 @@ static const struct attribute train_rows[] = {
     {"whiten", VALUE_SWITCH, AT(train.whiten), .fallback = "yes"},
 };
 
+static const struct attribute augment_rows[] = {
+    {"shift", VALUE_SHARE, AT(augment.shift), UP_TO(0.5), .needs = &classifier},
+    {"stretch", VALUE_SHARE, AT(augment.stretch), UP_TO(0.5), .needs = &classifier},
+    {"rotation", VALUE_ANGLE, AT(augment.rotation), UP_TO(M_PI), .needs = &classifier},
+};
+
 static const struct attribute quantize_rows[] = {
     {"epochs", VALUE_NUMBER, AT(quantize_epochs), EPOCHS, .needs = &process},
 };
@@ -207,7 +220,6 @@ static const struct attribute verify_rows[] = {
     {"model", VALUE_WORD, AT(verify_model), WORDS("", "thin", "thick")},
 };
 
-#define UP_TO(high) RANGE(0, high), .flags = QUIET | PLUS_MINUS
 #define ERROR(kind) AT(tolerances.errors.size[ERROR_##kind])
 
 static const struct attribute tolerances_rows[] = {
@@ -336,6 +348,7 @@ const struct element language[] = {
     {"normalize", "head", .listing = &step_list, .step = STEP_NORMALIZE},
     {"resize", "head", ROWS(resize_rows), .listing = &step_list, .step = STEP_RESIZE},
     {"train", "design", ROWS(train_rows)},
+    {"augment", "design", ROWS(augment_rows)},
     {"quantize", "design", ROWS(quantize_rows)},
     {"harden", "design", ROWS(harden_rows)},
     {"verify", "design", ROWS(verify_rows)},

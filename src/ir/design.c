@@ -60,3 +60,9 @@ int design_readings(const struct design *design)
     int cells = design->sensor.pixels.columns * design->sensor.pixels.rows;
     return cells ? cells : design->detectors.count;
 }
+
+bool design_augments(const struct design *design)
+{
+    const struct augment_spec *most = &design->augment;
+    return most->shift > 0 || most->stretch > 0 || most->rotation > 0;
+}

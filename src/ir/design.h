@@ -156,6 +156,12 @@ struct train_spec {
     bool whiten;
 };
 
+/* The most by which a training image is varied, either way. */
+struct augment_spec {
+    double shift, stretch; /* shares of its side */
+    double rotation;
+};
+
 struct tolerances_spec {
     bool present;
     struct error_sizes errors;
@@ -235,6 +241,7 @@ struct design {
     struct head_spec head;
     int class_count; /* set once the data are known */
     struct train_spec train;
+    struct augment_spec augment;
     double quantize_epochs, harden_epochs;
     long verify_samples; /* 0 for the default */
     enum optical_model verify_model;
@@ -268,5 +275,6 @@ double design_z(const struct design *design, int layer);
 struct vec2 design_beam_pitch(const struct design *design);
 /* The readings that the output plane gives: one for each sensor cell or detector. */
 int design_readings(const struct design *design);
+bool design_augments(const struct design *design);
 
 #endif

@@ -128,12 +128,16 @@ static uint64_t start_with_optics(const char *purpose, const struct project *pro
 static uint64_t start_with_training(const char *purpose, const struct project *project)
 {
     const struct train_spec *train = &project->design.train;
+    const struct augment_spec *augment = &project->design.augment;
     uint64_t key = start_with_optics(purpose, project);
     mix(&key, project->data.fingerprint);
     MIX(&key, train->epochs, train->batch, train->rate, train->scale, train->schedule, train->loss,
         train->sampling, train->efficiency, train->parameterization, train->coarse);
-    if (!train->whiten) /* so that folders from before this attribute keep their keys */
+    /* Only when set, so that folders from before these attributes keep their keys: */
+    if (!train->whiten)
         mix_text(&key, "not whitened");
+    if (design_augments(&project->design))
+        MIX(&key, augment->shift, augment->stretch, augment->rotation);
     return key;
 }
 

@@ -36,6 +36,7 @@ after_base tolerance --set tolerances.trials=5
 after_base 'verify tolerance' --set verify.samples=5
 after_base 'harden emit verify tolerance' --set tolerances.lateral=0.4mm
 after_base 'quantize harden emit verify tolerance' --set quantize.epochs=0
+after_base "$all" --set augment.shift=5%
 after_base "$all" --set design.seed=2
 cmp -s base/layer_01.stl layers/layer_01.stl && fail "the seed changes nothing"
 

@@ -30,7 +30,7 @@ for count in 2 3; do
     on_ranks "$count" 0 "$build/tests/engine/ranks_tool" agree plain.xml + hardened.xml + \
         hybrid.xml + hybrid.xml train.batch=2 + relay.xml + \
         plain.xml layers.bias=true layers.modulation=complex train.efficiency=10% + \
-        channels.xml input.encoding=phase
+        channels.xml input.encoding=phase augment.shift=10%
     cat out
     prints '^relay:'
 done

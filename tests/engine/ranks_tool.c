@@ -99,8 +99,8 @@ static void load(struct example *example, char **words, int count)
     example->draws = ARENA_NEW(&project->arena, struct draw, example->lesson.batch);
     need(example->draws, "draws");
     for (int i = 0; i < example->lesson.batch; i++)
-        example->draws[i] =
-            (struct draw){(size_t)(7 * i + 3) % project->data.train.count, 1 + (float)i / 8};
+        example->draws[i] = (struct draw){(size_t)(7 * i + 3) % project->data.train.count,
+                                          1 + (float)i / 8, (uint64_t)i};
 }
 
 static void unload(struct example *example)

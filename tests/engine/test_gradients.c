@@ -82,7 +82,7 @@ struct trial {
 
 static double loss_of(struct trial *trial)
 {
-    static const struct draw draws[BATCH] = {{0, 1}, {1, 0.5F}, {5, 2}, {7, 1}};
+    static const struct draw draws[BATCH] = {{0, 1, 0}, {1, 0.5F, 0}, {5, 2, 0}, {7, 1, 0}};
     optimiser_decode(&trial->optimiser);
     /* The levels say where the etch masks' edges are, and stay as the phases move. */
     struct model model = trial->optimiser.model;

@@ -153,7 +153,8 @@ START_TEST(importance_sampling_favours_doubt_and_undoes_it_by_weight)
 {
     struct stand *stand = stand_new("", STAND_PLAIN);
     struct sampler sampler;
-    ck_assert(sampler_new(&sampler, &stand->data.train, random_stream(1, "sampler", 0), 3000, 300));
+    ck_assert(sampler_new(&sampler, &stand->design, &stand->data.train,
+                          random_stream(1, "sampler", 0), 3000, 300));
     sampler_gather(&sampler, 2);
     for (size_t i = 0; i < 300; i++)
         sampler.doubt[i] = sampler.pool.label[i] ? 0.01F : 0.9F;
@@ -193,7 +194,7 @@ static bool keep(void *context, const struct checkpoint *checkpoint)
 START_TEST(an_interrupted_pass_ends_in_the_same_model)
 {
     static const char *const designs[] = {
-        SQUARE "<train epochs='4' batch='12' efficiency='30%'/>",
+        SQUARE "<train epochs='4' batch='12' efficiency='30%'/><augment shift='10%'/>",
         SENSOR "<head type='fc' stages='2'/><train epochs='4' batch='12'/>",
         STAND_PLAIN "<slm device='pluto' pitch='0.6 mm' levels='4'/><train batch='12'/><harden "
                     "epochs='4'/><tolerances lateral='0.3 mm' axial='0.2 mm'/>"};

@@ -80,6 +80,7 @@ static const char *const designs[] = {
     "<detectors readout='differential' size='2 mm x 3 mm' span='3 cm'/>"
     "<train epochs='0' batch='3' rate='0.07' schedule='constant' scale='14' sampling='uniform'"
     " efficiency='12.3%' parameterization='sigmoid'/><quantize epochs='0.1'/><harden epochs='2'/>"
+    "<augment shift='3%' stretch='6%' rotation='5 deg'/>"
     "<verify samples='7' model='thick'/><print material='ip-s' k='0.01, 0.02' printer='prusa-mk4'"
     " layer-height='50 um' base='0 mm' frame='3 mm' levels='4' formats='3mf png' kit='yes'/>"
     "<tolerances typical='yes' lateral='0 mm' wavelength='3 um' detector-noise='7 nW' trials='9'"
