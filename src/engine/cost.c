@@ -29,7 +29,7 @@ static double hop_seconds(const struct plan *plan, const struct layout *layout, 
 
 static double slice_seconds(struct shape shape)
 {
-    struct shape padded = {shape.columns + 16, shape.rows + 16};
+    struct shape padded = {shape.columns + HOP_MARGIN, shape.rows + HOP_MARGIN};
     return 2 * SECONDS_PER_OPERATION * hop_cost(shape, shape, padded) +
            2 * SECONDS_PER_POINT * (double)shape_area(shape);
 }

@@ -69,15 +69,19 @@ static struct shape offsets(struct shape in, struct shape out)
     return (struct shape){in.columns + out.columns - 1, in.rows + out.rows - 1};
 }
 
+static struct shape with_margin(struct shape shape)
+{
+    return (struct shape){shape.columns + HOP_MARGIN, shape.rows + HOP_MARGIN};
+}
+
 size_t hop_space_between(struct shape in, struct shape out, int threads)
 {
     return space_for(padded(offsets(in, out)), MAX(in.columns, out.columns), threads);
 }
 
-size_t hop_space_filtering(struct shape shape, int margin)
+size_t hop_space_filtering(struct shape shape)
 {
-    return space_for(padded((struct shape){shape.columns + margin, shape.rows + margin}),
-                     shape.columns, 1);
+    return space_for(padded(with_margin(shape)), shape.columns, 1);
 }
 
 size_t hop_space_shared(const struct hop *hop, int threads)
@@ -402,10 +406,10 @@ struct hop *hop_within_reach(const struct kernels *kernels, struct shape in, str
     return hop_cropped(kernels, in, out, response, hop_least_size(in, out, reach), NULL);
 }
 
-struct hop *hop_from_transfer(const struct kernels *kernels, struct shape shape, int margin,
+struct hop *hop_from_transfer(const struct kernels *kernels, struct shape shape,
                               transfer_function *transfer, const void *context)
 {
-    struct shape least = {shape.columns + margin, shape.rows + margin};
+    struct shape least = with_margin(shape);
     struct hop *hop = hop_new(kernels, shape, shape, least);
     struct shape size = padded(least), quarter = {size.columns / 2 + 1, size.rows / 2 + 1};
     float complex *gains = MEM_NEW(float complex, shape_area(quarter)), *gain = gains;

@@ -22,17 +22,18 @@ struct hop *hop_from_response(const struct kernels *kernels, struct shape in, st
 struct hop *hop_within_reach(const struct kernels *kernels, struct shape in, struct shape out,
                              const float complex *response, int reach);
 
-/* A filter on a window with at least `margin` points of padding, for steps so short that light
+/* A filter on a window with at least HOP_MARGIN points of padding, for steps so short that light
  * cannot cross it. `transfer` takes frequencies in cycles a point, and is even in both. */
+enum { HOP_MARGIN = 16 };
 typedef double complex transfer_function(const void *context, double along_x, double along_y);
-struct hop *hop_from_transfer(const struct kernels *kernels, struct shape shape, int margin,
+struct hop *hop_from_transfer(const struct kernels *kernels, struct shape shape,
                               transfer_function *transfer, const void *context);
 
 void hop_free(struct hop *hop);
 
 /* The lanes of working space that a hop between such windows needs, or that this one does. */
 size_t hop_space_between(struct shape in, struct shape out, int threads);
-size_t hop_space_filtering(struct shape shape, int margin); /* on one thread */
+size_t hop_space_filtering(struct shape shape); /* on one thread */
 size_t hop_space_shared(const struct hop *hop, int threads);
 /* The least transforms for a hop between such windows; `reach` is 0 for all offsets. */
 struct shape hop_least_size(struct shape in, struct shape out, int reach);

@@ -72,11 +72,11 @@ struct layout layout_of(const struct plan *plan)
     if (design->layers.model == NEURON_PIXEL && layout.samples == 1 && !layout.thick &&
         orders_leave(design, plan->media))
         layout.spill = plan->blocks ? BLOCK_SPILL : SPILL;
-    if (plan->shadows && layout.spill > 0 && suits_shadows(design, plan->media))
-        layout.shadow_slices = ((relief_slices(medium_relief(plan->media),
-                                               design->source.wavelength[0], design->layers.pitch) +
-                                 1) /
-                                2);
+    if (plan->shadows && layout.spill > 0 && suits_shadows(design, plan->media)) {
+        int slices = relief_slices(medium_relief(plan->media), design->source.wavelength[0],
+                                   design->layers.pitch);
+        layout.shadow_slices = (slices + 1) / 2;
+    }
     return layout;
 }
 

@@ -3,7 +3,7 @@
 
 #include "base/numeric.h"
 
-enum { LEAST_SLICES = 4, MOST_SLICES = 256, SLICES_PER_WAVELENGTH = 6, MARGIN = 16 };
+enum { LEAST_SLICES = 4, MOST_SLICES = 256, SLICES_PER_WAVELENGTH = 6 };
 
 int relief_slices(double height, double wavelength, double pitch)
 {
@@ -31,8 +31,8 @@ bool relief_place(struct relief *relief, const struct kernels *kernels, struct p
     struct slice material = {slice, pitch};
     struct slice air = {{.wavelength = slice.wavelength, .air = slice.slab, .n = 1}, pitch};
     relief->gain = TWO_PI / slice.wavelength * slice.slab * ((slice.n - 1) * I - slice.k);
-    relief->material = hop_from_transfer(kernels, relief->shape, MARGIN, slice_transfer, &material);
-    relief->air = hop_from_transfer(kernels, relief->shape, MARGIN, slice_transfer, &air);
+    relief->material = hop_from_transfer(kernels, relief->shape, slice_transfer, &material);
+    relief->air = hop_from_transfer(kernels, relief->shape, slice_transfer, &air);
     return relief->material && relief->air;
 }
 

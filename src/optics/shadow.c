@@ -8,8 +8,6 @@
 /* A shadow fades over this many cycles a neuron, about the half at which its grid aliases. */
 #define BAND_EDGE 0.2
 
-enum { MARGIN = 16 };
-
 struct shadow {
     struct screen screen;
     struct plate plate; /* its relief borrows the hops */
@@ -36,7 +34,7 @@ struct shadows *shadows_new(const struct screen *thin, int layers, int slices)
                           SHADOW_SAMPLES * thin->neurons.rows};
     shadows->relief = (struct relief){.shape = shape, .slices = slices};
     shadows->layers = layers;
-    size_t space = hop_space_filtering(shape, MARGIN);
+    size_t space = hop_space_filtering(shape);
     for (struct shadow *shadow = shadows->plate; shadow < shadows->plate + layers; shadow++) {
         shadow->screen = *thin;
         shadow->screen.points = shape;
@@ -105,8 +103,7 @@ bool shadows_place(struct shadows *shadows, struct passage passage, float comple
         own->plate.relief.material = relief->material;
         own->plate.relief.air = relief->air;
     }
-    shadows->back =
-        hop_from_transfer(screen->kernels, relief->shape, MARGIN, back_transfer, shadows);
+    shadows->back = hop_from_transfer(screen->kernels, relief->shape, back_transfer, shadows);
     return shadows->back;
 }
 

@@ -10,7 +10,7 @@
 #define NEGLIGIBLE_LAG 2e-3
 #define STEP_LAG 0.6
 
-enum { MOST_REPEATS = 32, MARGIN = 16 };
+enum { MOST_REPEATS = 32 };
 
 static double furthest(struct vec2 normal, struct vec2 reach)
 {
@@ -50,7 +50,7 @@ bool tilt_place(struct tilt *tilt, const struct kernels *kernels, struct vec2 no
         (struct vec2){-tan(normal.x) * pitch.x / distance, -tan(normal.y) * pitch.y / distance};
     struct step step = {distance / tilt->repeats / wavelength,
                         {wavelength / pitch.x, wavelength / pitch.y}};
-    tilt->step = hop_from_transfer(kernels, tilt->shape, MARGIN, step_transfer, &step);
+    tilt->step = hop_from_transfer(kernels, tilt->shape, step_transfer, &step);
     return tilt->step;
 }
 
