@@ -63,6 +63,11 @@ static bool classifies(const struct design *design)
     return design->task == TASK_CLASSIFY;
 }
 
+static bool may_draft(const struct design *design)
+{
+    return design->train.coarse && classifies(design) && has_layers(design);
+}
+
 static bool is_typical(const struct design *design)
 {
     return design->tolerances.typical;
@@ -76,6 +81,7 @@ static const struct condition softmax = {has_softmax, "without loss=\"sce\""};
 static const struct condition optical = {is_optical, "with a head, which trains on cross-entropy"};
 static const struct condition layers = {has_layers, "with no layers"};
 static const struct condition classifier = {classifies, "on an imager"};
+static const struct condition drafts = {may_draft, "where training has no draft"};
 static const struct condition typical = {is_typical, "without typical=\"yes\""};
 
 static const struct attribute design_rows[] = {
@@ -198,6 +204,7 @@ static const struct attribute train_rows[] = {
     {"parameterization", VALUE_WORD, AT(train.parameterization), WORDS("periodic", "sigmoid"),
      .fallback = "periodic"},
     {"coarse", VALUE_SWITCH, AT(train.coarse), .fallback = "yes"},
+    {"exact", VALUE_SHARE, AT(train.exact), RANGE(0.001, 1), .needs = &drafts},
     {"whiten", VALUE_SWITCH, AT(train.whiten), .fallback = "yes"},
 };
 

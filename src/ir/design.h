@@ -152,7 +152,8 @@ struct train_spec {
     enum sampling sampling;
     double efficiency; /* 0 for no floor */
     enum parameterization parameterization;
-    bool coarse; /* training may start on a draft: a coarser grid, or hops of short reach */
+    bool coarse;  /* training may start on a draft: a coarser grid, or hops of short reach */
+    double exact; /* the share of the samples that follow the draft; 0 for the default */
     bool whiten;
 };
 

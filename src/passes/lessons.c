@@ -231,10 +231,14 @@ void lessons_for_training(struct syllabus *syllabus, struct subject subject, boo
     double samples =
         samples_for(subject, design->train.epochs, usual_samples(subject) / (fresh ? 1 : 4));
     double draft = fresh ? draft_samples(subject, samples, EXACT_SHARE) : 0;
+    if (draft > 0 && design->train.exact > 0)
+        draft = samples * (1 - design->train.exact);
     bool coarse = draft > 0 && suits_coarse(design);
     struct subject first = coarse ? coarsened(syllabus, subject) : subject;
     double relayed = fresh && in_two_stages(design) ? samples / 3 : 0;
     syllabus->count = 0;
+    if (draft > 0) /* which the first stage is part of */
+        relayed = fmin(relayed, draft / 2);
     if (relayed > 0) {
         syllabus->headless = *first.design;
         syllabus->headless.head.type = HEAD_NONE;
@@ -250,10 +254,9 @@ void lessons_for_training(struct syllabus *syllabus, struct subject subject, boo
         add_draft(syllabus, first, "train", draft - relayed, 1);
     for (int i = 0; i < syllabus->count; i++)
         syllabus->lessons[i].plan.blocks = coarse && design->layers.model == NEURON_POINT;
+    double pace = fresh ? 1 : FINE_PACE;
     add_lesson(syllabus, subject, "train", samples - fmax(draft, relayed),
-               draft > 0 ? AFTER_DRAFT_PACE
-               : fresh   ? 1
-                         : FINE_PACE);
+               draft > 0 ? AFTER_DRAFT_PACE : pace);
     for (int i = 0; i < syllabus->count; i++)
         plan_reviews(&syllabus->lessons[i], subject);
 }

@@ -136,6 +136,8 @@ static uint64_t start_with_training(const char *purpose, const struct project *p
     /* Only when set, so that folders from before these attributes keep their keys: */
     if (!train->whiten)
         mix_text(&key, "not whitened");
+    if (train->exact > 0)
+        MIX(&key, train->exact);
     if (design_augments(&project->design))
         MIX(&key, augment->shift, augment->stretch, augment->rotation);
     return key;

@@ -78,6 +78,34 @@ START_TEST(drafts_come_first_and_the_exact_model_last)
 }
 END_TEST
 
+START_TEST(the_exact_lesson_has_the_share_that_is_asked)
+{
+    static const struct {
+        const char *elements;
+        int lessons;
+        double share;
+    } cases[] = {{WIDE("12 mm") "<train epochs='10' batch='12' exact='30%'/>", 2, 0.3},
+                 {WIDE("12 mm") "<train epochs='10' batch='12' exact='100%'/>", 1, 1},
+                 {WIDE("12 mm") "<head type='fc' stages='2'/>"
+                                "<train epochs='10' batch='12' exact='90%'/>",
+                  3, 0.9}};
+    struct stand *stand = stand_new("", cases[_i].elements);
+    struct syllabus syllabus;
+    lessons_for_training(&syllabus, (struct subject){&stand->design, stand->media, &stand->data},
+                         true);
+    double all = 10.0 * (double)stand->data.train.count, sum = 0;
+    ck_assert_int_eq(syllabus.count, cases[_i].lessons);
+    for (int i = 0; i < syllabus.count; i++) {
+        ck_assert_double_gt(syllabus.lessons[i].samples, 0);
+        sum += syllabus.lessons[i].samples;
+    }
+    ck_assert_double_eq_tol(sum, all, 1e-6);
+    ck_assert_double_eq_tol(syllabus.lessons[syllabus.count - 1].samples, cases[_i].share * all,
+                            1e-6);
+    stand_free(stand);
+}
+END_TEST
+
 START_TEST(only_plain_classifiers_are_whitened)
 {
     static const char *const designs[] = {
@@ -95,6 +123,7 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
+    tcase_add_loop_test(tests, the_exact_lesson_has_the_share_that_is_asked, 0, 3);
     tcase_add_loop_test(tests, only_plain_classifiers_are_whitened, 0, 5);
     tcase_add_loop_test(tests, one_sample_a_neuron_is_close_to_many, 0, 2);
     tcase_add_test(tests, shadows_are_closer_to_thick_relief_than_thin_plates_are);
