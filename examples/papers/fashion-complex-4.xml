@@ -6,5 +6,5 @@
   <input encoding="phase" size="44.52 lambda"/>
   <layers count="5" pixels="200" pitch="0.53 lambda" spacing="4 lambda" model="point" modulation="complex"/>
   <detectors size="6.4 lambda"/>
-  <train epochs="2"/>
+  <train epochs="3.5"/>
 </design>

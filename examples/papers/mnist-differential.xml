@@ -6,5 +6,6 @@
   <input encoding="amplitude" size="44.52 lambda"/>
   <layers count="5" pixels="200" pitch="0.53 lambda" spacing="40 lambda" model="point"/>
   <detectors size="6.4 lambda" readout="differential"/>
-  <train epochs="5" scale="8"/>
+  <train epochs="15" exact="15%" scale="8"/>
+  <augment shift="3%" rotation="6 deg" stretch="6%"/>
 </design>

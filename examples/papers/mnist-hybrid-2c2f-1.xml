@@ -7,5 +7,6 @@
   <layers count="5" pixels="200" pitch="0.53 lambda" spacing="40 lambda" model="point"/>
   <sensor pixels="10" size="53.3 lambda"/>
   <head type="2c2f-1"/>
-  <train epochs="15"/>
+  <train epochs="6" batch="64" rate="0.05"/>
+  <augment shift="2%" rotation="4 deg" stretch="4%"/>
 </design>
