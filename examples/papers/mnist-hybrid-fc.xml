@@ -7,6 +7,6 @@
   <layers count="5" pixels="200" pitch="0.53 lambda" spacing="40 lambda" model="point"/>
   <sensor pixels="10" size="53.3 lambda"/>
   <head type="fc"/>
-  <train epochs="12" batch="96" rate="0.05"/>
+  <train epochs="15" exact="15%" batch="96" rate="0.05"/>
   <augment shift="3%" rotation="6 deg" stretch="6%"/>
 </design>
