@@ -23,6 +23,9 @@ dist_papers_DATA = \
 	examples/papers/fashion-four-shared.xml \
 	examples/papers/fashion-hybrid-2c2f-1.xml \
 	examples/papers/fashion-hybrid-fc.xml \
+	examples/papers/fashion-hybrid-short.xml \
+	examples/papers/fashion-intensity-2c2f-1.xml \
+	examples/papers/fashion-intensity-fc.xml \
 	examples/papers/fashion-one-frequency.xml \
 	examples/papers/fashion-phase-4.xml \
 	examples/papers/fashion-phase-40.xml \

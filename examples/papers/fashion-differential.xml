@@ -6,5 +6,6 @@
   <input encoding="phase" size="44.52 lambda"/>
   <layers count="5" pixels="200" pitch="0.53 lambda" spacing="40 lambda" model="point"/>
   <detectors size="6.4 lambda" readout="differential"/>
-  <train epochs="6"/>
+  <train epochs="15" exact="12%" scale="12"/>
+  <augment shift="1%"/>
 </design>
