@@ -7,5 +7,5 @@
   <layers count="5" pixels="200" pitch="0.53 lambda" spacing="40 lambda" model="point"/>
   <sensor pixels="10" size="53.3 lambda"/>
   <head type="2c2f-1"/>
-  <train epochs="15"/>
+  <train epochs="8" exact="12%" batch="96" rate="0.05"/>
 </design>
