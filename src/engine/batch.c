@@ -404,8 +404,8 @@ static bool collect(struct batch *batch, struct outcome *outcome)
         outcome->total += shard->sum.total;
         for (int channel = 0; channel < step->gradient->channels; channel++)
             step->gradient->weight[channel] += (float)shard->by_weight[channel];
-        *shard = (struct shard){
-            .by_power = shard->by_power, .target = shard->target, .variant = shard->variant};
+        shard->sum = (struct outcome){0};
+        memset(shard->by_weight, 0, sizeof shard->by_weight);
     }
     return rig_pull(&batch->rig, step->masks, step->gradient) &&
            (!batch->relay ||
