@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- As fashion-hybrid-2c2f-1, but grey sets the intensity that the object passes. -->
+<!-- The network of fashion-hybrid-2c2f-1, but grey sets the intensity that the object passes. -->
 <design version="1" name="fashion-intensity-2c2f-1" seed="1">
   <source wavelength="0.75 mm"/>
   <data dataset="fashion-mnist"/>
