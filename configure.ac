@@ -13,7 +13,8 @@ LT_INIT([disable-static pic-only])
 AC_SEARCH_LIBS([cos], [m])
 AC_SEARCH_LIBS([dladdr], [dl])
 
-PKG_CHECK_MODULES([DEPS], [fftw3f libpng libxml-2.0 zlib openblas jansson yaml-0.1])
+PKG_CHECK_MODULES([DEPS], [fftw3f libpng libtiff-4 libjpeg stb matio libxml-2.0 zlib openblas
+    jansson yaml-0.1])
 PKG_CHECK_MODULES([CHECK], [check], [have_check=yes], [have_check=no])
 AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])
 
