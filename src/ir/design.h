@@ -231,6 +231,9 @@ struct origin {
 struct design {
     struct arena arena; /* owns every pointer below */
     const char *path, *name;
+    /* Read from a compiled folder. Its parts may exist already, so a rule about making them only
+     * warns. */
+    bool compiled;
     uint64_t seed;
     enum task task;
     struct source_spec source;

@@ -164,7 +164,9 @@ static bool read_compiled(struct project *project)
                           "this is not a compiled folder: it has no %s",
                           path_is_file(model) ? RESOLVED_FILE : STATE_FILE);
     bool state = state_read(model, &project->state, project->diag);
-    return read_design(project, resolved) && state;
+    bool design = read_design(project, resolved);
+    project->design.compiled = true;
+    return design && state;
 }
 
 static bool fits_model(struct project *project)
