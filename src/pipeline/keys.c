@@ -7,6 +7,15 @@
 
 #include <string.h>
 
+/* Raise a pass's revision with any change that makes it give another result from the same inputs:
+ * a new algorithm, default or file layout. Raise the simulation's when the same masks would score
+ * otherwise; that is in the key of every pass. */
+enum { SIMULATION_REVISION = 1 };
+static const int revisions[PASS_COUNT] = {
+    [PASS_TRAIN] = 1, [PASS_QUANTIZE] = 1, [PASS_HARDEN] = 1,
+    [PASS_EMIT] = 1,  [PASS_VERIFY] = 1,   [PASS_TOLERANCE] = 1,
+};
+
 static void mix_byte(uint64_t *key, unsigned char byte)
 {
     *key = (*key ^ byte) * UINT64_C(0x100000001b3);
@@ -95,15 +104,15 @@ static void mix_head(uint64_t *key, const struct head_spec *head)
 }
 
 /* All that decides where the light goes, but the masks. */
-static uint64_t start_with_optics(const char *purpose, const struct project *project)
+static uint64_t key_of_simulation(const struct project *project)
 {
     const struct design *design = &project->design;
     const struct source_spec *source = &design->source;
     const struct input_spec *input = &design->input;
     const struct layers_spec *layers = &design->layers;
     size_t channels = (size_t)source->channel_count;
-    uint64_t key = start(purpose);
-    mix(&key, design->seed);
+    uint64_t key = start("simulation");
+    MIX(&key, SIMULATION_REVISION, design->tolerances.errors.size[ERROR_BLUR]);
     MIX(&key, design->task, source->waist, source->distance, source->masks, source->merge,
         source->weights);
     mix_numbers(&key, source->wavelength, channels);
@@ -125,21 +134,25 @@ static uint64_t start_with_optics(const char *purpose, const struct project *pro
     return key;
 }
 
-static uint64_t start_with_training(const char *purpose, const struct project *project)
+static uint64_t start_pass(enum pass pass, const struct project *project)
+{
+    uint64_t key = start(pass_name(pass));
+    MIX(&key, revisions[pass]);
+    mix(&key, key_of_simulation(project));
+    mix(&key, project->design.seed);
+    return key;
+}
+
+static uint64_t start_with_training(enum pass pass, const struct project *project)
 {
     const struct train_spec *train = &project->design.train;
     const struct augment_spec *augment = &project->design.augment;
-    uint64_t key = start_with_optics(purpose, project);
+    uint64_t key = start_pass(pass, project);
     mix(&key, project->data.fingerprint);
     MIX(&key, train->epochs, train->batch, train->rate, train->scale, train->schedule, train->loss,
-        train->sampling, train->efficiency, train->parameterization, train->coarse);
-    /* Only when set, so that folders from before these attributes keep their keys: */
-    if (!train->whiten)
-        mix_text(&key, "not whitened");
-    if (train->exact > 0)
-        MIX(&key, train->exact);
-    if (design_augments(&project->design))
-        MIX(&key, augment->shift, augment->stretch, augment->rotation);
+        train->sampling, train->efficiency, train->parameterization, train->coarse, train->whiten,
+        train->exact);
+    MIX(&key, augment->shift, augment->stretch, augment->rotation);
     return key;
 }
 
@@ -157,14 +170,14 @@ static void mix_model_before(uint64_t *key, const struct project *project, enum 
 
 uint64_t key_of_train(const struct project *project)
 {
-    uint64_t key = start_with_training("train", project);
+    uint64_t key = start_with_training(PASS_TRAIN, project);
     mix(&key, project->from_hash);
     return key;
 }
 
 uint64_t key_of_quantize(const struct project *project)
 {
-    uint64_t key = start_with_training("quantize", project);
+    uint64_t key = start_with_training(PASS_QUANTIZE, project);
     mix_model_before(&key, project, PASS_QUANTIZE);
     MIX(&key, project->design.quantize_epochs);
     return key;
@@ -172,7 +185,7 @@ uint64_t key_of_quantize(const struct project *project)
 
 uint64_t key_of_harden(const struct project *project)
 {
-    uint64_t key = start_with_training("harden", project);
+    uint64_t key = start_with_training(PASS_HARDEN, project);
     mix_model_before(&key, project, PASS_HARDEN);
     mix_errors(&key, project);
     MIX(&key, project->design.harden_epochs);
@@ -213,7 +226,8 @@ static void mix_process(uint64_t *key, const struct design *design)
 uint64_t key_of_emit(const struct project *project)
 {
     const struct design *design = &project->design;
-    uint64_t key = start_with_optics("emit " PACKAGE_VERSION, project);
+    uint64_t key = start_pass(PASS_EMIT, project);
+    mix_text(&key, PACKAGE_VERSION); /* which the manifest names */
     mix_model_before(&key, project, PASS_EMIT);
     mix_process(&key, design);
     mix_text(&key, design->name);
@@ -231,7 +245,7 @@ uint64_t key_of_verify(const struct project *project)
 {
     const struct design *design = &project->design;
     const struct error_sizes *errors = &design->tolerances.errors;
-    uint64_t key = start_with_optics("verify " PACKAGE_VERSION, project);
+    uint64_t key = start_pass(PASS_VERIFY, project);
     mix_model_before(&key, project, PASS_VERIFY);
     mix_process(&key, design);
     for (size_t i = 0; i < project->state.file_count; i++) {
@@ -247,7 +261,7 @@ uint64_t key_of_verify(const struct project *project)
 uint64_t key_of_tolerance(const struct project *project)
 {
     const struct design *design = &project->design;
-    uint64_t key = start_with_optics("tolerance " PACKAGE_VERSION, project);
+    uint64_t key = start_pass(PASS_TOLERANCE, project);
     mix(&key, project->data.fingerprint); /* the sweeps use the validation set */
     mix_model_before(&key, project, PASS_HARDEN);
     mix_model_before(&key, project, PASS_TOLERANCE);
