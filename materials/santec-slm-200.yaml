@@ -6,11 +6,13 @@ source: >
 note: >
   The santec format packs its 10 bits into colour frames. Measure sign and grey-2pi on your own
   unit: they differ between units and wavelengths. Panels typically leave 0.5 to 5% of the light
-  unmodulated, which zero-order simulates. The typical errors are our estimates, with crosstalk of
-  0.4 pixels.
+  unmodulated: give zero-order if you know yours. The typical errors are our estimates, with
+  crosstalk of 0.4 pixels.
 pixels: 1920 x 1200
 pitch: 8 um
 bits: 10
+formats: santec, bmp, png
+zero-order: 2% (typical)
 polarisation: linear, along the liquid crystal's director (see the panel's data sheet)
 typical:
   lateral: 4 um

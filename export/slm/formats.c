@@ -1,6 +1,7 @@
-/* The files that hold a frame. Every format stores the panel's codes unscaled. Santec's is a
- * 24-bit BMP with bits 9-7, 6-4 and 3-0 of a code at the top of red, green and blue. The CSV starts
- * with "Y/X" and carries row and column numbers. */
+/* The files that hold a frame. Every format stores the panel's codes unscaled. A 10-bit code is
+ * packed into a 24-bit BMP: Santec has bits 9-7, 6-4 and 3-0 at the top of red, green and blue, and
+ * Meadowlark has bits 9-2 as red and 1-0 at the bottom of blue. The CSV starts with "Y/X" and
+ * carries row and column numbers. */
 #include "export/slm/formats.h"
 
 #include "base/numeric.h"
@@ -9,9 +10,27 @@
 #include "export/slm/bmp.h"
 
 #include <stdio.h>
-#include <string.h>
 
-enum { SANTEC_BITS = 10, CSV_BYTES_A_FIELD = 32 };
+enum { CSV_BYTES_A_FIELD = 32 };
+
+/* For red, green and blue: `width` bits of the code, from bit `from`, lie from bit `to`. */
+static const struct packing {
+    const char *name;
+    struct {
+        unsigned width, from, to;
+    } colour[3];
+} SANTEC = {"santec", {{3, 7, 5}, {3, 4, 5}, {4, 0, 4}}},
+  MEADOWLARK = {"meadowlark", {{8, 2, 0}, {0, 0, 0}, {2, 0, 0}}};
+
+static const struct packing *packing_of(const struct design *design)
+{
+    return design->formats & FORMAT_MEADOWLARK ? &MEADOWLARK : &SANTEC;
+}
+
+const char *frame_packing(const struct design *design)
+{
+    return design->formats & FORMATS_PACKED ? packing_of(design)->name : NULL;
+}
 
 /* The formats asked for, less a plain BMP where 8 bits cannot hold the codes. */
 static unsigned formats_of(const struct design *design)
@@ -24,11 +43,16 @@ bool frame_check_formats(const struct design *design, struct diag *diag)
 {
     struct place place = design_place(design, "slm.formats");
     int bits = design->slm.bits;
-    if (design->formats & FORMAT_SANTEC && bits != SANTEC_BITS)
+    if ((design->formats & FORMATS_PACKED) == FORMATS_PACKED)
+        return diag_error(diag, place, "keep the one for your panel",
+                          "the santec and meadowlark formats would be the same file");
+    if (frame_packing(design) && bits != PACKED_BITS)
         return diag_error(diag, place, "use bmp, png or csv, or give bits=\"10\"",
-                          "the santec format packs 10 bits, but the panel has %d", bits);
+                          "the %s format packs 10 bits, but the panel has %d",
+                          frame_packing(design), bits);
     if (!formats_of(design))
-        return diag_error(diag, place, "use png or csv, or santec for a Santec panel",
+        return diag_error(diag, place,
+                          "use png or csv, or santec or meadowlark for those makers' panels",
                           "an 8-bit BMP cannot hold the codes of a %d-bit panel", bits);
     return true;
 }
@@ -44,27 +68,38 @@ static size_t pixel_count(const struct image *image)
     return (size_t)image->columns * image->rows;
 }
 
-static bool write_santec(const struct image *frame, struct folder *folder, const char *name,
-                         struct diag *diag)
+static uint16_t pack(const struct packing *packing, int colour, unsigned code)
+{
+    unsigned mask = (1U << packing->colour[colour].width) - 1;
+    return (uint16_t)((code >> packing->colour[colour].from & mask) << packing->colour[colour].to);
+}
+
+static bool write_packed(const struct packing *packing, const struct image *frame,
+                         struct folder *folder, const char *name, struct diag *diag)
 {
     struct image packed;
     if (!image_new(&packed, frame->columns, frame->rows, 3, 8))
         return diag_no_memory(diag);
-    for (size_t i = 0; i < pixel_count(frame); i++) {
-        packed.sample[3 * i] = (frame->sample[i] >> 7 & 7) << 5;
-        packed.sample[3 * i + 1] = (frame->sample[i] >> 4 & 7) << 5;
-        packed.sample[3 * i + 2] = (frame->sample[i] & 15) << 4;
-    }
+    for (size_t i = 0; i < pixel_count(frame); i++)
+        for (int colour = 0; colour < 3; colour++)
+            packed.sample[3 * i + colour] = pack(packing, colour, frame->sample[i]);
     bool written = bmp_write(&packed, folder, name);
     image_free(&packed);
     return written;
 }
 
-static bool write_bmp(const struct image *frame, struct folder *folder, const char *name,
-                      struct diag *diag)
+static bool write_bmp(const struct design *design, const struct image *frame, struct folder *folder,
+                      const char *name, struct diag *diag)
 {
-    return frame->bits > 8 ? write_santec(frame, folder, name, diag)
+    return frame->bits > 8 ? write_packed(packing_of(design), frame, folder, name, diag)
                            : bmp_write(frame, folder, name);
+}
+
+static bool write_png(const struct design *design, const struct image *frame, struct folder *folder,
+                      const char *name, struct diag *diag)
+{
+    (void)design;
+    return image_write_png(frame, folder, name, diag);
 }
 
 /* Far quicker than printf, which matters at millions of fields. */
@@ -79,9 +114,10 @@ static void put_field(struct sink *sink, unsigned value)
     sink_write(sink, start, end - start);
 }
 
-static bool write_csv(const struct image *frame, struct folder *folder, const char *name,
-                      struct diag *diag)
+static bool write_csv(const struct design *design, const struct image *frame, struct folder *folder,
+                      const char *name, struct diag *diag)
 {
+    (void)design;
     (void)diag;
     struct sink *sink = sink_open(folder, name);
     if (!sink)
@@ -132,29 +168,48 @@ bool frame_read_grey(const struct slm_spec *slm, const char *path, struct image 
     return true;
 }
 
-static bool read_santec(const struct slm_spec *slm, const char *path, struct image *frame,
+/* False if the pixel has a bit that the packing does not use. */
+static bool unpack(const struct packing *packing, const uint16_t *pixel, uint16_t *code)
+{
+    unsigned sum = 0;
+    for (int colour = 0; colour < 3; colour++)
+        sum |= (unsigned)pixel[colour] >> packing->colour[colour].to
+                                              << packing->colour[colour].from;
+    for (int colour = 0; colour < 3; colour++)
+        if (pack(packing, colour, sum) != pixel[colour])
+            return false;
+    *code = (uint16_t)sum;
+    return true;
+}
+
+static bool read_packed(const struct design *design, const char *path, struct image *frame,
                         struct diag *diag)
 {
-    if (!read_picture(slm, path, frame, diag))
+    const struct packing *packing = packing_of(design);
+    if (!read_picture(&design->slm, path, frame, diag))
         return false;
-    for (size_t i = 0; i < pixel_count(frame); i++) {
-        const uint16_t *colour = frame->sample + frame->channels * i;
-        if (frame->channels != 3 || frame->bits != 8 || (colour[0] | colour[1]) & 31 ||
-            colour[2] & 15)
+    for (size_t i = 0; i < pixel_count(frame); i++)
+        if (frame->channels != 3 || frame->bits != 8 ||
+            !unpack(packing, frame->sample + 3 * i, frame->sample + i))
             return diag_error(diag, IN_FILE(path), "compile again to restore the frame",
-                              "the pixel in column %zu, row %zu is not in Santec's 10-bit packing",
-                              i % frame->columns, i / frame->columns);
-        frame->sample[i] = colour[0] << 2 | colour[1] >> 1 | colour[2] >> 4;
-    }
+                              "the pixel in column %zu, row %zu is not in the 10-bit %s packing",
+                              i % frame->columns, i / frame->columns, packing->name);
     frame->channels = 1;
     frame->bits = 16;
     return true;
 }
 
-static bool read_bmp(const struct slm_spec *slm, const char *path, struct image *frame,
+static bool read_png(const struct design *design, const char *path, struct image *frame,
                      struct diag *diag)
 {
-    return (slm->bits == SANTEC_BITS ? read_santec : frame_read_grey)(slm, path, frame, diag);
+    return frame_read_grey(&design->slm, path, frame, diag);
+}
+
+static bool read_bmp(const struct design *design, const char *path, struct image *frame,
+                     struct diag *diag)
+{
+    return design->slm.bits == PACKED_BITS ? read_packed(design, path, frame, diag)
+                                           : frame_read_grey(&design->slm, path, frame, diag);
 }
 
 /* `labels` is 1 when each row starts with its number. */
@@ -181,9 +236,10 @@ static bool read_csv_row(const char *path, const struct text_row *fields, int la
     return true;
 }
 
-static bool read_csv(const struct slm_spec *slm, const char *path, struct image *frame,
+static bool read_csv(const struct design *design, const char *path, struct image *frame,
                      struct diag *diag)
 {
+    const struct slm_spec *slm = &design->slm;
     if (!frame_new(slm, frame, diag))
         return false;
     size_t limit = (size_t)CSV_BYTES_A_FIELD * (frame->columns + 1) * (frame->rows + 1);
@@ -207,11 +263,12 @@ static bool read_csv(const struct slm_spec *slm, const char *path, struct image 
 static const struct file_kind {
     unsigned formats;
     const char *extension;
-    bool (*write)(const struct image *, struct folder *, const char *, struct diag *);
-    bool (*read)(const struct slm_spec *, const char *, struct image *, struct diag *);
+    bool (*write)(const struct design *, const struct image *, struct folder *, const char *,
+                  struct diag *);
+    bool (*read)(const struct design *, const char *, struct image *, struct diag *);
 } FILE_KINDS[] = {
-    {FORMAT_BMP | FORMAT_SANTEC, "bmp", write_bmp, read_bmp},
-    {FORMAT_PNG, "png", image_write_png, frame_read_grey},
+    {FORMAT_BMP | FORMATS_PACKED, "bmp", write_bmp, read_bmp},
+    {FORMAT_PNG, "png", write_png, read_png},
     {FORMAT_CSV, "csv", write_csv, read_csv},
 };
 static const struct file_kind *const FILE_KINDS_END = FILE_KINDS + COUNT_OF(FILE_KINDS);
@@ -243,7 +300,7 @@ bool frame_write(const struct design *design, const struct image *frame, struct 
 {
     for (const struct file_kind *kind = FILE_KINDS; kind < FILE_KINDS_END; kind++)
         if (kind->formats & formats_of(design) &&
-            !kind->write(frame, folder, name_of(kind, stem).text, diag))
+            !kind->write(design, frame, folder, name_of(kind, stem).text, diag))
             return false;
     return true;
 }
@@ -260,23 +317,36 @@ static bool check_codes(const struct slm_spec *slm, const char *path, const stru
     return true;
 }
 
+static bool check_same(const char *path, const struct image *other, const char *name,
+                       const struct image *frame, struct diag *diag)
+{
+    for (size_t i = 0; i < pixel_count(frame); i++)
+        if (other->sample[i] != frame->sample[i])
+            return diag_error(diag, IN_FILE(path),
+                              "remove the one that the panel will not show, or compile again",
+                              "%s differs from %s: column %zu, row %zu is %d in the one, and %d in "
+                              "the other",
+                              path_base(path), name, i % frame->columns, i / frame->columns,
+                              other->sample[i], frame->sample[i]);
+    return true;
+}
+
 /* Reads the file into `frame` if that is still empty, and otherwise compares the two. */
-static bool read_or_compare(const struct slm_spec *slm, const struct file_kind *kind,
+static bool read_or_compare(const struct design *design, const struct file_kind *kind,
                             const char *path, struct image *frame, struct frame_name *name,
                             struct diag *diag)
 {
     if (!frame->sample)
-        return kind->read(slm, path, frame, diag) && check_codes(slm, path, frame, diag);
+        return kind->read(design, path, frame, diag) &&
+               check_codes(&design->slm, path, frame, diag);
     struct image other = {0};
-    bool read = kind->read(slm, path, &other, diag);
-    if (read && memcmp(other.sample, frame->sample, pixel_count(frame) * sizeof *other.sample) != 0)
-        diag_warning(diag, IN_FILE(path), "remove the one that the panel will not show",
-                     "%s differs from %s, which is the one simulated", path_base(path), name->text);
+    bool read =
+        kind->read(design, path, &other, diag) && check_same(path, &other, name->text, frame, diag);
     image_free(&other);
     return read;
 }
 
-static bool read_formats(const struct slm_spec *slm, unsigned formats, const char *directory,
+static bool read_formats(const struct design *design, unsigned formats, const char *directory,
                          const char *stem, struct image *frame, struct frame_name *name,
                          struct diag *diag)
 {
@@ -289,7 +359,7 @@ static bool read_formats(const struct slm_spec *slm, unsigned formats, const cha
             return diag_no_memory(diag);
         if (!frame->sample)
             *name = name_of(kind, stem);
-        read = !path_is_file(path) || read_or_compare(slm, kind, path, frame, name, diag);
+        read = !path_is_file(path) || read_or_compare(design, kind, path, frame, name, diag);
         mem_free(path);
     }
     return read;
@@ -298,11 +368,10 @@ static bool read_formats(const struct slm_spec *slm, unsigned formats, const cha
 bool frame_read(const struct design *design, const char *directory, const char *stem,
                 struct image *frame, struct frame_name *name, struct diag *diag)
 {
-    const struct slm_spec *slm = &design->slm;
     *frame = (struct image){0};
-    bool read = read_formats(slm, formats_of(design), directory, stem, frame, name, diag);
+    bool read = read_formats(design, formats_of(design), directory, stem, frame, name, diag);
     if (read && !frame->sample)
-        read = read_formats(slm, ~0U, directory, stem, frame, name, diag);
+        read = read_formats(design, ~0U, directory, stem, frame, name, diag);
     if (read && !frame->sample)
         read = diag_error(diag, IN_FILE(directory), "compile again to restore it",
                           "%s is missing, in every format", frame_file(design, stem).text);

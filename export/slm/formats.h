@@ -17,6 +17,8 @@ struct frame_name frame_stem(const char *prefix, int frame);
 /* The file that the manifest and the build sheet name: the first of BMP, PNG and CSV. */
 struct frame_name frame_file(const struct design *design, const char *stem);
 
+/* "santec" or "meadowlark", where the BMP packs 10 bits into a colour; otherwise NULL. */
+const char *frame_packing(const struct design *design);
 bool frame_check_formats(const struct design *design, struct diag *diag);
 
 /* A frame of code 0, at the panel's size and depth. */
@@ -24,8 +26,8 @@ bool frame_new(const struct slm_spec *slm, struct image *frame, struct diag *dia
 /* Writes it in each of the design's formats. */
 bool frame_write(const struct design *design, const struct image *frame, struct folder *folder,
                  const char *stem, struct diag *diag);
-/* Reads the first format that is there, and warns if another one differs from it. `name` gets the
- * file's name. */
+/* Reads every format that is there, and fails if two differ. `name` gets the first file's
+ * name. */
 bool frame_read(const struct design *design, const char *directory, const char *stem,
                 struct image *frame, struct frame_name *name, struct diag *diag);
 

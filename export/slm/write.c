@@ -119,8 +119,8 @@ static void add_layer(struct json_cursor keys, const struct stack *stack, const 
     json_add_integer(keys, "bin", layout_bin(design));
     json_add_string(keys, "flip", slm_flip_name(place.flip));
     json_add_integer(keys, "bits", design->slm.bits);
-    if (design->formats & FORMAT_SANTEC)
-        json_add_string(keys, "packing", "santec");
+    if (frame_packing(design))
+        json_add_string(keys, "packing", frame_packing(design));
     add_response(keys, panel);
     add_beam(keys, stack, place.carrier);
     if (design->slm.correction) {

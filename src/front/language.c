@@ -310,7 +310,7 @@ static const struct attribute slm_rows[] = {
     {"incidence", VALUE_ANGLE, AT(slm.incidence), RANGE(-M_PI / 2, M_PI / 2), .flags = QUIET},
     {"zero-order", VALUE_SHARE, AT(slm.zero_order), RANGE(0, 1), .flags = QUIET},
     {"background", VALUE_WORD, AT(slm.background), WORDS("grating", "flat"), .fallback = "grating"},
-    PROCESS_ROWS("bmp png", "", "", "png", "", "bmp", "csv", "santec"),
+    PROCESS_ROWS("bmp png", "", "", "png", "", "bmp", "csv", "santec", "meadowlark"),
 };
 
 static const struct attribute place_rows[] = {

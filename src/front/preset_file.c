@@ -4,6 +4,7 @@
 #include "base/numeric.h"
 #include "base/text.h"
 
+#include <stdio.h>
 #include <string.h>
 
 static const char *const kind_names[] = {"material", "printer", "slm", "lithography"};
@@ -87,6 +88,27 @@ static bool read_pixels(const struct preset_reader *reader, const struct entry *
     return true;
 }
 
+static bool read_formats(const struct preset_reader *reader, const struct entry *entry)
+{
+    static const char *const names[] = {"bmp", "png", "csv", "santec", "meadowlark"};
+    static const unsigned formats[] = {FORMAT_BMP, FORMAT_PNG, FORMAT_CSV, FORMAT_SANTEC,
+                                       FORMAT_MEADOWLARK};
+    const char *gaps = ", \t\n", *rest = entry->text;
+    while (*(rest += strspn(rest, gaps))) {
+        char word[32];
+        size_t length = strcspn(rest, gaps);
+        (void)snprintf(word, sizeof word, "%.*s", (int)MIN(length, sizeof word - 1), rest);
+        struct entry one = *entry;
+        int choice = 0;
+        one.text = word;
+        if (!reader_choice(reader, &one, names, COUNT_OF(names), &choice))
+            return false;
+        reader->preset->formats |= formats[choice];
+        rest += length;
+    }
+    return reader->preset->formats || reader_refuse(reader, entry, "a list such as bmp, png");
+}
+
 static bool read_slm_entry(const struct preset_reader *reader, const struct entry *entry,
                            struct slm_spec *slm)
 {
@@ -95,6 +117,8 @@ static bool read_slm_entry(const struct preset_reader *reader, const struct entr
     int choice = 0;
     if (text_same(entry->key, "pixels"))
         return read_pixels(reader, entry, &slm->pixels);
+    if (text_same(entry->key, "formats"))
+        return read_formats(reader, entry);
     if (text_same(entry->key, "zero-order"))
         return reader_share(reader, entry, &slm->zero_order);
     if (text_same(entry->key, "grey-2pi"))
@@ -121,7 +145,8 @@ static bool read_slm_entry(const struct preset_reader *reader, const struct entr
 static bool read_slm(const struct preset_reader *reader, const struct entry *root)
 {
     static const char *const keys[] = {PRESET_COMMON_KEYS, "pixels", "pitch",      "bits",
-                                       "grey-2pi",         "sign",   "zero-order", "polarisation"};
+                                       "grey-2pi",         "sign",   "zero-order", "polarisation",
+                                       "formats"};
     struct slm_spec *slm = &reader->preset->slm;
     bool good = reader_check_keys(reader, root, keys, COUNT_OF(keys)) &&
                 require(reader, root, "pixels") && require(reader, root, "pitch") &&

@@ -38,6 +38,7 @@ struct preset {
     /* An SLM: pixels, pitch, bits, polarisation, sign, grey_2pi and zero_order. In both, what the
      * file does not give is 0 or NULL. */
     struct slm_spec slm;
+    unsigned formats; /* an SLM: those that its program loads, of enum format; or 0 */
     /* For typical="yes"; 0 where the file gives none. A material gives `index` at most. */
     struct error_sizes typical;
 

@@ -116,6 +116,16 @@ static void merge_printer(struct merging *merge)
         print->first_layer = print->layer_height;
 }
 
+/* A preset lists the formats of every controller that its panel is sold with. */
+static unsigned formats_at_depth(unsigned formats, int bits)
+{
+    if (bits > 8)
+        formats &= ~(unsigned)FORMAT_BMP;
+    if (bits != PACKED_BITS)
+        formats &= ~(unsigned)FORMATS_PACKED;
+    return formats;
+}
+
 static void merge_device(struct merging *merge)
 {
     struct slm_spec *slm = &merge->design->slm;
@@ -129,6 +139,8 @@ static void merge_device(struct merging *merge)
         TAKE("polarisation", slm->polarisation, keep(merge, preset->polarisation));
         TAKE("grey-2pi", slm->grey_2pi, preset->grey_2pi);
         TAKE("sign", slm->sign, preset->sign);
+        unsigned formats = formats_at_depth(merge->machine.formats, slm->bits);
+        TAKE("formats", merge->design->formats, formats ? formats : merge->design->formats);
         TAKE("zero-order", slm->zero_order, preset->zero_order);
     }
     if (slm->grey_2pi == 0)

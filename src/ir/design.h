@@ -49,8 +49,11 @@ enum format {
     FORMAT_GDS = 1 << 3,
     FORMAT_BMP = 1 << 4,
     FORMAT_CSV = 1 << 5,
-    FORMAT_SANTEC = 1 << 6
+    FORMAT_SANTEC = 1 << 6,
+    FORMAT_MEADOWLARK = 1 << 7,
+    FORMATS_PACKED = FORMAT_SANTEC | FORMAT_MEADOWLARK /* a code of PACKED_BITS in a colour */
 };
+enum { PACKED_BITS = 10 };
 
 struct source_spec {
     int channel_count;

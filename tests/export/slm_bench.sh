@@ -69,6 +69,21 @@ first_build
 panel "$deep $correction" "$carriers"
 realigned santec
 
+# A preset's frames are in the format that its panel loads, at the depth that the design gives.
+# loads ATTRIBUTES PACKING
+loads() {
+    design "<slm $1 pixels=\"130x70\" kit=\"yes\"/><tolerances typical=\"no\"/>"
+    rm -rf preset
+    exits 0 design.xml -o preset -j1 --stop-after verify
+    holds ".layers[0] | .file == \"frame_01.bmp\" and .packing == $2" preset/manifest.json
+    judge kit preset
+    exits 0 verify preset
+}
+loads 'device="santec-slm-200"' '"santec"'
+loads 'device="santec-slm-200" bits="8"' null
+loads 'device="meadowlark-1920x1200" bits="10"' '"meadowlark"'
+loads 'device="meadowlark-1920x1200"' null
+
 exits 0 "$SOURCE/examples/hologram.xml" -o hologram -j1 --set slm.kit=yes --set slm.pixels=300x260
 judge hologram hologram
 

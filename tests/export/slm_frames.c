@@ -110,10 +110,15 @@ static const struct {
     int bits;
     const char *file;
 } FORMATS[] = {
-    {FORMAT_BMP, 8, "frame_02.bmp"},  {FORMAT_PNG, 8, "frame_02.png"},
-    {FORMAT_CSV, 8, "frame_02.csv"},  {FORMAT_SANTEC, 10, "frame_02.bmp"},
-    {FORMAT_CSV, 10, "frame_02.csv"}, {FORMAT_BMP | FORMAT_PNG, 10, "frame_02.png"},
-    {FORMAT_PNG, 16, "frame_02.png"}, {FORMAT_BMP, 4, "frame_02.bmp"},
+    {FORMAT_BMP, 8, "frame_02.bmp"},
+    {FORMAT_PNG, 8, "frame_02.png"},
+    {FORMAT_CSV, 8, "frame_02.csv"},
+    {FORMAT_SANTEC, 10, "frame_02.bmp"},
+    {FORMAT_CSV, 10, "frame_02.csv"},
+    {FORMAT_BMP | FORMAT_PNG, 10, "frame_02.png"},
+    {FORMAT_PNG, 16, "frame_02.png"},
+    {FORMAT_BMP, 4, "frame_02.bmp"},
+    {FORMAT_MEADOWLARK | FORMAT_PNG | FORMAT_CSV, 10, "frame_02.bmp"},
 };
 
 static json_t *key_of(const struct rig *rig, int layer, const char *key)
@@ -248,6 +253,13 @@ START_TEST(files_have_the_vendors_layout)
     rewrite_frame(rig, &frame);
     ck_assert_uint_eq(load_bytes("out/frame_01.bmp", bytes, sizeof bytes), 54 + 3 * 16);
     ck_assert_mem_eq(bytes + 54, ((uint8_t[]){240, 224, 96}), 3);
+
+    rig->design.formats = FORMAT_MEADOWLARK;
+    ck_assert(frame_new(&rig->design.slm, &frame, test_diag()));
+    frame.sample[10] = 4 * 200 + 2;
+    rewrite_frame(rig, &frame);
+    ck_assert_uint_eq(load_bytes("out/frame_01.bmp", bytes, sizeof bytes), 54 + 3 * 16);
+    ck_assert_mem_eq(bytes + 54, ((uint8_t[]){2, 0, 200}), 3);
 }
 END_TEST
 
@@ -286,8 +298,10 @@ START_TEST(the_reader_takes_what_is_there)
     struct surface surface;
     rig_write(rig);
     ck_assert_int_eq(rename(scratch("out/frame_02.png"), scratch("out/frame_01.png")), 0);
+    ck_assert(!rig_read(rig, 0, 1, &surface));
+    assert_message("error: frame_01.png differs from frame_01.bmp");
+    ck_assert_int_eq(remove(scratch("out/frame_01.png")), 0);
     assert_read_back(rig, 1, 1, 1e-6);
-    assert_message("frame_01.png differs from frame_01.bmp");
     ck_assert_int_eq(remove(scratch("out/frame_02.bmp")), 0);
     ck_assert(!rig_read(rig, 1, 1, &surface));
     assert_message("frame_02.bmp is missing, in every format");
@@ -302,6 +316,63 @@ START_TEST(the_reader_takes_what_is_there)
     rig->design.slm.bits = 4;
     ck_assert(!rig_read(rig, 0, 1, &surface));
     assert_message("which a 4-bit panel cannot show");
+}
+END_TEST
+
+START_TEST(one_wrong_pixel_in_any_format_is_found)
+{
+    static const unsigned formats[] = {FORMAT_MEADOWLARK, FORMAT_PNG, FORMAT_CSV};
+    static const char *const messages[] = {
+        "frame_01.png differs from frame_01.bmp: column 3, row 1",
+        "frame_01.png differs from frame_01.bmp: column 3, row 1",
+        "frame_01.csv differs from frame_01.bmp: column 3, row 1"};
+    struct rig *rig = rig_new();
+    unsigned all = formats[0] | formats[1] | formats[2];
+    rig->design.slm.bits = 10;
+    rig->design.formats = all;
+    rig_write(rig);
+    struct image frame = load_png("out/frame_01.png");
+    frame.sample[37 + 3] ^= 1;
+    rig->design.formats = formats[_i];
+    rewrite_frame(rig, &frame);
+    rig->design.formats = all;
+    struct surface surface;
+    ck_assert(!rig_read(rig, 0, 1, &surface));
+    assert_message(messages[_i]);
+}
+END_TEST
+
+START_TEST(one_makers_packing_is_not_taken_for_the_others)
+{
+    struct rig *rig = rig_new();
+    rig->design.slm.bits = 10;
+    rig->design.formats = _i ? FORMAT_SANTEC : FORMAT_MEADOWLARK;
+    rig_write(rig);
+    rig->design.formats ^= FORMATS_PACKED;
+    struct surface surface;
+    ck_assert(!rig_read(rig, 0, 1, &surface));
+    assert_message(_i ? "not in the 10-bit meadowlark packing"
+                      : "not in the 10-bit santec packing");
+    rig->design.formats = FORMATS_PACKED;
+    ck_assert(!rig_describe(rig));
+    assert_message("would be the same file");
+}
+END_TEST
+
+static double reading(int code)
+{
+    return 1.5 + code / 100.0;
+}
+
+START_TEST(a_table_of_amplitudes_above_1_gives_no_gain)
+{
+    struct rig *rig = rig_new();
+    rig_table(rig, "grey,phase,amplitude", 1, uneven, reading);
+    rig_write(rig);
+    for (int level = 0; level < rig->medium.levels; level++)
+        ck_assert_double_eq_tol(rig->medium.amplitude[level],
+                                reading(rig->medium.code[level]) / reading(255), 1e-8);
+    assert_read_back(rig, 1, 1, 1e-6);
 }
 END_TEST
 
@@ -385,6 +456,9 @@ void add_frame_tests(TCase *tests)
     tcase_add_test(tests, files_have_the_vendors_layout);
     tcase_add_loop_test(tests, damaged_bitmaps_are_refused, 0, COUNT_OF(DAMAGE));
     tcase_add_test(tests, the_reader_takes_what_is_there);
+    tcase_add_loop_test(tests, one_wrong_pixel_in_any_format_is_found, 0, 3);
+    tcase_add_loop_test(tests, one_makers_packing_is_not_taken_for_the_others, 0, 2);
+    tcase_add_test(tests, a_table_of_amplitudes_above_1_gives_no_gain);
     tcase_add_test(tests, the_manifest_has_the_beams_geometry);
     tcase_add_test(tests, a_real_flatness_map_loads);
     tcase_add_test(tests, failed_allocations_are_reported);

@@ -17,7 +17,7 @@ from PIL import Image
 TURN = 2 * np.pi
 
 
-def read_codes(path):
+def read_codes(path, packing=None):
     if path.suffix == ".csv":
         return np.loadtxt(path, int, delimiter=",", skiprows=1)[:, 1:]
     with Image.open(path) as image:
@@ -26,6 +26,10 @@ def read_codes(path):
             assert image.mode in ("L", "I", "I;16"), image.mode
             return np.array(image).astype(int)
         red, green, blue = np.moveaxis(np.array(image).astype(int), -1, 0)
+        if packing == "meadowlark":
+            assert not green.any() and blue.max() < 4
+            return 4 * red + blue
+        assert packing == "santec"
         return red >> 5 << 7 | green >> 5 << 4 | blue >> 4
 
 
@@ -37,8 +41,8 @@ class Build:
 
     def panel(self, layer, name):
         """The delay of each panel pixel, once the panel's own unevenness has taken the map off."""
-        first, *others = map(read_codes, self.folder.glob(pathlib.Path(name).with_suffix(".*")
-                                                          .as_posix()))
+        paths = self.folder.glob(pathlib.Path(name).with_suffix(".*").as_posix())
+        first, *others = (read_codes(path, layer.get("packing")) for path in paths)
         assert others and all(np.array_equal(first, other) for other in others), name
         sign = {"rising": 1, "falling": -1}[layer["sign"]]
         if "lut" in layer:
