@@ -31,6 +31,7 @@ libcore_la_LIBADD += libavx2.la libavx512.la
 endif
 
 check_PROGRAMS += tests/optics/test_hop tests/optics/test_plates
+EXTRA_DIST += tests/optics/fullwave
 OPTICS_FIELDS = tests/optics/fields.c tests/optics/fields.h
 tests_optics_test_hop_SOURCES = tests/optics/test_hop.c $(OPTICS_FIELDS)
 tests_optics_test_plates_SOURCES = tests/optics/test_plates.c $(OPTICS_FIELDS)

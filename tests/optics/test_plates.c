@@ -10,6 +10,7 @@
 #include "tests/support/support.h"
 
 #include <jansson.h>
+#include <limits.h>
 #include <stdio.h>
 
 enum { CELL = 8, SAMPLES = 2, PERIOD = CELL * SAMPLES, PERIODS = 9 };
@@ -87,15 +88,20 @@ static double overlap_with_orders(const json_t *cell, bool thick)
 
 START_TEST(slices_agree_with_a_full_wave_solver)
 {
-    const char *name =
-        (const char *[]){"fullwave/smooth.json", "fullwave/low.json", "fullwave/rough.json"}[_i];
-    const char *path = outside(name);
-    if (!path)
-        return;
+    static const struct {
+        const char *name;
+        double thin, thick;
+    } cells[] = {{"smooth", 0.851, 0.929}, {"low", 0.946, 0.974}, {"rough", 0.288, 0.822}};
+    const char *name = cells[_i].name;
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/tests/optics/fullwave/%s.json", SOURCEDIR, name);
     json_t *cell = json_load_file(path, 0, NULL);
+    ck_assert_msg(cell, "cannot read %s", path);
     double thin = overlap_with_orders(cell, false), thick = overlap_with_orders(cell, true);
     fprintf(stderr, "%s: overlap %.3f thin, %.3f thick\n", name, thin, thick);
-    ck_assert_double_ge(thick, ((double[]){0.89, 0.88, 0.60}[_i]));
+    /* The figures of docs/physics.md. */
+    ck_assert_double_eq_tol(thin, cells[_i].thin, 0.005);
+    ck_assert_double_eq_tol(thick, cells[_i].thick, 0.005);
     json_decref(cell);
 }
 END_TEST
