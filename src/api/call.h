@@ -12,6 +12,9 @@
 
 #include <d2nnc/d2nnc.h>
 #include <locale.h>
+#ifdef __APPLE__
+#include <xlocale.h>
+#endif
 
 /* It must not move between call_begin and call_end. */
 struct call {

@@ -93,8 +93,14 @@ static struct place place_of(struct parser *parser, const char *at)
 /* Where libxml2 has got to. */
 static const char *position(const struct parser *parser)
 {
-    long consumed = xmlByteConsumed(parser->context);
-    return parser->start + (consumed > 0 ? consumed : 0);
+#if LIBXML_VERSION >= 21500
+    unsigned long consumed = 0;
+    (void)xmlCtxtGetInputPosition(parser->context, 0, NULL, NULL, NULL, &consumed);
+#else
+    const xmlParserInput *input = parser->context->input;
+    size_t consumed = input ? input->consumed + (size_t)(input->cur - input->base) : 0;
+#endif
+    return parser->start + consumed;
 }
 
 static void stop(struct parser *parser)
