@@ -66,6 +66,11 @@ const char *scratch_text(const char *name, const char *text)
     return scratch_file(name, text, strlen(text));
 }
 
+void skip(const char *why)
+{
+    fprintf(stderr, "skipped: %s\n", why);
+}
+
 const char *outside(const char *name)
 {
     const char *root = getenv("D2NNC_SHARED");

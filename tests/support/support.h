@@ -14,6 +14,9 @@ const char *scratch(const char *name);
 /* Writes a file there, and gives its path. */
 const char *scratch_file(const char *name, const void *bytes, size_t count);
 const char *scratch_text(const char *name, const char *text);
+/* Says that the running test skips, and why; it should then return. .ci/run counts it as skipped.
+ */
+void skip(const char *why);
 /* The path of `name` in the folder of outside data, or NULL, after saying that the test skips. */
 const char *outside(const char *name);
 
