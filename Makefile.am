@@ -1,6 +1,6 @@
 ACLOCAL_AMFLAGS = -I m4
 
-AM_CPPFLAGS = -D_XOPEN_SOURCE=700 -D_DEFAULT_SOURCE -include config.h \
+AM_CPPFLAGS = -D_XOPEN_SOURCE=700 -D_DEFAULT_SOURCE -D_DARWIN_C_SOURCE -include config.h \
 	-I$(srcdir)/include -I$(srcdir)/src -I$(srcdir) $(DEPS_CFLAGS) $(CHECK_CFLAGS) \
 	-DPKGDATADIR='"$(pkgdatadir)"' -DSOURCEDIR='"$(abs_top_srcdir)"'
 AM_CFLAGS = -std=c11 -pthread -fvisibility=hidden -fno-math-errno -ftree-vectorize \
@@ -50,6 +50,7 @@ include src/cli/local.mk
 
 include tests/local.mk
 include tests/fuzz/local.mk
+include tests/host/local.mk
 
 include scripts/local.mk
 

@@ -13,10 +13,23 @@ LT_INIT([disable-static pic-only])
 AC_SEARCH_LIBS([cos], [m])
 AC_SEARCH_LIBS([dladdr], [dl])
 
-PKG_CHECK_MODULES([DEPS], [fftw3f libpng libtiff-4 libjpeg stb matio libxml-2.0 zlib openblas
-    jansson yaml-0.1])
+PKG_CHECK_MODULES([DEPS], [fftw3f libpng libtiff-4 libjpeg stb matio libxml-2.0 zlib jansson
+    yaml-0.1])
 PKG_CHECK_MODULES([CHECK], [check], [have_check=yes], [have_check=no])
 AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])
+
+# CBLAS is loaded when it is first needed, so only its name is wanted here.
+AC_ARG_WITH([cblas], [AS_HELP_STRING([--with-cblas=LIBRARY],
+    [the shared library that holds CBLAS, by default OpenBLAS, FlexiBLAS or Accelerate])])
+AS_CASE([$with_cblas], [yes], [with_cblas=])
+AC_MSG_CHECKING([for CBLAS])
+AS_IF([test "$cross_compiling" = yes], [cblas=$with_cblas],
+    [cblas=$(CC="$CC" LDFLAGS="$LDFLAGS" PKG_CONFIG="$PKG_CONFIG" \
+        $SHELL "$srcdir/scripts/find-cblas" ${with_cblas:+"$with_cblas"})])
+AC_MSG_RESULT([${cblas:-no}])
+AS_IF([test -z "$cblas"],
+    [AC_MSG_ERROR([cannot load a CBLAS: install OpenBLAS, or give --with-cblas=LIBRARY])])
+AC_DEFINE_UNQUOTED([CBLAS_LIBRARY], ["$cblas"], [The shared library that holds CBLAS.])
 
 # Only Open MPI's header is needed here: its library is loaded when mpirun starts the program.
 AC_ARG_WITH([mpi], [AS_HELP_STRING([--without-mpi], [build without Open MPI, even if it is found])])

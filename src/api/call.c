@@ -1,11 +1,10 @@
 /* The start and end of a public call, and its result. */
 #include "api/call.h"
 
+#include "base/pool.h"
 #include "base/text.h"
 
 #include <string.h>
-
-enum { MAX_THREADS = 1024 };
 
 struct d2nnc_result {
     struct strbuf text, json;
@@ -68,9 +67,9 @@ static bool read_options(struct call *call, const d2nnc_options *options)
                                      .threads = options->threads,
                                      .memory = options->memory,
                                      .force = options->force};
-    if (options->threads < 0 || options->threads > MAX_THREADS)
+    if (options->threads < 0 || options->threads > POOL_MOST_THREADS)
         return call_misuse(call, NULL, "%d threads were asked for, and the range is 1 to %d",
-                           options->threads, MAX_THREADS);
+                           options->threads, POOL_MOST_THREADS);
     if (options->setting_count < 0 || !(options->memory >= 0))
         return call_misuse(call, NULL, "the count of settings or the memory is negative");
     for (int i = 0; i < options->setting_count; i++)

@@ -1,9 +1,14 @@
-/* Matrix products, on CBLAS. Matrices are row-major and dense. */
+/* Matrix products, on CBLAS. Matrices are row-major and dense. Any thread may multiply. */
 #ifndef BASE_BLAS_H
 #define BASE_BLAS_H
 
-/* Keeps the library on the calling thread: we bring our own. Call it before any product. */
+#include "base/diag.h"
+
+/* Loads the library, once. Call it while no other thread allocates, since under a cap on the
+ * address space it counts on the room that it finds. */
 void blas_init(void);
+/* The same, and tells if products will be slow for want of the library. */
+void blas_announce(struct diag *diag);
 
 enum { BLAS_TRANSPOSE_A = 1, BLAS_TRANSPOSE_B = 2, BLAS_ADD = 4 };
 

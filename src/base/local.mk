@@ -3,6 +3,7 @@ libcore_la_SOURCES += src/base/folder.c src/base/folder.h src/base/folder_parts.
 libcore_la_SOURCES += src/base/json.c src/base/json.h
 libcore_la_SOURCES += src/base/image.c src/base/image.h
 libcore_la_SOURCES += src/base/machine.c src/base/machine.h
+libcore_la_SOURCES += src/base/cap.c src/base/cap.h src/base/launcher.c src/base/launcher.h
 libcore_la_SOURCES += src/base/mem.c src/base/mem.h
 libcore_la_SOURCES += src/base/npy.c src/base/npy.h
 libcore_la_SOURCES += src/base/numeric.h

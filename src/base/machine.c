@@ -1,15 +1,48 @@
-/* The memory that this process may use. */
+/* The processors and the memory that this process may use. */
+#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): for sched_getaffinity */
 #include "base/machine.h"
 
+#include "base/cap.h"
+#include "base/numeric.h"
 #include "base/ranks.h"
 
 #include <limits.h>
 #include <math.h>
+#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
 #include <unistd.h>
+
+/* What the program's libraries map without using, and the margin of cap_room. It is not measured,
+ * since a plan must be the same from one run to the next. */
+#define IDLE_BYTES 6.4e7
+
+int machine_processors(void)
+{
+    int count = ranks_processors();
+#ifdef CPU_COUNT
+    cpu_set_t allowed;
+    if (count <= 0 && sched_getaffinity(0, sizeof allowed, &allowed) == 0)
+        count = CPU_COUNT(&allowed);
+#endif
+    return count > 0 ? count : MAX(1, (int)sysconf(_SC_NPROCESSORS_ONLN));
+}
+
+/* They may have a third of the cap. Twice the processors is enough for OpenBLAS's threads and ours.
+ */
+int machine_blas_buffers(void)
+{
+    double fit = (cap_bytes() / 3 - MACHINE_BLAS_BYTES) / MACHINE_BLAS_BUFFER_BYTES;
+    return (int)clamp(fit, 0, MIN(2 * machine_processors(), MACHINE_MOST_BLAS_BUFFERS));
+}
+
+static double capped_memory(void)
+{
+    int buffers = machine_blas_buffers();
+    double blas = buffers ? MACHINE_BLAS_BYTES + buffers * MACHINE_BLAS_BUFFER_BYTES : 0;
+    return fmax(cap_bytes() - IDLE_BYTES - blas, cap_bytes() / 4);
+}
 
 /* Infinity when the file is missing or says "max". */
 static double read_limit(const char *root, const char *group, const char *name)
@@ -60,9 +93,5 @@ double machine_memory(void)
     long pages = sysconf(_SC_PHYS_PAGES), page_size = sysconf(_SC_PAGESIZE);
     if (pages > 0 && page_size > 0)
         limit = fmin(limit, (double)pages * (double)page_size);
-    limit /= ranks_on_machine();
-    struct rlimit space;
-    if (getrlimit(RLIMIT_AS, &space) == 0 && space.rlim_cur != RLIM_INFINITY)
-        limit = fmin(limit, (double)space.rlim_cur);
-    return limit;
+    return fmin(limit / ranks_on_machine(), capped_memory());
 }

@@ -1,6 +1,7 @@
 /* Allocation, with failures that tests can inject. */
 #include "base/mem.h"
 
+#include "base/cap.h"
 #include "base/numeric.h"
 
 #include <stdarg.h>
@@ -11,7 +12,7 @@
 #include <string.h>
 #include <sys/mman.h>
 
-enum { ALIGNMENT = 64, LEAST_FIELD = 1 << 17, HUGE_PAGE = 1 << 21 };
+enum { ALIGNMENT = 64, LEAST_FIELD = 1 << 17, HUGE_PAGE = 1 << 21, CHECK_EVERY = 1 << 18 };
 
 static atomic_long countdown = -1;
 
@@ -32,6 +33,19 @@ static bool refused(size_t count, size_t size)
     return size && count > (PTRDIFF_MAX - ALIGNMENT) / size;
 }
 
+/* Whether the margin under a cap is whole, with `bytes` more in use and `pending` about to be.
+ * Looking takes a few system calls, so small blocks are let through until they add up. */
+static bool keeps_margin(size_t bytes, size_t pending)
+{
+    static atomic_size_t unchecked;
+    if (atomic_fetch_add(&unchecked, bytes + ALIGNMENT) + bytes < CHECK_EVERY)
+        return true;
+    if (cap_room() < (double)pending)
+        return false;
+    unchecked = 0;
+    return true;
+}
+
 static size_t rounded_up(size_t bytes, size_t unit)
 {
     return (MAX(bytes, 1) + unit - 1) / unit * unit;
@@ -41,8 +55,10 @@ static size_t rounded_up(size_t bytes, size_t unit)
 static void *zeroed(size_t bytes, size_t alignment)
 {
     char *block = aligned_alloc(alignment, bytes);
-    if (!block)
+    if (!block || !keeps_margin(bytes, 0)) {
+        free(block);
         return NULL;
+    }
 #ifdef MADV_HUGEPAGE
     size_t lead = -(uintptr_t)block % HUGE_PAGE;
     if (bytes >= lead + HUGE_PAGE)
@@ -58,7 +74,10 @@ void *mem_alloc(size_t count, size_t size)
 
 void *mem_resize(void *block, size_t count, size_t size)
 {
-    return refused(count, size) ? NULL : realloc(block, MAX(count * size, 1));
+    /* A block that has moved cannot be given back, so here the margin is checked first. */
+    if (refused(count, size) || !keeps_margin(count * size, count * size))
+        return NULL;
+    return realloc(block, MAX(count * size, 1));
 }
 
 char *mem_strdup(const char *text)

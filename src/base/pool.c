@@ -1,17 +1,16 @@
 /* A pool of threads. */
-#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): for sched_getaffinity */
 #include "base/pool.h"
 
+#include "base/cap.h"
+#include "base/machine.h"
 #include "base/mem.h"
 #include "base/numeric.h"
-#include "base/ranks.h"
 
 #include <pthread.h>
-#include <sched.h>
 #include <stdatomic.h>
-#include <unistd.h>
 
-enum { MAX_THREADS = 256 };
+/* A stack of the usual 8 MB counts in full against a cap on the address space. */
+enum { STACK_BYTES = 1 << 20, CAP_FOR_EACH_THREAD = 1 << 25 };
 
 struct worker {
     struct pool *pool;
@@ -21,7 +20,7 @@ struct worker {
 
 struct pool {
     int threads;
-    struct worker workers[MAX_THREADS];
+    struct worker workers[POOL_MOST_THREADS];
     pthread_mutex_t lock;
     pthread_cond_t wake, idle;
     unsigned long round;
@@ -37,15 +36,8 @@ struct pool {
 int pool_threads_for(int threads)
 {
     if (threads <= 0)
-        threads = ranks_processors();
-#ifdef CPU_COUNT
-    cpu_set_t allowed;
-    if (threads <= 0 && sched_getaffinity(0, sizeof allowed, &allowed) == 0)
-        threads = CPU_COUNT(&allowed);
-#endif
-    if (threads <= 0)
-        threads = (int)sysconf(_SC_NPROCESSORS_ONLN);
-    return MAX(1, MIN(threads, MAX_THREADS));
+        threads = (int)fmin(machine_processors(), cap_bytes() / CAP_FOR_EACH_THREAD);
+    return MAX(1, MIN(threads, POOL_MOST_THREADS));
 }
 
 static void take_tasks(struct pool *pool, int worker)
@@ -75,6 +67,17 @@ static void *serve(void *argument)
     return NULL;
 }
 
+static bool start(struct worker *worker)
+{
+    pthread_attr_t attributes;
+    if (cap_room() < STACK_BYTES || pthread_attr_init(&attributes))
+        return false;
+    bool started = pthread_attr_setstacksize(&attributes, STACK_BYTES) == 0 &&
+                   pthread_create(&worker->thread, &attributes, serve, worker) == 0;
+    pthread_attr_destroy(&attributes);
+    return started;
+}
+
 struct pool *pool_new(int threads)
 {
     struct pool *pool = MEM_NEW(struct pool, 1);
@@ -87,7 +90,7 @@ struct pool *pool_new(int threads)
     for (pool->threads = 1; pool->threads < threads; pool->threads++) {
         struct worker *worker = &pool->workers[pool->threads];
         *worker = (struct worker){.pool = pool, .index = pool->threads};
-        if (pthread_create(&worker->thread, NULL, serve, worker)) {
+        if (!start(worker)) {
             pool_free(pool);
             return NULL;
         }

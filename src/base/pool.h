@@ -5,9 +5,12 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+enum { POOL_MOST_THREADS = 1024 };
+
 struct pool;
 
-/* The threads that a request for `threads` gives: 0 asks for every processor that we may use. */
+/* The threads that a request for `threads` gives: 0 asks for every processor that we may use, or
+ * for as many as suit a cap on the address space. */
 int pool_threads_for(int threads);
 
 /* NULL when memory or threads run out. */

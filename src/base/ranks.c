@@ -3,9 +3,9 @@
 #define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): for sched_getaffinity */
 #include "base/ranks.h"
 
+#include "base/launcher.h"
 #include "base/numeric.h"
 
-#include <stdlib.h>
 #include <unistd.h>
 
 static struct {
@@ -50,17 +50,14 @@ struct portion ranks_portion(int rank, size_t count, size_t grain)
     return (struct portion){first, MIN(count - first, (each + (before < spare)) * grain)};
 }
 
-static long number_in(const char *variable)
+/* Every copy says so: one that ended quietly would look like work done. */
+static bool refuse_copies(struct diag *diag, const char *cause)
 {
-    const char *text = getenv(variable);
-    return text ? strtol(text, NULL, 10) : 0;
-}
-
-/* By mpirun, or by Slurm's srun --mpi=pmix. */
-static bool launched_with_others(void)
-{
-    return number_in("OMPI_COMM_WORLD_SIZE") > 1 ||
-           (getenv("PMIX_RANK") && number_in("SLURM_STEP_NUM_TASKS") > 1);
+    diag_fail(diag, D2NNC_BAD_USAGE, NOWHERE,
+              "start one process, and give it threads with -j; for several machines use Open MPI's "
+              "mpirun, or srun --mpi=pmix; if each copy has a folder of its own, set D2NNC_ALONE=1",
+              "this is one of several copies that cannot share their work: %s", cause);
+    return false;
 }
 
 #ifdef HAVE_MPI
@@ -161,10 +158,8 @@ static void survey_machines(void)
     ranks.processors = -worst[1];
 }
 
-bool ranks_join(struct diag *diag)
+static bool join_open_mpi(struct diag *diag)
 {
-    if (!launched_with_others())
-        return true;
     if (!load()) {
         diag_fail(diag, D2NNC_SYSTEM_FAILURE, NOWHERE,
                   "install Open MPI on every machine, or load its module", "cannot load MPI: %s",
@@ -175,6 +170,10 @@ bool ranks_join(struct diag *diag)
     mpi.Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &provided);
     mpi.Comm_size(mpi.world, &ranks.count);
     mpi.Comm_rank(mpi.world, &ranks.own);
+    if (ranks.count == 1) {
+        ranks_leave();
+        return refuse_copies(diag, "Open MPI does not find the others");
+    }
     survey_machines();
     return true;
 }
@@ -252,15 +251,11 @@ void ranks_greatest(int *values, int count)
 
 #else
 
-/* Only the first rank reports it. The others end quietly, so that it is not stopped before then. */
-bool ranks_join(struct diag *diag)
+static bool join_open_mpi(struct diag *diag)
 {
-    if (!launched_with_others())
-        return true;
-    if (number_in("PMIX_RANK") == 0)
-        diag_fail(diag, D2NNC_BAD_USAGE, NOWHERE,
-                  "run it without mpirun, or install Open MPI's headers and configure again",
-                  "this d2nnc was built without MPI");
+    diag_fail(diag, D2NNC_BAD_USAGE, NOWHERE,
+              "run it without mpirun, or install Open MPI's headers and configure again",
+              "this d2nnc was built without MPI");
     return false;
 }
 
@@ -294,6 +289,21 @@ void ranks_greatest(int *values, int count) /* NOLINT(readability-non-const-para
 }
 
 #endif
+
+bool ranks_join(struct diag *diag)
+{
+    switch (launcher_detect()) {
+    case LAUNCHER_OPEN_MPI:
+        return join_open_mpi(diag);
+    case LAUNCHER_PMI:
+        return refuse_copies(diag,
+                             "they were started for MPICH, by its mpiexec or srun --mpi=pmi2");
+    case LAUNCHER_SLURM:
+        return refuse_copies(diag, "srun started them without --mpi=pmix");
+    default:
+        return true;
+    }
+}
 
 void ranks_scatter(void *items, size_t count, size_t grain, size_t size)
 {

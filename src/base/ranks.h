@@ -6,7 +6,8 @@
 
 #include "base/diag.h"
 
-/* Loads and starts MPI, if this process is one of several ranks. False after reporting an error. */
+/* Loads and starts MPI, if this process is one of several ranks. False after reporting an error,
+ * such as that it is one of several copies that cannot reach each other. */
 bool ranks_join(struct diag *diag);
 void ranks_leave(void);
 

@@ -59,6 +59,9 @@ extern const size_t command_count;
 /* Prints an error about the command line, and is false. */
 bool usage_error(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
+/* Call it before the library. */
+void process_arrange(void);
+
 /* Callbacks that print to standard error, and catch the signals that ask for a stop. */
 d2nnc_callbacks terminal_open(bool quiet);
 /* Whether standard error is a terminal that can redraw a line. */

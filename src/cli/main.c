@@ -104,6 +104,7 @@ static int dispatch(struct invocation *line)
 
 int main(int argc, char **argv)
 {
+    process_arrange();
     d2nnc_callbacks callbacks = terminal_open(true);
     d2nnc_status joining;
     if (!d2nnc_ranks_join(&callbacks, &joining))

@@ -15,7 +15,7 @@ struct engine *engine_new(const struct design *design, const struct medium *medi
         (void)diag_no_memory(diag);
         return NULL;
     }
-    blas_init();
+    blas_announce(diag);
     *engine = (struct engine){.design = design,
                               .media = media,
                               .diag = diag,
