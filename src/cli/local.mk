@@ -14,5 +14,7 @@ src/cli/d2nnc: src/cli/completion.bash
 
 cli_tests = tests/cli/commands.sh tests/cli/designs.sh tests/cli/format1.sh tests/cli/installed.sh
 cli_tests += tests/cli/nothing_lost.sh tests/cli/reuse.sh tests/cli/usage.sh
+TESTS += tests/cli/manual.sh
+EXTRA_DIST += tests/cli/manual.sh
 TESTS += $(cli_tests)
 EXTRA_DIST += $(cli_tests) tests/cli/common.sh
