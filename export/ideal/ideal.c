@@ -9,6 +9,8 @@
 
 #include <stdio.h>
 
+static const double rounding = 1e-5; /* of an amplitude of 1, in floats */
+
 static bool ideal_describe(const struct design *design, int stack, struct medium *medium,
                            struct diag *diag)
 {
@@ -90,15 +92,33 @@ static void enlarge(float complex *values, struct shape pixels, int samples)
         values[i] = values[i / columns / samples * pixels.columns + i % columns / samples];
 }
 
-static bool read_array(const char *directory, const char *name, struct shape pixels, int samples,
-                       float complex **values, struct diag *diag)
+static bool check_passive(const char *path, const float complex *values, struct shape pixels,
+                          struct diag *diag)
 {
-    char *path = path_join(directory, name);
-    *values = MEM_NEW(float complex, shape_area(pixels) * samples * samples);
-    bool ok = path && *values ? npy_read_complex(path, pixels.rows, pixels.columns, *values, diag)
-                              : diag_no_memory(diag);
+    for (size_t i = 0; i < shape_area(pixels); i++)
+        if (cabsf(values[i]) > 1 + rounding)
+            return diag_error(diag, IN_FILE(path),
+                              "a mask holds amplitude * exp(i phase), with amplitudes from 0 to 1",
+                              "the mask has gain: [%zu, %zu] has an amplitude of %g",
+                              i / (size_t)pixels.columns, i % (size_t)pixels.columns,
+                              cabsf(values[i]));
+    return true;
+}
+
+/* A bias is light that is added, so it may be of any size. */
+static bool read_array(const struct stack *stack, const char *directory, int layer, bool bias,
+                       struct surface *surface, struct diag *diag)
+{
+    struct shape pixels = stack->design->layers.pixels;
+    char *path =
+        path_join(directory, backend_layer_name(stack, layer, bias ? "_bias.npy" : ".npy").text);
+    float complex *values = MEM_NEW(float complex, shape_area(surface->shape));
+    *(bias ? &surface->bias : &surface->transmission) = values;
+    bool ok = path && values ? npy_read_complex(path, pixels.rows, pixels.columns, values, diag)
+                             : diag_no_memory(diag);
+    ok = ok && (bias || check_passive(path, values, pixels, diag));
     if (ok)
-        enlarge(*values, pixels, samples);
+        enlarge(values, pixels, surface->shape.columns / pixels.columns);
     mem_free(path);
     return ok;
 }
@@ -108,11 +128,9 @@ static bool ideal_read(const struct stack *stack, const char *directory, int lay
 {
     struct shape pixels = stack->design->layers.pixels;
     *surface = (struct surface){.shape = {pixels.columns * samples, pixels.rows * samples}};
-    bool ok = read_array(directory, backend_layer_name(stack, layer, ".npy").text, pixels, samples,
-                         &surface->transmission, diag);
+    bool ok = read_array(stack, directory, layer, false, surface, diag);
     if (ok && stack->design->layers.bias)
-        ok = read_array(directory, backend_layer_name(stack, layer, "_bias.npy").text, pixels,
-                        samples, &surface->bias, diag);
+        ok = read_array(stack, directory, layer, true, surface, diag);
     if (!ok)
         surface_free(surface);
     return ok;

@@ -120,10 +120,28 @@ START_TEST(altered_files_are_refused)
 }
 END_TEST
 
+START_TEST(a_mask_with_gain_is_refused)
+{
+    write_masks();
+    struct folder *folder = folder_open(scratch("out"), test_diag());
+    float complex values[AREA] = {[4] = (_i ? 1.001F : 1) * cexpf(0.7F * I)};
+    ck_assert(npy_write_complex(folder, "layer_01.npy", ROWS, COLUMNS, values));
+    folder_close(folder);
+    struct surface surface;
+    ck_assert_int_eq(ideal_backend.read(&reading, scratch("out"), 0, 2, &surface, test_diag()),
+                     !_i);
+    if (_i)
+        assert_message(
+            "layer_01.npy:0: error: the mask has gain: [1, 1] has an amplitude of 1.001");
+    surface_free(&surface);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, masks_read_back_at_any_sampling, 1, 4);
     tcase_add_test(tests, previews_show_phase_and_amplitude);
     tcase_add_test(tests, numpy_reads_a_mask_and_may_save_it_in_another_form);
+    tcase_add_loop_test(tests, a_mask_with_gain_is_refused, 0, 2);
     tcase_add_loop_test(tests, altered_files_are_refused, 0, 4);
 }
