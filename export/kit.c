@@ -23,6 +23,19 @@ const char *kit_class_name(const struct stack *stack, const struct kit_objects *
     return named ? objects->class_names[label] : "";
 }
 
+double kit_mean_grey(const uint8_t *grey, struct shape from, struct shape to, int cell)
+{
+    long column = cell % to.columns, row = cell / to.columns;
+    long left = column * from.columns / to.columns, top = row * from.rows / to.rows;
+    long right = ((column + 1) * from.columns - 1) / to.columns;
+    long bottom = ((row + 1) * from.rows - 1) / to.rows;
+    double sum = 0;
+    for (long y = top; y <= bottom; y++)
+        for (long x = left; x <= right; x++)
+            sum += grey[y * from.columns + x];
+    return sum / (double)((right - left + 1) * (bottom - top + 1));
+}
+
 struct detector kit_detector(const struct design *design, int reading)
 {
     struct shape cells = design->sensor.pixels;

@@ -14,6 +14,9 @@ struct kit_name kit_name(const struct stack *stack, const char *format, ...) DIA
 /* The name of a class; "" for pictures that have none. */
 const char *kit_class_name(const struct stack *stack, const struct kit_objects *objects, int label);
 
+/* The mean of the pixels of a picture that a cell of another grid over it touches. */
+double kit_mean_grey(const uint8_t *grey, struct shape from, struct shape to, int cell);
+
 /* expected_signals.csv while it is gathered: a row for each object and each detector or sensor
  * cell. Start it as {.stack = stack, .objects = objects}. */
 struct kit_signals {

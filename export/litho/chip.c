@@ -6,9 +6,13 @@
 #include "export/litho/marks.h"
 #include "export/litho/outline.h"
 
+#include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
+#include <zlib.h>
 
 enum { WHITE = 255 };
+enum { NAME_LETTERS = 16 }; /* with the longest ending, a cell's name has the 32 that it may */
 
 /* One exposure is a binary mask, all the greys at once, or a chrome picture. */
 static int exposures(const struct stack *stack, const struct chip *chip)
@@ -55,17 +59,44 @@ static bool draw_array(const struct stack *stack, const struct chip *chip,
     return ok;
 }
 
-/* The design's name stays out of the cell's: some writers refuse a name that holds "main". */
-static void begin_cell(const struct stack *stack, const struct chip *chip,
-                       const struct gds_writer *writer)
+static uint32_t checksum(const struct stack *stack, const struct chip *chip, const char *name)
 {
-    char cell[48];
-    const char *kind = chip->kind == 'L' ? "LAYER" : "OBJECT";
+    const struct design *design = stack->design;
+    char recipe[160];
+    int length =
+        snprintf(recipe, sizeof recipe, "%d %.9g %.9g %.9g %d %d %d %d", chip->shape.columns,
+                 chip->pitch.x, chip->pitch.y, litho_level_depth(stack, 0), stack->medium->levels,
+                 stack->medium->etch_masks, (int)design->litho.tone, design->litho.mirror);
+    uLong crc = crc32_z(0, (const Bytef *)name, strlen(name));
+    crc = crc32_z(crc, (const Bytef *)recipe, (size_t)length);
+    size_t area = shape_area(chip->shape);
+    return (uint32_t)(chip->level
+                          ? crc32_z(crc, (const Bytef *)chip->level, area * sizeof *chip->level)
+                          : crc32_z(crc, chip->grey, area));
+}
+
+static char legal_character(char c)
+{
+    if (c >= 'a' && c <= 'z')
+        return (char)(c - 'a' + 'A');
+    return (char)((c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') ? c : '_');
+}
+
+struct cell_name chip_cell(const struct stack *stack, const struct chip *chip)
+{
+    const char *name = stack->design->name ? stack->design->name : "";
+    char start[NAME_LETTERS + 1] = "", channel[16] = "";
+    for (int i = 0; i < NAME_LETTERS && name[i]; i++)
+        start[i] = legal_character(name[i]);
+    /* Some mask writers refuse a name that holds this word. */
+    for (char *word; (word = strstr(start, "MAIN"));)
+        word[2] = '1';
     if (design_stacks(stack->design) > 1)
-        snprintf(cell, sizeof cell, "CHANNEL_%d_%s_%02d", stack->index + 1, kind, chip->number);
-    else
-        snprintf(cell, sizeof cell, "%s_%02d", kind, chip->number);
-    gds_begin(writer, cell);
+        snprintf(channel, sizeof channel, "C%d", stack->index + 1);
+    struct cell_name cell;
+    snprintf(cell.text, sizeof cell.text, "%s_%s%c%02d_%08" PRIX32, start, channel, chip->kind,
+             chip->number, checksum(stack, chip, name));
+    return cell;
 }
 
 static bool write_gds(const struct stack *stack, const struct chip *chip, struct folder *folder,
@@ -77,7 +108,7 @@ static bool write_gds(const struct stack *stack, const struct chip *chip, struct
     struct gds_writer writer = {sink_open(folder, name), stack->design->litho.mirror};
     if (!writer.sink)
         return false;
-    begin_cell(stack, chip, &writer);
+    gds_begin(&writer, chip_cell(stack, chip).text);
     if (!draw_array(stack, chip, &writer) || !marks_write(stack, chip, &die, &writer)) {
         sink_abandon(writer.sink);
         return diag_no_memory(diag);

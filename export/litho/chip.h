@@ -15,6 +15,13 @@ struct chip {
     const uint8_t *grey;   /* [row][column]: 0 is chrome, and anything else clear */
 };
 
+/* "LEFT_EYE_L01_5A0C93E1": the design, the part, and a checksum of the pattern, so that chips of
+ * any designs can share a wafer. */
+struct cell_name {
+    char text[64];
+};
+struct cell_name chip_cell(const struct stack *stack, const struct chip *chip);
+
 /* The first of the files that chip_write makes. */
 struct file_name chip_file(const struct stack *stack, const struct chip *chip);
 /* Writes the formats that the design asks for. */

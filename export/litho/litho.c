@@ -31,6 +31,7 @@ static void add_metres(struct json_cursor object, const char *key, struct vec2 n
 static void list_marks(const struct stack *stack, const struct chip *chip, struct json_cursor layer)
 {
     struct die die = marks_plan(stack->design, stack->medium, chip->shape, chip->pitch);
+    json_add_string(layer, "cell", chip_cell(stack, chip).text);
     json_add_integer(layer, "aperture_layer", litho_aperture_layer(stack->medium));
     json_add_integer(layer, "dicing_layer", litho_dicing_layer(stack->medium));
     add_metres(layer, "chip", (struct vec2){2 * die.half.x, 2 * die.half.y});

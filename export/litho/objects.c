@@ -48,6 +48,16 @@ static uint16_t etch(const struct stack *stack, uint8_t *grey)
     return (uint16_t)level;
 }
 
+/* Pixels under the process's least feature merge. */
+static struct shape cells_of(const struct design *design, struct shape pixels)
+{
+    double least = design->litho.min_feature * (1 - 1e-9);
+    if (least <= 0)
+        return pixels;
+    return (struct shape){(int)clamp(design->input.size.x / least, 1, pixels.columns),
+                          (int)clamp(design->input.size.y / least, 1, pixels.rows)};
+}
+
 static struct vec2 cell_size(const struct design *design, struct shape shape)
 {
     return (struct vec2){design->input.size.x / shape.columns, design->input.size.y / shape.rows};
@@ -58,13 +68,15 @@ static bool write_object(struct kit_signals *signals, size_t index, struct folde
 {
     const struct stack *stack = signals->stack;
     const struct images *images = &signals->objects->images;
-    size_t area = shape_area(images->shape);
+    const uint8_t *picture = images->grey + index * shape_area(images->shape);
+    struct shape shape = cells_of(stack->design, images->shape);
+    size_t area = shape_area(shape);
     struct kit_name stem = kit_name(stack, "object_%02zu", index + 1);
     uint8_t *grey = MEM_NEW(uint8_t, area);
     uint16_t *level = MEM_NEW(uint16_t, area);
     bool relief = is_relief(stack->design), ok = (grey && level) || diag_no_memory(diag);
     for (size_t cell = 0; ok && cell < area; cell++) {
-        grey[cell] = images->grey[index * area + cell];
+        grey[cell] = (uint8_t)lround(kit_mean_grey(picture, images->shape, shape, (int)cell));
         if (relief)
             level[cell] = etch(stack, &grey[cell]);
         else
@@ -73,25 +85,21 @@ static bool write_object(struct kit_signals *signals, size_t index, struct folde
     struct chip chip = {.stem = stem.text,
                         .kind = 'T',
                         .number = (int)index + 1,
-                        .shape = images->shape,
-                        .pitch = cell_size(stack->design, images->shape),
+                        .shape = shape,
+                        .pitch = cell_size(stack->design, shape),
                         .level = relief ? level : NULL,
                         .grey = relief ? NULL : grey};
     ok = ok && chip_write(stack, &chip, folder, diag) &&
          kit_signals_add(signals, strrchr(chip_file(stack, &chip).text, '/') + 1,
-                         images->label[index], grey, images->shape, diag);
+                         images->label[index], grey, shape, diag);
     mem_free(grey);
     mem_free(level);
     return ok;
 }
 
-static void warn_of_limits(const struct stack *stack, struct vec2 cell, struct diag *diag)
+static void warn_of_limits(const struct stack *stack, struct diag *diag)
 {
     const struct design *design = stack->design;
-    if (fmin(cell.x, cell.y) < design->litho.min_feature)
-        diag_warning(diag, design_place(design, "input.size"), "use a larger input size",
-                     "the test objects have cells of %s, below the process's min-feature",
-                     units_show(UNIT_LENGTH, fmin(cell.x, cell.y)).text);
     if (!is_relief(design) || design->input.threshold < 0)
         return;
     double range = design->input.phase_range;
@@ -135,8 +143,8 @@ bool litho_kit(const struct stack *stack, const struct kit_objects *objects, str
                struct diag *diag)
 {
     struct kit_signals signals = {.stack = stack, .objects = objects};
-    struct vec2 cell = cell_size(stack->design, objects->images.shape);
-    warn_of_limits(stack, cell, diag);
+    struct vec2 cell = cell_size(stack->design, cells_of(stack->design, objects->images.shape));
+    warn_of_limits(stack, diag);
     bool ok = true;
     for (size_t index = 0; ok && index < objects->images.count; index++)
         ok = write_object(&signals, index, folder, diag);

@@ -2,12 +2,13 @@
 #include "export/litho/litho.h"
 
 #include "base/image.h"
+#include "base/paths.h"
+#include "base/units.h"
 #include "export/litho/curve.h"
 #include "export/litho/gds.h"
 #include "export/litho/scan.h"
 
 #include <math.h>
-#include <unistd.h>
 
 /* Polygons may pass over each point this many times, which bounds the time that a file takes. */
 enum { MAX_OVERDRAW = 1024 };
@@ -173,26 +174,64 @@ static bool read_bitmaps(const struct wafer *wafer)
     return ok;
 }
 
-/* Only the GDS is simulated, so someone who will expose the bitmaps must hear if they differ. */
-static bool compare_bitmaps(const struct wafer *wafer, const char *path)
+static bool has_file(const struct wafer *wafer, struct file_name name, bool *found)
 {
-    struct diag silent = {0};
+    char *path = path_of(wafer, name);
+    if (!path)
+        return diag_no_memory(wafer->diag);
+    *found |= path_is_file(path);
+    mem_free(path);
+    return true;
+}
+
+/* The first bitmap that makes two heights differ. Binary depths are a sum of powers of two. */
+static int differing_bitmap(const struct stack *stack, double difference)
+{
+    int mask = 0;
+    long steps = stack->medium->etch_masks ? lround(difference / litho_mask_depth(stack, 0)) : 1;
+    while (mask + 1 < stack->medium->etch_masks && !(steps >> mask & 1))
+        mask++;
+    return mask;
+}
+
+static bool compare_heights(const struct wafer *wafer, const float *other, const char *gds_path)
+{
+    const struct stack *stack = wafer->stack;
+    double slack = 1e-5 * litho_level_depth(stack, 0);
+    size_t columns = (size_t)wafer->shape.columns;
+    for (size_t point = 0; point < shape_area(wafer->shape); point++) {
+        double difference = fabsf(other[point] - wafer->height[point]);
+        if (difference <= slack)
+            continue;
+        struct file_name bitmap =
+            litho_png_name(stack->medium, wafer->stem.text, differing_bitmap(stack, difference));
+        return diag_error(wafer->diag, IN_FILE(gds_path),
+                          "remove the GDS or all of the layer's bitmaps, whichever will not be "
+                          "made, or compile the design again",
+                          "%s and %s are different masks: their depths at row %zu, column %zu of "
+                          "the wafer are %s apart",
+                          path_base(gds_path), path_base(bitmap.text),
+                          point / columns / wafer->samples, point % columns / wafer->samples,
+                          units_show(UNIT_LENGTH, difference).text);
+    }
+    return true;
+}
+
+static bool compare_bitmaps(const struct wafer *wafer, const char *gds_path)
+{
+    const struct medium *medium = wafer->stack->medium;
+    bool found = false;
+    for (int mask = 0; mask < litho_bitmaps(medium); mask++)
+        if (!has_file(wafer, litho_png_name(medium, wafer->stem.text, mask), &found))
+            return false;
+    if (!found)
+        return true;
     struct wafer other = *wafer;
-    size_t area = shape_area(wafer->shape);
-    other.diag = &silent;
-    other.height = MEM_NEW(float, area);
-    bool same = other.height && read_bitmaps(&other);
-    double tolerance = 1e-5 * litho_level_depth(wafer->stack, 0);
-    for (size_t point = 0; same && point < area; point++)
-        same = fabsf(other.height[point] - wafer->height[point]) <= tolerance;
-    bool ok = other.height && silent.status != D2NNC_SYSTEM_FAILURE;
-    if (ok && !same)
-        diag_warning(wafer->diag, IN_FILE(path), "move the GDS away to simulate the bitmaps",
-                     "this layer's bitmaps are missing or differ from its GDS, which is what is "
-                     "simulated");
+    other.height = MEM_NEW(float, shape_area(wafer->shape));
+    bool ok = other.height ? read_bitmaps(&other) && compare_heights(wafer, other.height, gds_path)
+                           : diag_no_memory(wafer->diag);
     mem_free(other.height);
-    diag_free(&silent);
-    return ok || diag_no_memory(wafer->diag);
+    return ok;
 }
 
 static bool read_files(const struct wafer *wafer, const char *gds_path)
@@ -202,11 +241,21 @@ static bool read_files(const struct wafer *wafer, const char *gds_path)
         return read_gds(wafer, gds_path);
     if (!(formats & FORMAT_GDS))
         return read_bitmaps(wafer);
-    if (access(gds_path, F_OK) == 0)
+    if (path_is_file(gds_path))
         return read_gds(wafer, gds_path) && compare_bitmaps(wafer, gds_path);
     diag_warning(wafer->diag, IN_FILE(gds_path), "compile again to get it back",
                  "this file is missing, so the layer's bitmaps are simulated");
     return read_bitmaps(wafer);
+}
+
+/* Less than no material would simulate as gain. Only greys that overlap in a GDS go so deep. */
+static bool check_depth(const struct wafer *wafer, const char *gds_path)
+{
+    for (size_t point = 0; point < shape_area(wafer->shape); point++)
+        if (wafer->height[point] < -wafer->stack->medium->base)
+            return diag_error(wafer->diag, IN_FILE(gds_path), "let no two greys overlap",
+                              "the depths of this layer add up to more than the wafer's thickness");
+    return true;
 }
 
 bool litho_read(const struct stack *stack, const char *directory, int layer, int samples,
@@ -218,7 +267,9 @@ bool litho_read(const struct stack *stack, const char *directory, int layer, int
     struct wafer wafer = {
         stack, directory, litho_layer_stem(stack, layer), shape, samples, surface->height, diag};
     char *gds_path = path_of(&wafer, litho_gds_name(wafer.stem.text));
-    bool ok = surface->height && gds_path ? read_files(&wafer, gds_path) : diag_no_memory(diag);
+    bool ok = surface->height && gds_path
+                  ? read_files(&wafer, gds_path) && check_depth(&wafer, gds_path)
+                  : diag_no_memory(diag);
     mem_free(gds_path);
     if (!ok)
         surface_free(surface);

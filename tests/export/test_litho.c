@@ -1,6 +1,7 @@
 /* The lithography back end: levels, rules, files read back, the run sheet and the kit. */
 #include "base/image.h"
 #include "base/numeric.h"
+#include "export/litho/chip.h"
 #include "export/litho/litho.h"
 #include "export/litho/outline.h"
 #include "tests/export/litho_checks.h"
@@ -231,8 +232,73 @@ START_TEST(an_edited_layout_is_what_gets_read)
     ck_assert_str_eq(test_messages(), "");
     for (size_t i = 0; i < model_neurons(&fixture.model); i++)
         fixture.model.level[i] &= ~1;
+    assert_unreadable(&fixture, "layer_01.gds and layer_01_mask_1.png are different masks");
+    ck_assert_int_eq(unlink(scratch("out/layer_01_mask_1.png")), 0);
+    ck_assert_int_eq(unlink(scratch("out/layer_01_mask_2.png")), 0);
+    assert_unreadable(&fixture, "layer_01_mask_1.png");
+    ck_assert_int_eq(unlink(scratch("out/layer_01_mask_3.png")), 0);
     assert_reads_back(&fixture, 2);
-    assert_message("differ from its GDS");
+    fixture_free(&fixture);
+}
+
+START_TEST(the_bitmap_that_disagrees_is_named)
+{
+    struct fixture fixture = _i ? greyscale(LINEAR_CURVE) : fixture_silica(6, 5);
+    start_and_write(&fixture);
+    fixture.model.level[fixture.model.pixels.columns + 2] ^= 2;
+    fixture.design.formats = FORMAT_PNG;
+    ck_assert(fixture_write(&fixture, scratch("out"), test_diag()));
+    fixture.design.formats |= FORMAT_GDS;
+    assert_unreadable(&fixture, _i ? "layer_01.gds and layer_01.png are different masks"
+                                   : "layer_01.gds and layer_01_mask_2.png are different masks");
+    assert_message("row 1, column 2");
+    fixture_free(&fixture);
+}
+
+START_TEST(greys_that_overlap_may_not_go_through_the_wafer)
+{
+    struct fixture fixture = greyscale("0,0.5\n3,1.7\n");
+    fixture.design.litho.thickness = 1.5e-6;
+    fixture.design.formats = FORMAT_GDS;
+    fixture.design.levels = 2;
+    start_and_write(&fixture);
+    assert_reads_back(&fixture, 1);
+    add_records(RECORDS(WIDE_TRIANGLE), 1);
+    assert_unreadable(&fixture, "more than the wafer's thickness");
+    fixture_free(&fixture);
+}
+
+START_TEST(cells_have_legal_names_that_differ_between_designs)
+{
+    static const char *const names[] = {"left_eye",
+                                        "right_eye",
+                                        "left-eye",
+                                        "domain maintains main",
+                                        "a name that is far too long, 1",
+                                        "a name that is far too long, 2",
+                                        "\xC3\xA9"};
+    enum { CHIPS = 4 }; /* of each design: two layers that differ in one neuron, and two objects */
+    struct cell_name cells[CHIPS * COUNT_OF(names)];
+    struct fixture fixture = fixture_silica(6, 5);
+    start(&fixture);
+    fixture.design.source = (struct source_spec){.channel_count = 16, .masks = MASKS_SEPARATE};
+    struct stack stack = fixture_stack(&fixture);
+    stack.index = 15;
+    for (size_t i = 0; i < COUNT_OF(cells); i++) {
+        uint8_t grey[6 * 5] = {i % 2};
+        uint16_t level[6 * 5] = {i % 2};
+        struct chip chip = {"", 'L', 64, {6, 5}, {8e-6, 8e-6}, level, NULL};
+        if (i % CHIPS >= 2)
+            chip = (struct chip){"", 'T', 1, {6, 5}, {8e-6, 8e-6}, NULL, grey};
+        fixture.design.name = names[i / CHIPS];
+        cells[i] = chip_cell(&stack, &chip);
+        const char *cell = cells[i].text;
+        ck_assert_uint_eq(strspn(cell, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"), strlen(cell));
+        ck_assert(strlen(cell) <= 32 && !strstr(cell, "MAIN"));
+        for (size_t j = 0; j < i; j++)
+            ck_assert_str_ne(cell, cells[j].text);
+    }
+    ck_assert_mem_eq(cells[0].text, "LEFT_EYE_C16L64_", 16);
     fixture_free(&fixture);
 }
 
@@ -353,6 +419,32 @@ START_TEST(test_objects_are_simulated_as_made)
     fixture_free(&fixture);
 }
 
+START_TEST(cells_of_an_object_are_no_finer_than_the_process)
+{
+    static const uint8_t grey[] = {0, 200, 255, 255, 200, 0, 255, 255};
+    struct fixture fixture = fixture_silica(4, 4);
+    struct detector detector = {.sign = 1, .size = {1e-4, 1e-4}};
+    fixture.design.detectors = (struct detectors_spec){.count = 1, .list = &detector};
+    fixture.design.input = (struct input_spec){.size = {16e-6, 8e-6}, .threshold = -1};
+    fixture.design.litho.min_feature = 8e-6;
+    start(&fixture);
+    uint8_t simulated[8] = {0};
+    struct kit_objects objects = {
+        .images = {.count = 1, .shape = {4, 2}, .grey = grey, .label = (uint16_t[]){0}},
+        .simulate = record_object,
+        .context = simulated};
+    struct stack stack = fixture_stack(&fixture);
+    struct folder *folder = folder_open(scratch("out"), test_diag());
+    ck_assert(litho_backend.kit(&stack, &objects, folder, test_diag()));
+    folder_close(folder);
+    ck_assert_mem_eq(simulated, ((uint8_t[8]){0, 255}), 8);
+    struct image image;
+    ck_assert(image_read_png(scratch("out/kit/object_01.png"), &image, test_diag()));
+    ck_assert(image.columns == 2 && image.rows == 1);
+    image_free(&image);
+    fixture_free(&fixture);
+}
+
 void add_tests(TCase *tests)
 {
     add_curve_tests(tests);
@@ -366,8 +458,12 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, cells_merge_up_to_the_limit_on_points, 0, 2);
     tcase_add_loop_test(tests, a_bad_layout_is_refused, 0, COUNT_OF(bad_records));
     tcase_add_test(tests, an_edited_layout_is_what_gets_read);
+    tcase_add_loop_test(tests, the_bitmap_that_disagrees_is_named, 0, 2);
+    tcase_add_test(tests, greys_that_overlap_may_not_go_through_the_wafer);
+    tcase_add_test(tests, cells_have_legal_names_that_differ_between_designs);
     tcase_add_test(tests, bitmaps_stand_in_for_a_missing_layout);
     tcase_add_loop_test(tests, any_allocation_may_fail, 0, 2);
     tcase_add_loop_test(tests, the_run_sheet_lists_each_mask, 0, 2);
+    tcase_add_test(tests, cells_of_an_object_are_no_finer_than_the_process);
     tcase_add_loop_test(tests, test_objects_are_simulated_as_made, 0, 3);
 }
