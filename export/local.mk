@@ -7,6 +7,9 @@ tests_export_test_optics_SOURCES = tests/export/test_optics.c \
 	tests/export/programs.c tests/export/programs.h
 EXTRA_DIST += tests/export/optics_judge.py
 
+TESTS += tests/export/sheets.sh
+EXTRA_DIST += tests/export/sheets.sh
+
 include export/ideal/local.mk
 include export/litho/local.mk
 include export/print/local.mk

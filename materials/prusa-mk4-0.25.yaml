@@ -4,13 +4,14 @@ aliases: mk4-0.25
 source: >
   The maker's specifications and slicer profiles; second-hand.
 note: >
-  The pitch limits are one and three times the 0.27 mm line. Layers of 0.05 mm and up can be
+  The least pitch is the 0.27 mm line. PrusaSlicer 2.5 leaves lone pixels out under 0.5 mm, and
+  distorted-pitch leaves room above that for wider lines. Layers of 0.05 to 0.15 mm can be
   chosen: set layer-height. The typical errors are our estimates for plates in a slotted holder.
 technology: fdm
 layer-height: 0.05 mm
 first-layer: 0.2 mm
 least-pitch: 0.27 mm
-distorted-pitch: 0.81 mm (typical)
+distorted-pitch: 0.7 mm
 bed: 250 mm x 210 mm
 typical:
   lateral: 0.2 mm

@@ -4,13 +4,14 @@ aliases: mk4, prusa-mk4-0.4
 source: >
   The maker's specifications and slicer profiles; second-hand.
 note: >
-  The pitch limits are one and three times the 0.45 mm line. Layers of 0.05 to 0.3 mm can be
+  The least pitch is the 0.45 mm line. PrusaSlicer 2.5 leaves lone pixels out under 0.8 mm, and
+  distorted-pitch leaves room above that for wider lines. Layers of 0.05 to 0.3 mm can be
   chosen: set layer-height. The typical errors are our estimates for plates in a slotted holder.
 technology: fdm
 layer-height: 0.1 mm
 first-layer: 0.2 mm
 least-pitch: 0.45 mm
-distorted-pitch: 1.35 mm (typical)
+distorted-pitch: 1.1 mm
 bed: 250 mm x 210 mm
 typical:
   lateral: 0.2 mm

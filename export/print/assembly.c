@@ -2,6 +2,7 @@
 #include "export/print/assembly.h"
 
 #include "export/print/print.h"
+#include "export/print/prism.h"
 #include "export/print/wedge.h"
 
 void assembly_list_object(const struct kit_signals *signals, int number, int label, int bridges,
@@ -40,7 +41,8 @@ static void list_parts(const struct design *design, const struct holder *holder,
                   "  plate_foil.svg        foil for the frame of each layer\n"
                   "  detector_plate.stl    %s\n"
                   "  detector_foil.svg     its foil\n"
-                  "  step_wedge.stl        for measuring n and k\n",
+                  "  prism.stl             for measuring n\n"
+                  "  step_wedge.stl        for measuring k\n",
                   sensor ? "a window round the sensor" : "an aperture for each detector");
 }
 
@@ -124,6 +126,7 @@ void assembly_sheet(const struct stack *stack, const struct holder *holder,
     list_parts(stack->design, holder, text);
     print_sheet_slicer(stack, text);
     strbuf_puts(text, "  The holder alone may be of any material and infill.\n");
+    prism_sheet(stack, text);
     wedge_sheet(stack, text);
     describe_foil(text);
     describe_holder(holder, text);

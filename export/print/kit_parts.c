@@ -5,6 +5,7 @@
 #include "export/print/assembly.h"
 #include "export/print/foil.h"
 #include "export/print/object.h"
+#include "export/print/prism.h"
 #include "export/print/stl.h"
 #include "export/print/wedge.h"
 
@@ -176,11 +177,14 @@ static bool write_detector_plate(const struct kit *kit)
     return write_part(kit, &sketch, "detector_plate.stl", "detector_foil.svg");
 }
 
-static bool write_wedge(const struct kit *kit)
+static bool write_coupons(const struct kit *kit)
 {
     struct sketch sketch = {0};
     wedge_sketch(kit->stack, &sketch);
-    return write_part(kit, &sketch, "step_wedge.stl", NULL);
+    if (!write_part(kit, &sketch, "step_wedge.stl", NULL))
+        return false;
+    prism_sketch(kit->stack, &sketch);
+    return write_part(kit, &sketch, "prism.stl", NULL);
 }
 
 static bool write_object(struct kit *kit, const struct object *object, int number, int label)
@@ -238,8 +242,8 @@ bool print_kit(const struct stack *stack, const struct kit_objects *objects, str
     plan_holder(stack->design, stack->index, stack->medium, &kit.holder);
     bool ok =
         write_holder(&kit) && write_window_foil(&kit, kit.holder.plate.array, "plate_foil.svg") &&
-        write_detector_plate(&kit) && write_wedge(&kit) && write_objects(&kit, &objects->images) &&
-        kit_signals_write(&kit.signals, folder, diag) &&
+        write_detector_plate(&kit) && write_coupons(&kit) &&
+        write_objects(&kit, &objects->images) && kit_signals_write(&kit.signals, folder, diag) &&
         kit_write_detectors(stack, objects, folder, diag) && write_sheet(&kit);
     kit_signals_free(&kit.signals);
     strbuf_free(&kit.object_list);

@@ -8,8 +8,10 @@ libcore_la_SOURCES += \
 	export/print/mesh.c export/print/mesh.h \
 	export/print/object.c export/print/object.h \
 	export/print/package.h export/print/package_read.c export/print/package_write.c \
+	export/print/pitch.c export/print/pitch.h \
 	export/print/plate.c export/print/plate.h \
 	export/print/print.c export/print/print.h \
+	export/print/prism.c export/print/prism.h \
 	export/print/raster.c export/print/raster.h \
 	export/print/relief.c export/print/relief.h \
 	export/print/rules.c \
@@ -21,10 +23,11 @@ libcore_la_SOURCES += \
 
 check_PROGRAMS += tests/export/test_print
 tests_export_test_print_SOURCES = tests/export/test_print.c tests/export/print_files.c \
-	tests/export/print_kit.c tests/export/print_rules.c \
+	tests/export/print_kit.c tests/export/print_rules.c tests/export/print_sliced.c \
 	tests/export/print_rig.c tests/export/print_rig.h \
 	tests/export/print_solid.c tests/export/print_solid.h \
 	tests/export/programs.c tests/export/programs.h
+EXTRA_DIST += tests/export/print_sliced.py
 
 EXTRA_PROGRAMS += bench/plate_export
 CLEANFILES += bench/plate_export$(EXEEXT)

@@ -3,6 +3,8 @@
 #include "export/print/object.h"
 
 #include "base/numeric.h"
+#include "export/kit.h"
+#include "export/print/pitch.h"
 #include "export/print/zgrid.h"
 
 enum { OPAQUE = 0, CLEAR = 255, MOST_CELLS = 256 };
@@ -16,8 +18,9 @@ static double full_rise(const struct design *design, int stack)
 
 double object_thickness(const struct design *design, int stack, const struct medium *medium)
 {
+    struct print_spec print = zgrid_printer(design, medium);
     double rise = design->input.encoding == ENCODING_PHASE
-                      ? zgrid_nearest_rise(&design->print, full_rise(design, stack))
+                      ? zgrid_nearest_rise(&print, full_rise(design, stack))
                       : medium_relief(medium);
     return MILLIMETRES * (medium->base + rise);
 }
@@ -26,26 +29,12 @@ double object_thickness(const struct design *design, int stack, const struct med
 static int cells_along(const struct design *design, double size, int pixels)
 {
     bool stencil = design->input.encoding != ENCODING_PHASE;
-    double least = fmax(design->print.least_pitch, design->print.distorted_pitch);
+    double least = pitch_undistorted(&design->print);
     least = stencil ? fmax(least, least_bridge) : least;
     int most = least > 0 ? (int)clamp(size / least + 1e-9, 1, MOST_CELLS) : MOST_CELLS;
     if (most < pixels)
         return most;
     return stencil ? most / pixels * pixels : pixels;
-}
-
-/* The mean of the pixels that a cell touches. */
-static double mean_grey(const uint8_t *grey, struct shape from, struct shape to, int cell)
-{
-    long column = cell % to.columns, row = cell / to.columns;
-    long left = column * from.columns / to.columns, top = row * from.rows / to.rows;
-    long right = ((column + 1) * from.columns - 1) / to.columns;
-    long bottom = ((row + 1) * from.rows - 1) / to.rows;
-    double sum = 0;
-    for (long y = top; y <= bottom; y++)
-        for (long x = left; x <= right; x++)
-            sum += grey[y * from.columns + x];
-    return sum / (double)((right - left + 1) * (bottom - top + 1));
 }
 
 static void resample(const struct input_spec *input, const uint8_t *grey, struct shape shape,
@@ -54,7 +43,7 @@ static void resample(const struct input_spec *input, const uint8_t *grey, struct
     bool binary = input->threshold >= 0 || input->encoding != ENCODING_PHASE;
     double threshold = CLEAR * (input->threshold >= 0 ? input->threshold : 0.5);
     for (int cell = 0; cell < (int)shape_area(object->shape); cell++) {
-        double mean = mean_grey(grey, shape, object->shape, cell);
+        double mean = kit_mean_grey(grey, shape, object->shape, cell);
         object->grey[cell] = !binary ? (uint8_t)lround(mean) : mean > threshold ? CLEAR : OPAQUE;
     }
 }
@@ -136,9 +125,10 @@ static bool add_bridges(struct object *object)
 
 static void raise_relief(const struct stack *stack, struct object *object)
 {
+    struct print_spec print = zgrid_printer(stack->design, stack->medium);
     double full = full_rise(stack->design, stack->index);
     for (size_t cell = 0; cell < shape_area(object->shape); cell++) {
-        double rise = zgrid_nearest_rise(&stack->design->print, full * object->grey[cell] / CLEAR);
+        double rise = zgrid_nearest_rise(&print, full * object->grey[cell] / CLEAR);
         object->height[cell] = (float)(MILLIMETRES * (stack->medium->base + rise));
         object->grey[cell] = rise > 0 ? (uint8_t)fmin(round(CLEAR * rise / full), CLEAR) : 0;
     }

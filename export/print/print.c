@@ -89,28 +89,74 @@ static bool read_file(const struct stack *stack, const struct file_format *forma
     return true;
 }
 
-/* The design's own formats come first, in case an earlier compile left another behind. */
-static char *find_file(const struct stack *stack, const char *directory, int layer,
-                       const struct file_format **format, struct diag *diag)
+static bool compare_heights(const struct stack *stack, const struct surface *surface,
+                            const char *name, const struct surface *other, const char *other_path,
+                            struct diag *diag)
 {
-    for (size_t i = 0; i < 2 * COUNT_OF(formats); i++) {
-        *format = &formats[i % COUNT_OF(formats)];
-        if (i < COUNT_OF(formats) && !(stack->design->formats & (*format)->format))
-            continue;
-        char *path =
-            path_join(directory, backend_layer_name(stack, layer, (*format)->extension).text);
-        if (!path) {
-            (void)diag_no_memory(diag);
-            return NULL;
-        }
-        if (path_is_file(path))
-            return path;
-        mem_free(path);
+    /* A height map that was saved again with 8 bits still agrees. */
+    double slack = medium_relief(stack->medium) / 250, base = stack->medium->base;
+    size_t columns = (size_t)surface->shape.columns;
+    size_t samples = columns / (size_t)stack->design->layers.pixels.columns;
+    for (size_t i = 0; i < shape_area(surface->shape); i++)
+        if (fabsf(surface->height[i] - other->height[i]) > slack)
+            return diag_error(diag, IN_FILE(other_path),
+                              "remove the one that will not be made, or compile the design again",
+                              "%s and %s are different plates: row %zu, column %zu is %s thick in "
+                              "the one, and %s in the other",
+                              name, path_base(other_path), i / columns / samples,
+                              i % columns / samples, LENGTH_TEXT(base + surface->height[i]),
+                              LENGTH_TEXT(base + other->height[i]));
+    return true;
+}
+
+struct reading {
+    const struct stack *stack;
+    const char *directory;
+    int layer;
+    struct surface *surface; /* has no heights until a file is found */
+    struct file_name first;  /* the file that they came from */
+    struct diag *diag;
+};
+
+/* A file that is not there is passed over. */
+static bool read_or_compare(struct reading *reading, const struct file_format *format)
+{
+    const struct stack *stack = reading->stack;
+    struct file_name name = backend_layer_name(stack, reading->layer, format->extension);
+    char *path = path_join(reading->directory, name.text);
+    if (!path)
+        return diag_no_memory(reading->diag);
+    bool ok = true;
+    if (path_is_file(path) && !reading->surface->height) {
+        reading->first = name;
+        ok = read_file(stack, format, path, reading->surface, reading->diag);
+    } else if (path_is_file(path)) {
+        struct surface other = {.shape = reading->surface->shape};
+        ok = read_file(stack, format, path, &other, reading->diag) &&
+             compare_heights(stack, reading->surface, path_base(reading->first.text), &other, path,
+                             reading->diag);
+        surface_free(&other);
     }
-    diag_fail(diag, D2NNC_BAD_INPUT, IN_FILE(directory), "compile the design again to restore it",
-              "%s is missing, and there is no .3mf or .png in its place",
-              backend_layer_name(stack, layer, ".stl").text);
-    return NULL;
+    mem_free(path);
+    return ok;
+}
+
+/* All of the design's formats must agree. Another is read only in their place, since an earlier
+ * compile may have left it behind. */
+static bool read_formats(struct reading *reading)
+{
+    const struct file_format *end = formats + COUNT_OF(formats);
+    for (const struct file_format *format = formats; format < end; format++)
+        if (reading->stack->design->formats & format->format && !read_or_compare(reading, format))
+            return false;
+    for (const struct file_format *format = formats; format < end; format++)
+        if (!reading->surface->height && !read_or_compare(reading, format))
+            return false;
+    return reading->surface->height ||
+           diag_error(reading->diag, IN_FILE(reading->directory),
+                      "compile the design again to restore it",
+                      "%s is missing, and there is no .3mf or .png in its place",
+                      backend_layer_name(reading->stack, reading->layer, ".stl").text);
 }
 
 static bool print_read(const struct stack *stack, const char *directory, int layer, int samples,
@@ -118,10 +164,9 @@ static bool print_read(const struct stack *stack, const char *directory, int lay
 {
     struct shape pixels = stack->design->layers.pixels;
     *surface = (struct surface){.shape = {pixels.columns * samples, pixels.rows * samples}};
-    const struct file_format *format;
-    char *path = find_file(stack, directory, layer, &format, diag);
-    bool ok = path && read_file(stack, format, path, surface, diag);
-    mem_free(path);
+    struct reading reading = {
+        .stack = stack, .directory = directory, .layer = layer, .surface = surface, .diag = diag};
+    bool ok = read_formats(&reading);
     if (!ok)
         surface_free(surface);
     return ok;

@@ -3,6 +3,7 @@
 
 #include "base/numeric.h"
 #include "export/print/mesh.h"
+#include "export/print/pitch.h"
 #include "export/print/plate.h"
 #include "export/print/stl.h"
 #include "export/print/zgrid.h"
@@ -11,21 +12,6 @@ enum { FEW_LEVELS = 4 };
 static const double slicer_bytes = 150e6; /* slicers crawl above this */
 static const double dim_share = 1e-3;
 static const double dark_share = 1e-20; /* intensities would leave the range of a float */
-
-static void check_pitch(const struct design *design, struct diag *diag)
-{
-    const struct print_spec *print = &design->print;
-    double pitch = design->layers.pitch, slack = 1 - 1e-9;
-    struct place place = design_place(design, "layers.pitch");
-    const char *hint = "use a larger pitch, or a finer printer: `d2nnc materials` lists them";
-    if (pitch < print->least_pitch * slack)
-        diag_fail(diag, D2NNC_BAD_INPUT, place, hint,
-                  "the printer cannot make a pitch of %s: it fails under %s", LENGTH_TEXT(pitch),
-                  LENGTH_TEXT(print->least_pitch));
-    else if (pitch < print->distorted_pitch * slack)
-        diag_warning(diag, place, hint, "the printer distorts a pitch under %s, and this is %s",
-                     LENGTH_TEXT(print->distorted_pitch), LENGTH_TEXT(pitch));
-}
 
 static void check_outline(const struct design *design, struct diag *diag)
 {
@@ -64,17 +50,21 @@ static void check_file_size(const struct design *design, struct diag *diag)
                      bytes / 1e6, slicer_bytes / 1e6);
 }
 
-static void check_grid(const struct design *design, struct diag *diag)
+static void check_base(const struct design *design, struct diag *diag)
 {
-    if (design->print.layer_height > 0)
-        return;
-    diag_warning(diag, design_place(design, "print"),
-                 "name a printer, or give layer-height and first-layer",
-                 "no layer height is known, so a slicer will round the plates' heights");
-    if (design->print.base <= 0)
+    if (design->print.layer_height <= 0 && design->print.base <= 0)
         diag_fail(diag, D2NNC_BAD_INPUT, design_place(design, "print.base"),
                   "give a base such as base=\"0.5 mm\"",
                   "with no base, the lowest pixels would be holes");
+}
+
+static void check_grid(const struct design *design, const struct medium *medium, struct diag *diag)
+{
+    if (design->print.layer_height <= 0)
+        diag_warning(diag, design_place(design, "print"),
+                     "name a printer, or give layer-height and first-layer",
+                     "no layer height is known, so the plates are made for layers of %s",
+                     LENGTH_TEXT(zgrid_printer(design, medium).layer_height));
 }
 
 /* The number of levels to use; 0 after an error. */
@@ -156,16 +146,17 @@ bool print_describe(const struct design *design, int stack, struct medium *mediu
     *medium = (struct medium){0};
     /* What all stacks share is said once. */
     if (stack == 0) {
-        check_pitch(design, diag);
+        pitch_check(design, diag);
         check_outline(design, diag);
         check_file_size(design, diag);
-        check_grid(design, diag);
+        check_base(design, diag);
     }
     int levels = choose_levels(design, stack, diag);
     if (levels == 0)
         return false;
     if (!zgrid_medium(design, stack, levels, medium))
         return diag_no_memory(diag);
+    check_grid(design, medium, diag);
     check_few_levels(design, levels, diag);
     check_absorption(design, stack, medium, diag);
     if (design->kit)

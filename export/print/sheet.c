@@ -2,29 +2,52 @@
 #include "export/print/print.h"
 
 #include "export/kit.h"
+#include "export/print/pitch.h"
 #include "export/print/plate.h"
 #include "export/print/zgrid.h"
 
-#include <string.h>
+#include <math.h>
+
+/* Finer plates than this are written by a focused laser, and no foil can be cut for them. */
+static const double microscopic_pitch = 20e-6;
+
+static bool is_microscopic(const struct design *design)
+{
+    return design->layers.pitch < microscopic_pitch;
+}
+
+struct unit_of_length {
+    const char *name;
+    double per_metre, per_millimetre;
+};
+
+static struct unit_of_length unit_for(const struct design *design)
+{
+    return is_microscopic(design) ? (struct unit_of_length){"um", 1e6, 1e3}
+                                  : (struct unit_of_length){"mm", 1e3, 1};
+}
 
 static void describe_plates(const struct stack *stack, const struct plate *plate,
                             struct strbuf *text)
 {
     const struct design *design = stack->design;
     const struct medium *medium = stack->medium;
+    struct unit_of_length unit = unit_for(design);
+    double scale = unit.per_millimetre;
     strbuf_printf(text, "Plates\n  Material      %s\n",
                   design->material.name ? design->material.name : "as given by n and k");
     strbuf_printf(text, "  Index         n = %.4f, k = %.4g at %s\n",
                   design->material.n[stack->index], design->material.k[stack->index],
                   LENGTH_TEXT(design->source.wavelength[stack->index]));
-    strbuf_printf(text, "  Size          %.6g x %.6g x %.6g mm, with a frame of %.6g mm\n",
-                  2 * plate->outline.right, 2 * plate->outline.top, plate->thickness, plate->frame);
+    strbuf_printf(text, "  Size          %.6g x %.6g x %.6g %s, with a frame of %.6g %s\n",
+                  scale * 2 * plate->outline.right, scale * 2 * plate->outline.top,
+                  scale * plate->thickness, unit.name, scale * plate->frame, unit.name);
     strbuf_printf(text, "  Relief        %d levels, up to %s above a base of %s\n", medium->levels,
                   LENGTH_TEXT(medium_relief(medium)), LENGTH_TEXT(medium->base));
     if (design->formats & FORMAT_PNG)
         strbuf_printf(text,
-                      "  Height maps   0 is the top of the base, and 65535 is %.6g mm above\n",
-                      MILLIMETRES * medium_relief(medium));
+                      "  Height maps   0 is the top of the base, and 65535 is %.6g %s above\n",
+                      unit.per_metre * medium_relief(medium), unit.name);
 }
 
 static void describe_facing(const struct plate *plate, struct strbuf *text)
@@ -38,49 +61,99 @@ static void describe_facing(const struct plate *plate, struct strbuf *text)
                     "  and its key, a notch, is in the bottom edge, left of centre.\n");
     else
         strbuf_puts(text,
-                    "  These plates have no frame, so no key or number. Mark each one as it\n"
-                    "  leaves the bed: the slicer's +y is up, and its +x is to the right as seen\n"
-                    "  from the detectors.\n");
+                    "  These plates have no frame, so no key or number. Mark each one as it is\n"
+                    "  made: the file's +y is up, and its +x is to the right as seen from the\n"
+                    "  detectors.\n");
 }
 
-static const char *advice_for(const char *technology)
+static void describe_layers(const struct stack *stack, struct strbuf *text)
 {
-    if (technology && strcmp(technology, "fdm") == 0)
-        return "  Turn off ironing, variable layer height and the raft. Use dry filament.\n";
-    if (technology && strcmp(technology, "resin") == 0)
-        return "  Do not hollow or tilt the plates. Wash the relief clear of resin, and cure\n"
-               "  all plates alike: the dose changes n.\n";
-    if (technology && strcmp(technology, "polyjet") == 0)
-        return "  Choose the glossy finish, so that no support material fills the relief.\n";
-    return "";
+    struct print_spec print = zgrid_printer(stack->design, stack->medium);
+    struct unit_of_length unit = unit_for(stack->design);
+    if (print.printer)
+        strbuf_printf(text, "  Printer       %s\n", print.printer);
+    strbuf_printf(text, "  Layer height  %.6g %s\n  First layer   %.6g %s\n",
+                  unit.per_metre * print.layer_height, unit.name,
+                  unit.per_metre * zgrid_first(&print), unit.name);
+    strbuf_puts(text, "                Other layers make another optic: to use them, give\n"
+                      "                layer-height and first-layer, and compile again.\n");
+}
+
+static void describe_writer(struct strbuf *text)
+{
+    strbuf_puts(text,
+                "  Filling       solid, not a shell on a scaffold: uncured resin has\n"
+                "                another index\n"
+                "  Placing       flat face on the substrate\n"
+                "  Scale         meshes are in millimetres: scale them by 1000 for a\n"
+                "                program that reads micrometres. Do not mirror them.\n"
+                "  Write all plates at one dose, and develop them alike: the dose changes n.\n"
+                "  Distances are in air: a substrate of thickness t and index n stands for\n"
+                "  t / n of its gap.\n");
+}
+
+static void describe_filament(const struct design *design, struct strbuf *text)
+{
+    strbuf_printf(text,
+                  "  Infill        100%%, rectilinear: air inside a plate changes its delay\n"
+                  "  Line width    %.2f mm at most, or lone pixels are left out\n"
+                  "  Perimeters    2, by the Arachne generator\n"
+                  "  Turn off ironing, variable layer height, XY size compensation and the raft.\n"
+                  "  Use dry filament.\n",
+                  floor(100 * MILLIMETRES * design->layers.pitch / PITCH_IN_LINES) / 100);
+}
+
+static void describe_resin(struct strbuf *text)
+{
+    strbuf_puts(text,
+                "  Pad           none, and no raft. With supports off, the stock profile of an\n"
+                "                SL1S still puts a pad under a plate, and makes it 1 mm thicker.\n"
+                "  Hollowing     off: air inside a plate changes its delay\n"
+                "  Do not tilt the plates. Wash the relief clear of resin, and cure all plates\n"
+                "  alike: the dose changes n.\n");
+}
+
+static void describe_technology(const struct design *design, struct strbuf *text)
+{
+    if (pitch_has_technology(&design->print, "fdm"))
+        describe_filament(design, text);
+    else if (pitch_has_technology(&design->print, "resin"))
+        describe_resin(text);
+    else if (pitch_has_technology(&design->print, "polyjet"))
+        strbuf_puts(text, "  Finish        glossy, so that no support material fills the relief\n"
+                          "  Clean all support material off the flat face.\n");
+    else
+        strbuf_puts(text, "  Infill        100%: air inside a plate changes its delay\n"
+                          "  Pad           none, and no raft: either thickens the plate\n");
 }
 
 void print_sheet_slicer(const struct stack *stack, struct strbuf *text)
 {
-    const struct print_spec *print = &stack->design->print;
     strbuf_puts(text, "\nSlicer settings\n");
-    if (print->printer)
-        strbuf_printf(text, "  Printer       %s\n", print->printer);
-    if (print->layer_height > 0)
-        strbuf_printf(text, "  Layer height  %.6g mm\n  First layer   %.6g mm\n",
-                      MILLIMETRES * print->layer_height, MILLIMETRES * zgrid_first(print));
-    else
-        strbuf_puts(text, "  Layer height  the finest there is: the design names none, so the\n"
-                          "                slicer will round the heights\n");
-    strbuf_puts(text, "  Infill        100%: air inside a plate changes its delay\n"
-                      "  Placing       flat face on the bed, no supports\n"
+    describe_layers(stack, text);
+    if (is_microscopic(stack->design)) {
+        describe_writer(text);
+        return;
+    }
+    strbuf_puts(text, "  Placing       flat face on the bed, no supports\n"
                       "  Scale         100%, in millimetres, not mirrored\n");
-    strbuf_puts(text, advice_for(print->technology));
+    describe_technology(stack->design, text);
 }
 
-static void describe_foil(const struct plate *plate, struct strbuf *text)
+static void describe_stop(const struct design *design, const struct plate *plate,
+                          struct strbuf *text)
 {
+    struct unit_of_length unit = unit_for(design);
+    bool microscopic = is_microscopic(design);
     strbuf_printf(text,
-                  "\nFoil\n"
+                  "\n%s\n"
                   "  The simulation passes no light outside the pixels. Cover the frame with\n"
-                  "  aluminium foil on its flat face, leaving a window of %.6g x %.6g mm,\n"
+                  "  %s on its flat face, leaving a window of %.6g x %.6g %s,\n"
                   "  and block any light that could go round the plates or the object.\n",
-                  2 * plate->array.right, 2 * plate->array.top);
+                  microscopic ? "Aperture" : "Foil",
+                  microscopic ? "a metal film" : "aluminium foil",
+                  unit.per_millimetre * 2 * plate->array.right,
+                  unit.per_millimetre * 2 * plate->array.top, unit.name);
 }
 
 void print_sheet(const struct stack *stack, struct strbuf *text)
@@ -89,7 +162,7 @@ void print_sheet(const struct stack *stack, struct strbuf *text)
     describe_plates(stack, &plate, text);
     describe_facing(&plate, text);
     print_sheet_slicer(stack, text);
-    describe_foil(&plate, text);
+    describe_stop(stack->design, &plate, text);
     if (stack->design->kit)
         strbuf_printf(text, "\nKit\n  %s has the holder, test objects and foil templates.\n",
                       kit_name(stack, "ASSEMBLY.txt").text);

@@ -1,4 +1,5 @@
-/* 3MF files of one mesh: the same triangles, at the same coordinates, as in the STL. */
+/* 3MF files of one mesh: the same triangles, at the same coordinates, as in the STL. The build
+ * item shifts them into the positive octant, as section 3.3 of the core specification asks. */
 #ifndef EXPORT_PRINT_THREEMF_H
 #define EXPORT_PRINT_THREEMF_H
 

@@ -116,8 +116,11 @@ static void write_model(struct numbering *numbering, const struct relief *relief
                    name);
     write_list(numbering, relief, "vertices", write_vertices);
     write_list(numbering, relief, "triangles", write_triangle);
-    package_printf(numbering->package, "</mesh>\n</object>\n</resources>\n"
-                                       "<build>\n<item objectid=\"1\"/>\n</build>\n</model>\n");
+    package_printf(numbering->package,
+                   "</mesh>\n</object>\n</resources>\n<build>\n"
+                   "<item objectid=\"1\" transform=\"1 0 0 0 1 0 0 0 1 %.9g %.9g 0\"/>\n"
+                   "</build>\n</model>\n",
+                   (float)-relief->x[0], (float)-relief->y[0]);
 }
 
 bool threemf_write(const struct relief *relief, struct folder *folder, const char *name,

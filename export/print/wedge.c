@@ -11,14 +11,13 @@ enum { PAD_COLUMNS = 4, PAD_ROWS = 2, PADS = PAD_COLUMNS * PAD_ROWS };
 /* In metres. Steps of a third of a turn can be unwrapped even if n is well off. */
 static double pad_thickness(const struct stack *stack, int pad)
 {
-    const struct print_spec *print = &stack->design->print;
-    double step = zgrid_nearest_rise(print, zgrid_turn(stack->design, stack->index) / 3);
-    return zgrid_above(print, fmax(stack->medium->base, 0.5e-3)) +
-           pad * fmax(step, print->layer_height);
+    struct print_spec print = zgrid_printer(stack->design, stack->medium);
+    double step = zgrid_nearest_rise(&print, zgrid_turn(stack->design, stack->index) / 3);
+    return zgrid_above(&print, fmax(stack->medium->base, 0.5e-3)) +
+           pad * fmax(step, print.layer_height);
 }
 
-/* In millimetres: room for a focused beam, as far as the bed allows. */
-static double pad_size(const struct stack *stack)
+double wedge_pad_size(const struct stack *stack)
 {
     struct vec2 bed = stack->design->print.bed;
     double size = fmax(15e-3, 15 * stack->design->source.wavelength[stack->index]);
@@ -30,7 +29,7 @@ static double pad_size(const struct stack *stack)
 
 void wedge_sketch(const struct stack *stack, struct sketch *sketch)
 {
-    double size = pad_size(stack);
+    double size = wedge_pad_size(stack);
     for (int pad = 0; pad < PADS; pad++) {
         int row = pad / PAD_COLUMNS, column = pad % PAD_COLUMNS;
         struct vec2 centre = {(column - (PAD_COLUMNS - 1) / 2.0) * size,
@@ -57,21 +56,20 @@ static void list_pads(const struct stack *stack, struct strbuf *text)
 void wedge_sheet(const struct stack *stack, struct strbuf *text)
 {
     strbuf_printf(text,
-                  "\nMeasuring n and k\n"
-                  "  Do this first, with the plates' material, settings and cure. The wedge has\n"
-                  "  %d pads, each %.4g mm square. If the design's n and k are right, they give,\n"
-                  "  against the thinnest, at a wavelength L of %s:\n\n",
-                  PADS, pad_size(stack),
+                  "\nMeasuring k\n"
+                  "  The wedge has %d pads, each %.4g mm square. If the design's n and k are\n"
+                  "  right, they give, against the thinnest, at a wavelength L of %s:\n\n",
+                  PADS, wedge_pad_size(stack),
                   LENGTH_TEXT(stack->design->source.wavelength[stack->index]));
     list_pads(stack, text);
     strbuf_puts(text,
                 "\n  1. Measure each pad's thickness d with a micrometer.\n"
-                "  2. Send the beam squarely through each, behind an aperture of half its size.\n"
-                "     Record the power P, and the delay (from a time-domain spectrometer, a\n"
-                "     network analyser, or the fringes of an interferometer).\n"
-                "  3. Fit a line to the unwrapped delay against d:  n = 1 + slope L / (2 pi).\n"
-                "  4. Fit a line to ln P against d:  k = -slope L / (4 pi).\n"
-                "     The faces reflect alike on every pad, which leaves the slopes as they\n"
-                "     are. Echoes inside the pads add a ripple, so use all of them.\n"
+                "  2. Send the beam squarely through each, behind an aperture of half its size,\n"
+                "     and record the power P.\n"
+                "  3. Fit a line to ln P against d:  k = -slope L / (4 pi).\n"
+                "     The faces reflect alike on every pad, which leaves the slope as it is.\n"
+                "     Echoes inside the pads add a ripple, so use all of them.\n"
+                "  4. If you can measure delay, the pads check the prism. Fit a line to the\n"
+                "     unwrapped delay against d:  n = 1 + slope L / (2 pi).\n"
                 "  5. Put n and k on <print>, and compile again.\n");
 }

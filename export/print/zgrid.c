@@ -3,6 +3,8 @@
 
 #include "base/numeric.h"
 
+enum { LEAST_LAYERS_IN_TURN = 16 };
+
 double zgrid_first(const struct print_spec *print)
 {
     return print->first_layer > 0 ? print->first_layer : print->layer_height;
@@ -55,4 +57,16 @@ bool zgrid_medium(const struct design *design, int channel, int levels, struct m
         medium->delay[level] = TWO_PI * medium->height[level] / turn;
     }
     return true;
+}
+
+struct print_spec zgrid_printer(const struct design *design, const struct medium *medium)
+{
+    struct print_spec print = design->print;
+    if (print.layer_height > 0)
+        return print;
+    /* A kit's parts need fine steps, even if the plates have few. */
+    print.layer_height = medium->height[1] / ceil((double)LEAST_LAYERS_IN_TURN / medium->levels);
+    double above_first = fmax(floor(medium->base / print.layer_height + 1e-6) - 1, 0);
+    print.first_layer = medium->base - above_first * print.layer_height;
+    return print;
 }

@@ -22,5 +22,8 @@ double zgrid_turn(const struct design *design, int channel);
 int zgrid_capacity(const struct design *design, int channel);
 /* Spreads `levels`, no more than that, over a turn. False when memory runs out. */
 bool zgrid_medium(const struct design *design, int channel, int levels, struct medium *medium);
+/* The printer as a stack's parts need it. If the design has no layer height, this has the layers
+ * that make the stack's levels exactly. */
+struct print_spec zgrid_printer(const struct design *design, const struct medium *medium);
 
 #endif

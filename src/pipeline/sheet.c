@@ -5,9 +5,46 @@
 #include "base/units.h"
 #include "report/page.h"
 
+#include <string.h>
+
 #define LENGTH(metres) (units_show(UNIT_LENGTH, (metres)).text)
 
-static const double MILLIMETRES = 1e3;
+enum { MOST_DECIMALS = 9 };
+
+/* How the lengths of one table are written. */
+struct scale {
+    const char *unit;
+    double per_metre;
+    int decimals;
+    double precision; /* in metres */
+};
+
+/* For lengths up to `largest`. A hundredth of a wavelength is finer than any bench is built. */
+static struct scale scale_for(const struct design *design, double largest, int decimals)
+{
+    double precision = design->source.wavelength[0] / 100;
+    if (largest < 1e-3)
+        return (struct scale){"um", 1e6, 3, precision};
+    return (struct scale){"mm", 1e3, decimals, precision};
+}
+
+/* Adds the decimals that a length needs. */
+static void scale_fit(struct scale *scale, double length)
+{
+    while (scale->decimals < MOST_DECIMALS &&
+           fabs(remainder(length, pow(10, -scale->decimals) / scale->per_metre)) > scale->precision)
+        scale->decimals++;
+}
+
+static void add_length(struct strbuf *text, int width, const struct scale *scale, double length)
+{
+    strbuf_printf(text, " %*.*f", width, scale->decimals, scale->per_metre * length);
+}
+
+static void add_heading(struct strbuf *text, int width, const struct scale *scale, const char *name)
+{
+    strbuf_printf(text, " %*s (%s)", width - (int)strlen(" (mm)"), name, scale->unit);
+}
 
 static void add_paragraph(struct strbuf *text, const char *paragraph)
 {
@@ -15,7 +52,19 @@ static void add_paragraph(struct strbuf *text, const char *paragraph)
     strbuf_wrap(text, 2, paragraph);
 }
 
-static void add_source(const struct design *design, struct strbuf *text)
+static void add_merging(const struct source_spec *source, struct strbuf *text)
+{
+    add_paragraph(text,
+                  source->merge == MERGE_MODULUS
+                      ? "Light the channels in turn, and divide each power read by the power "
+                        "falling on the object. A reading is the square of the sum, over the "
+                        "channels, of the weight times the square root of that share."
+                      : "Light the channels in turn, and divide each power read by the power "
+                        "falling on the object. A reading is the sum, over the channels, of the "
+                        "weight times that share.");
+}
+
+static void add_source(const struct design *design, const struct model *model, struct strbuf *text)
 {
     const struct source_spec *source = &design->source;
     strbuf_puts(text, "\nSource\n");
@@ -23,7 +72,7 @@ static void add_source(const struct design *design, struct strbuf *text)
         strbuf_printf(text, "  Wavelength    %s (%s)", LENGTH(source->wavelength[i]),
                       units_show(UNIT_FREQUENCY, SPEED_OF_LIGHT / source->wavelength[i]).text);
         if (source->channel_count > 1)
-            strbuf_printf(text, ", channel %d", i + 1);
+            strbuf_printf(text, ", channel %d, weight %.4f", i + 1, model->weight[i]);
         strbuf_puts(text, "\n");
     }
     if (source->waist > 0)
@@ -38,6 +87,8 @@ static void add_source(const struct design *design, struct strbuf *text)
     if (source->power > 0)
         strbuf_printf(text, "  Power         %s, falling on the object\n",
                       units_show(UNIT_POWER, source->power).text);
+    if (source->channel_count > 1)
+        add_merging(source, text);
 }
 
 static void add_object(const struct design *design, struct strbuf *text)
@@ -65,31 +116,66 @@ static void add_distances(const struct design *design, struct strbuf *text)
                             "and at a magnification of 1.");
         return;
     }
-    strbuf_printf(text, "  %-14s %14s %18s\n  %-14s %14.3f\n", "", "z (mm)", "from the last (mm)",
-                  "Object", 0.0);
+    struct scale scale = scale_for(design, design_z(design, layers->count), 3);
+    for (int layer = 0; layer <= layers->count; layer++) {
+        scale_fit(&scale, layers->gap[layer]);
+        scale_fit(&scale, design_z(design, layer));
+    }
+    strbuf_printf(text, "  %-14s", "");
+    add_heading(text, 14, &scale, "z");
+    add_heading(text, 18, &scale, "from the last");
+    strbuf_printf(text, "\n  %-14s", "Object");
+    add_length(text, 14, &scale, 0);
+    strbuf_puts(text, "\n");
     for (int layer = 0; layer <= layers->count; layer++) {
         if (layer < layers->count)
             strbuf_printf(text, "  Layer %-8d", layer + 1);
         else
             strbuf_printf(text, "  %-14s", "Output plane");
-        strbuf_printf(text, " %14.3f %18.3f\n", MILLIMETRES * design_z(design, layer),
-                      MILLIMETRES * layers->gap[layer]);
+        add_length(text, 14, &scale, design_z(design, layer));
+        add_length(text, 18, &scale, layers->gap[layer]);
+        strbuf_puts(text, "\n");
     }
     strbuf_printf(text, "  Each layer has %d x %d pixels of %s, centred on the axis.\n",
                   layers->pixels.columns, layers->pixels.rows, LENGTH(layers->pitch));
 }
 
+enum { DETECTOR_COLUMNS = 4 };
+
+static double detector_column(const struct detector *detector, int column)
+{
+    struct vec2 pair = column < 2 ? detector->centre : detector->size;
+    return column % 2 ? pair.y : pair.x;
+}
+
+static struct scale detector_scale(const struct design *design)
+{
+    const struct detector *list = design->detectors.list;
+    int count = DETECTOR_COLUMNS * design->detectors.count;
+    double largest = 0;
+    for (int i = 0; i < count; i++)
+        largest =
+            fmax(largest, fabs(detector_column(&list[i / DETECTOR_COLUMNS], i % DETECTOR_COLUMNS)));
+    struct scale scale = scale_for(design, largest, 4);
+    for (int i = 0; i < count; i++)
+        scale_fit(&scale, detector_column(&list[i / DETECTOR_COLUMNS], i % DETECTOR_COLUMNS));
+    return scale;
+}
+
 static void add_detectors(const struct project *project, struct strbuf *text)
 {
+    static const char *const headings[DETECTOR_COLUMNS] = {"x", "y", "width", "height"};
     const struct detectors_spec *detectors = &project->design.detectors;
-    strbuf_printf(text, "\nDetectors\n  %10s %10s %10s %11s %5s  %s\n", "x (mm)", "y (mm)",
-                  "width (mm)", "height (mm)", "sign", "class");
+    struct scale scale = detector_scale(&project->design);
+    strbuf_puts(text, "\nDetectors\n");
+    for (int column = 0; column < DETECTOR_COLUMNS; column++)
+        add_heading(text, 11, &scale, headings[column]);
+    strbuf_puts(text, "  sign  class\n");
     for (int i = 0; i < detectors->count; i++) {
         const struct detector *detector = &detectors->list[i];
-        strbuf_printf(text, "  %10.4f %10.4f %10.4f %11.4f %5s  %s\n",
-                      MILLIMETRES * detector->centre.x, MILLIMETRES * detector->centre.y,
-                      MILLIMETRES * detector->size.x, MILLIMETRES * detector->size.y,
-                      detector->sign < 0 ? "-" : "+",
+        for (int column = 0; column < DETECTOR_COLUMNS; column++)
+            add_length(text, 11, &scale, detector_column(detector, column));
+        strbuf_printf(text, " %5s  %s\n", detector->sign < 0 ? "-" : "+",
                       project->data.class_names[detector->class_index]);
     }
 }
@@ -141,7 +227,7 @@ void sheet_write(const struct project *project, struct strbuf *text)
                 "Light travels along +z from the object, at z = 0. Every file shows the view from "
                 "the detectors, looking back at the source: x runs right, y runs up, and the "
                 "optical axis is at x = y = 0.");
-    add_source(design, text);
+    add_source(design, project_model(project), text);
     add_object(design, text);
     add_distances(design, text);
     add_output(project, text);

@@ -128,11 +128,12 @@ static const struct {
     {"model = model.replace('millimeter', 'micron').replace('@ y=', 'e3@ y=').replace('@ z=', 'e3@ "
      "z=').replace('@/>\\n<v', 'e3@/>\\n<v').replace('@/>\\n</v', 'e3@/>\\n</v')",
      NULL},
+    {"model = model.replace(' transform=@1 0 0 0 1 0 0 0 1 16 14 0@', '')", NULL},
     {"method = ZIP_BZIP2", "a method that 3MF does not allow"},
     {"model = model.replace('millimeter', 'cubit')", "the unit is not"},
     {"model = model.replace('v1=@0@', 'v1=@99999@')", "a vertex that the mesh does not have"},
     {"model = model.replace('z=@0@', 'z=@nan@')", "line 8 of the model: a vertex needs numbers"},
-    {"model = model.replace('<item', '<item transform=@-1 0 0 0 1 0 0 0 1 0 0 0@')", "mirrored"},
+    {"model = model.replace('transform=@1', 'transform=@-1')", "mirrored"},
     {"model = model.replace('<model', '<!DOCTYPE model [<!ENTITY a @b@>]><model')", "no DOCTYPE"},
     {"model = model[:-20]", "the XML is damaged"},
     {"model = model.replace('<mesh>', '<mesh>' + ' ' * 30000000)", "over 100 times its size"},
@@ -159,6 +160,40 @@ START_TEST(a_repacked_model_reads_or_is_refused)
         assert_unreadable(rig, repacked[_i].refusal);
     else
         assert_reads_back(rig, 0, 2, 2e-10);
+}
+END_TEST
+
+START_TEST(a_3mf_lies_in_the_positive_octant)
+{
+    if (!program_works("PrusaSlicer", "command -v prusa-slicer"))
+        return;
+    struct rig *rig = rig_new();
+    rig->design.formats = FORMAT_3MF;
+    rig->design.layers.pitch = 0.777e-3;
+    rig_write(rig, random_levels);
+    program_run(NULL, "cd '%s' && prusa-slicer --export-stl -o placed.stl layer_01.3mf",
+                scratch("out"));
+    struct solid placed = solid_load(scratch("out/placed.stl"));
+    for (int axis = 0; axis < 3; axis++)
+        ck_assert_double_eq_tol(placed.low[axis], 0, 1e-5);
+}
+END_TEST
+
+START_TEST(formats_that_disagree_are_refused_by_name)
+{
+    struct rig *rig = written_as(FORMAT_STL | FORMAT_3MF | FORMAT_PNG);
+    assert_reads_back(rig, 0, 2, 2e-10);
+    uint16_t *level = &rig->model.level[3 * 24 + 5];
+    *level = *level ? *level - 1 : 1;
+    rig->design.formats = formats[_i].format;
+    ck_assert(rig_write_files(rig, NULL));
+    rig->design.formats = FORMAT_STL | FORMAT_3MF | FORMAT_PNG;
+    assert_unreadable(rig, _i == 2 ? "layer_01.stl and layer_01.png are different plates"
+                                   : "layer_01.stl and layer_01.3mf are different plates");
+    assert_message("row 3, column 5");
+    for (int other = 0; other < 3; other++)
+        ck_assert(other == _i || remove(scratch(formats[other].name)) == 0);
+    assert_reads_back(rig, 0, 2, formats[_i].slack);
 }
 END_TEST
 
@@ -255,7 +290,7 @@ END_TEST
 
 START_TEST(running_out_of_memory_is_reported)
 {
-    struct rig *rig = written_as(formats[_i].format);
+    struct rig *rig = written_as(formats[_i].format | FORMAT_PNG);
     struct folder *folder = folder_open(scratch("out"), test_diag());
     const char *directory = scratch("out");
     bool unused = false, ok = false;
@@ -284,6 +319,8 @@ void add_file_tests(TCase *tests)
     tcase_add_loop_test(tests, a_plate_that_another_program_saved_reads_or_is_refused, 0,
                         COUNT_OF(resaved));
     tcase_add_loop_test(tests, a_repacked_model_reads_or_is_refused, 0, COUNT_OF(repacked));
+    tcase_add_test(tests, a_3mf_lies_in_the_positive_octant);
+    tcase_add_loop_test(tests, formats_that_disagree_are_refused_by_name, 0, COUNT_OF(formats));
     tcase_add_test(tests, a_spoilt_stl_is_refused);
     tcase_add_test(tests, a_changed_plate_is_read_as_it_now_is);
     tcase_add_loop_test(tests, a_turned_or_mirrored_plate_is_noticed, 0, 3);

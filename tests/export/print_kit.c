@@ -96,7 +96,7 @@ START_TEST(every_part_is_sound_and_fits_the_bed)
     write_kit(rig);
     struct solid parts[16];
     int count = (int)load_parts(rig, "out/kit/*.stl", parts, COUNT_OF(parts));
-    ck_assert_int_eq(count, OBJECTS + 2 + (_i ? 1 : 3));
+    ck_assert_int_eq(count, OBJECTS + 3 + (_i ? 1 : 3));
     assert_admesh_content("out/kit/*.stl", count);
     assert_slicer_content("out/kit/*.stl", count);
 }
@@ -339,6 +339,45 @@ START_TEST(the_sheet_lists_the_wedge_the_slots_and_the_signals)
 }
 END_TEST
 
+/* The power far away at an angle, from a wave that has crossed the mesh squarely and is cut off at
+ * its top: each point of the top radiates with the phase and the loss that it has there. */
+static double far_power(const double top[SAMPLES], double complex index, double angle)
+{
+    double complex sum = 0;
+    for (int i = 0; i < SAMPLES; i++)
+        if (fabs(sample_x(i)) < 7.5)
+            sum += cexp(I * TWO_PI / 0.75 *
+                        ((index - cos(angle)) * top[i] - sin(angle) * sample_x(i)));
+    return square(cabs(sum));
+}
+
+START_TEST(the_prism_turns_a_beam_as_the_sheet_says)
+{
+    struct rig *rig = rig_new();
+    rig->design.material.n[0] = _i ? 3.4 : 1.75;
+    write_kit(rig);
+    struct solid prism = solid_sound(scratch("out/kit/prism.stl"));
+    double top[SAMPLES];
+    for (int i = 0; i < SAMPLES; i++) {
+        top[i] = solid_top(&prism, sample_x(i), 0);
+        ck_assert_double_eq_tol(remainder(top[i], 0.05), 0, 1e-5);
+    }
+    double complex index = rig->design.material.n[0] + 0.05 + 0.03 * I;
+    double turned = 0;
+    for (int step = 0; step < 1200; step++)
+        if (far_power(top, index, step * 5e-4) > far_power(top, index, turned))
+            turned = step * 5e-4;
+    const char *sheet = file_bytes(scratch("out/kit/ASSEMBLY.txt"), NULL);
+    const char *row = _i ? "\n    3.4500" : "\n    1.8000", *slope = "angle A of ";
+    assert_holds(sheet, row);
+    assert_holds(sheet, slope);
+    double angle = strtod(strstr(sheet, slope) + strlen(slope), NULL) * M_PI / 180;
+    ck_assert_double_eq_tol(sin(angle + turned) / sin(angle), creal(index), 0.005);
+    ck_assert_double_eq_tol(strtod(strstr(sheet, row) + strlen(row), NULL), turned * 180 / M_PI,
+                            0.05);
+}
+END_TEST
+
 START_TEST(a_sensor_gets_one_window_and_a_signal_for_each_cell)
 {
     struct rig *rig = rig_new();
@@ -374,7 +413,7 @@ START_TEST(kits_of_any_size_are_sound)
         design->layers.gap[i] = 2.5e-3 * pow(60, random_uniform(&random));
     write_kit(rig);
     struct solid parts[40];
-    ck_assert_uint_ge(load_parts(rig, "out/kit/*.stl", parts, COUNT_OF(parts)), OBJECTS + 3);
+    ck_assert_uint_ge(load_parts(rig, "out/kit/*.stl", parts, COUNT_OF(parts)), OBJECTS + 4);
 }
 END_TEST
 
@@ -406,6 +445,7 @@ void add_kit_tests(TCase *tests)
     tcase_add_test(tests, reliefs_are_simulated_at_their_printed_heights);
     tcase_add_test(tests, apertures_and_foil_are_open_where_light_must_pass);
     tcase_add_test(tests, the_sheet_lists_the_wedge_the_slots_and_the_signals);
+    tcase_add_loop_test(tests, the_prism_turns_a_beam_as_the_sheet_says, 0, 2);
     tcase_add_loop_test(tests, a_sensor_gets_one_window_and_a_signal_for_each_cell, 0, 2);
     tcase_add_loop_test(tests, kits_of_any_size_are_sound, 0, 24);
     tcase_add_test(tests, a_kit_reports_running_out_of_memory);

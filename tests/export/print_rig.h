@@ -46,5 +46,6 @@ void assert_holds(const char *text, const char *part);
 void add_rule_tests(TCase *tests);
 void add_file_tests(TCase *tests);
 void add_kit_tests(TCase *tests);
+void add_slicer_tests(TCase *tests);
 
 #endif

@@ -62,10 +62,12 @@ static const struct rule {
     const char *message;
 } rules[] = {
     {SET(print.least_pitch, 1.1e-3), false, "error: the printer cannot make a pitch of 1 mm"},
-    {SET(print.distorted_pitch, 1.1e-3), false, "warning: the printer distorts a pitch under"},
+    {SET(print.distorted_pitch, 1.1e-3), false,
+     "no blur is known to simulate that [use pitch=\"1.1 mm\" or more"},
     {SET(print.bed.x, 27e-3), false, "error: a plate is 32 mm x 28 mm with its frame"},
     {SET(print.frame, 0), false, "warning: a frame of 0"},
-    {SET(print.layer_height, 0), false, "warning: no layer height is known"},
+    {SET(print.layer_height, 0), false,
+     "warning: no layer height is known, so the plates are made for layers of 31.25 um"},
     {SET(print.layer_height, 0.7e-3), false, "error: too few levels"},
     {SET(print.layer_height, 0.5e-3), false, "warning: with only 2 levels, each plate sends 59%"},
     {SET(material.n, 1), false, "error: a relief with n = 1 delays nothing"},
@@ -89,6 +91,40 @@ START_TEST(a_broken_rule_is_named_with_a_hint)
     ck_assert_int_eq(rig_describe(rig), rule->message[0] == 'w');
     assert_message(rule->message);
     ck_assert_ptr_null(strstr(test_messages(), "[]"));
+}
+END_TEST
+
+START_TEST(a_distorted_pitch_needs_the_blur_that_simulates_it)
+{
+    struct rig *rig = rig_new();
+    struct design *design = &rig->design;
+    design->print.distorted_pitch = 1.23412e-3;
+    design->print.technology = "polyjet";
+    design->print.printer = "mine";
+    design->tolerances.typical = true;
+    design->tolerances.errors.size[ERROR_BLUR] = 50e-6;
+    ck_assert(rig_describe(rig));
+    ck_assert_str_eq(test_messages(), "");
+    design->print.technology = "fdm";
+    ck_assert(!rig_describe(rig));
+    assert_message("a slicer would leave lone pixels out [use pitch=\"1.235 mm\" or more");
+    design->print.technology = "polyjet";
+    design->tolerances.errors.size[ERROR_BLUR] = 0;
+    ck_assert(!rig_describe(rig));
+    design->tolerances.typical = false;
+    ck_assert(rig_describe(rig));
+    assert_message("the design has removed the blur");
+}
+END_TEST
+
+START_TEST(filament_from_an_unknown_nozzle_is_held_to_the_common_one)
+{
+    struct rig *rig = rig_new();
+    rig->design.print.technology = "fdm";
+    ck_assert(!rig_describe(rig));
+    assert_message("use pitch=\"1.1 mm\" or more, or for a finer nozzle give least-pitch");
+    rig->design.print.least_pitch = 0.7e-3;
+    ck_assert(rig_describe(rig));
 }
 END_TEST
 
@@ -138,14 +174,32 @@ START_TEST(the_sheet_gives_facing_and_slicer_settings)
                                         "First layer   0.2 mm",
                                         "Infill        100%",
                                         "ironing",
+                                        "Line width    0.41 mm at most",
                                         "window of 24 x 20 mm"};
     struct rig *rig = rig_new();
     rig->design.print.technology = "fdm";
+    rig->design.print.least_pitch = 0.7e-3;
     rig_quantize(rig, random_levels);
     struct strbuf text = {0};
     print_backend.sheet(&rig->stack, &text);
     for (size_t i = 0; i < COUNT_OF(parts); i++)
         assert_holds(strbuf_text(&text), parts[i]);
+    strbuf_free(&text);
+}
+END_TEST
+
+START_TEST(every_technology_has_a_sheet_of_80_columns)
+{
+    static const char *const technologies[] = {"fdm", "resin", "polyjet", NULL, NULL};
+    static const char *const advice[] = {"Arachne", "Pad           none", "glossy", "Infill",
+                                         "scaffold"};
+    struct rig *rig = rig_new();
+    rig->design.print.technology = technologies[_i];
+    rig->design.layers.pitch = _i < 4 ? 1.234567e-3 : 1.234567e-6;
+    rig_quantize(rig, random_levels);
+    struct strbuf text = {0};
+    print_backend.sheet(&rig->stack, &text);
+    assert_holds(strbuf_text(&text), advice[_i]);
     for (const char *line = strbuf_text(&text); *line; line = strchr(line, '\n') + 1)
         ck_assert_uint_le(strcspn(line, "\n"), 80);
     strbuf_free(&text);
@@ -158,6 +212,9 @@ void add_rule_tests(TCase *tests)
     tcase_add_test(tests, levels_are_distinct_whole_layers_within_a_turn);
     tcase_add_test(tests, delays_a_turn_apart_have_one_height);
     tcase_add_loop_test(tests, a_broken_rule_is_named_with_a_hint, 0, COUNT_OF(rules));
+    tcase_add_test(tests, a_distorted_pitch_needs_the_blur_that_simulates_it);
+    tcase_add_test(tests, filament_from_an_unknown_nozzle_is_held_to_the_common_one);
+    tcase_add_loop_test(tests, every_technology_has_a_sheet_of_80_columns, 0, 5);
     tcase_add_test(tests, all_errors_come_in_one_run_at_their_lines);
     tcase_add_test(tests, a_plate_may_be_turned_to_fit_the_bed);
     tcase_add_test(tests, only_meshes_warn_of_their_size);

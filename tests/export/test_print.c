@@ -191,4 +191,5 @@ void add_tests(TCase *tests)
     add_rule_tests(tests);
     add_file_tests(tests);
     add_kit_tests(tests);
+    add_slicer_tests(tests);
 }
