@@ -1,6 +1,7 @@
 /* The calls that run passes: compile, verify and tolerance. */
 #include "api/call.h"
 
+#include "pipeline/altered.h"
 #include "pipeline/pipeline.h"
 #include "pipeline/publish.h"
 #include "report/summary.h"
@@ -34,6 +35,8 @@ static void conclude(struct call *call, enum pass last)
     report_summary(&report, &call->text);
     name_files(call);
     publish_json(&call->project, call->json);
+    if (last == PASS_VERIFY)
+        altered_report_damage(&call->project);
     pipeline_accept(&call->project, last);
 }
 

@@ -5,6 +5,7 @@
 #include "data/readings.h"
 #include "nn/onnx.h"
 #include "nn/recalibrate.h"
+#include "pipeline/altered.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -61,7 +62,7 @@ static bool load(struct recalibrator *work, const char *folder)
 {
     struct project *project = work->project;
     struct place place = IN_FILE(work->files->path);
-    if (!project_load_folder(project, folder, false))
+    if (!project_load_folder(project, folder, false) || !altered_find(project))
         return false;
     if (project->design.head.type == HEAD_NONE)
         return diag_error(project->diag, IN_FILE(folder),

@@ -4,6 +4,8 @@
 #include "base/numeric.h"
 #include "base/paths.h"
 #include "data/data.h"
+#include "pipeline/altered.h"
+#include "pipeline/scan.h"
 #include "report/plane.h"
 #include "report/summary.h"
 
@@ -53,7 +55,7 @@ static bool name_stem(struct run *run, int picture)
 {
     struct arena *arena = &run->project->arena;
     const char *base = path_base(run->pictures->paths[picture]), *dot = strrchr(base, '.');
-    const char *prefix = run->pictures->folder ? "" : "run/";
+    const char *prefix = run->pictures->folder ? "" : RUN_FOLDER;
     int length = (int)MIN(dot && dot > base ? (size_t)(dot - base) : strlen(base), LONGEST_STEM);
     run->stems[picture] = arena_adopt(arena, mem_printf("%s%.*s", prefix, length, base));
     for (int copy = 2; run->stems[picture] && stem_is_taken(run, picture); copy++)
@@ -92,7 +94,7 @@ static bool write_scan(const struct run *run, const struct trace *trace, const c
     struct sink *csv = sink_open(run->project->folder, name);
     if (!csv)
         return false;
-    plane_scan(&run->project->design, trace, csv);
+    scan_write(&run->project->design, trace, csv);
     return sink_commit(csv);
 }
 
@@ -197,7 +199,7 @@ static bool run_all(struct run *run, const char *folder)
     if (!pictures || pictures->count < 1)
         return call_misuse(run->call, NULL, "no picture was given");
     if (!project_load_folder(project, folder, false) || !read_pictures(run) ||
-        !project_find_altered(project) ||
+        !altered_find(project) || !altered_take_masks(project) ||
         ((pictures->plane || pictures->scan) && !open_outputs(run)) ||
         (project->shown[PASS_EMIT] && !project_read_surfaces(project)))
         return false;

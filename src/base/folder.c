@@ -19,6 +19,7 @@
 
 #define LEDGER FOLDER_PRIVATE "/files"
 #define LOCK FOLDER_PRIVATE "/lock"
+#define ASIDE FOLDER_PRIVATE "/altered"
 
 enum { LEDGER_SLACK = 64 };
 
@@ -152,8 +153,10 @@ bool folder_enter(struct folder *folder, const struct file_record *record)
 static bool replay(struct folder *folder, char *line)
 {
     size_t length = strlen(line);
-    if (length < 6 || strcmp(line + length - 3, " ;\n") != 0)
+    if (length < 6 || strcmp(line + length - 3, " ;\n") != 0) {
+        folder->ledger_damaged |= strcmp(line, "\n") != 0;
         return true;
+    }
     line[length - 3] = '\0';
     char *next;
     struct file_record record = {.crc = (uint32_t)strtoul(line + 1, &next, 16)};
@@ -304,6 +307,23 @@ bool folder_owns(const struct folder *folder, const char *name)
     return find(folder, name);
 }
 
+bool folder_holds(const struct folder *folder, const char *name)
+{
+    const struct file_record *known = find(folder, name);
+    return known && file_record_holds(folder->path, known);
+}
+
+bool folder_ledger_is_damaged(const struct folder *folder)
+{
+    return folder->ledger_damaged;
+}
+
+void folder_keep(struct folder *folder, const char *name)
+{
+    if (folder_holds(folder, name))
+        find(folder, name)->fresh = true;
+}
+
 void folder_rehearse(struct folder *folder, bool on)
 {
     folder->rehearsing = on;
@@ -362,6 +382,41 @@ bool folder_adopt(struct folder *folder, const char *name)
     if (find(folder, name) || !measure(folder->directory, name, &record))
         return true;
     return folder_enter(folder, &record);
+}
+
+static bool is_there(const struct folder *folder, const char *name)
+{
+    struct stat status;
+    return fstatat(folder->directory, name, &status, AT_SYMLINK_NOFOLLOW) == 0;
+}
+
+bool folder_adopt_record(struct folder *folder, const struct file_record *record)
+{
+    return find(folder, record->name) || !is_there(folder, record->name) ||
+           folder_enter(folder, record);
+}
+
+bool folder_set_aside(struct folder *folder, const char *name)
+{
+    if (folder_name_is_private(name) || !find(folder, name) || !is_there(folder, name) ||
+        folder_protects(folder, name) || folder_holds(folder, name))
+        return true;
+    char aside[PATH_MAX];
+    int copy = 0;
+    do
+        snprintf(aside, sizeof aside, ASIDE "/%d/%s", ++copy, name);
+    while (is_there(folder, aside));
+    if (!file_make_parents(folder->directory, aside) ||
+        renameat(folder->directory, name, folder->directory, aside))
+        return folder_failed_on(folder, name, "set aside");
+    diag_note(folder->diag, "%s/%s was not as d2nnc wrote it, so it is kept as %s/%s", folder->path,
+              name, folder->path, aside);
+    return true;
+}
+
+bool folder_withdraw(struct folder *folder, const char *name)
+{
+    return folder_set_aside(folder, name) && folder_remove(folder, name);
 }
 
 /* Only folders that have become empty go. */

@@ -1,5 +1,6 @@
 /* The output folder: files appear whole or not at all, only one run writes at a time, and a file
- * that d2nnc did not write is never replaced or removed. */
+ * that d2nnc did not write is never replaced or removed. One of ours that has been altered may hold
+ * someone's work, so it is set aside before its name is used again. */
 #ifndef BASE_FOLDER_H
 #define BASE_FOLDER_H
 
@@ -26,6 +27,8 @@ void sink_abandon(struct sink *sink);
 
 /* Open, write and commit in one. */
 bool folder_write(struct folder *folder, const char *name, const void *bytes, size_t count);
+/* The same, with the contents of the file at `path`. */
+bool folder_copy(struct folder *folder, const char *name, const char *path);
 
 /* A file as d2nnc wrote it. */
 struct file_record {
@@ -45,6 +48,10 @@ bool file_record_measure(const char *path, struct file_record *record);
 bool file_record_holds(const char *directory, const struct file_record *record);
 
 bool folder_owns(const struct folder *folder, const char *name);
+/* Whether `name` is ours, and still as it was written. */
+bool folder_holds(const struct folder *folder, const char *name);
+/* Whether the ledger has a broken line, and so may have lost some files of ours. */
+bool folder_ledger_is_damaged(const struct folder *folder);
 /* False for a name that leads out of any folder, which cannot be one of ours. */
 bool folder_name_is_inside(const char *name);
 /* Whether `name` is in FOLDER_PRIVATE, where everything is ours. */
@@ -55,13 +62,20 @@ void folder_rehearse(struct folder *folder, bool on);
 bool folder_may_write(struct folder *folder, const char *name);
 /* Counts the file `name`, if it is there, as ours: for a folder copied without its ledger. */
 bool folder_adopt(struct folder *folder, const char *name);
+/* The same for a file whose record is known, so that it shows if it has been altered since. */
+bool folder_adopt_record(struct folder *folder, const struct file_record *record);
+/* Counts `name` as fresh without writing it again, if folder_holds it. */
+void folder_keep(struct folder *folder, const char *name);
 /* Marks the file at `path` (NULL for none) as an input: never replaced or removed, even if ours. */
 bool folder_protect(struct folder *folder, const char *path);
 bool folder_protects(const struct folder *folder, const char *name);
 /* Removes `name` if it is ours. One that has been altered since is left, and is ours no more. */
 bool folder_remove(struct folder *folder, const char *name);
+/* The same for a name that must become free: an altered file is set aside. */
+bool folder_withdraw(struct folder *folder, const char *name);
 
-/* The subfolder for the ledger, the lock, unfinished files and the checkpoint. */
+/* The subfolder for the ledger, the lock, unfinished files, the checkpoint and what is set aside.
+ */
 #define FOLDER_PRIVATE ".d2nnc"
 
 #endif

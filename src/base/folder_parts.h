@@ -17,13 +17,15 @@ struct folder {
     struct file_record *files;
     size_t file_count, ledger_lines;
     unsigned sinks_opened;
-    bool rehearsing;
+    bool rehearsing, ledger_damaged;
     size_t input_count;
     struct stat *inputs;
 };
 
 /* Reports errno for the file `name` in the folder, and is false. */
 bool folder_failed_on(struct folder *folder, const char *name, const char *action);
+/* Moves `name` out of the way, with a note, if it is ours and has been altered. */
+bool folder_set_aside(struct folder *folder, const char *name);
 /* Enters a file in the ledger as ours. */
 bool folder_enter(struct folder *folder, const struct file_record *record);
 

@@ -109,9 +109,9 @@ static bool put_in_place(struct sink *sink)
 
 bool sink_commit(struct sink *sink)
 {
-    bool ok =
-        sink->folder->rehearsing ||
-        (finish_writing(sink) && folder_enter(sink->folder, &sink->record) && put_in_place(sink));
+    bool ok = sink->folder->rehearsing ||
+              (finish_writing(sink) && folder_set_aside(sink->folder, sink->name) &&
+               folder_enter(sink->folder, &sink->record) && put_in_place(sink));
     sink_abandon(sink);
     return ok;
 }
@@ -134,4 +134,21 @@ bool folder_write(struct folder *folder, const char *name, const void *bytes, si
         return false;
     sink_write(sink, bytes, count);
     return sink_commit(sink);
+}
+
+bool folder_copy(struct folder *folder, const char *name, const char *path)
+{
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    if (file < 0)
+        return diag_system(folder->diag, path, "read");
+    struct sink *sink = sink_open(folder, name);
+    unsigned char buffer[BUFFER_SIZE];
+    ssize_t count = 0;
+    while (sink && (count = read(file, buffer, sizeof buffer)) > 0)
+        sink_write(sink, buffer, (size_t)count);
+    bool whole = count == 0 || diag_system(folder->diag, path, "read");
+    close(file);
+    if (!whole)
+        sink_abandon(sink);
+    return whole && sink && sink_commit(sink);
 }

@@ -3,6 +3,7 @@
 
 #include "base/numeric.h"
 #include "nn/onnx.h"
+#include "pipeline/inputs.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -139,14 +140,15 @@ bool emit_files(struct project *project)
     struct emission emission = {project, project_model(project), project->diag, false};
     double started = diag_clock();
     /* The manifest goes first and comes back last, so none stands beside a mixed set of files. */
-    if (!folder_remove(project->folder, MANIFEST_FILE))
+    if (!folder_withdraw(project->folder, MANIFEST_FILE))
         return false;
     folder_mark(project->folder);
     diag_progress(project->diag,
                   (d2nnc_progress){"emit", "stacks", 0, emission.model->stacks, NULL});
     bool failed = false;
     struct json_cursor manifest = json_start(&failed);
-    bool ok = write_stacks(&emission, manifest) && list_fresh_files(project);
+    bool ok =
+        write_stacks(&emission, manifest) && inputs_copy(project) && list_fresh_files(project);
     struct strbuf text = {0};
     manifest_list_files(project->state.files, project->state.file_count, manifest);
     json_finish(manifest, &text);

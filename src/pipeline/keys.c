@@ -4,6 +4,7 @@
 #include "pipeline/keys.h"
 
 #include "base/numeric.h"
+#include "base/paths.h"
 
 #include <string.h>
 
@@ -56,12 +57,13 @@ static uint64_t start(const char *purpose)
     return key;
 }
 
-/* A file counts by what is in it, wherever it lies. */
+/* A file counts by what is in it, wherever it lies, and by the name that its copy takes. */
 static void mix_file(uint64_t *key, const char *path)
 {
     struct file_record record = {0};
     bool read = path && file_record_measure(path, &record);
     MIX(key, read, record.bytes, record.crc);
+    mix_text(key, path ? path_base(path) : NULL);
 }
 
 uint64_t key_of_model(const struct model *model)
@@ -253,6 +255,7 @@ uint64_t key_of_verify(const struct project *project)
         if (strcmp(file->name, MANIFEST_FILE) != 0)
             MIX(&key, file->bytes, file->crc);
     }
+    mix(&key, project->altered_hash);
     MIX(&key, design->verify_samples, design->verify_model, errors->size[ERROR_DETECTOR_NOISE],
         errors->noise_is_power);
     return key;
@@ -265,10 +268,19 @@ uint64_t key_of_tolerance(const struct project *project)
     mix(&key, project->data.fingerprint); /* the sweeps use the validation set */
     mix_model_before(&key, project, PASS_HARDEN);
     mix_model_before(&key, project, PASS_TOLERANCE);
+    mix(&key, project->replaced ? key_of_model(&project->masks) ^ project->altered_hash : 0);
     mix_errors(&key, project);
     MIX(&key, design->tolerances.trials, design->tolerances.accept, design->verify_samples,
         design->verify_model);
     return key;
+}
+
+/* The high half of a scoring key is the simulation's, so that a change of that can be told. */
+static const uint64_t SIMULATION_HALF = UINT64_C(0xffffffff00000000);
+
+bool key_has_same_simulation(uint64_t scoring, uint64_t other)
+{
+    return !((scoring ^ other) & SIMULATION_HALF);
 }
 
 uint64_t key_of_scoring(const struct project *project, enum pass pass)
@@ -279,7 +291,7 @@ uint64_t key_of_scoring(const struct project *project, enum pass pass)
         mix(&key, project->data.test_fingerprint);
     if (pass == PASS_TOLERANCE) /* yield may be counted from the verified accuracy */
         MIX(&key, figures_merit(&results->pass[PASS_VERIFY].test), results->verify.thick);
-    return key;
+    return (key_of_simulation(project) & SIMULATION_HALF) | key >> 32;
 }
 
 /* What a checkpoint holds is private to one version of a pass. */

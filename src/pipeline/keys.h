@@ -14,6 +14,8 @@ uint64_t key_of_tolerance(const struct project *project);
 
 /* The key of what a pass's figures are measured against. */
 uint64_t key_of_scoring(const struct project *project, enum pass pass);
+/* Whether two such keys differ in their images at most. */
+bool key_has_same_simulation(uint64_t scoring, uint64_t other);
 uint64_t key_of_checkpoint(uint64_t pass_key);
 /* Never 0. */
 uint64_t key_of_model(const struct model *model);

@@ -4,3 +4,15 @@ libcore_la_SOURCES += src/pipeline/pipeline.c src/pipeline/pipeline.h
 libcore_la_SOURCES += src/pipeline/project.c src/pipeline/project.h
 libcore_la_SOURCES += src/pipeline/publish.c src/pipeline/publish.h
 libcore_la_SOURCES += src/pipeline/sweep.c src/pipeline/sweep.h
+libcore_la_SOURCES += src/pipeline/altered.c src/pipeline/altered.h
+libcore_la_SOURCES += src/pipeline/classes.c src/pipeline/classes.h
+libcore_la_SOURCES += src/pipeline/from.c src/pipeline/from.h
+libcore_la_SOURCES += src/pipeline/inputs.c src/pipeline/inputs.h
+libcore_la_SOURCES += src/pipeline/recover.c src/pipeline/recover.h
+libcore_la_SOURCES += src/pipeline/scan.c src/pipeline/scan.h
+libcore_la_SOURCES += src/pipeline/sheet_file.c
+
+folder_tests = tests/cli/damage.sh tests/cli/no_stale_figure.sh tests/cli/replaced_masks.sh
+folder_tests += tests/cli/self_contained.sh
+TESTS += $(folder_tests)
+EXTRA_DIST += $(folder_tests)

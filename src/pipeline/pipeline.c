@@ -6,6 +6,7 @@
 #include "pipeline/pipeline.h"
 
 #include "base/paths.h"
+#include "pipeline/altered.h"
 #include "pipeline/emit.h"
 #include "pipeline/keys.h"
 #include "pipeline/publish.h"
@@ -128,7 +129,8 @@ static bool files_hold(const struct project *project)
  * The same command must then find its work done, and not start over from the result. */
 static void recall_own_start(struct project *project)
 {
-    if (!project->from_itself || !project->state.from_itself || project->request->force)
+    if (!project->from_itself || !project->state.from_itself || project->from_files ||
+        project->request->force)
         return;
     uint64_t latest = project->from_hash;
     project->from_hash = project->state.from_hash;
@@ -198,16 +200,38 @@ static bool run_pass(struct project *project, enum pass pass)
     return ok;
 }
 
-/* The test set takes no part in training, so a new one only changes the figures. */
+static bool same_figures(const struct figures *a, const struct figures *b)
+{
+    return fabs(figures_merit(a) - figures_merit(b)) <= 1e-4 * fabs(figures_merit(a)) &&
+           fabs(a->delivered - b->delivered) <= 1e-4 * a->delivered;
+}
+
+/* Scores a model again, on another test set or in another simulation. What only training could
+ * measure again is dropped, if the change bears on it. */
 static bool rescore(struct project *project, enum pass pass)
 {
     struct pass_result *result = &project->state.results.pass[pass];
+    struct pass_record *record = &project->state.record[pass];
+    struct figures before = result->test;
     if (!project_start_engine(project))
         return false;
     struct job job = project_job(project);
+    if (!pass_test(&job, &project->state.model[pass], &result->test))
+        return false;
+    uint64_t scored = key_of_scoring(project, pass);
+    bool simulation = !key_has_same_simulation(record->scored, scored);
+    record->scored = scored;
+    if (same_figures(&before, &result->test))
+        return true;
+    diag_note(project->diag, "%s: scored again, since the %s has changed", pass_name(pass),
+              simulation ? "simulation" : "test set");
     result->rounded = NAN;
-    project->state.record[pass].scored = key_of_scoring(project, pass);
-    return pass_test(&job, &project->state.model[pass], &result->test);
+    if (simulation) {
+        result->validation = result->validation_delivered = NAN;
+        result->curve_count = 0;
+        record->warning_count = 0;
+    }
+    return true;
 }
 
 /* Runs or reuses a pass. Sets `*unsaved` if the state is left differing from model.d2nn. */
@@ -226,7 +250,8 @@ static bool advance(struct project *project, enum pass pass, bool *unsaved)
         return false;
     drop_stale(project, (int)pass + 1);
     *unsaved = false;
-    return publish_state(project, true) && folder_remove(project->folder, CHECKPOINT_FILE);
+    return ((int)pass >= MODEL_PASSES || publish_forget_runs(project)) &&
+           publish_state(project, true) && folder_remove(project->folder, CHECKPOINT_FILE);
 }
 
 /* Everything that can be known to fail, before any long work. */
@@ -235,11 +260,14 @@ static bool prepare(struct project *project, bool *unsaved)
     bool existed = path_is_directory(project->directory);
     if (!publish_open(project))
         return false;
-    bool compiled = is_done(project, PASS_TRAIN);
+    bool compiled = is_done(project, PASS_TRAIN), built = is_done(project, PASS_EMIT);
+    uint64_t masks = key_of_model(state_model_before(&project->state, PASS_EMIT));
     recall_own_start(project);
     for (int pass = 0; project->request->force && pass < PASS_COUNT; pass++)
         state_drop(&project->state, pass);
     *unsaved = drop_stale(project, 0);
+    project->supersedes =
+        built && masks != key_of_model(state_model_before(&project->state, PASS_EMIT));
     if (existed && pipeline_includes(project, PASS_EMIT) && !is_done(project, PASS_EMIT))
         emit_rehearse(project);
     /* A run that is stopped in its first pass has a report too, unless an older build is there. */
@@ -262,41 +290,50 @@ bool pipeline_compile(struct project *project, const char *design_path, const ch
            publish_reports(project, true) && publish_close(project);
 }
 
-/* The trials simulate the model, whose levels mean something only in a medium that has as many. */
 static bool ready_for_tolerance(struct project *project)
 {
-    const struct design *design = &project->design;
     if (!has_tolerances(project))
-        return diag_error(project->diag, IN_FILE(design->path),
+        return diag_error(project->diag, IN_FILE(project->design.path),
                           "name an error, as in --set tolerances.lateral=0.3mm",
                           "the design has no <tolerances> to analyse");
-    if (has_levels(project) && !project->shown[PASS_QUANTIZE])
+    if (has_levels(project) && !is_done(project, PASS_QUANTIZE))
         return diag_error(project->diag, IN_FILE(project->directory),
                           "run the compile again, with no --stop-after before quantize",
                           "the model has not been quantized to this process");
-    for (int stack = 0; stack < design_stacks(design); stack++)
-        if (project->media[stack].levels != project->state.levels[stack])
-            return diag_error(project->diag, IN_FILE(design->path),
-                              "compile with --from to take the model to another process",
-                              "the process now has %d levels, and the model was made for %d",
-                              project->media[stack].levels, project->state.levels[stack]);
-    return true;
+    return !project->replaced ||
+           altered_is_faithful(project, project->misfit,
+                               "verify and run take it as it is; for trials, compile with --from "
+                               "this folder first");
 }
 
-/* Leaves out of the report what was measured on other images, or under other settings. */
-static void hide_unrelated(struct project *project, enum pass repeated)
+/* Whether the stored result of verify or tolerance is of these files, images and settings. */
+static bool is_current(const struct project *project, enum pass pass)
 {
     const struct state *state = &project->state;
-    for (int pass = PASS_VERIFY; pass < PASS_COUNT; pass++)
-        project->shown[pass] &= pass != (int)repeated &&
-                                state->record[pass].key == steps[pass].key(project) &&
-                                state->record[pass].scored == key_of_scoring(project, pass);
-    project->shown[PASS_VERIFY] &= state->verified_classes == project->data.class_count &&
-                                   state->verified_readings == design_readings(&project->design);
-    project->state.results.pass[PASS_VERIFY].done = project->shown[PASS_VERIFY];
-    for (int pass = 0; pass < PASS_COUNT; pass++)
-        if (project->shown[pass])
-            repeat_warnings(project, pass);
+    if (pass == PASS_VERIFY && (state->verified_classes != project->data.class_count ||
+                                state->verified_readings != design_readings(&project->design)))
+        return false;
+    return is_done(project, pass) && state->record[pass].key == steps[pass].key(project) &&
+           state->record[pass].scored == key_of_scoring(project, pass);
+}
+
+/* Leaves a pass with figures of the folder as it is now, or with none. Verify is never just
+ * dropped, since yield may be counted from its accuracy. */
+static bool renew(struct project *project, enum pass pass, enum pass repeated)
+{
+    if ((int)pass < MODEL_PASSES && project->shown[pass] &&
+        project->state.record[pass].scored != key_of_scoring(project, pass) &&
+        !rescore(project, pass))
+        return false;
+    if (pass >= PASS_VERIFY && (pass == repeated || !is_current(project, pass))) {
+        state_drop(&project->state, pass);
+        project->shown[pass] = false;
+        if (pass == repeated || (pass == PASS_VERIFY && project->shown[PASS_EMIT]))
+            return run_pass(project, pass);
+    }
+    if (project->shown[pass])
+        repeat_warnings(project, pass);
+    return true;
 }
 
 /* A folder that cannot be written to, such as an archive, can still be checked. */
@@ -314,29 +351,30 @@ static bool lock_if_writable(struct project *project, const char *directory)
     return true;
 }
 
-bool pipeline_repeat(struct project *project, const char *directory, enum pass pass)
+static bool may_write_reports(struct project *project)
 {
-    const struct request *request = project->request;
+    return publish_adopt(project) && folder_may_write(project->folder, REPORT_JSON_FILE) &&
+           folder_may_write(project->folder, REPORT_HTML_FILE) &&
+           (!project->shown[PASS_EMIT] || folder_may_write(project->folder, SHEET_FILE));
+}
+
+bool pipeline_repeat(struct project *project, const char *directory, enum pass repeated)
+{
     if (!lock_if_writable(project, directory) || !project_load_folder(project, directory, true) ||
-        (pass == PASS_TOLERANCE && !ready_for_tolerance(project)) || !project_find_altered(project))
+        !altered_find(project) || !altered_take_masks(project) ||
+        (repeated == PASS_TOLERANCE && !ready_for_tolerance(project)) ||
+        (project->folder && !may_write_reports(project)))
         return false;
-    if (project->folder &&
-        !(publish_adopt(project) && folder_may_write(project->folder, REPORT_JSON_FILE) &&
-          folder_may_write(project->folder, REPORT_HTML_FILE)))
+    if ((repeated == PASS_VERIFY || project->shown[PASS_EMIT]) && !project_read_surfaces(project))
         return false;
-    hide_unrelated(project, pass);
-    /* Yield may be counted from the verified accuracy, so that has to be of these settings too. */
-    if (pass == PASS_TOLERANCE && project->shown[PASS_EMIT] && !project->shown[PASS_VERIFY] &&
-        !run_pass(project, PASS_VERIFY))
-        return false;
-    if (!run_pass(project, pass))
-        return false;
+    for (int pass = 0; pass < PASS_COUNT; pass++)
+        if (!renew(project, pass, repeated))
+            return false;
     if (!project->folder)
         return true;
-    /* Only a result of the design and the files as compiled may ever be reused. */
-    bool reusable = !request->setting_count && !project->altered_count &&
-                    folder_owns(project->folder, STATE_FILE);
-    return (!reusable || state_write(&project->state, project->folder)) &&
+    /* The model file keeps the figures of the design as compiled, and of no other. */
+    bool stored = !project->request->setting_count && folder_owns(project->folder, STATE_FILE);
+    return (!stored || state_write(&project->state, project->folder)) &&
            publish_reports(project, true);
 }
 

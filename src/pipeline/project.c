@@ -7,11 +7,37 @@
 #include "base/ranks.h"
 #include "data/data.h"
 #include "front/front.h"
-#include "pipeline/keys.h"
+#include "passes/lessons.h"
+#include "pipeline/classes.h"
+#include "pipeline/from.h"
+#include "pipeline/inputs.h"
 #include "report/summary.h"
 
 #include <math.h>
 #include <string.h>
+#include <strings.h>
+
+bool request_sets(const struct request *request, const char *start)
+{
+    for (int i = 0; i < request->setting_count; i++) {
+        const char *setting = request->settings[i];
+        if (strncasecmp(setting + strspn(setting, " \t"), start, strlen(start)) == 0)
+            return true;
+    }
+    return false;
+}
+
+static void pass_errors(void *user, const d2nnc_diagnostic *diagnostic)
+{
+    const d2nnc_callbacks *callbacks = user;
+    if (diagnostic->severity == D2NNC_ERROR && callbacks->diagnostic)
+        callbacks->diagnostic(callbacks->user, diagnostic);
+}
+
+d2nnc_callbacks project_errors_only(struct diag *diag)
+{
+    return (d2nnc_callbacks){.diagnostic = pass_errors, .user = &diag->callbacks};
+}
 
 static bool describe_media(struct project *project)
 {
@@ -56,100 +82,48 @@ static bool check_memory(struct project *project)
     return true;
 }
 
-static const char *keep(struct project *project, char *text)
-{
-    if (!arena_adopt(&project->arena, text)) {
-        (void)diag_no_memory(project->diag);
-        return NULL;
-    }
-    return text;
-}
-
-static bool from_fits(struct project *project)
-{
-    const struct model *from = &project->from;
-    struct model_shape shape = model_shape_for(&project->design);
-    if (from->layers != shape.layers || from->pixels.columns != shape.pixels.columns ||
-        from->pixels.rows != shape.pixels.rows)
-        return diag_error(project->diag, design_place(&project->design, "layers"),
-                          "--from needs the same count of layers and the same pixels",
-                          "%s has %d layers of %dx%d pixels, and this design has %d of %dx%d",
-                          project->from_path, from->layers, from->pixels.columns, from->pixels.rows,
-                          shape.layers, shape.pixels.columns, shape.pixels.rows);
-    if (from->stacks != 1 && from->stacks != shape.stacks)
-        return diag_error(project->diag, design_place(&project->design, "source"),
-                          "--from needs a model of one stack, or of as many as the design has",
-                          "%s has %d stacks, and this design has %d", project->from_path,
-                          from->stacks, shape.stacks);
-    return true;
-}
-
-static bool load_from(struct project *project)
-{
-    const char *path = project->request->from;
-    if (path_is_directory(path) && !(path = keep(project, path_join(path, STATE_FILE))))
-        return false;
-    if (!path_is_file(path))
-        return diag_error(project->diag, IN_FILE(path),
-                          "--from takes a " STATE_FILE ", or the folder that holds one",
-                          "there is no such model");
-    struct state state;
-    bool ok = state_read(path, &state, project->diag) &&
-              (model_copy(&project->from, state_model_before(&state, PASS_COUNT)) ||
-               diag_no_memory(project->diag));
-    state_free(&state);
-    project->from_path = path;
-    project->from_hash = ok ? key_of_model(&project->from) : 0;
-    return ok;
-}
-
 static bool read_design(struct project *project, const char *path)
 {
     const struct request *request = project->request;
+    project->data_dir = request->data_dir;
     return front_read(path, request->settings, request->setting_count, &project->design,
                       project->diag);
+}
+
+/* A resolved.xml may have moved with its folder, whose model knows where the data were. */
+static bool follow_moved_design(struct project *project, const char *design_path)
+{
+    if (strcmp(path_base(design_path), RESOLVED_FILE) != 0)
+        return true;
+    const char *model = arena_adopt(&project->arena, path_beside(design_path, STATE_FILE));
+    if (!model)
+        return diag_no_memory(project->diag);
+    if (!path_is_file(model))
+        return true;
+    struct state state;
+    const char *why = NULL;
+    enum reading reading = state_try_read(model, &state, &why, project->diag);
+    bool ok = reading == READ_WHOLE ? inputs_relocate(project, state.outline.location)
+                                    : reading != READ_FAILED;
+    state_free(&state);
+    return ok;
 }
 
 bool project_load(struct project *project, const char *design_path)
 {
     struct design *design = &project->design;
-    bool from = !project->request->from || load_from(project);
-    if (!read_design(project, design_path))
+    bool from = !project->request->from || from_load(project);
+    if (!read_design(project, design_path) || !follow_moved_design(project, design_path))
         return false;
     bool media = describe_media(project);
-    bool data = data_load(design, project->request->data_dir, &project->data, project->diag);
+    bool data =
+        data_load(design, project->data_dir, &project->data, project->diag) &&
+        (!from || classes_follow(project, project->from_classes, project->from_class_count));
     bool rules = front_finish(design, data ? &project->data : NULL, media ? project->media : NULL,
                               project->diag);
     from = from && (!project->request->from || from_fits(project));
     bool memory = media && data && design_readings(design) && check_memory(project);
     return rules && memory && from;
-}
-
-/* Data that cannot be found from here are looked for where the compile found them, so that the
- * folder can be moved, and needs no --data-dir. */
-static bool load_folder_data(struct project *project)
-{
-    struct data_spec *spec = &project->design.data;
-    const char *location = project->state.outline.location, *data_dir = project->request->data_dir;
-    bool remembered = path_is_directory(location) || path_is_file(location);
-    bool changed = false;
-    for (int i = 0; i < project->request->setting_count; i++)
-        changed |= strstr(project->request->settings[i], "data.path") ||
-                   strstr(project->request->settings[i], "data.dataset");
-    if (remembered && !changed && spec->path && !path_is_directory(spec->path) &&
-        !path_is_file(spec->path))
-        spec->path = location;
-    if (remembered && !changed && spec->dataset && !data_dir &&
-        !(data_dir = keep(project, path_directory(location))))
-        return false;
-    if (!data_load(&project->design, data_dir, &project->data, project->diag))
-        return false;
-    if (project->data.class_count == project->state.outline.class_count)
-        return true;
-    return diag_error(project->diag, design_place(&project->design, "data"),
-                      "compile the design again, to train it on these data",
-                      "the model was trained on %d classes, and these data have %d",
-                      project->state.outline.class_count, project->data.class_count);
 }
 
 static bool read_compiled(struct project *project)
@@ -166,7 +140,8 @@ static bool read_compiled(struct project *project)
     bool state = state_read(model, &project->state, project->diag);
     bool design = read_design(project, resolved);
     project->design.compiled = true;
-    return design && state;
+    return design && state && inputs_use_copies(project, &project->design) &&
+           inputs_relocate(project, project->state.outline.location);
 }
 
 static bool fits_model(struct project *project)
@@ -191,7 +166,10 @@ bool project_load_folder(struct project *project, const char *directory, bool im
     }
     if (!images)
         project->data = project->state.outline;
-    bool media = describe_media(project), data = !images || load_folder_data(project);
+    bool media = describe_media(project);
+    bool data =
+        !images || (data_load(&project->design, project->data_dir, &project->data, project->diag) &&
+                    classes_match(project));
     return front_finish(&project->design, data ? &project->data : NULL,
                         media ? project->media : NULL, project->diag) &&
            media && data && fits_model(project);
@@ -211,6 +189,7 @@ void project_free(struct project *project)
     folder_close(project->folder);
     state_free(&project->state);
     model_free(&project->from);
+    model_free(&project->masks);
     for (int stack = 0; stack < MAX_CHANNELS; stack++)
         medium_free(&project->media[stack]);
     dataset_free(&project->data);
@@ -220,7 +199,10 @@ void project_free(struct project *project)
 
 const char *project_path(struct project *project, const char *name)
 {
-    return keep(project, path_join(project->directory, name));
+    const char *path = arena_adopt(&project->arena, path_join(project->directory, name));
+    if (!path)
+        (void)diag_no_memory(project->diag);
+    return path;
 }
 
 bool project_write(struct project *project, const char *name, const struct strbuf *text)
@@ -232,6 +214,8 @@ bool project_write(struct project *project, const char *name, const struct strbu
 
 const struct model *project_model(const struct project *project)
 {
+    if (project->replaced)
+        return &project->masks;
     for (int pass = MODEL_PASSES - 1; pass >= 0; pass--)
         if (project->shown[pass])
             return &project->state.model[pass];
@@ -266,29 +250,6 @@ bool project_start_engine(struct project *project)
     return project->engine;
 }
 
-bool project_find_altered(struct project *project)
-{
-    const struct state *state = &project->state;
-    project->altered = ARENA_NEW(&project->arena, const char *, state->file_count);
-    if (!project->altered)
-        return diag_no_memory(project->diag);
-    for (size_t i = 0; i < state->file_count; i++) {
-        const char *name = state->files[i].name;
-        if (strcmp(name, MANIFEST_FILE) == 0 ||
-            file_record_holds(project->directory, &state->files[i]))
-            continue;
-        const char *path = project_path(project, name);
-        if (!path)
-            return false;
-        project->altered[project->altered_count++] = name;
-        diag_warning(project->diag, IN_FILE(project->directory),
-                     "compiling the design again restores it, with no training", "%s %s", name,
-                     path_is_file(path) ? "has been altered: its CRC differs from the manifest's"
-                                        : "is in the manifest, but missing");
-    }
-    return true;
-}
-
 bool project_read_surfaces(struct project *project)
 {
     const struct design *design = &project->design;
@@ -313,16 +274,15 @@ bool project_read_surfaces(struct project *project)
 
 struct build project_build(const struct project *project)
 {
-    const struct design *design = &project->design;
-    bool verified = project->shown[PASS_VERIFY];
-    bool thick = design->verify_model == OPTICS_AUTOMATIC
-                     ? verified && project->state.results.verify.thick
-                     : design->verify_model == OPTICS_THICK;
-    return (struct build){.model = project_model(project),
-                          .surfaces = project->surfaces,
-                          .samples =
-                              project->surfaces || verified ? pass_verify_samples(design) : 1,
-                          .thick = thick && (project->surfaces || verified)};
+    struct build build = {.model = project_model(project), .samples = 1};
+    if (!project->surfaces && !project->shown[PASS_VERIFY])
+        return build;
+    struct plan plan =
+        lessons_verify_plan((struct subject){&project->design, project->media, &project->data});
+    build.surfaces = project->surfaces;
+    build.samples = plan.samples;
+    build.thick = plan.thick;
+    return build;
 }
 
 /* One picture as a set of images. An imager's is given a dark target, which goes in `arena`. */

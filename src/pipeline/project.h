@@ -4,6 +4,7 @@
 
 #include "export/backend.h"
 #include "passes/passes.h"
+#include "pipeline/recover.h"
 #include "report/report.h"
 #include "store/state.h"
 
@@ -13,7 +14,8 @@
 #define SHEET_FILE "BUILD.txt"
 #define REPORT_JSON_FILE "report.json"
 #define REPORT_HTML_FILE "report.html"
-/* How the names of the files that `run` writes end. */
+/* Where the files that `run` writes go, unless it is told, and how their names end. */
+#define RUN_FOLDER "run/"
 #define PLANE_ENDING "_plane.png"
 #define SCAN_ENDING "_scan.csv"
 
@@ -28,6 +30,9 @@ struct request {
     bool force;
 };
 
+/* Whether a setting begins with `start`, such as "slm." or "data.path". */
+bool request_sets(const struct request *request, const char *start);
+
 /* Zeroed but for `request` and `diag`, a project is empty. */
 struct project {
     const struct request *request;
@@ -35,6 +40,7 @@ struct project {
     struct arena arena;
     struct design design;
     struct dataset data;
+    const char *data_dir; /* --data-dir, or where a compiled folder found its data; or NULL */
     struct medium media[MAX_CHANNELS]; /* [stack] */
     const char *prefix[MAX_CHANNELS];  /* [stack]: of its file names */
     struct estimate estimate;
@@ -43,6 +49,7 @@ struct project {
     const char *directory;
     struct folder *folder; /* NULL unless this command writes there */
     bool compiling;
+    bool supersedes; /* the folder still holds a finished build, whose masks this compile drops */
     struct state state;
     bool shown[PASS_COUNT]; /* the passes that this command's report covers */
 
@@ -50,10 +57,17 @@ struct project {
     struct model from;
     uint64_t from_hash; /* 0 without --from */
     bool from_itself;   /* --from names the output folder's own model */
+    bool from_files;    /* its masks are those of a folder's altered files */
+    const char **from_classes;
+    int from_class_count;
 
     struct surface *surfaces; /* [stack][layer], once they have been read */
     size_t altered_count;     /* files that differ from the manifest, once looked for */
     const char **altered;
+    uint64_t altered_hash; /* of those that bear on the masks; 0 for none */
+    bool replaced;         /* the files give other masks than the state's model */
+    struct model masks;    /* if so, those, as nearly as the process's levels allow */
+    struct misfit misfit;  /* and how near that is */
 };
 
 /* Reads a design and its data, and checks every rule. Writes nothing. */
@@ -61,12 +75,14 @@ bool project_load(struct project *project, const char *design_path);
 /* Reads a compiled folder. Without `images`, the data set is only the model's outline of it. */
 bool project_load_folder(struct project *project, const char *directory, bool images);
 void project_free(struct project *project);
+/* For the diag of a project that is only looked at: its errors reach whoever hears `diag`. */
+d2nnc_callbacks project_errors_only(struct diag *diag);
 
 /* `name` in the project's directory, in its arena. NULL after reporting an error. */
 const char *project_path(struct project *project, const char *name);
 /* Writes a text into the folder, unless memory ran out while it was made. */
 bool project_write(struct project *project, const char *name, const struct strbuf *text);
-/* The latest model among the passes shown. */
+/* The masks of the files if those were replaced, or else the latest model of the passes shown. */
 const struct model *project_model(const struct project *project);
 struct stack project_stack(const struct project *project, int index, const struct model *model);
 struct job project_job(struct project *project);
@@ -74,8 +90,6 @@ struct job project_job(struct project *project);
 double project_memory(const struct project *project);
 bool project_start_engine(struct project *project);
 
-/* Fills in `altered`, with a warning for each file. */
-bool project_find_altered(struct project *project);
 /* Reads the fabrication files that are in the directory now, unless that has been done. */
 bool project_read_surfaces(struct project *project);
 /* The stack as it is verified: the surfaces if they have been read, or else the model. */

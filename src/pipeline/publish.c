@@ -5,47 +5,45 @@
 #include "base/paths.h"
 #include "base/text.h"
 #include "front/front.h"
+#include "pipeline/inputs.h"
 #include "report/report_json.h"
 
 #include <string.h>
+
+#define PREVIOUS_FILE FOLDER_PRIVATE "/previous.d2nn"
 
 enum { TRACED_IMAGES = 4 };
 
 static const char *const fixed_names[] = {STATE_FILE, RESOLVED_FILE,    REPORT_JSON_FILE,
                                           SHEET_FILE, REPORT_HTML_FILE, MANIFEST_FILE};
 
-static bool protect_inputs(struct project *project)
+static bool has_file(struct project *project, const char *name)
 {
-    const struct design *design = &project->design;
-    const char *inputs[] = {design->path,        design->data.path, design->data.targets,
-                            design->litho.curve, design->slm.lut,   design->slm.correction};
-    bool ok = true;
-    for (size_t i = 0; ok && i < COUNT_OF(inputs); i++)
-        ok = folder_protect(project->folder, inputs[i]);
-    return ok;
+    const char *path = project_path(project, name);
+    return path && path_is_file(path);
 }
 
 /* `cp layers/... elsewhere` leaves the ledger behind. A whole model beside its resolved design and
- * its report is such a copy, and says which files came with it. */
-static bool adopt_copy(struct project *project)
-{
-    const char *resolved = project_path(project, RESOLVED_FILE);
-    const char *report = project_path(project, REPORT_JSON_FILE);
-    bool ok = resolved && report;
-    if (!ok || folder_owns(project->folder, STATE_FILE) || !path_is_file(resolved) ||
-        !path_is_file(report))
-        return ok;
-    for (size_t i = 0; ok && i < project->state.file_count; i++)
-        ok = folder_adopt(project->folder, project->state.files[i].name);
-    /* The model comes last, so that an adoption which is cut short starts again. */
-    for (size_t i = COUNT_OF(fixed_names); ok && i-- > 0;)
-        ok = folder_adopt(project->folder, fixed_names[i]);
-    return ok;
-}
-
+ * its report or manifest is such a copy, and says which files came with it. */
 bool publish_adopt(struct project *project)
 {
-    return !project->state.results.pass[PASS_TRAIN].done || adopt_copy(project);
+    struct folder *folder = project->folder;
+    const struct state *state = &project->state;
+    bool owned = folder_owns(folder, STATE_FILE);
+    bool ours =
+        owned || (has_file(project, RESOLVED_FILE) &&
+                  (has_file(project, REPORT_JSON_FILE) || has_file(project, MANIFEST_FILE)));
+    bool ok = !project->arena.failed;
+    if (!ok || !ours || !state->results.pass[PASS_TRAIN].done)
+        return ok;
+    for (size_t i = 0; ok && i < state->file_count; i++)
+        ok = folder_adopt_record(folder, &state->files[i]);
+    if (owned && !folder_ledger_is_damaged(folder))
+        return ok;
+    /* The model comes last, so that an adoption which is cut short starts again. */
+    for (size_t i = COUNT_OF(fixed_names); ok && i-- > 0;)
+        ok = folder_adopt(folder, fixed_names[i]);
+    return ok;
 }
 
 static bool read_earlier_state(struct project *project)
@@ -74,11 +72,12 @@ static bool resolved_is_the_design(const struct project *project)
 bool publish_open(struct project *project)
 {
     project->folder = folder_open(project->directory, project->diag);
-    if (!project->folder || !protect_inputs(project) || !read_earlier_state(project))
+    if (!project->folder || !inputs_protect(project) || !read_earlier_state(project))
         return false;
     for (size_t i = 0; i < COUNT_OF(fixed_names); i++)
         if (strcmp(fixed_names[i], RESOLVED_FILE) != 0 || !resolved_is_the_design(project))
             folder_may_write(project->folder, fixed_names[i]);
+    inputs_may_copy(project);
     return true;
 }
 
@@ -88,18 +87,20 @@ static bool is_stale(const struct project *project, const char *name)
     for (size_t i = 0; i < state->file_count; i++)
         if (strcmp(name, state->files[i].name) == 0)
             return false;
-    if (strcmp(name, SHEET_FILE) == 0)
-        return !state->results.pass[PASS_EMIT].done;
     for (size_t i = 0; i < COUNT_OF(fixed_names); i++)
         if (strcmp(name, fixed_names[i]) == 0)
-            return strcmp(name, MANIFEST_FILE) == 0;
-    return !folder_name_is_private(name) && !text_ends_with(name, PLANE_ENDING) &&
-           !text_ends_with(name, SCAN_ENDING);
+            return false;
+    return !folder_name_is_private(name) && !inputs_is_copy(project, name) &&
+           !text_ends_with(name, PLANE_ENDING) && !text_ends_with(name, SCAN_ENDING);
 }
 
 /* Until the last sweep an altered file stays ours, since emit may yet want its name. */
 static bool sweep(struct project *project, bool last)
 {
+    if (!project->state.results.pass[PASS_EMIT].done &&
+        !(folder_withdraw(project->folder, MANIFEST_FILE) &&
+          folder_withdraw(project->folder, SHEET_FILE)))
+        return false;
     size_t count = 0;
     folder_files(project->folder, &count);
     for (size_t i = count; i-- > 0;) {
@@ -112,12 +113,28 @@ static bool sweep(struct project *project, bool last)
     return true;
 }
 
+bool publish_forget_runs(struct project *project)
+{
+    size_t count = 0;
+    folder_files(project->folder, &count);
+    for (size_t i = count; i-- > 0;) {
+        const char *name = folder_files(project->folder, &count)[i].name;
+        if (strncmp(name, RUN_FOLDER, strlen(RUN_FOLDER)) == 0 &&
+            !folder_remove(project->folder, name))
+            return false;
+    }
+    return true;
+}
+
 static bool write_resolved(struct project *project)
 {
+    struct design design = project->design;
+    if (!inputs_copy(project) || !inputs_use_copies(project, &design))
+        return false;
     if (resolved_is_the_design(project))
         return true;
     struct strbuf text = {0};
-    front_resolve(&project->design, project->directory, &text);
+    front_resolve(&design, project->directory, &text);
     bool ok = project_write(project, RESOLVED_FILE, &text);
     strbuf_free(&text);
     return ok;
@@ -138,11 +155,26 @@ static void outline_project(struct project *project)
         state->levels[stack] = project->media[stack].levels;
 }
 
+/* Parts may have been made from it, and training again need not give the same masks. */
+static bool keep_previous_model(struct project *project)
+{
+    if (!project->supersedes)
+        return true;
+    const char *model = project_path(project, STATE_FILE);
+    const char *kept = project_path(project, PREVIOUS_FILE);
+    if (!model || !kept || !folder_copy(project->folder, PREVIOUS_FILE, model))
+        return false;
+    diag_note(project->diag, "the model of the earlier build is kept as %s", kept);
+    project->supersedes = false;
+    return true;
+}
+
 bool publish_state(struct project *project, bool changed)
 {
     outline_project(project);
-    if (changed && !(folder_remove(project->folder, REPORT_HTML_FILE) &&
-                     state_write(&project->state, project->folder)))
+    if (changed &&
+        !(keep_previous_model(project) && folder_withdraw(project->folder, REPORT_HTML_FILE) &&
+          state_write(&project->state, project->folder)))
         return false;
     return write_resolved(project) && sweep(project, false) && publish_reports(project, false);
 }
@@ -218,13 +250,11 @@ bool publish_reports(struct project *project, bool page)
     struct json_cursor root = json_start(&failed);
     publish_json(project, root);
     json_finish(root, &json);
-    if (project->shown[PASS_EMIT])
-        sheet_write(project, &sheet);
-    bool ok = project_write(project, REPORT_JSON_FILE, &json) &&
-              (!project->shown[PASS_EMIT] || !project->compiling ||
-               project_write(project, SHEET_FILE, &sheet)) &&
-              (!sheet.failed || diag_no_memory(project->diag)) &&
-              (!page || write_page(project, sheet.data));
+    /* The page goes first and comes back last, so that it never stands beside newer figures. */
+    bool ok = folder_withdraw(project->folder, REPORT_HTML_FILE) &&
+              (!project->state.results.pass[PASS_EMIT].done || sheet_publish(project, &sheet)) &&
+              project_write(project, REPORT_JSON_FILE, &json) &&
+              (!page || write_page(project, project->shown[PASS_EMIT] ? sheet.data : NULL));
     strbuf_free(&json);
     strbuf_free(&sheet);
     return ok;

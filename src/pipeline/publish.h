@@ -13,6 +13,8 @@ bool publish_adopt(struct project *project);
 bool publish_state(struct project *project, bool changed);
 /* report.json, BUILD.txt once there is something to build, and if `page` then report.html. */
 bool publish_reports(struct project *project, bool page);
+/* Removes what `run` left in the folder, once the masks that it simulated are gone. */
+bool publish_forget_runs(struct project *project);
 /* Disowns stale files that publish_state left because they had been altered. */
 bool publish_close(struct project *project);
 
@@ -24,5 +26,7 @@ struct report publish_view(const struct project *project, const struct results *
 void publish_json(const struct project *project, struct json_cursor root);
 /* The text of BUILD.txt. */
 void sheet_write(const struct project *project, struct strbuf *text);
+/* Brings BUILD.txt up to date, and adds its text to `text`. */
+bool sheet_publish(struct project *project, struct strbuf *text);
 
 #endif

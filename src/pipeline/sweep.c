@@ -99,18 +99,11 @@ static bool add_settings(const struct grid *grid, int combination, struct arena 
     return !arena->failed;
 }
 
-static void pass_errors(void *user, const d2nnc_diagnostic *diagnostic)
-{
-    const d2nnc_callbacks *callbacks = user;
-    if (diagnostic->severity == D2NNC_ERROR && callbacks->diagnostic)
-        callbacks->diagnostic(callbacks->user, diagnostic);
-}
-
 /* Each combination has a diag of its own, so that its report has only its own warnings. */
 static bool visit(const struct sweep_job *job, int combination, bool check_only)
 {
     struct outcome *outcome = &job->grid->outcomes[combination];
-    d2nnc_callbacks errors_only = {.diagnostic = pass_errors, .user = &job->diag->callbacks};
+    d2nnc_callbacks errors_only = project_errors_only(job->diag);
     struct diag diag = {.callbacks = check_only ? errors_only : job->diag->callbacks};
     struct request request = *job->request;
     struct project project = {.request = &request, .diag = &diag};

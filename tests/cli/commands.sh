@@ -38,6 +38,15 @@ sums=$(jq -r '.output.detectors[] | [.x, .y, .size[0] / 2 | . * 1e3] | @tsv' lay
     done | paste -sd,)
 holds "[$sums] as \$sums | .pictures[0].signals |
     [range(3) as \$i | .[\$i] / add - \$sums[\$i] / (\$sums | add) | fabs] | max < 0.02"
+# In absolute units, it is the signals themselves.
+scan=layers/run/bar_scan.csv
+[[ $(head -n 1 $scan) == x_mm,y_mm,relative_intensity,share,area_mm2,watts,watts_per_m2 ]] ||
+    fail "the scan's columns"
+read -r share area watts irradiance < <(awk -F, 'NR > 1 && ($1 + 2.4)^2 < 0.64 && ($2 - 2.4)^2 < 0.64 {
+    share += $4; area += $5; watts += $6; irradiance += $7 / 4 }
+    END { print share, area, watts, irradiance }' $scan)
+holds ".pictures[0] | [$share / .signals[0], $area / 2.56, $watts / .watts[0],
+    $irradiance * 2.56e-6 / .watts[0]] | all(. - 1 | fabs < 0.03)"
 exits 1 run layers design.xml absent.png
 says '^design.xml: error'
 says '^absent.png: error'

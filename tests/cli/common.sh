@@ -48,3 +48,22 @@ same_plates() {
         cmp "$1/$file" "$2/$file" || fail "$file differs between $1 and $2"
     done
 }
+
+# as_process NAME: makes design.xml a design for "ideal", "print", "binary", "greyscale" or "slm".
+as_process() {
+    local -A elements=(
+        [ideal]=''
+        [print]='&'
+        [binary]='<lithography n="1.72" k="0" thickness="2 mm" levels="4"/>'
+        [greyscale]='<lithography n="1.72" k="0" thickness="2 mm" method="greyscale" curve="curve.csv"/>'
+        [slm]='<slm pixels="32x24" pitch="0.4 mm" lut="lut.csv" correction="flatness.png" formats="png"/>'
+    )
+    cp -f --no-preserve=mode "$fixture"/{curve.csv,lut.csv,flatness.png} .
+    sed "s|<print .*|${elements[$1]}|; s|<tolerances |&typical='no' |" "$fixture/design.xml" >design.xml
+    [[ $1 != ideal ]] || sed -i '/<quantize/d' design.xml
+}
+
+# near FILTER FILE [SHARE]: a number that was printed is that of the file, to within the share.
+near() {
+    holds "($1) / $(jq "$1" "$2") - 1 | fabs <= ${3:-1e-4}"
+}

@@ -17,6 +17,43 @@ exits 0 layers/resolved.xml -o again --from layers/model.d2nn --set train.epochs
     --stop-after train --json
 holds ".stages.train.accuracy == ($stored).stages.harden.accuracy"
 
+# The other processes, a LUT with a flatness map, and a hybrid.
+cp --no-preserve=mode "$fixture"/{curve.csv,lut.csv,flatness.png} .
+for folder in binary greyscale slm ideal hybrid; do
+    cp -r --no-preserve=mode "$fixture/$folder" .
+    stored=$fixture/$folder/report.json
+    exits 0 run $folder bar.png --json
+    holds '.from_files and .pictures[0].class_name == "bar"'
+    exits 0 $folder/resolved.xml -o "from-$folder" --from $folder --set train.epochs=0 \
+        --stop-after train --json
+    holds '.stages.train.accuracy > 0.9'
+    exits 0 verify $folder --json
+    holds '.altered_files == [] and .stages.verify.accuracy > 0.9 and (has("tolerance") | not)'
+    holds '.stages | .harden.delivered / .verify.delivered - 1 | fabs < 0.3'
+    # That one has blur, which the release left out of these figures.
+    [[ $folder == slm ]] || near .stages.verify.delivered "$stored" 0.01
+    cmp <(sed '/^Tolerances/,/^$/d' "$fixture/$folder/BUILD.txt") \
+        <(sed '/^Tolerances/,/^$/d' $folder/BUILD.txt)
+    exits 0 tolerance $folder --json
+    holds ".tolerance | .mean > 0.8 and .errors == $(jq .tolerance.errors "$stored")"
+done
+
+# Such a folder has no copies. Its map is known from the frames' own, and a changed table is named.
+exits 0 verify slm --json
+cp out wanted
+cp bar.png flatness.png
+exits 0 verify slm --json
+near .stages.verify.delivered wanted
+sed -i 's/^120,.*/120,2.7/' lut.csv
+exits 0 run slm bar.png
+says 'lut.csv no longer gives the levels'
+
+# Today's training is another, so a compile does it again. The release's masks are not lost.
+cp -r --no-preserve=mode "$fixture/layers" recompiled
+exits 0 design.xml -o recompiled --json
+holds '.stages.train.reused | not'
+cmp "$fixture/layers/model.d2nn" recompiled/.d2nnc/previous.d2nn
+
 printf '\2' | dd of=layers/model.d2nn bs=1 seek=11 conv=notrunc status=none
 cp layers/model.d2nn newer
 exits 1 design.xml -o layers

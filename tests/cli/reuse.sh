@@ -58,7 +58,7 @@ holds '.altered_files == ["layer_02.stl"]'
 holds ".stages.verify.delivered != $(jq .stages.verify.delivered base/report.json)"
 rm layers/layer_01.stl
 exits 1 verify layers
-runs emit
+runs 'emit verify tolerance'
 same_plates base layers
 
 # An analysis under other errors changes the report, and nothing that a compile reuses.
