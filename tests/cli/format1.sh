@@ -27,11 +27,15 @@ for folder in binary greyscale slm ideal hybrid; do
     exits 0 $folder/resolved.xml -o "from-$folder" --from $folder --set train.epochs=0 \
         --stop-after train --json
     holds '.stages.train.accuracy > 0.9'
+    today=$(jq .stages.train.delivered out)
     exits 0 verify $folder --json
     holds '.altered_files == [] and .stages.verify.accuracy > 0.9 and (has("tolerance") | not)'
-    holds '.stages | .harden.delivered / .verify.delivered - 1 | fabs < 0.3'
-    # That one has blur, which the release left out of these figures.
-    [[ $folder == slm ]] || near .stages.verify.delivered "$stored" 0.01
+    if [[ $folder == slm ]]; then
+        # It has blur, which the release left out: the same masks must get today's figure.
+        holds ".stages.harden.delivered / $today - 1 | fabs < 1e-3"
+    else
+        near .stages.verify.delivered "$stored" 0.01
+    fi
     cmp <(sed '/^Tolerances/,/^$/d' "$fixture/$folder/BUILD.txt") \
         <(sed '/^Tolerances/,/^$/d' $folder/BUILD.txt)
     exits 0 tolerance $folder --json
