@@ -6,6 +6,8 @@
 #include "base/paths.h"
 #include "base/units.h"
 #include "export/kit.h"
+#include "export/slm/background.h"
+#include "export/slm/dither.h"
 #include "export/slm/formats.h"
 #include "export/slm/layout.h"
 #include "export/slm/panel.h"
@@ -18,6 +20,7 @@ struct kit {
     struct diag *diag;
     struct panel panel;
     struct image frame;
+    struct dither dither;
 };
 
 /* The gap after the first layer, or the shortest focal length that the pixels can draw. */
@@ -96,7 +99,7 @@ static bool write_pattern(struct kit *kit, int layer, double (*pattern)(const vo
                           struct kit_name stem)
 {
     const struct design *design = kit->stack->design;
-    panel_fill(&kit->panel, &kit->frame, layout_dump(design));
+    background_fill(&kit->panel, &kit->frame, layout_place(design, layer).frame);
     for (int other = 0; other < design->layers.count; other++) {
         struct slm_place place = layout_place(design, other);
         if (place.frame == layout_place(design, layer).frame)
@@ -147,28 +150,22 @@ static void lay_out(const struct design *design, const uint8_t *grey, struct sha
         }
 }
 
-/* A panel sets only phase, so an amplitude a is a chequerboard of +-acos(a): its mean is a, and the
- * rest of the light leaves at the widest angles that the pixels allow. */
-static double object_delay(const struct input_spec *input, uint8_t grey, int column, int row)
-{
-    double value = grey / 255.0;
-    if (input->encoding == ENCODING_PHASE)
-        return value * input->phase_range;
-    double swing = acos(input->encoding == ENCODING_INTENSITY ? sqrt(value) : value);
-    return M_PI / 2 + ((column + row) % 2 ? swing : -swing);
-}
-
+/* The surround is drawn as black, which an iris then makes opaque. */
 static bool write_input_frame(struct kit *kit, const uint8_t *made, struct shape size,
                               const char *stem)
 {
     const struct design *design = kit->stack->design;
     int left = (kit->frame.columns - size.columns) / 2, top = (kit->frame.rows - size.rows) / 2;
-    panel_fill(&kit->panel, &kit->frame, layout_stop(design));
-    for (int row = 0; row < size.rows; row++)
-        for (int column = 0; column < size.columns; column++)
-            panel_set(&kit->panel, &kit->frame,
-                      (size_t)(top + row) * kit->frame.columns + left + column,
-                      object_delay(&design->input, *made++, column, row));
+    size_t index = 0;
+    for (int row = -top; row < kit->frame.rows - top; row++)
+        for (int column = -left; column < kit->frame.columns - left; column++) {
+            bool inside = within(column, 0, size.columns) && within(row, 0, size.rows);
+            uint8_t grey = inside ? *made++ : 0;
+            panel_set(&kit->panel, &kit->frame, index++,
+                      inside && design->input.encoding == ENCODING_PHASE
+                          ? grey / 255.0 * design->input.phase_range
+                          : dither_delay(&kit->dither, grey, column + left, row + top));
+        }
     return frame_write(design, &kit->frame, kit->folder, stem, kit->diag);
 }
 
@@ -245,28 +242,35 @@ static void describe_calibration(const struct stack *stack, struct strbuf *text)
                   units_figures(angle * 180 / M_PI, 3).text);
 }
 
-static void describe_input_frames(const struct design *design, struct strbuf *text)
+static void describe_input_frames(const struct stack *stack, struct strbuf *text)
 {
+    const struct design *design = stack->design;
     struct shape size = object_size(design);
     strbuf_printf(text,
                   "input_NN     A test object of %d x %d pixels, centred on a panel in the\n"
                   "             object plane with the same calibration and incidence.\n",
                   size.columns, size.rows);
-    if (design->input.encoding != ENCODING_PHASE)
-        strbuf_puts(text,
-                    "             Its amplitude is a chequerboard of phases, which is right on\n"
-                    "             average: stop the chequerboard's orders with an iris.\n");
+    int stripe = dither_for(design).stripe;
+    double sine =
+        design->source.wavelength[stack->index] / (2 * MAX(stripe, 1) * design->slm.pitch);
+    strbuf_printf(text,
+                  "             Grey and black, the surround included, are drawn as %s of\n"
+                  "             phase. Relay the panel to the object plane through an iris that\n"
+                  "             stops their orders, %s deg from the axis along a row.\n",
+                  stripe ? "stripes" : "squares",
+                  units_figures(asin(fmin(sine, 1)) * 180 / M_PI, 3).text);
     strbuf_puts(text, "input_f      A letter F as the object. Looking back from the detectors it\n"
-                      "             must be upright and unmirrored. If it is mirrored, add a fold\n"
-                      "             mirror between the object and layer 1.\n");
+                      "             must be upright and unmirrored. If it is mirrored, count the\n"
+                      "             reflections on the way to layer 1 against BUILD.txt.\n");
 }
 
-static void describe_objects(const struct design *design, struct strbuf *text)
+static void describe_objects(const struct stack *stack, struct strbuf *text)
 {
+    const struct design *design = stack->design;
     if (object_size(design).columns == 0)
         strbuf_puts(text, "The test objects do not fit this panel, so they have no frames.\n\n");
     else
-        describe_input_frames(design, text);
+        describe_input_frames(stack, text);
     strbuf_printf(text,
                   "picture_NN   A test object as a plain picture, for another modulator or a\n"
                   "             slide. It covers %s x %s, and grey is %s.\n\n",
@@ -282,7 +286,7 @@ static bool write_guide(const struct kit *kit)
     struct strbuf text = {0};
     strbuf_puts(&text, "The bench kit\n\n");
     describe_calibration(kit->stack, &text);
-    describe_objects(kit->stack->design, &text);
+    describe_objects(kit->stack, &text);
     kit_describe_signals(kit->stack->design, &text);
     bool written = kit_write_text(kit->stack, "README.txt", &text, kit->folder, kit->diag);
     strbuf_free(&text);
@@ -297,7 +301,7 @@ bool slm_kit(const struct stack *stack, const struct kit_objects *objects, struc
         diag_warning(diag, design_place(design, "input.size"),
                      "use the kit's pictures on another modulator, or change the size",
                      "the object does not fit the panel, so the kit has no input frames");
-    struct kit kit = {.stack = stack, .folder = folder, .diag = diag};
+    struct kit kit = {.stack = stack, .folder = folder, .diag = diag, .dither = dither_for(design)};
     bool written = panel_open(design, &kit.panel, diag) &&
                    frame_new(&design->slm, &kit.frame, diag) && write_calibration(&kit) &&
                    write_objects(&kit, objects) &&

@@ -5,9 +5,6 @@
 
 #include "base/numeric.h"
 
-/* A finer grating would throw light further, but crosstalk flattens it. */
-enum { DUMP_PERIOD = 4 };
-
 int layout_bin(const struct design *design)
 {
     return (int)lround(design->layers.pitch / design->slm.pitch);
@@ -58,6 +55,17 @@ bool grating_present(struct vec2 periods)
     return periods.x != 0 || periods.y != 0;
 }
 
+double grating_finest(struct vec2 periods)
+{
+    return fmin(periods.x != 0 ? fabs(periods.x) : INFINITY,
+                periods.y != 0 ? fabs(periods.y) : INFINITY);
+}
+
+bool grating_leaves_the_band(const struct design *design, struct vec2 periods)
+{
+    return grating_finest(periods) < 2 * layout_bin(design);
+}
+
 struct vec2 grating_step(struct vec2 periods)
 {
     return (struct vec2){TWO_PI * frequency(periods.x), TWO_PI * frequency(-periods.y)};
@@ -105,25 +113,4 @@ int layout_carriers(const struct design *design)
     for (int layer = 0; layer < design->slm.place_count; layer++)
         count += grating_present(design->slm.places[layer].carrier);
     return count;
-}
-
-/* Out of the plane of incidence, where no other pass lies, and away from the carriers. */
-struct vec2 layout_stop(const struct design *design)
-{
-    bool up = false, down = false;
-    double rightwards = 0;
-    for (int layer = 0; layer < design->slm.place_count; layer++) {
-        struct vec2 carrier = design->slm.places[layer].carrier;
-        up |= carrier.y > 0;
-        down |= carrier.y < 0;
-        rightwards += frequency(carrier.x);
-    }
-    if (up && down)
-        return (struct vec2){rightwards > 0 ? -DUMP_PERIOD : DUMP_PERIOD, 0};
-    return (struct vec2){0, down ? DUMP_PERIOD : -DUMP_PERIOD};
-}
-
-struct vec2 layout_dump(const struct design *design)
-{
-    return design->slm.background == BACKGROUND_FLAT ? (struct vec2){0, 0} : layout_stop(design);
 }

@@ -20,6 +20,11 @@ size_t layout_index(const struct design *design, const struct slm_place *place, 
  * positive periods its delay rises to the right and upwards in the frame, and light turns that way.
  */
 bool grating_present(struct vec2 periods);
+/* Its shorter period; infinite for none. */
+double grating_finest(struct vec2 periods);
+/* Whether it turns light further than neurons can, which is as a period of two of them does. The
+ * simulation cannot hold such light, and an iris can take it out. */
+bool grating_leaves_the_band(const struct design *design, struct vec2 periods);
 /* The delay gained with each column to the right (x), and with each row down (y). */
 struct vec2 grating_step(struct vec2 periods);
 /* The amplitude that its staircase of flat pixels sends into the first order. */
@@ -34,9 +39,5 @@ bool grating_clears(const struct design *design, int stack, int layer, struct ve
 
 /* The number of layers that have a carrier. */
 int layout_carriers(const struct design *design);
-/* A grating that throws light aside, as a stop would. */
-struct vec2 layout_stop(const struct design *design);
-/* What lies round the layers: that grating, or none with a flat background. */
-struct vec2 layout_dump(const struct design *design);
 
 #endif

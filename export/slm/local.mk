@@ -1,5 +1,7 @@
 libcore_la_SOURCES += \
+	export/slm/background.c export/slm/background.h \
 	export/slm/bmp.c export/slm/bmp.h \
+	export/slm/dither.c export/slm/dither.h \
 	export/slm/formats.c export/slm/formats.h \
 	export/slm/kit.c \
 	export/slm/layout.c export/slm/layout.h \
@@ -7,15 +9,17 @@ libcore_la_SOURCES += \
 	export/slm/panel.c export/slm/panel.h \
 	export/slm/read.c \
 	export/slm/response.c export/slm/response.h \
-	export/slm/rules.c \
-	export/slm/sheet.c \
+	export/slm/rules.c export/slm/rules.h export/slm/rules_beam.c export/slm/rules_fold.c \
+	export/slm/sheet.c export/slm/sheet_beam.c \
+	export/slm/shown.c export/slm/shown.h \
 	export/slm/slm.c export/slm/slm.h \
 	export/slm/write.c
 
 check_PROGRAMS += tests/export/test_slm
-tests_export_test_slm_SOURCES = tests/export/test_slm.c tests/export/slm_frames.c \
+tests_export_test_slm_SOURCES = tests/export/test_slm.c tests/export/slm_beam.c \
+	tests/export/slm_frames.c \
 	tests/export/slm_luts.c tests/export/slm_rig.c tests/export/slm_rig.h
 
-TESTS += tests/export/slm_bench.sh tests/export/retarget.sh
+TESTS += tests/export/slm_bench.sh tests/export/slm_fold.sh tests/export/retarget.sh
 EXTRA_DIST += tests/export/slm_bench.sh tests/export/slm_judge.py tests/export/retarget.sh \
-	tests/export/masks_common.sh
+	tests/export/slm_fold.sh tests/export/slm_fold.py tests/export/masks_common.sh

@@ -1,65 +1,36 @@
-/* Reads a layer back from its frame. Each panel pixel passes
- *     amplitude[code] exp(i (delay[code] - correction - carrier)),
- * times the carrier's first-order amplitude, and a sample is the mean of that over its cell. */
+/* Reads a layer back from its frame. */
 #include "export/slm/slm.h"
 
-#include "base/numeric.h"
 #include "export/slm/formats.h"
 #include "export/slm/layout.h"
-#include "export/slm/panel.h"
+#include "export/slm/shown.h"
 
-struct shown_layer {
-    const struct panel *panel;
-    const struct image *frame;
-    struct slm_place place;
-    int bin, samples;
-};
+#include <math.h>
 
-static double complex pixel_transmission(const struct shown_layer *layer, int column, int row)
+/* A carrier turns the unmodulated light off the axis. It stays in the simulation while its angle is
+ * within the neurons' own. Beyond that, distance or an iris has taken it out. */
+static double stray_amplitude(const struct design *design, struct vec2 carrier)
 {
-    const struct panel *panel = layer->panel;
-    size_t index = layout_index(panel->design, &layer->place, column, row);
-    double delay =
-        panel_delay(panel, layer->frame, index) - panel_grating(panel, &layer->place, index);
-    const double *amplitude = panel->response.amplitude;
-    return (amplitude ? amplitude[layer->frame->sample[index]] : 1) * cexp(I * delay);
+    double share = grating_leaves_the_band(design, carrier) ? 0 : design->slm.zero_order;
+    return sqrt(share / (1 - design->slm.zero_order));
 }
 
-/* The share of a cell that a pixel covers along one axis. In units of 1 / samples of a pixel, cells
- * are `bin` wide and pixels `samples` wide, so the sums are exact. */
-static double coverage(const struct shown_layer *layer, int cell, int pixel)
-{
-    int start = MAX(cell * layer->bin, pixel * layer->samples);
-    int end = MIN((cell + 1) * layer->bin, (pixel + 1) * layer->samples);
-    return (double)(end - start) / layer->bin;
-}
-
-static double complex cell_mean(const struct shown_layer *layer, int column, int row)
-{
-    int bin = layer->bin, samples = layer->samples;
-    double complex sum = 0;
-    for (int y = row * bin / samples; y * samples < (row + 1) * bin; y++)
-        for (int x = column * bin / samples; x * samples < (column + 1) * bin; x++)
-            sum += coverage(layer, row, y) * coverage(layer, column, x) *
-                   pixel_transmission(layer, x, y);
-    return sum;
-}
-
-/* The engine makes sqrt(1 - leak) t + sqrt(leak) of every layer. Behind a carrier the unmodulated
- * light is lost to the beam instead, so t is given such that the engine's sum comes to that. */
-static void fill_surface(const struct stack *stack, const struct shown_layer *layer,
+/* The engine makes sqrt(1 - leak) t + sqrt(leak) of every layer, which is right for one with no
+ * carrier. For the others t is given such that the engine's sum comes to what they pass. */
+static bool fill_surface(const struct stack *stack, struct shown_layer layer,
                          struct surface *surface)
 {
-    double scale = 1, offset = 0, leak = stack->medium->leak;
-    if (grating_present(layer->place.carrier)) {
-        scale = grating_amplitude(layer->place.carrier) *
-                sqrt((1 - stack->design->slm.zero_order) / (1 - leak));
-        offset = -sqrt(leak / (1 - leak));
-    }
-    float complex *next = surface->transmission;
-    for (int row = 0; row < surface->shape.rows; row++)
-        for (int column = 0; column < surface->shape.columns; column++)
-            *next++ = (float complex)(scale * cell_mean(layer, column, row) + offset);
+    const struct design *design = stack->design;
+    bool carried = grating_present(layer.place.carrier);
+    layer.stray = carried ? stray_amplitude(design, layer.place.carrier) : 0;
+    surface->transmission = MEM_NEW(float complex, shape_area(surface->shape));
+    if (!surface->transmission || !shown_add(&layer, surface))
+        return false;
+    double leak = stack->medium->leak, kept = sqrt(1 - design->slm.zero_order);
+    for (size_t i = 0; carried && i < shape_area(surface->shape); i++)
+        surface->transmission[i] =
+            (float complex)((kept * surface->transmission[i] - sqrt(leak)) / sqrt(1 - leak));
+    return true;
 }
 
 static bool check_measured(const struct shown_layer *layer, const char *directory, const char *name,
@@ -88,18 +59,16 @@ bool slm_read(const struct stack *stack, const char *directory, int layer, int s
     struct panel panel;
     struct image frame = {0};
     struct frame_name name;
-    struct shown_layer shown = {&panel, &frame, layout_place(design, layer), layout_bin(design),
-                                samples};
+    struct shown_layer shown = {
+        .panel = &panel, .frame = &frame, .place = layout_place(design, layer)};
     bool read = panel_open(design, &panel, diag) &&
                 frame_read(design, directory, frame_stem(stack->prefix, shown.place.frame).text,
                            &frame, &name, diag) &&
                 check_measured(&shown, directory, name.text, diag);
-    if (read) {
-        surface->transmission = MEM_NEW(float complex, shape_area(surface->shape));
-        read = surface->transmission || diag_no_memory(diag);
+    if (read && !fill_surface(stack, shown, surface)) {
+        surface_free(surface);
+        read = diag_no_memory(diag);
     }
-    if (read)
-        fill_surface(stack, &shown, surface);
     image_free(&frame);
     panel_free(&panel);
     return read;

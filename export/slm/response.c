@@ -118,8 +118,8 @@ static bool check_stroke(const struct design *design, const struct response *res
                      design->slm.lut
                          ? "if the table's phases are not in radians, give lut-unit, such as \"pi\""
                          : "grey-2pi is the number of codes in one turn",
-                     "the panel's phase spans only %s pi: training keeps within that, but "
-                     "carriers, the correction and the dump grating work less well",
+                     "the panel's phase spans only %s pi: training keeps within that, and "
+                     "verification shows what it costs a carrier or the correction",
                      units_figures(stroke / M_PI, 3).text);
     return true;
 }

@@ -7,15 +7,12 @@
 #include "export/slm/formats.h"
 #include "export/slm/layout.h"
 #include "export/slm/panel.h"
+#include "export/slm/rules.h"
+#include "ir/fold.h"
 
 #include <stdio.h>
 
 enum { MOST_BITS = 16 };
-/* In panel pixels: a period of 2 is the finest there is, and under 4 it wastes much light. */
-enum { LEAST_PERIOD = 2, GOOD_PERIOD = 4 };
-static const double STEEP_INCIDENCE = 15.001 * M_PI / 180;
-/* In neurons: how far a layer's edge may lie from where the simulation has it. */
-static const double EDGE_SLIP = 0.25;
 
 static bool check_panel(const struct design *design, struct diag *diag)
 {
@@ -50,11 +47,6 @@ static bool check_light(const struct design *design, struct diag *diag)
         valid =
             diag_error(diag, design_place(design, "slm.incidence"),
                        "it is measured from the panel's normal", "incidence must be under 90 deg");
-    else if (fabs(slm->incidence) > STEEP_INCIDENCE && !slm->lut &&
-             !design_given(design, "slm.grey-2pi"))
-        diag_warning(diag, design_place(design, "slm.incidence"),
-                     "measure grey-2pi or a lut at this angle",
-                     "a panel's phase changes with the angle of incidence, and this one is steep");
     if (design->source.channel_count > 1)
         diag_warning(diag, design_place(design, "slm"),
                      "check the panel's phase at each wavelength",
@@ -119,13 +111,19 @@ static bool check_place(const struct design *design, int layer, struct diag *dia
     bool valid = true;
     snprintf(hint, sizeof hint, "its top-left pixel may have x from 0 to %d, and y from 0 to %d",
              panel.columns - size.columns, panel.rows - size.rows);
+    if (fold_first(design, layer) != fold_last(design, layer) && design->slm.incidence != 0)
+        snprintf(hint, sizeof hint,
+                 "the beam moves %.0f pixels with each pass, and a layer is %d wide: change x, the "
+                 "incidence or the spacing",
+                 fabs(fold_reach(design, fold_first(design, layer) + 1).x), size.columns);
     if (place->x < 0 || place->y < 0 || place->x > panel.columns - size.columns ||
         place->y > panel.rows - size.rows)
         valid = diag_error(diag, place->place, hint, "layer %d runs off the %d x %d panel",
                            layer + 1, panel.columns, panel.rows);
-    snprintf(hint, sizeof hint,
-             "keep them %d pixels apart in x or %d in y, or give one another frame", size.columns,
-             size.rows);
+    if (!fold_returns(design, layer) || design->slm.incidence == 0)
+        snprintf(hint, sizeof hint,
+                 "keep them %d pixels apart in x or %d in y, or give one another frame",
+                 size.columns, size.rows);
     for (const struct slm_place *other = places; other < place; other++)
         if (other->frame == place->frame && fabs((double)other->x - place->x) < size.columns &&
             fabs((double)other->y - place->y) < size.rows)
@@ -134,96 +132,17 @@ static bool check_place(const struct design *design, int layer, struct diag *dia
     return valid;
 }
 
-static double finest_period(struct vec2 periods)
-{
-    return fmin(periods.x != 0 ? fabs(periods.x) : INFINITY,
-                periods.y != 0 ? fabs(periods.y) : INFINITY);
-}
-
-/* A layer's own light fills the angles up to those of a period of two neurons. Beyond that, an iris
- * in a Fourier plane can take out the unmodulated light; otherwise only distance can. */
-static void check_separation(const struct design *design, int stack, int layer, struct diag *diag)
-{
-    const struct slm_place *place = &design->slm.places[layer];
-    if (finest_period(place->carrier) < 2 * layout_bin(design) ||
-        grating_clears(design, stack, layer, place->carrier))
-        return;
-    struct vec2 offset = grating_offset(design, stack, layer, place->carrier);
-    diag_warning(diag, place->place,
-                 "use a period under two neurons and an iris, or a finer carrier, or a longer gap",
-                 "layer %d's carrier does not separate its orders: at the next plane the "
-                 "unmodulated light is only %s from the signal, and the simulation leaves it out",
-                 layer + 1, units_show(UNIT_LENGTH, hypot(offset.x, offset.y)).text);
-}
-
-/* A beam that leaves at another angle than it came sees another foreshortening. */
-static void check_stretch(const struct design *design, const struct slm_place *place,
-                          struct vec2 angle, struct diag *diag)
-{
-    double incidence = design->slm.incidence;
-    double slip = fmax(fabs(cos(incidence + angle.x) / cos(incidence) - 1) *
-                           design->layers.pixels.columns / 2,
-                       (1 - cos(angle.y)) * design->layers.pixels.rows / 2);
-    if (slip > EDGE_SLIP)
-        diag_warning(diag, place->place, "use a coarser carrier, or one along y",
-                     "layer %d's carrier changes the beam's width, by %s neurons at each edge, "
-                     "which is not simulated",
-                     place->layer + 1, units_figures(slip, 2).text);
-}
-
-static bool check_carrier(const struct design *design, int stack, int layer, struct diag *diag)
-{
-    const struct slm_place *place = &design->slm.places[layer];
-    if (!grating_present(place->carrier))
-        return true;
-    if (design->source.channel_count > design_stacks(design))
-        return diag_error(diag, place->place, "remove the carrier, or use masks=\"separate\"",
-                          "layer %d's carrier would send each channel a different way", layer + 1);
-    if (finest_period(place->carrier) < LEAST_PERIOD)
-        return diag_error(diag, place->place, "periods are in panel pixels, such as \"8,0\"",
-                          "layer %d's carrier is too fine: a period takes at least %d pixels",
-                          layer + 1, LEAST_PERIOD);
-    struct vec2 angle = grating_deflection(design, stack, place->carrier);
-    if (isnan(angle.x))
-        return diag_error(diag, place->place, "use a longer period",
-                          "layer %d's carrier is too fine: its first order cannot leave the panel",
-                          layer + 1);
-    if (finest_period(place->carrier) < GOOD_PERIOD)
-        diag_warning(diag, place->place, "use a period of 4 pixels or more",
-                     "layer %d's carrier puts only %.0f%% of the light into its first order",
-                     layer + 1, 100 * square(grating_amplitude(place->carrier)));
-    check_separation(design, stack, layer, diag);
-    check_stretch(design, place, angle, diag);
-    return true;
-}
-
-static void check_stray_light(const struct design *design, struct diag *diag)
-{
-    int carriers = layout_carriers(design);
-    if (carriers == design->layers.count)
-        return;
-    if (carriers && design->slm.zero_order > 0)
-        diag_warning(diag, design_place(design, "slm.zero-order"),
-                     "give every layer a carrier, or none",
-                     "only some layers have a carrier: training takes the unmodulated light to "
-                     "stay in the beam at every layer, and only verification tells them apart");
-    if (design->slm.background == BACKGROUND_FLAT)
-        diag_warning(diag, design_place(design, "slm.background"),
-                     "use background=\"grating\", a carrier, or an aperture round each layer",
-                     "a flat background sends on the light that misses a layer, which the "
-                     "simulation takes to be stopped");
-}
-
 static bool check_layout(const struct design *design, int stack, struct diag *diag)
 {
     bool whole = check_pitch(design, diag);
-    bool fits = check_fit(design, diag), valid = whole && fits;
-    for (int layer = 0; fits && layer < design->slm.place_count; layer++) {
-        valid &= check_place(design, layer, diag);
-        valid &= check_carrier(design, stack, layer, diag);
-    }
-    check_stray_light(design, diag);
-    return valid;
+    if (!check_fit(design, diag))
+        return false;
+    bool placed = true;
+    for (int layer = 0; layer < design->slm.place_count; layer++)
+        placed &= check_place(design, layer, diag);
+    placed = placed && rules_check_fold(design, diag);
+    bool aimed = fabs(design->slm.incidence) < M_PI / 2 && rules_check_beam(design, stack, diag);
+    return whole && placed && aimed;
 }
 
 bool slm_describe(const struct design *design, int stack, struct medium *medium, struct diag *diag)

@@ -16,6 +16,9 @@ void slm_sheet(const struct stack *stack, struct strbuf *text);
 bool slm_kit(const struct stack *stack, const struct kit_objects *objects, struct folder *folder,
              struct diag *diag);
 
+/* The end of the build sheet. */
+void slm_sheet_beam(const struct stack *stack, struct strbuf *text);
+
 /* "none", "x", "y" or "xy". */
 const char *slm_flip_name(enum flip flip);
 

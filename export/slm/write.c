@@ -2,9 +2,10 @@
 #include "export/slm/slm.h"
 
 #include "base/numeric.h"
+#include "export/slm/background.h"
 #include "export/slm/formats.h"
 #include "export/slm/layout.h"
-#include "export/slm/panel.h"
+#include "ir/fold.h"
 
 #include <stdio.h>
 
@@ -24,7 +25,7 @@ static void compose(const struct stack *stack, const struct panel *panel, int nu
                     struct image *frame)
 {
     const struct design *design = stack->design;
-    panel_fill(panel, frame, layout_dump(design));
+    background_fill(panel, frame, number);
     for (int layer = 0; layer < design->layers.count; layer++) {
         struct slm_place place = layout_place(design, layer);
         struct mask mask = {stack->model->level + model_offset(stack->model, stack->index, layer),
@@ -87,9 +88,10 @@ static void add_response(struct json_cursor keys, const struct panel *panel)
         json_add_numbers(keys, "lut_amplitude", response->amplitude, response->codes);
 }
 
-static void add_beam(struct json_cursor keys, const struct stack *stack, struct vec2 carrier)
+static void add_beam(struct json_cursor keys, const struct stack *stack, int layer)
 {
     const struct design *design = stack->design;
+    struct vec2 carrier = layout_place(design, layer).carrier;
     if (grating_present(carrier)) {
         add_pair(keys, "carrier", carrier);
         add_pair(keys, "carrier_step", grating_step(carrier));
@@ -103,8 +105,12 @@ static void add_beam(struct json_cursor keys, const struct stack *stack, struct 
     }
     if (design->slm.zero_order > 0)
         json_add_number(keys, "zero_order", design->slm.zero_order);
-    if (grating_present(layout_dump(design)))
-        add_pair(keys, "dump_grating", layout_dump(design));
+    if (design->slm.background == BACKGROUND_GRATING) {
+        add_pair(keys, "dump_grating", background_round(design, layer).beside);
+        add_pair(keys, "dump_grating_above", background_round(design, layer).above);
+    }
+    if (fold_returns(design, layer))
+        json_add_number(keys, "mirror_distance", fold_mirror_distance(design, layer));
 }
 
 static void add_layer(struct json_cursor keys, const struct stack *stack, const struct panel *panel,
@@ -122,7 +128,7 @@ static void add_layer(struct json_cursor keys, const struct stack *stack, const 
     if (frame_packing(design))
         json_add_string(keys, "packing", frame_packing(design));
     add_response(keys, panel);
-    add_beam(keys, stack, place.carrier);
+    add_beam(keys, stack, layer);
     if (design->slm.correction) {
         json_add_string(keys, "correction", correction_name(stack).text);
         json_add_number(keys, "correction_wrap", panel->wrap);

@@ -309,7 +309,9 @@ static const struct attribute slm_rows[] = {
     {"correction-wrap", VALUE_NUMBER, AT(slm.correction_wrap), RANGE(1, 1e6)},
     {"incidence", VALUE_ANGLE, AT(slm.incidence), RANGE(-M_PI / 2, M_PI / 2), .flags = QUIET},
     {"zero-order", VALUE_SHARE, AT(slm.zero_order), RANGE(0, 1), .flags = QUIET},
-    {"background", VALUE_WORD, AT(slm.background), WORDS("grating", "flat"), .fallback = "grating"},
+    {"background", VALUE_WORD, AT(slm.background), WORDS("grating", "flat", "aperture"),
+     .fallback = "grating"},
+    {"fold", VALUE_WORD, AT(slm.fold), WORDS("mirror", "own"), .fallback = "mirror"},
     PROCESS_ROWS("bmp png", "", "", "png", "", "bmp", "csv", "santec", "meadowlark"),
 };
 

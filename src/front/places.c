@@ -1,8 +1,10 @@
 /* Gives each layer on an SLM its place. What the design leaves out is centred, and has a frame of
- * its own; but when every layer has a position, they share the first frame. */
+ * its own; but when every layer has a position, they share the first frame. Layers that a
+ * mirror joins lie where the beam takes them. */
 #include "front/reader.h"
 
 #include "base/numeric.h"
+#include "ir/fold.h"
 
 /* Sorts the design's places by layer. A layer that has none gets one that says nothing. */
 static bool sort_places(struct reader *reader, struct slm_place *sorted)
@@ -48,9 +50,42 @@ static void choose_frames(struct slm_place *places, int count)
     }
 }
 
-static int centred(int panel, int neurons, double bin)
+static int *position(struct slm_place *place, bool down)
 {
-    return (int)fmax(floor((panel - neurons * bin) / 2), 0);
+    return down ? &place->y : &place->x;
+}
+
+static double reach(const struct design *design, int layer, bool down)
+{
+    struct vec2 both = design->slm.incidence != 0 ? fold_reach(design, layer) : (struct vec2){0, 0};
+    return down ? both.y : both.x;
+}
+
+/* Where the first layer of a fold lies: by the first position given, or to centre them all. */
+static double origin_of(const struct design *design, int first, bool down)
+{
+    const struct slm_spec *slm = &design->slm;
+    int last = fold_last(design, first);
+    for (int layer = first; layer <= last; layer++)
+        if (*position(&slm->places[layer], down) >= 0)
+            return *position(&slm->places[layer], down) - reach(design, layer, down);
+    int panel = down ? slm->pixels.rows : slm->pixels.columns;
+    int neurons = down ? design->layers.pixels.rows : design->layers.pixels.columns;
+    double spare = panel - neurons * round(design->layers.pitch / slm->pitch);
+    return floor((spare - reach(design, last, down)) / 2);
+}
+
+/* What the design leaves out follows from the last position that it gives. */
+static void follow_the_beam(struct design *design, int first, bool down)
+{
+    double origin = origin_of(design, first, down);
+    for (int layer = first; layer <= fold_last(design, first); layer++) {
+        int *at = position(&design->slm.places[layer], down);
+        if (*at >= 0)
+            origin = *at - reach(design, layer, down);
+        else
+            *at = (int)clamp(round(origin + reach(design, layer, down)), 0, UINT16_MAX);
+    }
 }
 
 void places_complete(struct reader *reader)
@@ -65,13 +100,11 @@ void places_complete(struct reader *reader)
         return;
     }
     choose_frames(sorted, design->layers.count);
-    double bin = round(design->layers.pitch / slm->pitch);
     slm->place_count = design->layers.count;
-    for (int i = 0; i < slm->place_count; i++) {
-        if (sorted[i].x < 0)
-            sorted[i].x = centred(slm->pixels.columns, design->layers.pixels.columns, bin);
-        if (sorted[i].y < 0)
-            sorted[i].y = centred(slm->pixels.rows, design->layers.pixels.rows, bin);
+    for (int i = 0; i < slm->place_count; i++)
         slm->places[i] = sorted[i];
+    for (int first = 0; first < slm->place_count; first = fold_last(design, first) + 1) {
+        follow_the_beam(design, first, false);
+        follow_the_beam(design, first, true);
     }
 }

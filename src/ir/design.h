@@ -40,7 +40,8 @@ enum process { PROCESS_IDEAL, PROCESS_PRINT, PROCESS_LITHOGRAPHY, PROCESS_SLM };
 enum litho_method { LITHO_BINARY, LITHO_GREYSCALE };
 enum tone { TONE_ETCHED, TONE_PROTECTED };
 enum slm_sign { SIGN_RISING, SIGN_FALLING };
-enum background { BACKGROUND_GRATING, BACKGROUND_FLAT };
+enum background { BACKGROUND_GRATING, BACKGROUND_FLAT, BACKGROUND_APERTURE };
+enum fold { FOLD_MIRROR, FOLD_OWN };
 enum flip { FLIP_NONE, FLIP_X, FLIP_Y, FLIP_XY }; /* FLIP_X and FLIP_Y are bits */
 enum format {
     FORMAT_STL = 1 << 0,
@@ -220,6 +221,7 @@ struct slm_spec {
     double correction_wrap; /* 0 when not given */
     double incidence, zero_order;
     enum background background;
+    enum fold fold;  /* what brings the beam from one layer to the next in the same frame */
     int place_count; /* 0, or one for each layer, in the layers' order */
     struct slm_place *places;
 };

@@ -2,6 +2,7 @@ libcore_la_SOURCES += src/ir/dataset.c src/ir/dataset.h
 libcore_la_SOURCES += src/ir/design.c src/ir/design.h
 libcore_la_SOURCES += src/ir/errors.c src/ir/errors.h
 libcore_la_SOURCES += src/ir/fab.c src/ir/fab.h
+libcore_la_SOURCES += src/ir/fold.c src/ir/fold.h
 libcore_la_SOURCES += src/ir/grid.c src/ir/grid.h
 libcore_la_SOURCES += src/ir/head.c src/ir/head.h
 libcore_la_SOURCES += src/ir/model.c src/ir/model.h

@@ -14,7 +14,7 @@ judge() {
 
 # panel ATTRIBUTES [PLACES]
 panel() {
-    design "<slm pixels=\"130x70\" pitch=\"8 um\" kit=\"yes\" $1>${2-}</slm>"
+    design "<slm pixels=\"130x70\" pitch=\"8 um\" kit=\"yes\" fold=\"own\" $1>${2-}</slm>"
 }
 
 # realigned NAME: compiles in a copy of the first build.

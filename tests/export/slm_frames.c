@@ -79,7 +79,16 @@ static double wanted_turns(const struct rig *rig, int column, int row)
         return rig->medium.delay[level] / TWO_PI +
                (layer ? x / place->carrier.x - y / place->carrier.y : 0);
     }
-    return row / 4.0;
+    int outside[2][2];
+    for (int layer = 0; layer < 2; layer++) {
+        outside[layer][0] = (int)(fabs(column - rig->places[layer].x - 5.5) - 5.5);
+        outside[layer][1] = (int)(fabs(row - rig->places[layer].y - 4.5) - 4.5);
+    }
+    int nearest = MAX(outside[1][0], outside[1][1]) < MAX(outside[0][0], outside[0][1]);
+    double carried = nearest ? column / -8.0 - row / 5.5 : 0;
+    if (outside[nearest][0] >= outside[nearest][1])
+        return carried + row / 4.0;
+    return carried + (nearest ? column : -column) / 4.0;
 }
 
 START_TEST(every_pixel_follows_the_formula)
@@ -169,11 +178,14 @@ START_TEST(correction_and_carrier_pass_through_a_table)
     rig->places[1].carrier = (struct vec2){0, -4};
     rig->places[1].flip = FLIP_XY;
     rig->design.slm.zero_order = 0.04;
+    rig->design.layers.pitch = 24e-6;
+    rig->design.layers.pixels.rows = 4;
+    rig->places[1].x = 19;
     add_correction(rig, true);
     rig_write(rig);
     ck_assert_double_eq(rig->medium.leak, 0);
     /* A staircase of four steps puts 8 / pi^2 of the light into its first order. */
-    assert_read_back(rig, 2, sqrt(0.96 * 8) / M_PI, 0.021);
+    assert_read_back(rig, 1, sqrt(0.96 * 8) / M_PI, 0.021);
 
     struct image frame = load_png("out/frame_01.png");
     int sign = _i ? -1 : 1, level = rig_level(rig, 0, 0, 0);
@@ -183,20 +195,22 @@ START_TEST(correction_and_carrier_pass_through_a_table)
 }
 END_TEST
 
-START_TEST(a_carrier_on_one_layer_loses_only_its_leak)
+START_TEST(a_carrier_on_one_layer_turns_only_its_leak)
 {
     struct rig *rig = rig_new();
     rig_share_frame(rig);
     rig->places[1].carrier = (struct vec2){4, 0};
     rig->design.slm.zero_order = 0.04;
     rig_write(rig);
-    assert_message("only some layers have a carrier");
+    ck_assert_str_eq(test_messages(), "");
     ck_assert_double_eq(rig->medium.leak, 0.04);
     struct surface surface;
     ck_assert(rig_read(rig, 1, 1, &surface));
     double complex passed = sqrt(0.96) * surface.transmission[0] + 0.2;
     double complex wanted =
         sqrt(0.96 * 8) / M_PI * cexp(I * rig->medium.delay[rig_level(rig, 1, 0, 0)]);
+    /* The mean of the plain reflection, 0.2 exp(-i pi x / 2), for x from -0.5 to 1.5. */
+    wanted += 0.2 * 2 / M_PI * cexp(-I * M_PI / 4);
     ck_assert_double_lt(cabs(passed - wanted), 1e-6);
     surface_free(&surface);
 }
@@ -451,7 +465,7 @@ void add_frame_tests(TCase *tests)
     tcase_add_loop_test(tests, every_pixel_follows_the_formula, 0, 8);
     tcase_add_loop_test(tests, each_format_reads_back, 0, COUNT_OF(FORMATS));
     tcase_add_loop_test(tests, correction_and_carrier_pass_through_a_table, 0, 2);
-    tcase_add_test(tests, a_carrier_on_one_layer_loses_only_its_leak);
+    tcase_add_test(tests, a_carrier_on_one_layer_turns_only_its_leak);
     tcase_add_test(tests, a_sample_is_the_mean_over_its_cell);
     tcase_add_test(tests, files_have_the_vendors_layout);
     tcase_add_loop_test(tests, damaged_bitmaps_are_refused, 0, COUNT_OF(DAMAGE));

@@ -35,6 +35,7 @@ void rig_share_frame(struct rig *rig)
     rig->places[1] = (struct slm_place){.layer = 1, .x = 20, .y = 9, .place = {"design.xml", 12}};
     rig->design.slm.places = rig->places;
     rig->design.slm.place_count = 2;
+    rig->design.slm.fold = FOLD_OWN;
 }
 
 void rig_give(struct rig *rig, const char *key)

@@ -19,7 +19,7 @@ struct rig {
 /* Each test has one rig, which lasts until the next call or the test's end. */
 struct rig *rig_new(void);
 void rig_free(void);
-/* Puts both layers in the first frame, at (1, 2) and (20, 9). */
+/* Puts both layers in the first frame, at (1, 2) and (20, 9), with optics of their own between. */
 void rig_share_frame(struct rig *rig);
 /* Marks an attribute as written by the user. */
 void rig_give(struct rig *rig, const char *key);
@@ -36,6 +36,7 @@ bool rig_read(struct rig *rig, int layer, int samples, struct surface *surface);
 int rig_level(const struct rig *rig, int layer, int column, int row);
 
 void add_lut_tests(TCase *tests);
+void add_beam_tests(TCase *tests);
 void add_frame_tests(TCase *tests);
 
 #endif

@@ -3,6 +3,7 @@
 
 #include "base/numeric.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 START_TEST(all_errors_come_in_one_run)
@@ -20,7 +21,7 @@ START_TEST(all_errors_come_in_one_run)
     assert_message("layer 1 runs off the 37 x 22 panel");
     assert_message("x from 0 to 25, and y from 0 to 12");
     assert_message("design.xml:12: error: layer 2 overlaps layer 1 in frame 1");
-    assert_message("carrier is too fine: a period takes at least 2");
+    assert_message("carrier is too fine: a period takes at least 4");
     ck_assert_int_eq(test_diag()->errors, 6);
 }
 END_TEST
@@ -44,27 +45,18 @@ START_TEST(layers_may_touch_but_must_fit)
 }
 END_TEST
 
-START_TEST(carriers_must_propagate_and_separate)
+START_TEST(carriers_must_propagate_and_serve_one_channel)
 {
     struct rig *rig = rig_new();
     rig_share_frame(rig);
-    rig->places[0].carrier = (struct vec2){8, 0};
+    rig->places[0].carrier = (struct vec2){4, 0};
     ck_assert(rig_describe(rig));
     ck_assert_str_eq(test_messages(), "");
-    rig->design.layers.gap[1] = 0.005;
-    ck_assert(rig_describe(rig));
-    assert_message("does not separate its orders: at the next plane the unmodulated light is only "
-                   "41.56");
-    rig->places[0].carrier = (struct vec2){2, 0};
-    ck_assert(rig_describe(rig));
-    assert_message("only 41% of the light");
-    rig->design.slm.incidence = 1.4;
+    rig->design.slm.incidence = 1.5;
     ck_assert(!rig_describe(rig));
     assert_message("first order cannot leave the panel");
-    rig->places[0].carrier = (struct vec2){-2, 0};
-    ck_assert(rig_describe(rig));
-    assert_message("changes the beam's width");
     rig->design.source.channel_count = 2;
+    rig->design.source.wavelength[1] = 533e-9;
     ck_assert(!rig_describe(rig));
     assert_message("each channel a different way");
 }
@@ -156,6 +148,7 @@ START_TEST(input_frames_show_the_object)
                                                            : I * value[cell];
         ck_assert_double_lt(cabs(mean - wanted), M_PI / 256);
     }
+    ck_assert_int_eq(abs(frame.sample[0] - frame.sample[1]), 128);
     image_free(&frame);
 }
 END_TEST
@@ -220,9 +213,10 @@ void add_tests(TCase *tests)
     tcase_add_checked_fixture(tests, NULL, rig_free);
     add_lut_tests(tests);
     add_frame_tests(tests);
+    add_beam_tests(tests);
     tcase_add_test(tests, all_errors_come_in_one_run);
     tcase_add_test(tests, layers_may_touch_but_must_fit);
-    tcase_add_test(tests, carriers_must_propagate_and_separate);
+    tcase_add_test(tests, carriers_must_propagate_and_serve_one_channel);
     tcase_add_test(tests, places_leave_the_medium_alone);
     tcase_add_loop_test(tests, the_sheet_says_what_the_bench_needs, 0, 2);
     tcase_add_loop_test(tests, input_frames_show_the_object, 0, 3);

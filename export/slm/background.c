@@ -1,0 +1,71 @@
+/* What a frame shows round its layers. A panel cannot absorb the light that misses a layer, nor
+ * turn it through a much wider angle than the layer does. But that light is already on its way out,
+ * so each side has a grating that turns it along that side: no order of it points back in, whatever
+ * the crosstalk or the wavelength, and the wave from the layer's edge is taken off the axis. */
+#include "export/slm/background.h"
+
+#include "base/numeric.h"
+#include "export/slm/layout.h"
+
+/* A finer grating would throw light further, but crosstalk flattens it. */
+enum { DUMP_PERIOD = 4 };
+
+/* The period of a carrier with the dump grating added, in the sense that keeps it coarse. */
+static double with_dump(double carrier)
+{
+    double frequency = carrier != 0 ? 1 / carrier : 0;
+    frequency += (frequency < 0 ? 1.0 : -1.0) / DUMP_PERIOD;
+    return frequency != 0 ? 1 / frequency : 0;
+}
+
+/* The layer's carrier goes on over its surround, so that both keep to one axis. */
+struct background_gratings background_round(const struct design *design, int layer)
+{
+    struct vec2 carrier = layout_place(design, layer).carrier;
+    if (design->slm.background != BACKGROUND_GRATING)
+        return (struct background_gratings){{0, 0}, {0, 0}};
+    return (struct background_gratings){{carrier.x, with_dump(carrier.y)},
+                                        {with_dump(carrier.x), carrier.y}};
+}
+
+struct surround {
+    int x, y;
+    struct vec2 beside, above; /* steps of delay */
+};
+
+static struct vec2 step_at(const struct surround *surrounds, int count, struct shape size,
+                           int column, int row)
+{
+    struct vec2 step = {0, 0};
+    for (int i = 0, nearest = INT32_MAX; i < count; i++) {
+        const struct surround *layer = &surrounds[i];
+        int across = MAX(layer->x - column, column - (layer->x + size.columns - 1));
+        int down = MAX(layer->y - row, row - (layer->y + size.rows - 1));
+        if (MAX(across, down) < nearest) {
+            nearest = MAX(across, down);
+            step = across >= down ? layer->beside : layer->above;
+        }
+    }
+    return step;
+}
+
+void background_fill(const struct panel *panel, struct image *frame, int number)
+{
+    const struct design *design = panel->design;
+    struct surround surrounds[MAX_LAYERS];
+    int count = 0;
+    for (int layer = 0; layer < design->layers.count; layer++) {
+        struct slm_place place = layout_place(design, layer);
+        struct background_gratings gratings = background_round(design, layer);
+        if (place.frame == number)
+            surrounds[count++] = (struct surround){place.x, place.y, grating_step(gratings.beside),
+                                                   grating_step(gratings.above)};
+    }
+    struct shape size = layout_size(design);
+    size_t index = 0;
+    for (int row = 0; row < frame->rows; row++)
+        for (int column = 0; column < frame->columns; column++) {
+            struct vec2 step = step_at(surrounds, count, size, column, row);
+            panel_set(panel, frame, index++, step.x * column + step.y * row);
+        }
+}
