@@ -2,6 +2,7 @@
 #include "export/kit.h"
 
 #include "base/image.h"
+#include "export/refuse.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -21,6 +22,18 @@ const char *kit_class_name(const struct stack *stack, const struct kit_objects *
 {
     bool named = stack->design->task == TASK_CLASSIFY && objects->class_names && label >= 0;
     return named ? objects->class_names[label] : "";
+}
+
+bool kit_check_relief(const struct design *design, const char *key, struct diag *diag)
+{
+    if (!design->kit || design->input.encoding != ENCODING_PHASE ||
+        design_stacks(design) == design->source.channel_count)
+        return true;
+    REFUSE_TO_MAKE(design, diag, design_place(design, key),
+                   "set kit=\"no\", or use amplitude objects or masks=\"separate\"",
+                   "the design's phase objects delay every channel alike, and the kit's reliefs "
+                   "cannot");
+    return design->compiled;
 }
 
 double kit_mean_grey(const uint8_t *grey, struct shape from, struct shape to, int cell)

@@ -4,6 +4,7 @@
 
 #include "base/numeric.h"
 #include "base/units.h"
+#include "export/kit.h"
 #include "export/litho/curve.h"
 #include "export/litho/marks.h"
 
@@ -252,6 +253,7 @@ bool litho_describe(const struct design *design, int stack, struct medium *mediu
     *medium = (struct medium){0};
     bool ok = check_method(design, diag);
     ok = check_pitch(design, diag) && ok;
+    ok = kit_check_relief(design, "lithography.kit", diag) && ok;
     ok = make_levels(design, stack, medium, diag) && ok;
     ok = check_extent(design, medium, diag) && ok;
     if (!ok)

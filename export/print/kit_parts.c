@@ -76,6 +76,7 @@ void print_check_kit(const struct design *design, int stack, const struct medium
     struct holder holder;
     plan_holder(design, stack, medium, &holder);
     struct place place = design_place(design, "print.kit");
+    kit_check_relief(design, "print.kit", diag);
     check_key(design, &holder, diag);
     if (holder_thinnest_wall(&holder) < least_feature)
         diag_fail(diag, D2NNC_BAD_INPUT, place, "move the planes apart, or set kit=\"no\"",

@@ -1,6 +1,7 @@
 libcore_la_SOURCES += \
 	export/print/assembly.c export/print/assembly.h \
 	export/print/bytes.h \
+	export/print/cavity.c export/print/cavity.h \
 	export/print/foil.c export/print/foil.h \
 	export/print/heightmap.c export/print/heightmap.h \
 	export/print/holder.c export/print/holder.h \

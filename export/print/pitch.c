@@ -3,6 +3,7 @@
 #include "export/print/pitch.h"
 
 #include "export/print/print.h"
+#include "export/refuse.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -37,9 +38,9 @@ static void refuse(const struct design *design, const char *otherwise, const cha
     char hint[200];
     snprintf(hint, sizeof hint, "use pitch=\"%s\" or more, or %s",
              LENGTH_TEXT(step * ceil(slack * least / step)), otherwise);
-    PRINT_REFUSE(design, diag, design_place(design, "layers.pitch"), hint,
-                 "the printer cannot make a pitch of %s: %s", LENGTH_TEXT(design->layers.pitch),
-                 cause);
+    REFUSE_TO_MAKE(design, diag, design_place(design, "layers.pitch"), hint,
+                   "the printer cannot make a pitch of %s: %s", LENGTH_TEXT(design->layers.pitch),
+                   cause);
 }
 
 void pitch_check(const struct design *design, struct diag *diag)

@@ -8,11 +8,6 @@
 /* A length in metres as text, for use as an argument. */
 #define LENGTH_TEXT(metres) (units_show(UNIT_LENGTH, (metres)).text)
 
-/* An error in a design to be compiled. A compiled folder gets a warning, and still opens. */
-#define PRINT_REFUSE(design, diag, ...)                                                            \
-    ((design)->compiled ? diag_warning((diag), __VA_ARGS__)                                        \
-                        : diag_fail((diag), D2NNC_BAD_INPUT, __VA_ARGS__))
-
 bool print_describe(const struct design *design, int stack, struct medium *medium,
                     struct diag *diag);
 /* The rules that only a kit must meet. */

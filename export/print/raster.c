@@ -2,6 +2,7 @@
 #include "export/print/raster.h"
 
 #include "base/numeric.h"
+#include "export/print/cavity.h"
 
 /* In samples: one that lies on an edge is taken by the triangles on both sides. */
 static const double edge_slack = 1e-6;
@@ -16,6 +17,8 @@ struct raster {
     double low[3], high[3];
     double work_left;
     bool key_filled; /* the mesh has material in the middle of the notch */
+    /* Above the bed, faces look [up, down]. If both, the mesh may be hollow. */
+    bool looks[2];
 };
 
 /* x and y count samples, from the centre of the top left one. */
@@ -90,6 +93,8 @@ static void draw_triangle(void *context, const struct vertex vertex[3])
     bool upright = (b.x - a.x) * (c.y - a.y) == (b.y - a.y) * (c.x - a.x);
     if (upright || raster->work_left < 0)
         return;
+    if (fmax(a.z, fmax(b.z, c.z)) > 1e-4 * raster->plate->thickness)
+        raster->looks[(b.x - a.x) * (c.y - a.y) > (b.y - a.y) * (c.x - a.x)] = true;
     raster->key_filled |= covers_key(raster, vertex);
     raster->work_left += 16; /* so that a fine mesh pays for itself */
     int last = last_sample(fmax(a.y, fmax(b.y, c.y)), raster->shape.rows);
@@ -105,7 +110,7 @@ static bool draw_mesh(struct raster *raster, mesh_reader *read, const char *path
         raster->low[axis] = INFINITY;
         raster->high[axis] = -INFINITY;
     }
-    raster->key_filled = false;
+    raster->key_filled = raster->looks[0] = raster->looks[1] = false;
     raster->work_left = most_overdraw * (double)shape_area(raster->shape) + 1e8;
     if (!read(path, (struct mesh_visitor){draw_triangle, raster}, diag))
         return false;
@@ -153,6 +158,17 @@ static bool check_extent(const struct raster *raster, const char *path, struct d
                       2 * outline.top, raster->plate->thickness);
 }
 
+static bool check_solid(const struct raster *raster, mesh_reader *read, const char *path,
+                        struct diag *diag)
+{
+    struct box array = raster->plate->array;
+    const double *shift = raster->shift;
+    struct box placed = {array.left + shift[0], array.bottom + shift[1], array.right + shift[0],
+                         array.top + shift[1]};
+    return !(raster->looks[0] && raster->looks[1]) ||
+           cavity_check(read, path, placed, shift[2], raster->shape, raster->thickness, diag);
+}
+
 static void warn_of_holes(const struct raster *raster, const char *path, struct diag *diag)
 {
     size_t holes = 0;
@@ -176,7 +192,7 @@ bool raster_read(mesh_reader *read, const char *path, const struct plate *plate,
         if (!draw_mesh(&raster, read, path, diag))
             return false;
     }
-    if (!check_extent(&raster, path, diag))
+    if (!check_extent(&raster, path, diag) || !check_solid(&raster, read, path, diag))
         return false;
     warn_of_holes(&raster, path, diag);
     if (raster.key_filled)

@@ -237,6 +237,34 @@ START_TEST(a_changed_plate_is_read_as_it_now_is)
 }
 END_TEST
 
+/* A second copy of the plate, half as tall, goes inside the first: as a solid, or as a cavity. */
+START_TEST(a_hollow_plate_is_refused)
+{
+    struct rig *rig = written_as(FORMAT_STL);
+    size_t size;
+    const char *bytes = file_bytes(scratch("out/layer_01.stl"), &size);
+    uint32_t count = (uint32_t)((size - 84) / 50), both = 2 * count;
+    struct strbuf file = {0};
+    strbuf_append(&file, bytes, size);
+    memcpy(file.data + 80, &both, sizeof both);
+    for (uint32_t i = 0; i < count; i++) {
+        struct facet facet = ((const struct facet *)(bytes + 84))[i], inner = facet;
+        for (int corner = 0; corner < 3; corner++)
+            for (int axis = 0; axis < 3; axis++) {
+                float at = facet.corner[_i ? 2 - corner : corner][axis];
+                inner.corner[corner][axis] = axis < 2 ? at : 0.1F + at / 2;
+            }
+        strbuf_append(&file, &inner, sizeof inner);
+    }
+    scratch_file("out/layer_01.stl", file.data, file.length);
+    strbuf_free(&file);
+    if (_i)
+        assert_unreadable(rig, "air under its top at 1920 of 1920 samples");
+    else
+        assert_reads_back(rig, 0, 2, 2e-10);
+}
+END_TEST
+
 START_TEST(a_turned_or_mirrored_plate_is_noticed)
 {
     static const char *const changes[] = {"--z-rotate=180", "--yz-mirror", "--xz-mirror"};
@@ -323,6 +351,7 @@ void add_file_tests(TCase *tests)
     tcase_add_loop_test(tests, formats_that_disagree_are_refused_by_name, 0, COUNT_OF(formats));
     tcase_add_test(tests, a_spoilt_stl_is_refused);
     tcase_add_test(tests, a_changed_plate_is_read_as_it_now_is);
+    tcase_add_loop_test(tests, a_hollow_plate_is_refused, 0, 2);
     tcase_add_loop_test(tests, a_turned_or_mirrored_plate_is_noticed, 0, 3);
     tcase_add_test(tests, a_height_map_of_another_size_is_refused);
     tcase_add_loop_test(tests, damage_anywhere_is_refused_or_harmless, 0, COUNT_OF(formats));

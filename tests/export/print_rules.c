@@ -128,6 +128,23 @@ START_TEST(filament_from_an_unknown_nozzle_is_held_to_the_common_one)
 }
 END_TEST
 
+START_TEST(one_relief_is_no_phase_object_for_two_wavelengths)
+{
+    struct rig *rig = rig_new();
+    struct design *design = &rig->design;
+    design->source = (struct source_spec){.channel_count = 2, .wavelength = {0.75e-3, 0.6e-3}};
+    design->material.n[1] = 1.75;
+    design->kit = true;
+    ck_assert(rig_describe(rig));
+    design->input.encoding = ENCODING_PHASE;
+    ck_assert(!rig_describe(rig));
+    assert_message("error: the design's phase objects delay every channel alike");
+    design->source.masks = _i ? MASKS_SEPARATE : MASKS_SHARED;
+    design->compiled = !_i;
+    ck_assert(rig_describe(rig));
+}
+END_TEST
+
 START_TEST(all_errors_come_in_one_run_at_their_lines)
 {
     struct rig *rig = rig_new();
@@ -215,6 +232,7 @@ void add_rule_tests(TCase *tests)
     tcase_add_test(tests, a_distorted_pitch_needs_the_blur_that_simulates_it);
     tcase_add_test(tests, filament_from_an_unknown_nozzle_is_held_to_the_common_one);
     tcase_add_loop_test(tests, every_technology_has_a_sheet_of_80_columns, 0, 5);
+    tcase_add_loop_test(tests, one_relief_is_no_phase_object_for_two_wavelengths, 0, 2);
     tcase_add_test(tests, all_errors_come_in_one_run_at_their_lines);
     tcase_add_test(tests, a_plate_may_be_turned_to_fit_the_bed);
     tcase_add_test(tests, only_meshes_warn_of_their_size);
