@@ -13,14 +13,17 @@ enum { GREYS = 65536 };
 static const char *const grey_words[] = {"grey",      "gray",      "greylevel", "graylevel",
                                          "greyscale", "grayscale", "greyvalue", "grayvalue",
                                          "level",     "code"};
-static const char *const depth_words[] = {"depth", "depths", "height", "heights", "thickness"};
+static const char *const depth_words[] = {"depth",     "depths",    "height",  "heights",
+                                          "thickness", "remaining", "residual"};
+static const char *const removed_words[] = {"depth", "depths", "step", "removed", "etched"};
+static const char *const left_words[] = {"remaining", "residual"};
 static const char *const height_words[] = {"height", "heights", "thickness"};
 
 struct source {
     const char *path;
     struct table table;
     int grey_column, depth_column;
-    double scale; /* from the table's numbers to depths */
+    double scale, top; /* a depth is top + scale x the table's number */
 };
 
 /* The distinct greys of the table, rising. */
@@ -46,10 +49,10 @@ static bool choose_columns(struct source *source, struct diag *diag)
                           "it is not clear which of the %d columns are grey and depth",
                           source->table.columns);
     if (source->table.columns > 2)
-        diag_warning(diag, IN_FILE(source->path), "keep only the two columns that are meant",
-                     "of %d columns, only \"%s\" and \"%s\" are used", source->table.columns,
-                     source->table.header[grey], source->table.header[depth]);
-    return true;
+        diag_note(diag, "of the %d columns in %s, \"%s\" and \"%s\" are used",
+                  source->table.columns, source->path, source->table.header[grey],
+                  source->table.header[depth]);
+    return table_check(&source->table, grey, diag) && table_check(&source->table, depth, diag);
 }
 
 static double cell(const struct source *source, size_t row, int column)
@@ -76,22 +79,50 @@ static bool choose_unit(const struct design *design, struct source *source, stru
     return true;
 }
 
-/* Noise may put a few rows on the wrong side of zero, so the largest decides. */
-static void choose_sign(struct source *source, struct diag *diag)
+static double depth_at(const struct source *source, size_t row)
+{
+    return source->top + source->scale * cell(source, row, source->depth_column);
+}
+
+static bool is_headed(const struct source *source, const char *const *words, size_t count)
+{
+    return table_column(&source->table, words, count) == source->depth_column;
+}
+
+static bool falls_with_grey(const struct source *source)
+{
+    double mean = 0, trend = 0;
+    for (size_t row = 0; row < source->table.rows; row++)
+        mean += cell(source, row, source->grey_column) / (double)source->table.rows;
+    for (size_t row = 0; row < source->table.rows; row++)
+        trend += (cell(source, row, source->grey_column) - mean) * depth_at(source, row);
+    return trend < 0;
+}
+
+/* Noise may put a few rows on the wrong side of zero, so the largest decides. A positive height
+ * that rises with grey is either the step down into a positive resist, or what is left of a
+ * negative one. */
+static bool choose_sign(const struct design *design, struct source *source, struct diag *diag)
 {
     double largest = 0;
     for (size_t row = 0; row < source->table.rows; row++)
-        if (fabs(cell(source, row, source->depth_column)) > fabs(largest))
-            largest = cell(source, row, source->depth_column);
-    const char *heading = source->table.header[source->depth_column];
-    if (largest < 0)
+        if (fabs(depth_at(source, row)) > fabs(largest))
+            largest = depth_at(source, row);
+    bool left = is_headed(source, left_words, COUNT_OF(left_words));
+    bool height = is_headed(source, height_words, COUNT_OF(height_words)) &&
+                  !is_headed(source, removed_words, COUNT_OF(removed_words));
+    if (largest < 0 || left || (height && falls_with_grey(source))) {
+        source->top = fmax(largest, 0);
         source->scale = -source->scale;
-    else if (table_column(&source->table, height_words, COUNT_OF(height_words)) ==
-             source->depth_column)
-        diag_warning(diag, IN_FILE(source->path),
-                     "if it is the material that remains, subtract the full thickness from each "
-                     "row; if not, head the column \"depth\"",
-                     "the positive column \"%s\" is read as the depth removed", heading);
+        return true;
+    }
+    return !height || design->compiled ||
+           diag_error(diag, IN_FILE(source->path),
+                      "head it \"depth\" if it is what was removed, or \"remaining\" if it is what "
+                      "is left",
+                      "the column \"%s\" rises with grey, so it could be either the depth or the "
+                      "material that remains",
+                      source->table.header[source->depth_column]);
 }
 
 static bool check_rows(const struct source *source, struct diag *diag)
@@ -113,7 +144,7 @@ static void gather(const struct source *source, struct knots *knots)
 {
     for (size_t row = 0; row < source->table.rows; row++) {
         int grey = (int)cell(source, row, source->grey_column);
-        knots->depth[grey] += source->scale * cell(source, row, source->depth_column);
+        knots->depth[grey] += depth_at(source, row);
         knots->weight[grey]++;
     }
     for (int grey = 0; grey < GREYS; grey++)
@@ -160,7 +191,7 @@ static void measure_misfit(const struct source *source, struct curve *curve)
 {
     for (size_t row = 0; row < source->table.rows; row++) {
         double fitted = curve->depth[(int)cell(source, row, source->grey_column) - curve->first];
-        double misfit = fabs(source->scale * cell(source, row, source->depth_column) - fitted);
+        double misfit = fabs(depth_at(source, row) - fitted);
         if (misfit > curve->misfit) {
             curve->misfit = misfit;
             curve->misfit_line = source->table.line[row];
@@ -190,11 +221,8 @@ bool curve_read(const struct design *design, struct curve *curve, struct diag *d
     struct source source = {.path = design->litho.curve};
     *curve = (struct curve){0};
     bool ok = table_read(source.path, 2, &source.table, diag) && choose_columns(&source, diag) &&
-              choose_unit(design, &source, diag) && check_rows(&source, diag);
-    if (ok) {
-        choose_sign(&source, diag);
-        ok = build(&source, curve, diag);
-    }
+              choose_unit(design, &source, diag) && check_rows(&source, diag) &&
+              choose_sign(design, &source, diag) && build(&source, curve, diag);
     table_free(&source.table);
     return ok;
 }

@@ -19,12 +19,15 @@ static const double MOST_TURNS = 8;
 static const double WRAPPED_SPAN = 1.1 * TWO_PI;
 /* Root-mean-square distances of the rows from their fit, in radians. */
 static const double NOISY = 0.15, NOT_A_CURVE = 0.4;
+/* A share of the light, with some noise. */
+static const double SHARE_AT_MOST = 1.2;
 static const double LEAST_STROKE = 0.01;
 /* Noise is smoothed over this share of the table's greys, on either side. */
 static const double SMOOTHING = 1.0 / 64;
 
 struct columns {
     int grey, phase, amplitude; /* the last is -1 if there is none */
+    bool power;                 /* that column holds the square of the amplitude */
 };
 
 /* One point for each grey in the table, by rising grey. */
@@ -61,54 +64,121 @@ static bool mentions(const char *heading, const char *const *words)
 }
 
 static const char *const GREY_WORDS[] = {"grey", "gray", "code", "level", NULL};
-static const char *const PHASE_WORDS[] = {"phase", "delay", "retard", "φ", NULL};
-static const char *const AMPLITUDE_WORDS[] = {"amp", "modulus", NULL};
-static const char *const POWER_WORDS[] = {"intensity", "power", "reflect", "transmit", NULL};
+static const char *const PHASE_WORDS[] = {"phase", "delay", "retard", "φ", "ϕ", "Φ", NULL};
+static const char *const AMPLITUDE_WORDS[] = {"amp", "modulus", "magnitude", NULL};
+static const char *const POWER_WORDS[] = {"intensit", "power",    "reflect",
+                                          "transmi",  "efficien", NULL};
 static const char *const VOLTAGE_WORDS[] = {"volt", "dac", NULL};
 static const char *const SPREAD_WORDS[] = {"err", "std", "sigma", "uncert", "deviat", NULL};
 
-/* The first column not yet taken whose heading has one of the words (any, if NULL), or -1. */
-static int find_column(const struct table *table, struct columns taken, const char *const *words)
+static const char *const GREY_SYMBOLS[] = {"g", "G", "gl", "GL", "gv", "GV", NULL};
+static const char *const PHASE_SYMBOLS[] = {"ph", "Ph", "PH", "phi", "Phi", "PHI", "dphi", NULL};
+static const char *const AMPLITUDE_SYMBOLS[] = {"a", "A", "t", "r", "|t|", "|r|", NULL};
+static const char *const POWER_SYMBOLS[] = {"T", "R", "I", "trans", "Trans", "refl", "Refl", NULL};
+
+/* Whether the heading, less any unit, is one of these. Case counts: t is an amplitude, T a power.
+ */
+static bool is_symbol(const char *heading, const char *const *symbols)
+{
+    size_t length = strcspn(heading, " ([/_,");
+    for (; symbols && *symbols; symbols++)
+        if (strlen(*symbols) == length && strncmp(heading, *symbols, length) == 0)
+            return true;
+    return false;
+}
+
+static bool is_free(const struct table *table, struct columns taken, int column)
+{
+    return column != taken.grey && column != taken.phase && column != taken.amplitude &&
+           !mentions(table->header[column], SPREAD_WORDS);
+}
+
+/* The first column not yet taken whose heading has one of the words (any, if NULL), or else is one
+ * of the symbols; or -1. */
+static int find_column(const struct table *table, struct columns taken, const char *const *words,
+                       const char *const *symbols)
 {
     for (int column = 0; column < table->columns; column++)
-        if (column != taken.grey && column != taken.phase &&
-            !mentions(table->header[column], SPREAD_WORDS) &&
-            (!words || mentions(table->header[column], words)))
+        if (is_free(table, taken, column) && (!words || mentions(table->header[column], words)))
+            return column;
+    for (int column = 0; column < table->columns; column++)
+        if (is_free(table, taken, column) && is_symbol(table->header[column], symbols))
             return column;
     return -1;
 }
 
-/* Headings decide where there are any. Otherwise the order is grey, phase, amplitude. */
-static bool choose_columns(const char *path, const struct table *table, struct columns *columns,
-                           struct diag *diag)
+static int find_angles(const struct table *table, struct columns taken)
 {
-    *columns = (struct columns){-1, -1, -1};
-    columns->phase = find_column(table, *columns, PHASE_WORDS);
-    columns->grey = find_column(table, *columns, GREY_WORDS);
-    if (columns->grey < 0)
-        columns->grey = find_column(table, *columns, NULL);
+    double scale;
+    for (int column = 0; column < table->columns; column++)
+        if (is_free(table, taken, column) && units_scale(UNIT_ANGLE, table->unit[column], &scale))
+            return column;
+    return -1;
+}
+
+static void find_by_headings(const struct table *table, struct columns *columns)
+{
+    *columns = (struct columns){-1, -1, -1, false};
+    columns->phase = find_column(table, *columns, PHASE_WORDS, PHASE_SYMBOLS);
     if (columns->phase < 0)
-        columns->phase = find_column(table, *columns, NULL);
-    if (columns->grey < 0 || columns->phase < 0)
-        return diag_error(diag, IN_FILE(path), "head them \"grey\" and \"phase (rad)\"",
-                          "cannot tell which columns hold the grey and the phase");
-    columns->amplitude = find_column(table, *columns, AMPLITUDE_WORDS);
-    if (columns->amplitude < 0)
-        columns->amplitude = find_column(table, *columns, POWER_WORDS);
-    int spare = find_column(table, *columns, NULL);
-    if (columns->amplitude >= 0 || spare < 0)
-        return true;
-    if (table->columns == 3 && strlen(table->header[spare]) <= 1)
-        columns->amplitude = spare;
-    else
-        diag_warning(diag, IN_FILE(path), "if it is one, head it \"amplitude\" or \"intensity\"",
-                     "column %d is not read as an amplitude", spare + 1);
-    return true;
+        columns->phase = find_angles(table, *columns);
+    columns->grey = find_column(table, *columns, GREY_WORDS, GREY_SYMBOLS);
+    if (columns->grey < 0)
+        columns->grey = find_column(table, *columns, NULL, NULL);
+    columns->amplitude = find_column(table, *columns, AMPLITUDE_WORDS, AMPLITUDE_SYMBOLS);
+    if (columns->amplitude < 0) {
+        columns->amplitude = find_column(table, *columns, POWER_WORDS, POWER_SYMBOLS);
+        columns->power = true;
+    }
 }
 
 static double cell(const struct table *table, size_t row, int column)
 {
     return table->value[row * table->columns + column];
+}
+
+/* Whether the column could be a share of the light, and the other could not. */
+static bool seem_swapped(const struct table *table, int column, int other)
+{
+    double most = 0, low = INFINITY, high = -INFINITY;
+    for (size_t row = 0; row < table->rows; row++) {
+        most = fmax(most, fabs(cell(table, row, column)));
+        low = fmin(low, cell(table, row, other));
+        high = fmax(high, cell(table, row, other));
+    }
+    return most < SHARE_AT_MOST && high - low > SHARE_AT_MOST;
+}
+
+/* What no heading names comes in the order grey, phase, amplitude. */
+static bool choose_columns(const struct design *design, const struct table *table,
+                           struct columns *columns, struct diag *diag)
+{
+    struct place place = IN_FILE(table->path);
+    const char *hint = "head them \"grey\", \"phase (rad)\" and \"amplitude\" or \"intensity\"";
+    find_by_headings(table, columns);
+    bool named = columns->phase >= 0;
+    if (!named)
+        columns->phase = find_column(table, *columns, NULL, NULL);
+    if (columns->phase < 0 && design->compiled) {
+        columns->phase = columns->amplitude;
+        columns->amplitude = -1;
+    }
+    int spare = find_column(table, *columns, NULL, NULL);
+    bool doubt = !named && columns->phase >= 0 && spare >= 0 && !design->compiled &&
+                 design->slm.lut_unit <= 0 && seem_swapped(table, columns->phase, spare);
+    if (columns->grey < 0 || columns->phase < 0 || doubt)
+        return diag_error(diag, place, hint,
+                          "cannot tell which columns hold the grey and the phase");
+    if (columns->amplitude < 0 && spare >= 0) {
+        columns->power = false;
+        if (table->columns == 3 && strlen(table->header[spare]) <= 1)
+            columns->amplitude = spare;
+        else
+            diag_warning(diag, place, "if it is one, head it \"amplitude\" or \"intensity\"",
+                         "column %d is not read as an amplitude", spare + 1);
+    }
+    return table_check(table, columns->grey, diag) && table_check(table, columns->phase, diag) &&
+           (columns->amplitude < 0 || table_check(table, columns->amplitude, diag));
 }
 
 static bool holds_voltages(const char *path, const struct table *table, int column)
@@ -195,17 +265,16 @@ static bool curve_new(struct curve *curve, int codes)
 static void gather(const struct table *table, struct columns columns, double radians, int codes,
                    struct curve *curve)
 {
-    bool power = columns.amplitude >= 0 &&
-                 mentions(table->header[columns.amplitude], POWER_WORDS) &&
-                 !mentions(table->header[columns.amplitude], AMPLITUDE_WORDS);
+    double scale =
+        columns.amplitude >= 0 && strcmp(table->unit[columns.amplitude], "%") == 0 ? 0.01 : 1;
     for (size_t row = 0; row < table->rows; row++) {
         int code = (int)cell(table, row, columns.grey);
-        double amplitude = columns.amplitude < 0 ? 1 : cell(table, row, columns.amplitude);
+        double amplitude = columns.amplitude < 0 ? 1 : scale * cell(table, row, columns.amplitude);
         double change = cell(table, row, columns.phase) * radians - curve->phase[code];
         double seen = ++curve->weight[code];
         curve->phase[code] += seen > 1 ? remainder(change, TWO_PI) / seen : change;
         curve->amplitude[code] +=
-            ((power ? sqrt(amplitude) : amplitude) - curve->amplitude[code]) / seen;
+            ((columns.power ? sqrt(amplitude) : amplitude) - curve->amplitude[code]) / seen;
     }
     for (int code = 0; code < codes; code++) {
         if (curve->weight[code] == 0)
@@ -370,7 +439,7 @@ static bool take_table(const struct design *design, const struct table *table, s
 {
     const char *path = design->slm.lut;
     struct columns columns;
-    if (!choose_columns(path, table, &columns, diag))
+    if (!choose_columns(design, table, &columns, diag))
         return false;
     if (holds_voltages(path, table, columns.phase))
         return diag_error(diag, IN_FILE(path),

@@ -8,18 +8,12 @@
 
 #include <string.h>
 
-enum { LARGEST_FILE = 32 << 20, CELL_SHOWN = 40 };
-
-/* A cell that a message may have to name. */
-struct cell {
-    int line; /* 0 for none */
-    char text[CELL_SHOWN + 1];
-};
+enum { LARGEST_FILE = 32 << 20 };
 
 struct column {
     size_t numbers, digits; /* cells that are numbers, and that at least start like one */
     bool has_text;
-    struct cell first_bad;
+    struct table_cell first_bad;
 };
 
 struct reader {
@@ -27,14 +21,15 @@ struct reader {
     struct diag *diag;
     int least_columns;
     char separator;
-    struct preamble preamble;
+    bool ragged; /* a row that spaces part is short, so its cells may have moved */
+    struct preamble preamble, footer;
     int width; /* fields in the first row of data */
     struct column column[TABLE_MOST_COLUMNS];
     size_t rows, capacity;
     double *value; /* [row][width] */
     int *line;
-    int footer_line;                      /* of text below the data */
-    struct cell point, comma, sure_comma; /* the first numbers with each decimal mark */
+    int footer_line;                            /* of text below the data */
+    struct table_cell point, comma, sure_comma; /* the first numbers with each decimal mark */
 };
 
 static struct place at_line(const struct reader *reader, int line)
@@ -42,11 +37,11 @@ static struct place at_line(const struct reader *reader, int line)
     return (struct place){reader->path, line};
 }
 
-static void note_cell(struct cell *cell, int line, const char *text)
+static void note_cell(struct table_cell *cell, int line, const char *text)
 {
     if (cell->line)
         return;
-    size_t length = strnlen(text, CELL_SHOWN);
+    size_t length = strnlen(text, TABLE_CELL_SHOWN);
     while (length > 0 && ((unsigned char)text[length] & 0xC0) == 0x80)
         length--;
     cell->line = line;
@@ -113,10 +108,20 @@ static bool make_room(struct reader *reader)
     return (value && line) || diag_no_memory(reader->diag);
 }
 
+/* The last cells of the first row may be empty, where the headings show that there are more. */
+static int width_of(const struct reader *reader, const struct text_row *row)
+{
+    const struct preamble *preamble = &reader->preamble;
+    const struct heading_row *above = preamble->count ? &preamble->rows[preamble->count - 1] : NULL;
+    bool headings = above && !above->comment && !above->has_number && row->separator != ' ';
+    return headings ? MAX(row->count, above->count) : row->count;
+}
+
 static bool add_row(struct reader *reader, const struct text_row *row)
 {
     if (reader->rows == 0)
-        reader->width = row->count;
+        reader->width = width_of(reader, row);
+    reader->ragged |= row->separator == ' ' && row->count < reader->width;
     if (reader->width > TABLE_MOST_COLUMNS || reader->rows == TABLE_MOST_ROWS)
         return diag_error(reader->diag, at_line(reader, row->line), "give one row for each point",
                           "a table may have %d columns and %d rows at most", TABLE_MOST_COLUMNS,
@@ -151,21 +156,7 @@ static bool take_row(struct reader *reader, const struct text_row *row)
         return add_row(reader, row);
     if (!reader->footer_line)
         reader->footer_line = row->line;
-    return true;
-}
-
-static bool read_rows(struct reader *reader)
-{
-    struct text_rows *rows = text_rows_open(reader->path, LARGEST_FILE, reader->diag);
-    bool good = rows != NULL;
-    for (struct text_row row; good && text_rows_next(rows, &row);)
-        good = take_row(reader, &row);
-    if (!text_rows_close(rows) || !good)
-        return false;
-    return reader->rows > 0 ||
-           diag_error(reader->diag, IN_FILE(reader->path),
-                      "give a row for each point, with commas, semicolons or tabs between numbers",
-                      "there are no rows of %d or more numbers", MAX(reader->least_columns, 1));
+    return preamble_add(&reader->footer, row) || diag_no_memory(reader->diag);
 }
 
 static bool check_decimal_marks(const struct reader *reader)
@@ -182,15 +173,16 @@ static bool check_decimal_marks(const struct reader *reader)
     return true;
 }
 
-static bool check_column(const struct reader *reader, int index)
+bool table_check(const struct table *table, int column, struct diag *diag)
 {
-    const struct cell *bad = &reader->column[index].first_bad;
+    const struct table_cell *gap = &table->gap[column];
+    struct place place = {table->path, gap->line};
     const char *hint = "give a plain number, with any unit in the heading, or remove the row";
-    if (bad->line && bad->text[0])
-        return diag_error(reader->diag, at_line(reader, bad->line), hint,
-                          "\"%s\" in column %d is not a number", bad->text, index + 1);
-    return !bad->line || diag_error(reader->diag, at_line(reader, bad->line), hint,
-                                    "column %d has no value in this row", index + 1);
+    if (gap->line && gap->text[0])
+        return diag_error(diag, place, hint, "\"%s\" in column %d is not a number", gap->text,
+                          gap->column);
+    return !gap->line ||
+           diag_error(diag, place, hint, "column %d has no value in this row", gap->column);
 }
 
 /* Leaves out labels before the numbers, notes after them, and columns left empty for spacing. */
@@ -216,12 +208,15 @@ static bool fill_table(const struct reader *reader, const struct headings *headi
     table->line = ARENA_NEW(arena, int, table->rows);
     table->header = ARENA_NEW(arena, char *, table->columns);
     table->unit = ARENA_NEW(arena, char *, table->columns);
+    table->gap = ARENA_NEW(arena, struct table_cell, table->columns);
     if (arena->failed)
         return false;
     memcpy(table->line, reader->line, table->rows * sizeof *table->line);
     for (int i = 0; i < table->columns; i++) {
         table->header[i] = arena_strdup(arena, headings->text[kept[i]]);
         table->unit[i] = arena_strdup(arena, headings->unit[kept[i]]);
+        table->gap[i] = reader->column[kept[i]].first_bad;
+        table->gap[i].column = kept[i] + 1;
         for (size_t row = 0; row < table->rows; row++)
             table->value[row * table->columns + i] = reader->value[row * reader->width + kept[i]];
     }
@@ -237,24 +232,73 @@ static bool finish(struct reader *reader, struct table *table)
     bool good = preamble_headings(&reader->preamble, numeric, reader->width, reader->path,
                                   &headings, reader->diag);
     table->columns = choose_columns(reader, &headings, kept);
-    for (int i = 0; i < table->columns; i++)
-        good = check_column(reader, kept[i]) && good;
     good = check_decimal_marks(reader) && good;
     if (good && table->columns < reader->least_columns)
         return diag_error(reader->diag, at_line(reader, reader->line[0]), NULL,
                           "the table needs %d columns of numbers, but has %d",
                           reader->least_columns, table->columns);
-    return good && (fill_table(reader, &headings, kept, table) || diag_no_memory(reader->diag));
+    good = good && (fill_table(reader, &headings, kept, table) || diag_no_memory(reader->diag));
+    for (int i = 0; good && reader->ragged && i < table->columns; i++)
+        good = table_check(table, i, reader->diag);
+    return good;
+}
+
+static void reader_reset(struct reader *reader)
+{
+    preamble_free(&reader->preamble);
+    mem_free(reader->value);
+    mem_free(reader->line);
+    *reader = (struct reader){
+        .path = reader->path, .diag = reader->diag, .least_columns = reader->least_columns};
+}
+
+/* Hands the rows so far over as a table. The text below them may head the next. */
+static bool close_table(struct reader *reader, struct table *table)
+{
+    *table = (struct table){.path = reader->path};
+    struct preamble footer = reader->footer;
+    bool good = finish(reader, table);
+    reader_reset(reader);
+    reader->preamble = footer;
+    return good;
+}
+
+static bool starts_another(const struct reader *reader, const struct text_row *row)
+{
+    const struct preamble *footer = &reader->footer;
+    return footer->count && footer->rows[footer->count - 1].count >= reader->least_columns &&
+           !row->comment && starts_data(reader, row);
+}
+
+bool table_read_several(const char *path, int least_columns, struct table *tables, int most,
+                        int *count, struct diag *diag)
+{
+    struct reader reader = {.path = path, .diag = diag, .least_columns = least_columns};
+    struct text_rows *rows = text_rows_open(path, LARGEST_FILE, diag);
+    bool good = rows != NULL;
+    *count = 0;
+    for (struct text_row row; good && text_rows_next(rows, &row);) {
+        if (*count + 1 < most && starts_another(&reader, &row))
+            good = close_table(&reader, &tables[(*count)++]);
+        good = good && take_row(&reader, &row);
+    }
+    good = text_rows_close(rows) && good;
+    if (good && reader.rows == 0)
+        good =
+            diag_error(diag, IN_FILE(path),
+                       "give a row for each point, with commas, semicolons or tabs between numbers",
+                       "there are no rows of %d or more numbers", MAX(least_columns, 1));
+    good = good && close_table(&reader, &tables[(*count)++]);
+    preamble_free(&reader.footer);
+    reader_reset(&reader);
+    return good;
 }
 
 bool table_read(const char *path, int least_columns, struct table *table, struct diag *diag)
 {
+    int count;
     *table = (struct table){0};
-    struct reader reader = {.path = path, .diag = diag, .least_columns = least_columns};
-    bool good = read_rows(&reader) && finish(&reader, table);
-    preamble_free(&reader.preamble);
-    mem_free(reader.value);
-    mem_free(reader.line);
+    bool good = table_read_several(path, least_columns, table, 1, &count, diag);
     if (!good)
         table_free(table);
     return good;

@@ -1,4 +1,4 @@
-/* The rows above a table's numbers, and the headings and units among them. For base/table.c. */
+/* The rows above a table's numbers, and the headings and units among them. */
 #ifndef BASE_TABLE_HEADING_H
 #define BASE_TABLE_HEADING_H
 

@@ -29,6 +29,7 @@ static const char *const bad_tables[][2] = {
     {"a;b\n-;nm\n1\n2\n3;4\n", ":3: error: column 2 has no value"},
     {"pad,a,b\nA,1,\nB,3,4\n", ":2: error: column 3 has no value"},
     {"a,b\n,2\n3,4\n", ":2: error: column 1 has no value"},
+    {"a b c\n1 2 3\n4 6\n", ":3: error: column 3 has no value"},
     {"a,b\n1,2\n3,4,5\n", ":3: error: this row has 3 cells"},
     {"a,b,c\n#DIV/0!,1,2\n3,4,5\n", ":2: error: \"#DIV/0!\" in column 1"},
     {"a,b\n1,2\n#N/A,4\n5,6\n", ":3: error: \"#N/A\" in column 1"},
@@ -60,7 +61,9 @@ END_TEST
 START_TEST(a_doubtful_table_is_refused_at_its_line)
 {
     struct table table;
-    ck_assert(!table_read(scratch_text("t.csv", bad_tables[_i][0]), 2, &table, test_diag()));
+    ck_assert(!table_read(scratch_text("t.csv", bad_tables[_i][0]), 2, &table, test_diag()) ||
+              !table_check(&table, 0, test_diag()) || !table_check(&table, 1, test_diag()));
+    table_free(&table);
     assert_message(bad_tables[_i][1]);
 }
 END_TEST

@@ -19,6 +19,7 @@ static const char *const bad_curves[][2] = {
     {"0,0\n255,2550\n", "only one depth within a turn"},
     {"0,0\n0.5,1\n1,2\n", "curve.csv:2: error: the grey 0.5"},
     {"0,0\n70000,2\n", "curve.csv:2: error: the grey 70000"},
+    {"grey,thickness\n0,0\n255,2.55\n", "either the depth or the material that remains"},
     {"7,0\n7,2\n", "two different greys"},
     {"0,0,0\n1,255,2\n", "which of the 3 columns"},
     {"grey,depth (rad)\n0,0\n255,2\n", "is not a length"}};
@@ -32,6 +33,9 @@ static const char *const linear_curves[] = {
     LINEAR_CURVE,
     "grey,height\n0,0\n255,-2.55\n",
     "grey,depth (nm)\n255,2550\n100,990\n0,0\n100,1010\n",
+    "grey,thickness\n0,4\n255,1.45\n",
+    "grey,step height\n0,0\n255,2.55\n",
+    "grey,dose,depth\n0,,0\n255,80,2.55\n",
     "depth,grey\n0,0\n2.55,255\n",
     "row,gray,depth\n1,0,0\n2,255,2.55\n",
     "Resist A\r\n\r\ngrey;depth\r\n0;0,00\r\n128;1,28\r\n255;2,55\r\n"};
@@ -61,10 +65,9 @@ START_TEST(a_negative_resist_runs_the_other_way)
 
 START_TEST(doubtful_curves_are_warned_of)
 {
-    struct fixture fixture = greyscale("grey,thickness\n0,0\n9,0.9\n10,0.3\n11,1.1\n20,2\n");
+    struct fixture fixture = greyscale("grey,depth\n0,0\n9,0.9\n10,0.3\n11,1.1\n20,2\n");
     fixture.design.levels = 64;
     start(&fixture);
-    assert_message("is read as the depth removed");
     assert_message("300 nm from the monotonic fit");
     assert_message("only 13 depths within a turn, not 64");
     fixture_free(&fixture);

@@ -203,6 +203,10 @@ static const struct {
     {"t.csv", "0,0\n1023,6\n", "t.csv:2: error: grey 1023 is not one of this 8-bit"},
     {"t.csv", "0,0\n0.5,3\n1,6\n", "t.csv:2: error: grey 0.5"},
     {"t.csv", "0,0,1\n255,6,-1\n", "t.csv:2: error: the amplitude"},
+    {"t.csv", "grey,T\n0,1\n255,0.5\n", "cannot tell which columns"},
+    {"t.csv", "x,y,z\n0,1,0\n255,0.5,6\n", "cannot tell which columns"},
+    {"t.csv", "0,1,0\n255,0.5,6\n", "cannot tell which columns"},
+    {"t.csv", "grey,phase,std\n0,0,0\n128,,0\n255,6,0\n", "t.csv:3: error: column 2 has no value"},
     {"t.csv", "7,1\n7,2\n", "two different greys"},
     {"t.csv", "0,1\n255,1\n", "hardly changes"},
     {"t.csv", "0,0\n64,1.5\n128,3.1\n192,1.6\n255,0.1\n", "folds back"},
@@ -230,6 +234,25 @@ START_TEST(headings_are_matched_by_their_words)
 }
 END_TEST
 
+static const char *const SAME_COLUMNS[] = {
+    "grey\tT\tph\n0\t1.00\t0.0\n128\t0.25\t3.1\n255\t0.95\t6.3\n",
+    "t,phi,GL\n1,0,0\n0.5,3.1,128\n0.9,6.3,255\n",
+    "grey,Transmission (%),shift (rad)\n0,90,0\n128,25,3.1\n255,95,6.3\n",
+    "x,A,y\n0,1,0\n128,0.5,3.1\n255,1,6.3\n",
+    "grey,phase,phase error,R\n0,0,,1\n128,3.1,0.1,0.25\n255,6.3,n/a,1\n"};
+
+START_TEST(columns_are_read_by_their_headings)
+{
+    struct rig *rig = rig_new();
+    rig->design.slm.lut = scratch_text("lut.txt", SAME_COLUMNS[_i]);
+    struct response response = response_of(rig);
+    ck_assert_double_eq_tol(response.delay[128], 3.1, 1e-12);
+    ck_assert_double_eq_tol(response.amplitude[128], 0.5, 1e-12);
+    ck_assert_str_eq(test_messages(), "");
+    response_free(&response);
+}
+END_TEST
+
 START_TEST(two_units_must_agree)
 {
     struct rig *rig = rig_new();
@@ -249,5 +272,6 @@ void add_lut_tests(TCase *tests)
     tcase_add_test(tests, sparse_shuffled_and_repeated_rows);
     tcase_add_loop_test(tests, bad_tables_are_refused, 0, COUNT_OF(BAD_TABLES));
     tcase_add_test(tests, headings_are_matched_by_their_words);
+    tcase_add_loop_test(tests, columns_are_read_by_their_headings, 0, COUNT_OF(SAME_COLUMNS));
     tcase_add_test(tests, two_units_must_agree);
 }

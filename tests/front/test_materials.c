@@ -109,8 +109,40 @@ START_TEST(a_table_may_be_in_any_unit_and_order)
 }
 END_TEST
 
+static const struct {
+    const char *text;
+    double wavelength, n, k;
+} exports[] = {
+    {"frequency (THz),eps real,eps imag\n0.3,2.5599,0.032\n0.5,2.5599,0.032\n", THZ(0.4), 1.6,
+     0.01},
+    {"THz,\u03b5\u2033,\u03b5\u2032\n0.3,0.032,2.5599\n0.5,0.032,2.5599\n", THZ(0.4), 1.6, 0.01},
+    {"THz,Re(epsilon_r),Im(epsilon_r)\n0.3,2.5599,0.032\n0.5,2.5599,0.032\n", THZ(0.4), 1.6, 0.01},
+    {"index,GHz,Dk,Df\n1,300,2.5599,0.0125005\n2,500,2.5599,0.0125005\n", THZ(0.4), 1.6, 0.01},
+    {"THz,n,loss tangent\n0.3,1.6,0.0125005\n0.5,1.6,0.0125005\n", THZ(0.4), 1.6, 0.01},
+    {"THz,eps real,eps imag,n error,n\n0.3,2.56,0.032,0.1,1.6\n0.5,2.56,0.032,0.1,1.6\n", THZ(0.4),
+     1.6, 0.01},
+    {"nm,eps1,eps2\n500,-8.96,1.2\n700,-8.96,1.2\n", 600e-9, 0.2, 3},
+    {"freq     ,ref_ind  ,kappa    ,thickness,\n+3.0e+011,+1.62e+000,+1.0e-002,+2.0e-003,\n"
+     "+4.0e+011,+1.61e+000,+1.2e-002,         ,\n+5.0e+011,+1.60e+000,+1.4e-002,         ,\n",
+     THZ(0.4), 1.61, 0.012},
+    {"THz,n,k,thickness\n0.3,1.62,0.01,\n0.5,1.6,0.014,2\n", THZ(0.4), 1.61, 0.012},
+    {"wl,n\n0.5,1.53\n0.7,1.51\n\nwl,k\n0.5,1e-6\n0.7,3e-6\n", 600e-9, 1.52, 2e-6},
+    {"nm\tk\n400\t0\n800\t4e-6\nIndex\num\tn\n0.5\t1.53\n0.7\t1.51\n", 600e-9, 1.52, 2e-6}};
+
+START_TEST(what_instruments_and_databases_export_is_read)
+{
+    assert_index(scratch_text("t.csv", exports[_i].text), exports[_i].wavelength, exports[_i].n,
+                 exports[_i].k, 1e-7);
+    ck_assert_str_eq(test_messages(), "");
+}
+END_TEST
+
 static const char *const bad_materials[][3] = {
     {"t.csv", "0.4,1.5,0\n0.7,1.5,0\n", "no heading gives the unit"},
+    {"t.csv", "freq,n\n0.3,1.5\n0.5,1.5\n", "no heading gives the unit"},
+    {"t.csv", "wl,n\n400,1.5\n700,1.5\n", "no heading gives the unit"},
+    {"t.csv", "nm,n,k\n400,1.5,0\n700,1.5,\n", ":3: error: column 3 has no value"},
+    {"t.csv", "nm,n\n400,1.5\n700,1.5\nnm,n\n400,1.6\n", ":5: error: a second table starts"},
     {"t.csv", "nm,k\n400,0\n700,0\n", "this table has no n"},
     {"t.csv", "nm,n,k\n400,1.5,0.1\n700,1.5,-0.01\n", "would be gain: -0.01 on line 3"},
     {"t.csv", "nm,n,alpha\n400,1.5,1\n700,1.5,1\n", "has no unit of power loss"},
@@ -235,6 +267,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, presets_give_published_values);
     tcase_add_test(tests, no_material_reaches_past_its_data);
     tcase_add_loop_test(tests, the_nine_formulas_are_those_of_the_manual, 0, 9);
+    tcase_add_loop_test(tests, what_instruments_and_databases_export_is_read, 0, COUNT_OF(exports));
     tcase_add_loop_test(tests, a_table_may_be_in_any_unit_and_order, 0, 7);
     tcase_add_loop_test(tests, a_bad_material_is_refused_with_the_cause, 0,
                         COUNT_OF(bad_materials));

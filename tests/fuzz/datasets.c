@@ -212,7 +212,7 @@ static bool parse_table(const struct fuzz_input *input, const char *path)
     struct table table;
     bool ok = table_read(path, 2, &table, input->diag);
     for (size_t i = 0; ok && i < table.rows * table.columns; i++)
-        fuzz_require(isfinite(table.value[i]));
+        fuzz_require(isfinite(table.value[i]) || table.gap[i % table.columns].line);
     table_free(&table);
     return ok;
 }
