@@ -4,6 +4,7 @@
 
 #include "base/numeric.h"
 
+#include <float.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -159,6 +160,17 @@ double npy_real(const struct npy *array, const uint8_t *item)
     if (array->kind == 'i' && bits > all / 2)
         return -(double)(all - bits) - 1;
     return (double)bits;
+}
+
+float npy_single(double value)
+{
+    return fabs(value) > FLT_MAX ? (float)copysign(INFINITY, value) : (float)value;
+}
+
+bool npy_host_is_big(void)
+{
+    const uint16_t one = 1;
+    return *(const uint8_t *)&one == 0;
 }
 
 struct npy_shape_text npy_show_shape(const struct npy *array)

@@ -27,6 +27,10 @@ size_t npy_count(const struct npy *array);
 bool npy_is_real(const struct npy *array);
 /* The value of an item of a real array. */
 double npy_real(const struct npy *array, const uint8_t *item);
+/* The nearest float, or an infinity past their range. */
+float npy_single(double value);
+/* Whether numbers in this machine's memory are big-endian. */
+bool npy_host_is_big(void);
 /* The shape as NumPy prints it: "(60000, 28, 28)". */
 struct npy_shape_text {
     char text[24 * NPY_MAX_DIMENSIONS];

@@ -5,6 +5,7 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 enum { CHUNK_SIZE = 1 << 16 };
 
@@ -50,6 +51,9 @@ static bool cut_short(const struct array *array, uint64_t bytes, struct diag *di
 bool array_check(const struct array *array, size_t most, struct diag *diag)
 {
     const struct npy *layout = &array->layout;
+    if (array->from_matlab && layout->kind == 'V')
+        return array_error(array, diag, "save plain arrays: cat(3, pictures{:}), double(labels)",
+                           "this is neither a full array of real numbers nor a list of words");
     if (layout->kind == 'O')
         return array_error(array, diag,
                            "save plain arrays: numpy.stack(pictures), labels.astype(str)",
@@ -62,6 +66,8 @@ bool array_check(const struct array *array, size_t most, struct diag *diag)
         return array_error(array, diag, "check the file, or use fewer or smaller pictures",
                            "an array of shape %s is over the limit of %zu values",
                            npy_show_shape(layout).text, most);
+    if (array->items)
+        return true;
     uint64_t bytes = layout->header_size + (uint64_t)count * layout->item_size;
     if (array->packed.packing == PACKING_NONE)
         return bytes <= array->packed.size || cut_short(array, array->packed.size, diag);
@@ -106,8 +112,34 @@ static bool visit_stream(const struct array *array, struct stream *stream, array
     return check_end(array, stream, diag);
 }
 
+static bool visit_memory(const struct array *array, array_visitor *visit, void *context)
+{
+    uint8_t chunk[CHUNK_SIZE];
+    const struct npy *layout = &array->layout;
+    size_t size = layout->item_size, total = npy_count(layout);
+    size_t index[NPY_MAX_DIMENSIONS] = {0}, at = 0;
+    for (size_t first = 0, count; first < total; first += count) {
+        count = MIN(total - first, CHUNK_SIZE / size);
+        for (size_t i = 0; i < count; i++) {
+            memcpy(chunk + i * size, array->items + at * size, size);
+            for (int d = layout->dimensions - 1; d >= 0; d--) {
+                at += array->stride[d];
+                if (++index[d] < layout->shape[d])
+                    break;
+                at -= index[d] * array->stride[d];
+                index[d] = 0;
+            }
+        }
+        if (!visit(context, chunk, first, count))
+            return false;
+    }
+    return true;
+}
+
 bool array_visit(const struct array *array, array_visitor *visit, void *context, struct diag *diag)
 {
+    if (array->items)
+        return visit_memory(array, visit, context);
     struct stream *stream = stream_open(&array->packed, diag);
     if (!stream)
         return false;

@@ -1,4 +1,4 @@
-/* Arrays on disk, IDX or NumPy, and their reading as pictures or labels. */
+/* Arrays on disk, IDX or NumPy, or in memory, and their reading as pictures or labels. */
 #ifndef DATA_ARRAY_H
 #define DATA_ARRAY_H
 
@@ -10,6 +10,12 @@
 struct array {
     struct packed packed;
     struct npy layout;
+    /* For an array in memory: its items, and how many lie between neighbours along each axis. It is
+     * visited in C order. */
+    const uint8_t *items;
+    size_t stride[NPY_MAX_DIMENSIONS];
+    bool from_matlab;
+    bool order_assumed; /* its pictures were flattened, perhaps by columns and perhaps by rows */
 };
 
 static inline bool array_present(const struct array *array)
@@ -33,9 +39,8 @@ bool array_visit(const struct array *array, array_visitor *visit, void *context,
 
 /* Whether the shape is one that pictures can have. */
 bool array_is_pictures(const struct array *array);
-/* Reads the arrays that are present into their piles, all on one scale of grey. */
-bool array_read_pictures(const struct array arrays[PART_COUNT], struct pile piles[PART_COUNT],
-                         struct diag *diag);
+/* Reads the arrays that are present into the parts of `raw`, all on one scale of grey. */
+bool array_read_pictures(const struct array arrays[PART_COUNT], struct raw *raw);
 
 /* Labels the pile from numbers, words or one-hot rows. */
 bool array_read_labels(const struct array *array, struct pile *pile, struct labels *labels,

@@ -2,6 +2,7 @@
 #include "data/array.h"
 
 #include "base/numeric.h"
+#include "data/colour.h"
 #include "data/picture.h"
 #include "data/scale.h"
 
@@ -108,19 +109,24 @@ static bool fill_items(void *context, const uint8_t *items, size_t first, size_t
 }
 
 /* In place, as for PNG: Rec. 601 weights, and alpha over black. */
-static void merge_channels(uint8_t *values, struct geometry geometry)
+static void merge_channels(uint8_t *values, struct geometry geometry, struct tint *tint)
 {
     size_t area = geometry.rows * geometry.columns, channels = geometry.channels;
     size_t across = geometry.channels_first ? area : 1;
     size_t along = geometry.channels_first ? 1 : channels;
     for (size_t picture = 0; channels > 1 && picture < geometry.count; picture++) {
         const uint8_t *in = values + picture * area * channels;
+        double sums[4] = {0};
         for (size_t i = 0; i < area; i++, in += along) {
+            if (channels >= 3)
+                colour_add(sums, (float[]){in[0], in[across], in[2 * across]});
             unsigned grey = channels < 3 ? in[0] : image_grey(in[0], in[across], in[2 * across]);
             if (channels % 2 == 0)
                 grey = (grey * in[(channels - 1) * across] + 127) / 255;
             values[picture * area + i] = (uint8_t)grey;
         }
+        if (channels >= 3)
+            tint[picture] = colour_tint(sums);
     }
 }
 
@@ -135,9 +141,10 @@ static bool fill_pile(const struct array *array, double gain, struct pile *pile,
     size_t stride = 1;
     for (int d = layout->dimensions - 1; d >= 0; stride *= layout->shape[d--])
         filling.stride[d] = stride;
-    if (!array_visit(array, fill_items, &filling, diag))
+    if (!array_visit(array, fill_items, &filling, diag) ||
+        (geometry.channels >= 3 && !colour_reserve(pile, geometry.count, diag)))
         return false;
-    merge_channels(pile->grey, geometry);
+    merge_channels(pile->grey, geometry, pile->tint);
     pile->shape = (struct shape){(int)geometry.columns, (int)geometry.rows};
     if (!pile_reserve(pile, geometry.count, IN_FILE(array->packed.path), diag))
         return false;
@@ -146,7 +153,7 @@ static bool fill_pile(const struct array *array, double gain, struct pile *pile,
 }
 
 /* Reads the arrays once for their range, so that no copy wider than bytes is ever held. */
-static bool find_gain(const struct array arrays[PART_COUNT], double *gain, struct diag *diag)
+static bool find_white(const struct array arrays[PART_COUNT], int *white, struct diag *diag)
 {
     struct range range = {0};
     const char *path = NULL;
@@ -158,12 +165,12 @@ static bool find_gain(const struct array arrays[PART_COUNT], double *gain, struc
             return false;
         path = arrays[part].packed.path;
     }
-    return scale_gain(&range, IN_FILE(path), gain, diag);
+    return scale_choose(&range, IN_FILE(path), white, diag);
 }
 
-bool array_read_pictures(const struct array arrays[PART_COUNT], struct pile piles[PART_COUNT],
-                         struct diag *diag)
+bool array_read_pictures(const struct array arrays[PART_COUNT], struct raw *raw)
 {
+    struct diag *diag = raw->diag;
     bool ok = true, bytes = true;
     for (int part = 0; part < PART_COUNT; part++) {
         if (array_present(&arrays[part])) {
@@ -171,13 +178,12 @@ bool array_read_pictures(const struct array arrays[PART_COUNT], struct pile pile
             bytes &= holds_bytes(&arrays[part]);
         }
     }
-    double gain = 0;
-    if (!ok || (!bytes && !find_gain(arrays, &gain, diag)))
+    if (!ok || (!bytes && !find_white(arrays, &raw->white, diag)))
         return false;
     for (int part = 0; part < PART_COUNT; part++)
         if (array_present(&arrays[part]))
-            ok &= fill_pile(&arrays[part], gain, &piles[part], diag);
+            ok &= fill_pile(&arrays[part], bytes ? 0 : 255.0 / raw->white, &raw->part[part], diag);
     if (ok && bytes)
-        scale_binary(piles);
+        raw->white = scale_binary(raw->part);
     return ok;
 }

@@ -315,9 +315,8 @@ bool csv_read(struct raw *raw, struct listing files)
         if (table->path && check_labels(&tables[PART_TRAIN], table))
             range_merge(&range, &table->range);
     }
-    double gain;
-    bool ok = scale_gain(&range, IN_FILE(raw->path), &gain, raw->diag);
+    bool ok = scale_choose(&range, IN_FILE(raw->path), &raw->white, raw->diag);
     for (struct table *table = tables; ok && table < tables + PART_COUNT; table++)
-        ok = !table->path || keep(table, gain);
+        ok = !table->path || keep(table, 255.0 / raw->white);
     return ok;
 }

@@ -25,7 +25,7 @@ static bool order_classes(struct raw *raw)
 {
     if (raw->design->task == TASK_CLASSIFY && raw->labels.count < 2)
         return diag_error(raw->diag, IN_FILE(raw->path),
-                          "label the pictures (PNGs go in a subfolder for each class), or use "
+                          "label the pictures (files go in a subfolder for each class), or use "
                           "task=\"image\"",
                           "a classifier needs at least two classes, but the data have %s",
                           raw->labels.count ? "one" : "no labels");
@@ -59,6 +59,7 @@ static bool prepare_pictures(struct raw *raw)
         diag_note(raw->diag, "the pictures are reduced from %d x %d to %d x %d", stored.columns,
                   stored.rows, shape.columns, shape.rows);
     warn_if_dark(raw);
+    colour_report(raw, &raw->part[PART_TRAIN], raw->path);
     for (struct pile *pile = raw->part; pile < raw->part + PART_COUNT; pile++) {
         if (!pile_resample(pile, shape, raw->diag) ||
             (raw->transposed && !pile_transpose(pile, raw->diag)))
@@ -168,7 +169,7 @@ bool data_load(const struct design *design, const char *data_dir, struct dataset
 bool data_read_picture(const struct design *design, const char *path, struct shape shape,
                        uint8_t *grey, struct diag *diag)
 {
-    if (!picture_read(path, shape, grey, diag))
+    if (!picture_read(path, 0, shape, grey, diag))
         return false;
     if (design->data.invert)
         picture_invert(grey, shape_area(shape));

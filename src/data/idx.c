@@ -6,6 +6,7 @@
 #include "base/paths.h"
 #include "base/text.h"
 #include "data/array.h"
+#include "data/tree.h"
 
 #include <string.h>
 
@@ -18,12 +19,23 @@ static bool names_labels(const char *name)
 
 bool idx_is_name(const char *name)
 {
-    static const char *const others[] = {".png", ".txt", ".md5", ".sha256", ".zip", ".csv", ".npy"};
+    static const char *const others[] = {".txt", ".md5", ".sha256", ".zip", ".csv", ".npy", ".mat"};
     for (size_t i = 0; i < COUNT_OF(others); i++)
         if (text_ends_with(name, others[i]))
             return false;
-    return (name_has(name, "idx") || name_has(name, "ubyte")) &&
+    return !tree_is_picture(name) && (name_has(name, "idx") || name_has(name, "ubyte")) &&
            (names_labels(name) || name_has(name, "image") || name_has(name, "idx3"));
+}
+
+bool idx_in_folder(struct raw *raw, const char *directory, bool *failed)
+{
+    struct listing listing = {0};
+    if (!directory || (path_is_directory(directory) && !raw_list(raw, directory, &listing)))
+        *failed = true;
+    for (size_t i = 0; !*failed && i < listing.count; i++)
+        if (idx_is_name(listing.name[i]))
+            return true;
+    return false;
 }
 
 static const char *parse_header(const uint8_t *head, size_t count, struct npy *layout)
@@ -82,7 +94,11 @@ static bool add_file(struct raw *raw, const char *path, struct files *files)
     const char **slot = names_labels(name) ? files->labels : files->pictures;
     slot += part == PART_COUNT ? PART_TRAIN : part;
     if (*slot && !same_file(path_base(*slot), name))
-        return diag_error(raw->diag, IN_FILE(raw->path), "keep each data set in its own folder",
+        return diag_error(raw->diag, IN_FILE(raw->path),
+                          name_has(name, "emnist")
+                              ? "write dataset=\"emnist-balanced\" and give this folder with "
+                                "--data-dir, or keep each data set in its own folder"
+                              : "keep each data set in its own folder",
                           "%s and %s are the same part of two data sets", path_base(*slot), name);
     if (!*slot)
         *slot = path;
@@ -159,7 +175,7 @@ bool idx_read(struct raw *raw, const char *word)
         if (files.labels[part])
             ok &= open_array(files.labels[part], &labels[part], raw->diag);
     }
-    if (!ok || !array_read_pictures(pictures, raw->part, raw->diag))
+    if (!ok || !array_read_pictures(pictures, raw))
         return false;
     for (int part = 0; part < PART_COUNT; part++)
         if (files.labels[part])

@@ -2,17 +2,19 @@ libcore_la_SOURCES += src/data/array.c src/data/array.h
 libcore_la_SOURCES += src/data/array_labels.c src/data/array_pictures.c
 libcore_la_SOURCES += src/data/data.c src/data/data.h
 libcore_la_SOURCES += src/data/csv.c src/data/csv_columns.c src/data/csv_columns.h
-libcore_la_SOURCES += src/data/idx.c src/data/named.c src/data/numpy.c src/data/png.c
+libcore_la_SOURCES += src/data/classes.c src/data/colour.c src/data/colour.h
+libcore_la_SOURCES += src/data/idx.c src/data/named.c src/data/numpy.c
+libcore_la_SOURCES += src/data/matlab.c src/data/matlab.h
 libcore_la_SOURCES += src/data/readers.h src/data/source.c src/data/targets.c
 libcore_la_SOURCES += src/data/labels.c src/data/labels.h
 libcore_la_SOURCES += src/data/picture.c src/data/picture.h
 libcore_la_SOURCES += src/data/raw.c src/data/raw.h
 libcore_la_SOURCES += src/data/readings.c src/data/readings.h
-libcore_la_SOURCES += src/data/recording.h src/data/recording_text.c
+libcore_la_SOURCES += src/data/recording.h src/data/recording_frames.c src/data/recording_text.c
 libcore_la_SOURCES += src/data/scale.c src/data/scale.h
 libcore_la_SOURCES += src/data/split.c src/data/split.h
 libcore_la_SOURCES += src/data/stream.c src/data/stream.h
-libcore_la_SOURCES += src/data/tree.c src/data/tree.h
+libcore_la_SOURCES += src/data/tree.c src/data/tree.h src/data/tree_read.c
 libcore_la_SOURCES += src/data/zip.c src/data/zip.h
 
 sampledir = $(pkgdatadir)/datasets/fashion-sample
@@ -38,7 +40,7 @@ tests_data_dump_LDADD = libcore.la
 TESTS += tests/data/outside.sh tests/data/fetch.sh
 EXTRA_DIST += tests/data/outside.sh tests/data/fetch.sh tests/data/bombs.py tests/data/judge.py \
 	tests/data/judge_arrays.py tests/data/judge_csv.py tests/data/judge_limits.py \
-	tests/data/judge_pictures.py
+	tests/data/judge_pictures.py tests/data/judge_cameras.py tests/data/judge_matlab.py
 
 EXTRA_DIST += bench/data.py
 .PHONY: bench-data

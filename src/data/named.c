@@ -6,21 +6,23 @@
 #include "base/text.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static const char *const garments[] = {"T-shirt/top", "Trouser", "Pullover", "Dress", "Coat",
                                        "Sandal",      "Shirt",   "Sneaker",  "Bag",   "Ankle boot"};
 
 static const struct known {
     const char *name, *how;
-    const char *word;       /* in the names of its files, where a folder may hold several sets */
-    const char *characters; /* that name its classes */
+    const char *torchvision; /* its folder there */
+    const char *word;        /* in the names of its files, where a folder may hold several sets */
+    const char *characters;  /* that name its classes */
     bool garments, shipped;
 } known_sets[] = {
     {"fashion-mnist",
-     "run \"d2nnc-fetch fashion-mnist\", or install Debian's dataset-fashion-mnist",
+     "run \"d2nnc-fetch fashion-mnist\", or install Debian's dataset-fashion-mnist", "FashionMNIST",
      .garments = true},
-    {"mnist", "run \"d2nnc-fetch mnist\"", .garments = false},
-    {"emnist-balanced", "run \"d2nnc-fetch emnist-balanced\"", "balanced",
+    {"mnist", "run \"d2nnc-fetch mnist\"", "MNIST", .garments = false},
+    {"emnist-balanced", "run \"d2nnc-fetch emnist-balanced\"", "EMNIST", "balanced",
      .characters = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabdefghnqrt"},
     {"fashion-sample", "it comes with d2nnc: install that again", .garments = true,
      .shipped = true},
@@ -35,27 +37,42 @@ struct search {
 
 static bool holds_idx(struct search *search, const char *directory)
 {
-    struct listing listing = {0};
-    if (!directory || (path_is_directory(directory) && !raw_list(search->raw, directory, &listing)))
-        search->failed = true;
-    for (size_t i = 0; !search->failed && i < listing.count; i++) {
-        if (idx_is_name(listing.name[i])) {
-            search->raw->path = directory;
-            return true;
-        }
-    }
-    return false;
+    if (!idx_in_folder(search->raw, directory, &search->failed))
+        return false;
+    search->raw->path = directory;
+    return true;
 }
 
-/* Looks in root/NAME, and in its "raw" folder, where torchvision keeps the files. */
+/* torchvision keeps the files in a folder called "raw". */
+static bool look_in(struct search *search, const char *directory)
+{
+    return holds_idx(search, directory) ||
+           (directory && holds_idx(search, raw_join(search->raw, directory, "raw")));
+}
+
+/* Whether the path leads to the set's own folder, or to the "raw" within it. */
+static bool is_own_folder(const char *path, const char *name)
+{
+    size_t length = strlen(path), tail = strlen(name);
+    while (length > 0 && path[length - 1] == '/')
+        length--;
+    if (length > 4 && strncmp(path + length - 4, "/raw", 4) == 0)
+        length -= 4;
+    return length >= tail && strncmp(path + length - tail, name, tail) == 0 &&
+           (length == tail || path[length - tail - 1] == '/');
+}
+
 static bool look_under(struct search *search, const char *root)
 {
     if (!root || !root[0] || search->failed)
         return false;
-    const char *directory = raw_join(search->raw, root, search->known->name);
-    if (holds_idx(search, directory) ||
-        (directory && holds_idx(search, raw_join(search->raw, directory, "raw"))))
-        return true;
+    const char *names[] = {search->known->name, search->known->torchvision};
+    for (size_t i = 0; i < COUNT_OF(names) && names[i]; i++)
+        if (look_in(search, raw_join(search->raw, root, names[i])) ||
+            (is_own_folder(root, names[i]) && look_in(search, root)))
+            return true;
+    const char *directory = raw_join(search->raw, root, names[0]);
+    search->failed |= !directory;
     if (directory)
         strbuf_printf(&search->tried, "%s%s", search->tried.length ? ", " : "", directory);
     return false;

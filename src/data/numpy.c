@@ -1,10 +1,11 @@
-/* NumPy's .npz and .npy files: which array is the pictures, which the labels, and of which part. */
+/* NumPy's .npz and .npy files, and MATLAB's .mat: which array is the pictures, which the labels,
+ * and of which part. */
 #include "data/readers.h"
 
 #include "base/numeric.h"
 #include "base/paths.h"
 #include "base/text.h"
-#include "data/array.h"
+#include "data/matlab.h"
 #include "data/picture.h"
 #include "data/zip.h"
 
@@ -16,6 +17,8 @@ struct shelf {
     size_t count;
     struct array array[ZIP_MAX_MEMBERS];
     struct array chosen[ROLE_NONE][PART_COUNT];
+    size_t mat_count;
+    struct mat_file mat[ZIP_MAX_MEMBERS];
 };
 
 static const char *name_of(const struct array *array)
@@ -54,10 +57,29 @@ static bool shelve(struct raw *raw, struct packed packed, struct shelf *shelf)
                                  "cannot read this array: %s", fault);
 }
 
+static bool shelve_mat(struct raw *raw, const char *path, struct shelf *shelf)
+{
+    struct mat_file *file = &shelf->mat[shelf->mat_count];
+    struct array *arrays = shelf->array + shelf->count;
+    bool room = shelf->mat_count < COUNT_OF(shelf->mat);
+    shelf->mat_count += room;
+    if (room && !mat_read(path, file, raw->diag))
+        return false;
+    if (!room || shelf->count + file->count > COUNT_OF(shelf->array))
+        return diag_error(raw->diag, IN_FILE(raw->path), "stack the pictures in one array",
+                          "there are more than %d arrays", ZIP_MAX_MEMBERS);
+    for (size_t i = 0; i < file->count; i++)
+        shelf->array[shelf->count++] = matlab_array(path, &file->array[i]);
+    matlab_shorten_names(arrays, file->count);
+    return true;
+}
+
 static bool shelve_file(struct raw *raw, const char *path, struct shelf *shelf)
 {
     struct packed members[ZIP_MAX_MEMBERS];
     size_t count;
+    if (mat_is_name(path))
+        return shelve_mat(raw, path, shelf);
     if (text_ends_with(path, ".npy"))
         return packed_file(path, members, raw->diag) && shelve(raw, members[0], shelf);
     bool ok = zip_list(path, members, &count, &raw->arena, raw->diag);
@@ -179,12 +201,14 @@ static bool refuse_shelf(struct raw *raw, const struct shelf *shelf, const char 
     for (size_t i = 0; i < MIN(shelf->count, 8); i++)
         strbuf_printf(&list, "%s%.60s %s", i ? ", " : "", name_of(&shelf->array[i]),
                       npy_show_shape(&shelf->array[i].layout).text);
-    (void)diag_error(
-        raw->diag, IN_FILE(raw->path),
-        "save them as numpy.savez(file, x=pictures, y=labels), or as x_train, y_train, "
-        "x_test and y_test",
-        "cannot find %s among the arrays: %s", lacking,
-        shelf->count ? strbuf_text(&list) : "there are none");
+    (void)diag_error(raw->diag, IN_FILE(raw->path),
+                     shelf->mat_count
+                         ? "save them as x and y, or as x_train, y_train, x_test and y_test; turn "
+                           "categorical labels or strings into cellstr(y)"
+                         : "save them as numpy.savez(file, x=pictures, y=labels), or as x_train, "
+                           "y_train, x_test and y_test",
+                     "cannot find %s among the arrays: %s", lacking,
+                     shelf->count ? strbuf_text(&list) : "there are none");
     strbuf_free(&list);
     return false;
 }
@@ -215,7 +239,7 @@ static bool read_shelf(struct raw *raw, struct listing files, struct shelf *shel
     if (imager && lone && !lone->packed.member && lone->layout.dimensions == 2 &&
         !take_as_one_picture(raw, lone))
         return false;
-    if (!choose(raw, shelf, files.count > 1))
+    if (!matlab_arrange(raw, shelf->array, shelf->count) || !choose(raw, shelf, files.count > 1))
         return false;
     bool targets = has_role(shelf, ROLE_TARGETS);
     if (imager && targets && !raw->design->data.targets)
@@ -224,8 +248,9 @@ static bool read_shelf(struct raw *raw, struct listing files, struct shelf *shel
     enum role role = raw->holds_targets && targets ? ROLE_TARGETS : ROLE_PICTURES;
     if (!has_role(shelf, role))
         return refuse_shelf(raw, shelf, "pictures");
-    if (!array_read_pictures(shelf->chosen[role], raw->part, raw->diag))
+    if (!array_read_pictures(shelf->chosen[role], raw))
         return false;
+    matlab_name_doubt(raw, &shelf->chosen[role][PART_TRAIN]);
     return raw->holds_targets || (imager && !has_role(shelf, ROLE_LABELS)) ||
            read_labels(raw, shelf);
 }
@@ -233,5 +258,10 @@ static bool read_shelf(struct raw *raw, struct listing files, struct shelf *shel
 bool numpy_read(struct raw *raw, struct listing files)
 {
     struct shelf *shelf = ARENA_NEW(&raw->arena, struct shelf, 1);
-    return shelf ? read_shelf(raw, files, shelf) : diag_no_memory(raw->diag);
+    if (!shelf)
+        return diag_no_memory(raw->diag);
+    bool ok = read_shelf(raw, files, shelf);
+    for (size_t i = 0; i < shelf->mat_count; i++)
+        mat_free(&shelf->mat[i]);
+    return ok;
 }

@@ -3,15 +3,27 @@
 #define DATA_PICTURE_H
 
 #include "base/image.h"
-#include "data/raw.h"
+#include "base/photo.h"
+#include "data/colour.h"
+#include "data/scale.h"
 
 /* The side of a square of this area, or 0. */
 size_t picture_square_side(size_t area);
 /* `shape`, reduced in proportion until no side is longer than `side`. */
 struct shape picture_within(struct shape shape, int side);
 
-/* Reads a PNG as grey, stretched to `shape`. */
-bool picture_read(const char *path, struct shape shape, uint8_t *grey, struct diag *diag);
+/* Reads a page of a file, as photo_read does, within the limit of a data set's pictures. */
+bool picture_load(const char *path, uint64_t page, struct photo *photo, struct diag *diag);
+struct range picture_range(const struct photo *photo);
+struct tint picture_tint(const struct photo *photo);
+/* By the Rec. 601 weights. Counts stay whole. */
+void picture_make_grey(struct photo *photo);
+/* Makes the picture grey, and stretches it to `shape` with 255 for `white`. */
+void picture_take(struct photo *photo, int white, struct shape shape, uint8_t *grey);
+/* Reads a lone picture on the scale of a data set whose white that is, or 0 if it is not known. */
+bool picture_read(const char *path, int white, struct shape shape, uint8_t *grey,
+                  struct diag *diag);
+
 bool picture_is_black(const uint8_t *grey, size_t count);
 void picture_invert(uint8_t *grey, size_t count);
 

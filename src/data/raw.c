@@ -142,6 +142,7 @@ void pile_free(struct pile *pile)
     mem_free(pile->grey);
     mem_free(pile->label);
     mem_free(pile->target);
+    mem_free(pile->tint);
     *pile = (struct pile){0};
 }
 

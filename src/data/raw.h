@@ -13,6 +13,7 @@ enum {
     IMAGE_SIDE = 1024    /* or to this for task="image" */
 };
 
+struct tint;
 struct tree_file;
 
 enum part { PART_TRAIN, PART_VALIDATION, PART_TEST, PART_COUNT };
@@ -23,7 +24,8 @@ struct pile {
     struct shape shape;
     uint8_t *grey;
     uint16_t *label;
-    uint32_t *target; /* which picture of raw.targets goes with each; NULL when there are none */
+    uint32_t *target;  /* which picture of raw.targets goes with each; NULL when there are none */
+    struct tint *tint; /* of each picture, in the order read; NULL when all were grey */
     const struct tree_file *file; /* borrowed: of each picture, in the order read; or NULL */
 };
 
@@ -35,6 +37,7 @@ struct raw {
     struct pile part[PART_COUNT]; /* with no split given, everything is in PART_TRAIN */
     struct pile targets;
     struct labels labels; /* none when the pictures have no classes */
+    int white;            /* the stored value that became 255 */
     bool transposed;      /* known to be stored column by column */
     bool holds_targets;   /* of another data set */
 };

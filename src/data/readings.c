@@ -3,9 +3,11 @@
 #include "data/readings.h"
 
 #include "base/numeric.h"
+#include "base/paths.h"
 #include "base/text.h"
-#include "data/array.h"
+#include "data/matlab.h"
 #include "data/recording.h"
+#include "data/tree.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -121,7 +123,7 @@ static bool take_items(void *context, const uint8_t *items, size_t first, size_t
     const struct array_reader *reader = context;
     for (size_t i = 0; i < count; i++)
         reader->values[index_in_rows(reader->layout, first + i)] =
-            (float)npy_real(reader->layout, items + i * reader->layout->item_size);
+            npy_single(npy_real(reader->layout, items + i * reader->layout->item_size));
     return true;
 }
 
@@ -161,8 +163,47 @@ static bool read_array(struct recording *recording, const struct array *array)
     return ok;
 }
 
+/* The images may lie along the first axis or the last. */
+static bool read_fitting_variable(struct recording *recording, const struct mat_file *file)
+{
+    struct array found = {0};
+    for (size_t i = 0; i < 2 * file->count; i++) {
+        struct array array = matlab_array(recording->path, &file->array[i / 2]);
+        if (i % 2 && array.layout.dimensions > 1)
+            matlab_bring_last_forward(&array);
+        else if (i % 2)
+            continue;
+        if (!npy_is_real(&array.layout) || !array_fits(recording, &array.layout))
+            continue;
+        if (array_present(&found))
+            return diag_error(
+                recording->diag, IN_FILE(recording->path),
+                "save only the array that is meant, with more images than cells",
+                found.items == array.items
+                    ? "the images could lie along the first axis of %s, or the last of %s"
+                    : "either %s or %s could be meant",
+                found.packed.member, array.packed.member);
+        found = array;
+    }
+    return array_present(&found) ? read_array(recording, &found)
+                                 : recording_misfit(recording, 0, "no array in this file fits");
+}
+
+static bool read_mat(struct recording *recording)
+{
+    struct mat_file file;
+    bool ok = mat_read(recording->path, &file, recording->diag) &&
+              read_fitting_variable(recording, &file);
+    mat_free(&file);
+    return ok;
+}
+
 static bool read_file(struct recording *recording)
 {
+    if (path_is_directory(recording->path) || tree_is_picture(recording->path))
+        return recording_read_frames(recording);
+    if (mat_is_name(recording->path))
+        return read_mat(recording);
     struct array array = {0};
     uint8_t head[NPY_MAX_HEADER];
     size_t count = 0;

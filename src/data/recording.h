@@ -46,5 +46,7 @@ void recording_add_label(struct recording *recording, struct label_column *colum
 bool recording_misfit(const struct recording *recording, int line, const char *found);
 
 bool recording_read_text(struct recording *recording);
+/* From a stack or a folder of pictures. */
+bool recording_read_frames(struct recording *recording);
 
 #endif

@@ -26,16 +26,20 @@ static inline void range_merge(struct range *range, const struct range *other)
     range->fractions |= other->fractions;
 }
 
-/* Takes white as the least of 1, 255, 4095 and 65535 that holds the values: gain is 255 / white. */
-bool scale_gain(const struct range *range, struct place place, double *gain, struct diag *diag);
+/* The least of 1 and the tops of 8, 10, 12, 14 and 16 bits that holds the values; 0 if in doubt. */
+int scale_white(const struct range *range);
+/* The same, with an error for the doubt and a note for more than 8 bits. */
+bool scale_choose(const struct range *range, struct place place, int *white, struct diag *diag);
+bool scale_holds(const struct range *range, int white);
 
+/* `gain` is 255 / white. */
 static inline uint8_t scale_grey(double value, double gain)
 {
     double grey = value * gain + 0.5;
     return grey >= 255 ? 255 : grey > 0 ? (uint8_t)grey : 0;
 }
 
-/* The same rule for values read as bytes: if all are 0 or 1, then 1 becomes 255. */
-void scale_binary(struct pile piles[PART_COUNT]);
+/* The same rule for values read as bytes: if all are 0 or 1, then 1 becomes 255. Gives white. */
+int scale_binary(struct pile piles[PART_COUNT]);
 
 #endif

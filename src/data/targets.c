@@ -12,22 +12,25 @@
 
 static const size_t no_target = SIZE_MAX;
 
-/* A target's name, less its ".png". */
+/* A target's name, less its ending, and its page. */
 struct key {
     const char *text;
-    size_t length, index;
+    size_t length, page, index;
 };
 
 static int by_text(const void *left, const void *right)
 {
     const struct key *a = left, *b = right;
     int order = memcmp(a->text, b->text, MIN(a->length, b->length));
-    return order ? order : (a->length > b->length) - (a->length < b->length);
+    if (!order)
+        order = (a->length > b->length) - (a->length < b->length);
+    return order ? order : (a->page > b->page) - (a->page < b->page);
 }
 
-static struct key file_key(const char *name, size_t index)
+static struct key file_key(const struct tree_file *file, bool whole, size_t index)
 {
-    return (struct key){name, strlen(name) - strlen(".png"), index};
+    const char *name = whole ? file->name : path_base(file->name);
+    return (struct key){name, strrchr(name, '.') - name, file->page_number, index};
 }
 
 struct catalogue {
@@ -50,19 +53,19 @@ static size_t target_by_name(const struct raw *raw, struct catalogue catalogue,
 {
     size_t index = no_target;
     if (pile->file) {
-        const char *name = pile->file[picture].name;
-        index = look_up(catalogue.whole, catalogue.count, file_key(name, 0));
+        const struct tree_file *file = &pile->file[picture];
+        index = look_up(catalogue.whole, catalogue.count, file_key(file, true, 0));
         if (index == no_target)
-            index = look_up(catalogue.base, catalogue.count, file_key(path_base(name), 0));
+            index = look_up(catalogue.base, catalogue.count, file_key(file, false, 0));
     }
     const char *class = raw->labels.name[pile->label[picture]];
     if (index == no_target)
-        index = look_up(catalogue.base, catalogue.count, (struct key){class, strlen(class), 0});
+        index = look_up(catalogue.base, catalogue.count, (struct key){class, strlen(class), 0, 0});
     if (index != no_target || isnan(raw->labels.number[pile->label[picture]]))
         return index;
     struct shown number = units_figures(raw->labels.number[pile->label[picture]], 15);
     return look_up(catalogue.base, catalogue.count,
-                   (struct key){number.text, strlen(number.text), 0});
+                   (struct key){number.text, strlen(number.text), 0, 0});
 }
 
 static bool lacks_target(const struct raw *raw, const struct pile *pile, size_t picture)
@@ -73,7 +76,7 @@ static bool lacks_target(const struct raw *raw, const struct pile *pile, size_t 
                           "no single picture in %s is the target of this one",
                           raw->design->data.targets);
     return diag_error(raw->diag, design_place(raw->design, "data.targets"),
-                      "name a PNG for each class, or save the targets in the inputs' format",
+                      "name a picture for each class, or save the targets in the inputs' format",
                       "no single picture in %s is the target of class \"%s\"",
                       raw->design->data.targets, raw->labels.name[pile->label[picture]]);
 }
@@ -85,8 +88,8 @@ static bool pair_by_name(struct raw *raw, const struct tree *tree)
         return diag_no_memory(raw->diag);
     struct catalogue catalogue = {tree->count, keys, keys + tree->count};
     for (size_t i = 0; i < tree->count; i++) {
-        catalogue.whole[i] = file_key(tree->file[i].name, i);
-        catalogue.base[i] = file_key(path_base(tree->file[i].name), i);
+        catalogue.whole[i] = file_key(&tree->file[i], true, i);
+        catalogue.base[i] = file_key(&tree->file[i], false, i);
     }
     qsort(catalogue.whole, tree->count, sizeof *keys, by_text);
     qsort(catalogue.base, tree->count, sizeof *keys, by_text);
@@ -101,23 +104,42 @@ static bool pair_by_name(struct raw *raw, const struct tree *tree)
     return true;
 }
 
+/* One picture is the target of every input, and the pages of a stack go with them in order. */
+static bool pair_with_pages(struct raw *raw, const char *path, size_t pages)
+{
+    struct pile *inputs = &raw->part[PART_TRAIN];
+    if (pages == 1)
+        return true;
+    if ((inputs->file && !path_is_file(raw->path)) || inputs->count != pages ||
+        raw->part[PART_VALIDATION].count || raw->part[PART_TEST].count)
+        return diag_error(raw->diag, design_place(raw->design, "data.targets"),
+                          "save the inputs as one stack too, with a page for each target",
+                          "the %zu pages of %s do not go with the inputs in order", pages, path);
+    for (size_t i = 0; i < pages; i++)
+        inputs->target[i] = (uint32_t)i;
+    return true;
+}
+
 static struct shape sensor_or(const struct raw *raw, struct shape shape)
 {
     return shape_area(raw->design->sensor.pixels) ? raw->design->sensor.pixels : shape;
 }
 
-/* One file is the target of every input. */
 static bool read_pictures(struct raw *raw, struct raw *other)
 {
     struct tree tree;
     struct shape *shape = &raw->targets.shape;
     if (!tree_scan(other, other->path, &tree))
         return false;
-    tree_warn_of_foreign(other, &tree);
+    tree_tell_of_unread(other, &tree);
     *shape = raw->design->sensor.pixels;
-    return (path_is_file(other->path) || pair_by_name(raw, &tree)) &&
-           (shape_area(*shape) || tree_shape(other, tree.file, tree.count, shape)) &&
-           tree_read(other, tree.file, tree.count, &raw->targets);
+    if (!(path_is_file(other->path) ? pair_with_pages(raw, other->path, tree.count)
+                                    : pair_by_name(raw, &tree)) ||
+        !(shape_area(*shape) || tree_shape(other, tree.file, tree.count, shape)) ||
+        !tree_read(other, tree.file, &tree.count, &raw->targets, 1))
+        return false;
+    colour_report(raw, &raw->targets, other->path);
+    return true;
 }
 
 /* Copies the pictures of `parts` to raw->targets, to go with the inputs in order. */
@@ -145,9 +167,9 @@ static bool check_counts(const struct raw *raw, const struct raw *other)
     const struct pile *parts = other->part;
     if (parts[PART_TRAIN].count == 1 && !parts[PART_VALIDATION].count && !parts[PART_TEST].count)
         return true;
-    if (raw->part[PART_TRAIN].file)
-        return diag_error(raw->diag, place, "save the targets as PNGs with their inputs' names",
-                          "PNG inputs have no order by which to pair them with those of %s",
+    if (raw->part[PART_TRAIN].file && !path_is_file(raw->path))
+        return diag_error(raw->diag, place, "save the targets as pictures with their inputs' names",
+                          "inputs in a folder have no order by which to pair them with those of %s",
                           other->path);
     for (int part = 0; part < PART_COUNT; part++)
         if (parts[part].count != raw->part[part].count)
@@ -162,6 +184,7 @@ static bool read_arrays(struct raw *raw, struct raw *other, const struct source 
     if (!source_read(other, source) || !raw_check_shapes(other) || !check_counts(raw, other) ||
         !pair_in_order(raw, other->part))
         return false;
+    colour_report(raw, &other->part[PART_TRAIN], other->path);
     int transpose = raw->design->data.transpose;
     return !(transpose < 0 ? other->transposed : transpose) ||
            pile_transpose(&raw->targets, raw->diag);
@@ -176,8 +199,8 @@ static bool read_given(struct raw *raw)
                         .holds_targets = true};
     struct source source;
     bool ok = source_find(&other, place, &source) &&
-              (source.storage == STORAGE_PNG ? read_pictures(raw, &other)
-                                             : read_arrays(raw, &other, &source));
+              (source.storage == STORAGE_PICTURES ? read_pictures(raw, &other)
+                                                  : read_arrays(raw, &other, &source));
     raw_free(&other);
     if (ok &&
         picture_is_black(raw->targets.grey, raw->targets.count * shape_area(raw->targets.shape)))

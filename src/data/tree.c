@@ -1,53 +1,108 @@
-/* The PNG files under a folder, and their reading at one size. */
+/* Finding the pictures under a folder. */
 #include "data/tree.h"
 
+#include "base/folder.h"
 #include "base/numeric.h"
 #include "base/paths.h"
 #include "base/text.h"
-#include "data/picture.h"
 
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
-enum { MAX_DEPTH = 16, MOST_FAULTS = 10, BYTES_WANTED = 512 << 20, LEAST_SIDE = 32 };
+enum { MAX_DEPTH = 16 };
 
-bool tree_is_png(const char *name)
+static bool ends_with_any(const char *name, const char *const *endings)
 {
-    return text_ends_with(name, ".png");
+    for (; *endings; endings++)
+        if (text_ends_with(name, *endings))
+            return true;
+    return false;
+}
+
+bool tree_is_picture(const char *name)
+{
+    static const char *const endings[] = {".png", ".tif",  ".tiff", ".jpg", ".jpeg",
+                                          ".jpe", ".jfif", ".bmp",  NULL};
+    return ends_with_any(name, endings);
 }
 
 bool tree_is_foreign(const char *name)
 {
-    static const char *const endings[] = {".jpg", ".jpeg", ".bmp",  ".tif", ".tiff",
-                                          ".gif", ".webp", ".heic", ".pgm", ".ppm"};
-    for (size_t i = 0; i < COUNT_OF(endings); i++)
-        if (text_ends_with(name, endings[i]))
-            return true;
-    return false;
+    static const char *const endings[] = {
+        ".gif", ".webp", ".heic", ".heif", ".avif", ".jp2",  ".jxl", ".pgm", ".ppm", ".pbm",
+        ".pnm", ".tga",  ".exr",  ".svg",  ".dcm",  ".fits", ".fit", ".raw", ".dng", ".cr2",
+        ".cr3", ".nef",  ".arw",  ".nd2",  ".czi",  ".spe",  ".sif", ".npy", ".mat", NULL};
+    return ends_with_any(name, endings);
+}
+
+bool tree_is_empty_folder(const struct tree_file *unread)
+{
+    return text_ends_with(unread->path, "/");
 }
 
 struct walk {
     struct raw *raw;
     struct tree *tree;
-    size_t capacity, entries;
+    size_t capacity, unread_capacity, entries;
+    struct tree_file next;
     int depth;
     struct stat above[MAX_DEPTH];
 };
 
-static bool add_file(struct walk *walk, const char *path)
+static bool append(struct walk *walk, struct tree_file **list, size_t *count, size_t *capacity)
 {
-    struct tree *tree = walk->tree;
-    if (tree->count == walk->capacity) {
-        walk->capacity = 2 * walk->capacity + 64;
-        struct tree_file *grown = mem_resize(tree->file, walk->capacity, sizeof *grown);
+    if (*count == *capacity) {
+        *capacity = 2 * *capacity + 64;
+        struct tree_file *grown = mem_resize(*list, *capacity, sizeof *grown);
         if (!grown)
             return diag_no_memory(walk->raw->diag);
-        tree->file = grown;
+        *list = grown;
     }
-    tree->file[tree->count++] = (struct tree_file){path, path};
-    tree->loose += walk->depth <= 1;
+    (*list)[(*count)++] = walk->next;
     return true;
+}
+
+static bool add_unread(struct walk *walk, const char *path)
+{
+    struct tree *tree = walk->tree;
+    walk->next = (struct tree_file){.path = path, .name = path};
+    return path && append(walk, &tree->unread, &tree->unread_count, &walk->unread_capacity);
+}
+
+static bool add_page(void *context, struct photo_page page)
+{
+    struct walk *walk = context;
+    struct tree *tree = walk->tree;
+    if (tree->count == MAX_PICTURES)
+        return diag_error(walk->raw->diag, IN_FILE(walk->next.path), "use fewer pictures",
+                          "the data are over the limit of %d pictures", MAX_PICTURES);
+    walk->next.page = page;
+    tree->loose += walk->depth <= 1;
+    bool ok = append(walk, &tree->file, &tree->count, &walk->capacity);
+    walk->next.page_number++;
+    return ok;
+}
+
+/* Converting a folder to PNG leaves each picture there twice, and so perhaps in two parts. */
+static bool add_file(struct walk *walk, const char *path)
+{
+    bool picture = tree_is_picture(path);
+    if (!picture && !tree_is_foreign(path))
+        return true;
+    if (walk->depth > 0 && !text_ends_with(path, ".png")) {
+        int stem = (int)(strrchr(path, '.') - path);
+        const char *png = raw_keep(walk->raw, mem_printf("%.*s.png", stem, path));
+        if (!png)
+            return false;
+        if (path_is_file(png)) {
+            walk->tree->copies++;
+            return true;
+        }
+    }
+    if (!picture)
+        return add_unread(walk, path);
+    walk->next = (struct tree_file){.path = path, .name = path};
+    return !diag_interrupted(walk->raw->diag) && photo_pages(path, add_page, walk);
 }
 
 static bool leads_back(const struct walk *walk, const struct stat *folder)
@@ -65,11 +120,8 @@ static bool visit(struct walk *walk, const char *path)
         return diag_error(walk->raw->diag, IN_FILE(path), "give the folder of the data set alone",
                           "the data are over the limit of %d files, or of %d levels of folders",
                           MAX_PICTURES, MAX_DEPTH - 1);
-    if (stat(path, &status) != 0 || !S_ISDIR(status.st_mode)) {
-        if (tree_is_foreign(path) && walk->tree->foreign++ == 0)
-            walk->tree->a_foreign = path;
-        return !tree_is_png(path) || add_file(walk, path);
-    }
+    if (stat(path, &status) != 0 || !S_ISDIR(status.st_mode))
+        return add_file(walk, path);
     const char *mark = raw_join(walk->raw, path, FOLDER_PRIVATE);
     if (!mark)
         return false;
@@ -78,6 +130,8 @@ static bool visit(struct walk *walk, const char *path)
         return true;
     struct listing listing;
     bool ok = raw_list(walk->raw, path, &listing);
+    if (ok && !listing.count)
+        return add_unread(walk, raw_keep(walk->raw, mem_printf("%s/", path)));
     walk->above[walk->depth++] = status;
     for (size_t i = 0; ok && i < listing.count; i++) {
         const char *inner = raw_join(walk->raw, path, listing.name[i]);
@@ -87,7 +141,8 @@ static bool visit(struct walk *walk, const char *path)
     return ok;
 }
 
-/* The files are in order, so the first and the last share no more than all do. */
+/* The files are in order, so the first and the last share no more than all do. What is unread
+ * outside the shared folders gets an empty name. */
 static void drop_shared_folders(struct tree *tree)
 {
     const char *first = tree->file[0].path, *last = tree->file[tree->count - 1].path;
@@ -97,75 +152,37 @@ static void drop_shared_folders(struct tree *tree)
             shared = i + 1;
     for (size_t i = 0; i < tree->count; i++)
         tree->file[i].name += shared;
+    for (struct tree_file *file = tree->unread; file && file < tree->unread + tree->unread_count;
+         file++)
+        file->name = strncmp(file->path, first, shared) == 0 ? file->path + shared : "";
 }
 
 bool tree_scan(struct raw *raw, const char *path, struct tree *tree)
 {
     *tree = (struct tree){0};
     bool ok = visit(&(struct walk){.raw = raw, .tree = tree}, path);
-    if (!tree->file)
-        return ok;
-    if (!arena_adopt(&raw->arena, tree->file))
+    bool kept = !tree->file || arena_adopt(&raw->arena, tree->file);
+    kept &= !tree->unread || arena_adopt(&raw->arena, tree->unread);
+    if (!kept)
         return diag_no_memory(raw->diag);
-    drop_shared_folders(tree);
+    if (tree->file)
+        drop_shared_folders(tree);
     return ok;
 }
 
-void tree_warn_of_foreign(struct raw *raw, const struct tree *tree)
+void tree_tell_of_unread(struct raw *raw, const struct tree *tree)
 {
-    if (tree->foreign)
-        diag_warning(raw->diag, IN_FILE(tree->a_foreign), TREE_CONVERT,
-                     "this is not a PNG, and is left out (%zu such in all)", tree->foreign);
-}
-
-static int by_value(const void *a, const void *b)
-{
-    return *(const int *)a - *(const int *)b;
-}
-
-bool tree_shape(struct raw *raw, const struct tree_file *files, size_t count, struct shape *shape)
-{
-    int *columns = MEM_NEW(int, 2 * count);
-    if (!columns)
-        return diag_no_memory(raw->diag);
-    int *rows = columns + count;
-    size_t known = 0;
-    for (size_t i = 0; i < count; i++)
-        known += path_is_file(files[i].path) &&
-                 image_measure_png(files[i].path, &columns[known], &rows[known]);
-    qsort(columns, known, sizeof *columns, by_value);
-    qsort(rows, known, sizeof *rows, by_value);
-    struct shape median = {MAX(columns[known / 2], 1), MAX(rows[known / 2], 1)};
-    int side = raw_side(raw);
-    while (side > LEAST_SIDE && count * shape_area(picture_within(median, side)) > BYTES_WANTED)
-        side /= 2;
-    *shape = picture_within(median, side);
-    if (known && (columns[0] != shape->columns || columns[known - 1] != shape->columns ||
-                  rows[0] != shape->rows || rows[known - 1] != shape->rows))
-        diag_note(raw->diag, "the pictures in %s are resampled to %d x %d", raw->path,
-                  shape->columns, shape->rows);
-    mem_free(columns);
-    return true;
-}
-
-bool tree_read(struct raw *raw, const struct tree_file *files, size_t count, struct pile *pile)
-{
-    if (!pile_reserve(pile, count, IN_FILE(raw->path), raw->diag))
-        return false;
-    size_t faults = 0, blacks = 0;
-    const char *a_black = NULL;
-    for (size_t i = 0; i < count && faults < MOST_FAULTS; i++) {
-        if (diag_interrupted(raw->diag))
-            return false;
-        if (!picture_read(files[i].path, pile->shape, pile_picture(pile, i), raw->diag))
-            faults++;
-        else if (picture_is_black(pile_picture(pile, i), shape_area(pile->shape)) && !blacks++)
-            a_black = files[i].path;
-    }
-    if (blacks && !faults)
-        diag_warning(raw->diag, IN_FILE(a_black),
-                     "what is transparent reads as black: give a dark drawing a white background",
-                     "this picture is all black (%zu such in all)", blacks);
-    pile->count = faults ? 0 : count;
-    return faults == 0;
+    size_t count = 0;
+    const char *first = NULL;
+    for (size_t i = 0; i < tree->unread_count; i++)
+        if (!tree_is_empty_folder(&tree->unread[i]) && !count++)
+            first = tree->unread[i].path;
+    if (count)
+        diag_warning(raw->diag, IN_FILE(first), TREE_CONVERT,
+                     "this is in a format that is not read here, and is left out (%zu such in all)",
+                     count);
+    if (tree->copies)
+        diag_note(raw->diag,
+                  "%zu files in %s are taken for copies of the PNGs that have their names",
+                  tree->copies, raw->path);
 }

@@ -2,7 +2,7 @@
 import pathlib
 import struct
 import zlib
-from typing import Dict, Tuple
+from typing import Dict, List, Optional, Tuple
 
 MEBIBYTES = 2048
 
@@ -42,6 +42,40 @@ def png(side: int, pixels: bytes) -> bytes:
         struct.pack(">I", len(c) - 4) + c + struct.pack(">I", zlib.crc32(c)) for c in chunks)
 
 
+def tiff(columns: int, rows: int, bits: int, blocks: List[bytes],
+         more: Optional[Dict[int, int]] = None, order: str = "<") -> bytes:
+    """One page of strips, or of tiles if `more` has their size."""
+    tags = {256: columns, 257: rows, 258: bits, 259: 1, 262: 1, **(more or {})}
+    sizes = [len(block) for block in blocks]
+    starts = [8 + sum(sizes[:i]) for i in range(len(blocks))]
+    body = b"".join(blocks) + bytes(sum(sizes) % 2)
+    entries = {tag: (1, value) for tag, value in tags.items()}
+    for tag, values in zip((324, 325) if 322 in tags else (273, 279), (starts, sizes)):
+        entries[tag] = len(values), 8 + len(body) if len(values) > 1 else values[0]
+        body += struct.pack(f"{order}{len(values)}I", *values)
+    head = (b"II*\0" if order == "<" else b"MM\0*") + struct.pack(order + "I", 8 + len(body))
+    return head + body + struct.pack(order + "H", len(entries)) + b"".join(
+        struct.pack(order + "2H2I", tag, 4, *entries[tag]) for tag in sorted(entries)) + bytes(4)
+
+
+def bmp(side: int) -> bytes:
+    return b"BM" + struct.pack("<6I2H6I", 0, 0, 54, 40, side, side, 1, 24, *[0] * 6) + bytes(99)
+
+
+def jpeg(side: int) -> bytes:
+    frame = b"\xff\xc2" + struct.pack(">HB2H4B", 11, 8, side, side, 1, 1, 17, 0)
+    return b"\xff\xd8" + frame + b"\xff\xda\0\x08\1\1\0\0\0\0" + bytes(99)
+
+
+def mat(*shape: int) -> bytes:
+    """A packed variable of bytes, with three axes."""
+    count = shape[0] * shape[1] * shape[2]
+    head = struct.pack("<12I2H4s2I", 14, (count + 56) % 2**32, 6, 8, 9, 0, 5, 12, *shape, 0, 1, 1,
+                       b"x", 2, count % 2**32)
+    body = b"\x78\xda" + deflated(head, b"\0")
+    return b"MATLAB 5.0".ljust(124) + b"\0\1IM" + struct.pack("<2I", 15, len(body)) + body
+
+
 def write_all(folder: pathlib.Path) -> Dict[str, Tuple[pathlib.Path, str]]:
     """For each bomb, the path to load and a part of the message that refuses it."""
     images, many = "/train-images-idx3-ubyte", 2600000
@@ -56,6 +90,14 @@ def write_all(folder: pathlib.Path) -> Dict[str, Tuple[pathlib.Path, str]]:
         "csv-line.csv.gz": (gzipped(b"", b"0,"), "compression bomb"),
         "png-header/a/1.png": (png(2**31 - 1, zlib.compress(b"\0")), "cannot read"),
         "png-bomb/a/1.png": (png(46340, b"\x78\xda" + deflated(b"", b"\0")), "limit"),
+        "tiff-header/a/1.tif": (tiff(46340, 46340, 8, [bytes(99)], {259: 8}), "limit"),
+        "tiff-tile/a/1.tif": (tiff(9, 9, 8, [bytes(99)], {322: 2**15, 323: 2**15}), "do not fit"),
+        "jpeg-header/a/1.jpg": (jpeg(65000), "limit"),
+        "jpeg-short/a/1.jpg": (jpeg(8000), "ends too soon"),
+        "bmp-header/a/1.bmp": (bmp(2**31 - 1), "claims"),
+        "bmp-short/a/1.bmp": (bmp(8000), "cut short"),
+        "mat-header.mat": (mat(2**20, 2**20, 9), "over the limit"),
+        "mat-bomb.mat": (mat(28, 28, many), "compression bomb"),
     }
     bombs = {}
     for name, (content, message) in files.items():
@@ -64,7 +106,7 @@ def write_all(folder: pathlib.Path) -> Dict[str, Tuple[pathlib.Path, str]]:
         path.write_bytes(content)
         if name.endswith(images):
             path.with_name("train-labels-idx1-ubyte").write_bytes(idx(9) + bytes(9))
-        elif name.endswith(".png"):
+        elif "/a/" in name:
             (folder / top / "b").symlink_to("a")
         bombs[top] = folder / top, message
     return bombs

@@ -53,7 +53,7 @@ class Pictures(Judge):
             else:
                 self.save(path, np.kron(x, np.ones((3, 2), "u1")) if i % 7 == 5 else x,
                           ["L", "RGB", "RGBA", "LA", "P", "RGB"][i % 7])
-        for stray in "README.txt", "labels.csv", "cat/Thumbs.db", "cat/._1.png", "cat/photo.JPG":
+        for stray in "README.txt", "labels.csv", "cat/Thumbs.db", "cat/._1.png", "cat/photo.GIF":
             self.path("set/" + stray).write_text("stray")
         self.path("set/cat/loop").symlink_to(self.path("set"))
         self.save("set/overview.png", X[0])
@@ -61,7 +61,7 @@ class Pictures(Judge):
         self.path("set/layers/.d2nnc").mkdir()
         data = self.load(self.path("set"))
         self.same(data.sets, X, NAMES)
-        self.assertIn("photo.JPG:0: warning", data.said)
+        self.assertIn("photo.GIF:0: warning", data.said)
         self.assertIn("overview.png:0: warning", data.said)
 
     def test_given_splits(self):

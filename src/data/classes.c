@@ -1,4 +1,5 @@
-/* Folders of PNGs: CLASS/, PART/CLASS/ or CLASS/PART/, where a part is train, validation or test.
+/* Folders of pictures: CLASS/, PART/CLASS/ or CLASS/PART/, where a part is train, validation or
+ * test.
  */
 #include "data/readers.h"
 
@@ -95,7 +96,7 @@ static bool sort_files(struct raw *raw, const struct tree *tree, struct sorting 
     }
     if (sorting->used == 0)
         return diag_error(raw->diag, IN_FILE(raw->path),
-                          "put the PNGs in a subfolder for each class, or use task=\"image\"",
+                          "put the pictures in a subfolder for each class, or use task=\"image\"",
                           "a classifier needs pictures of at least two classes");
     if (unused)
         diag_warning(raw->diag, IN_FILE(unused), "move it into its class's folder to use it",
@@ -105,12 +106,50 @@ static bool sort_files(struct raw *raw, const struct tree *tree, struct sorting 
     return true;
 }
 
-bool png_read(struct raw *raw)
+static bool has_pictures(const struct tree *tree, bool parted, enum part part, const char *class)
+{
+    for (size_t i = 0; i < tree->count; i++) {
+        struct folder_name other;
+        if (locate(tree->file[i].name, parted, &other) == part && strcmp(other.text, class) == 0)
+            return true;
+    }
+    return false;
+}
+
+/* Training must not go on without a class, in any part. */
+static bool check_unread(struct raw *raw, const struct tree *tree)
+{
+    bool parted = has_training_folder(raw, tree);
+    struct folder_name class, checked = {""};
+    enum part checked_part = PART_COUNT;
+    for (size_t i = 0; i < tree->unread_count; i++) {
+        const struct tree_file *file = &tree->unread[i];
+        enum part part = locate(file->name, parted, &class);
+        if (part == PART_COUNT || !class.text[0] ||
+            (part == checked_part && strcmp(class.text, checked.text) == 0) ||
+            has_pictures(tree, parted, part, class.text)) {
+            checked = class;
+            checked_part = part;
+        } else if (tree_is_empty_folder(file)) {
+            diag_warning(raw->diag, IN_FILE(file->path), "fill it, or remove it",
+                         "the folder of \"%s\" is empty", class.text);
+        } else if (!raw->design->compiled) {
+            return diag_error(
+                raw->diag, IN_FILE(file->path), TREE_CONVERT,
+                "class \"%s\" has only pictures like this, in a format that is not read",
+                class.text);
+        }
+    }
+    return true;
+}
+
+bool classes_read(struct raw *raw)
 {
     struct tree tree;
-    if (!tree_scan(raw, raw->path, &tree))
+    if (!tree_scan(raw, raw->path, &tree) ||
+        (raw->design->task == TASK_CLASSIFY && !check_unread(raw, &tree)))
         return false;
-    tree_warn_of_foreign(raw, &tree);
+    tree_tell_of_unread(raw, &tree);
     struct sorting sorting = {.file = ARENA_NEW(&raw->arena, struct tree_file, tree.count),
                               .label = ARENA_NEW(&raw->arena, uint16_t, tree.count)};
     if (!sorting.file || !sorting.label)
@@ -118,14 +157,15 @@ bool png_read(struct raw *raw)
     struct shape shape;
     if (!sort_files(raw, &tree, &sorting) || !tree_shape(raw, sorting.file, sorting.used, &shape))
         return false;
-    bool ok = true;
+    for (int part = 0; part < PART_COUNT; part++)
+        raw->part[part].shape = shape;
+    if (!tree_read(raw, sorting.file, sorting.of_part, raw->part, PART_COUNT))
+        return false;
     for (size_t part = 0, first = 0; part < PART_COUNT; first += sorting.of_part[part++]) {
         struct pile *pile = &raw->part[part];
-        pile->shape = shape;
         pile->file = sorting.file + first;
-        ok &= tree_read(raw, pile->file, sorting.of_part[part], pile);
         for (size_t i = 0; i < pile->count; i++)
             pile->label[i] = sorting.label[first + i];
     }
-    return ok;
+    return true;
 }
