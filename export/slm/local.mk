@@ -2,6 +2,7 @@ libcore_la_SOURCES += \
 	export/slm/background.c export/slm/background.h \
 	export/slm/bmp.c export/slm/bmp.h \
 	export/slm/dither.c export/slm/dither.h \
+	export/slm/flatness.c export/slm/flatness.h \
 	export/slm/formats.c export/slm/formats.h \
 	export/slm/kit.c \
 	export/slm/layout.c export/slm/layout.h \
@@ -18,7 +19,7 @@ libcore_la_SOURCES += \
 check_PROGRAMS += tests/export/test_slm
 tests_export_test_slm_SOURCES = tests/export/test_slm.c tests/export/slm_beam.c \
 	tests/export/slm_frames.c \
-	tests/export/slm_luts.c tests/export/slm_rig.c tests/export/slm_rig.h
+	tests/export/slm_luts.c tests/export/slm_maps.c tests/export/slm_rig.c tests/export/slm_rig.h
 
 TESTS += tests/export/slm_bench.sh tests/export/slm_fold.sh tests/export/retarget.sh
 EXTRA_DIST += tests/export/slm_bench.sh tests/export/slm_judge.py tests/export/retarget.sh \

@@ -4,57 +4,8 @@
 #include "export/slm/panel.h"
 
 #include "base/numeric.h"
-#include "base/units.h"
-#include "export/slm/formats.h"
+#include "export/slm/flatness.h"
 #include "export/slm/layout.h"
-
-#include <stdio.h>
-#include <stdlib.h>
-
-/* How far past its largest value a map may be said to wrap. */
-static const double WRAP_SLACK = 1.03;
-
-static int largest_sample(const struct image *map)
-{
-    int largest = 0;
-    for (size_t i = 0; i < (size_t)map->columns * map->rows; i++)
-        largest = MAX(largest, map->sample[i]);
-    return largest;
-}
-
-/* Whether neighbours jump by nearly the whole range, as they do where a smooth map wraps. */
-static bool shows_wraps(const struct image *map, int largest)
-{
-    int jump = largest - largest / 16, count = 0;
-    for (size_t row = 1; row < (size_t)map->rows; row++)
-        for (size_t column = 1; column < (size_t)map->columns; column++) {
-            const uint16_t *here = map->sample + row * map->columns + column;
-            count += abs(*here - here[-1]) > jump || abs(*here - here[-map->columns]) > jump;
-        }
-    return count >= MIN(map->columns, map->rows) / 2;
-}
-
-static bool check_wrap(const struct panel *panel, struct diag *diag)
-{
-    const struct design *design = panel->design;
-    bool given = design->slm.correction_wrap > 0;
-    struct place place = design_place(design, given ? "slm.correction-wrap" : "slm.correction");
-    int largest = largest_sample(&panel->correction);
-    bool wraps = shows_wraps(&panel->correction, largest);
-    char hint[128];
-    snprintf(hint, sizeof hint, "give the map's value for one turn, such as correction-wrap=\"%d\"",
-             largest + largest % 2);
-    if (largest > panel->wrap && (wraps || (!given && largest >= panel->response.codes)))
-        return diag_error(diag, place, hint,
-                          "the correction reaches %d, but is taken to wrap at %s", largest,
-                          units_figures(panel->wrap, 6).text);
-    if (wraps && panel->wrap > WRAP_SLACK * (largest + 1))
-        diag_warning(diag, place, hint,
-                     "the correction jumps back at about %d, but is taken to wrap at %s: each jump "
-                     "would leave a step in the wavefront",
-                     largest, units_figures(panel->wrap, 6).text);
-    return true;
-}
 
 bool panel_open(const struct design *design, struct panel *panel, struct diag *diag)
 {
@@ -63,11 +14,8 @@ bool panel_open(const struct design *design, struct panel *panel, struct diag *d
     bool valid = response_load(design, &panel->response, diag);
     if (!slm->correction)
         return valid;
-    panel->wrap = slm->correction_wrap > 0 ? slm->correction_wrap
-                  : slm->grey_2pi > 0      ? slm->grey_2pi
-                                           : panel->response.codes;
-    return frame_read_grey(slm, slm->correction, &panel->correction, diag) &&
-           check_wrap(panel, diag) && valid;
+    double usual = slm->grey_2pi > 0 ? slm->grey_2pi : panel->response.codes;
+    return flatness_read(design, usual, &panel->correction, &panel->wrap, diag) && valid;
 }
 
 void panel_free(struct panel *panel)

@@ -418,10 +418,8 @@ START_TEST(a_real_flatness_map_loads)
     assert_message("has 1272 x 1024 pixels, but the panel has 37 x 22");
     rig->design.slm.pixels = (struct shape){1272, 1024};
     ck_assert(rig_describe(rig));
-    assert_message("jumps back at about 224, but is taken to wrap at 256");
+    assert_message("the flatness map wraps at 224");
     rig->design.slm.grey_2pi = 210;
-    ck_assert(!rig_describe(rig));
-    assert_message("correction-wrap=\"224\"");
 
     size_t before = strlen(test_messages());
     rig->design.slm.correction_wrap = 224;

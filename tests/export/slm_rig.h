@@ -36,6 +36,7 @@ bool rig_read(struct rig *rig, int layer, int samples, struct surface *surface);
 int rig_level(const struct rig *rig, int layer, int column, int row);
 
 void add_lut_tests(TCase *tests);
+void add_map_tests(TCase *tests);
 void add_beam_tests(TCase *tests);
 void add_frame_tests(TCase *tests);
 

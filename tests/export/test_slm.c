@@ -212,6 +212,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_checked_fixture(tests, NULL, rig_free);
     add_lut_tests(tests);
+    add_map_tests(tests);
     add_frame_tests(tests);
     add_beam_tests(tests);
     tcase_add_test(tests, all_errors_come_in_one_run);
