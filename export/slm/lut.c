@@ -74,7 +74,8 @@ static const char *const SPREAD_WORDS[] = {"err", "std", "sigma", "uncert", "dev
 static const char *const GREY_SYMBOLS[] = {"g", "G", "gl", "GL", "gv", "GV", NULL};
 static const char *const PHASE_SYMBOLS[] = {"ph", "Ph", "PH", "phi", "Phi", "PHI", "dphi", NULL};
 static const char *const AMPLITUDE_SYMBOLS[] = {"a", "A", "t", "r", "|t|", "|r|", NULL};
-static const char *const POWER_SYMBOLS[] = {"T", "R", "I", "trans", "Trans", "refl", "Refl", NULL};
+static const char *const POWER_SYMBOLS[] = {"T",     "R",    "I",    "i", "trans",
+                                            "Trans", "refl", "Refl", NULL};
 
 /* Whether the heading, less any unit, is one of these. Case counts: t is an amplitude, T a power.
  */
@@ -177,6 +178,11 @@ static bool choose_columns(const struct design *design, const struct table *tabl
             diag_warning(diag, place, "if it is one, head it \"amplitude\" or \"intensity\"",
                          "column %d is not read as an amplitude", spare + 1);
     }
+    if (columns->amplitude >= 0 &&
+        is_symbol(table->header[columns->amplitude], (const char *const[]){"t", "r", NULL}))
+        diag_warning(diag, place, "head it \"amplitude\" or \"intensity\"",
+                     "\"%s\" could be an amplitude or a power, and is read as an amplitude",
+                     table->header[columns->amplitude]);
     return table_check(table, columns->grey, diag) && table_check(table, columns->phase, diag) &&
            (columns->amplitude < 0 || table_check(table, columns->amplitude, diag));
 }

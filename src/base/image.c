@@ -5,6 +5,7 @@
 
 #include <png.h>
 #include <stdio.h>
+#include <string.h>
 #include <sys/stat.h>
 
 /* Deflate cannot shrink anything by more than this. */
@@ -203,6 +204,39 @@ bool image_measure_png(const char *path, int *columns, int *rows)
     *columns = (int)png_get_uint_32(head + 16);
     *rows = (int)png_get_uint_32(head + 20);
     return true;
+}
+
+static bool read_chunks(const struct codec *codec, FILE *file)
+{
+    if (setjmp(png_jmpbuf(codec->png)))
+        return false;
+    png_set_read_fn(codec->png, file, on_read);
+    png_set_keep_unknown_chunks(codec->png, PNG_HANDLE_CHUNK_NEVER, NULL, -1);
+    png_set_keep_unknown_chunks(codec->png, PNG_HANDLE_CHUNK_AS_DEFAULT, (png_const_bytep) "eXIf",
+                                1);
+    png_read_info(codec->png, codec->info);
+    return true;
+}
+
+size_t image_png_exif(const char *path, uint8_t *block, size_t most)
+{
+    FILE *file = fopen(path, "rb");
+    if (!file)
+        return 0;
+    struct codec codec = {0};
+    codec.png = png_create_read_struct(PNG_LIBPNG_VER_STRING, &codec, on_error, on_warning);
+    codec.info = png_create_info_struct(codec.png);
+    png_uint_32 size = 0;
+    png_bytep exif = NULL;
+    size_t count = 0;
+    if (codec.info && read_chunks(&codec, file) &&
+        png_get_eXIf_1(codec.png, codec.info, &size, &exif)) {
+        count = size < most ? size : most;
+        memcpy(block, exif, count);
+    }
+    png_destroy_read_struct(&codec.png, &codec.info, NULL);
+    fclose(file);
+    return count;
 }
 
 static void pack_row(const uint16_t *sample, size_t count, int bits, uint8_t *row)

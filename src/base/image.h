@@ -23,6 +23,8 @@ void image_free(struct image *image);
 bool image_read_png(const char *path, struct image *image, struct diag *diag);
 /* The size in the file's header. False, with no report, if it has no such header. */
 bool image_measure_png(const char *path, int *columns, int *rows);
+/* Copies the start of the Exif block, if the file has one before its pixels, and gives its size. */
+size_t image_png_exif(const char *path, uint8_t *block, size_t most);
 /* As image_read_png, refusing a picture of more than `most_pixels` before any of it is unpacked. */
 bool image_read_png_within(const char *path, size_t most_pixels, struct image *image,
                            struct diag *diag);

@@ -10,6 +10,8 @@
 #include <string.h>
 #include <sys/stat.h>
 
+enum { EXIF_READ = 1 << 16, ENTRY_SIZE = 12, ORIENTATION_TAG = 274 };
+
 enum kind { KIND_PNG, KIND_TIFF, KIND_JPEG, KIND_BMP, KIND_NPY, KIND_MAT, KIND_TEXT, KIND_OTHER };
 
 static enum kind kind_of(const char *path)
@@ -58,6 +60,33 @@ void photo_free(struct photo *photo)
     *photo = (struct photo){0};
 }
 
+static size_t exif_number(const uint8_t *block, size_t at, int size)
+{
+    size_t value = 0;
+    for (int i = 0; i < size; i++)
+        value = value << 8 | block[at + (block[0] == 'M' ? i : size - 1 - i)];
+    return value;
+}
+
+/* The block is a TIFF directory with no picture, which libtiff does not open. */
+int photo_exif_orientation(const uint8_t *block, size_t size)
+{
+    size_t at = size >= 8 ? exif_number(block, 4, 4) : size;
+    size_t entries = at + 2 <= size ? exif_number(block, at, 2) : 0;
+    for (at += 2; entries > 0 && at + ENTRY_SIZE <= size; entries--, at += ENTRY_SIZE)
+        if (exif_number(block, at, 2) == ORIENTATION_TAG) {
+            bool is_long = exif_number(block, at + 2, 2) == 4;
+            return (int)(exif_number(block, at + 8, is_long ? 4 : 2) & 0xFFFF);
+        }
+    return 0;
+}
+
+static int png_orientation(const char *path)
+{
+    uint8_t block[EXIF_READ];
+    return photo_exif_orientation(block, image_png_exif(path, block, sizeof block));
+}
+
 static bool take_image(struct photo_job *job, struct image *image)
 {
     struct photo *photo = job->photo;
@@ -74,6 +103,7 @@ static bool read_stored(struct photo_job *job)
     struct image image;
     switch (kind_of(job->path)) {
     case KIND_PNG:
+        job->orientation = png_orientation(job->path);
         return image_read_png_within(job->path, job->most_pixels, &image, job->diag) &&
                take_image(job, &image);
     case KIND_BMP:
@@ -156,6 +186,18 @@ bool photo_read(const char *path, uint64_t at, size_t most_pixels, struct photo 
     return ok;
 }
 
+/* A fault is met again, and told, when the file is read. */
+static bool visit_matrix(const char *path, photo_visitor *visit, void *context)
+{
+    struct photo photo;
+    struct diag quiet = {0};
+    photo_read(path, 0, IMAGE_MAX_SAMPLES, &photo, &quiet);
+    struct photo_page page = {0, photo.columns, photo.rows};
+    photo_free(&photo);
+    diag_free(&quiet);
+    return visit(context, page);
+}
+
 bool photo_pages(const char *path, photo_visitor *visit, void *context)
 {
     struct photo_page page = {0};
@@ -166,9 +208,11 @@ bool photo_pages(const char *path, photo_visitor *visit, void *context)
         return photo_tiff_pages(path, visit, context);
     if (kind == KIND_JPEG)
         page = photo_jpeg_page(path);
-    else if (kind == KIND_PNG)
-        image_measure_png(path, &page.columns, &page.rows);
+    else if (kind == KIND_PNG && image_measure_png(path, &page.columns, &page.rows))
+        page = photo_upright(0, page.columns, page.rows, png_orientation(path));
     else if (kind == KIND_BMP)
         bmp_measure(path, &page.columns, &page.rows);
+    else if (kind == KIND_NPY || kind == KIND_MAT)
+        return visit_matrix(path, visit, context);
     return visit(context, page);
 }

@@ -34,7 +34,7 @@ static inline size_t photo_area(const struct photo *photo)
     return (size_t)photo->columns * (size_t)photo->rows;
 }
 
-/* Visits each page of a PNG, TIFF, JPEG or BMP, unpacking none, until `visit` is false. A file that
+/* Visits each page of a picture or a matrix, until `visit` is false. A file that
  * cannot be measured is one page of 0 x 0, so that reading it tells why. */
 typedef bool photo_visitor(void *context, struct photo_page page);
 bool photo_pages(const char *path, photo_visitor *visit, void *context);

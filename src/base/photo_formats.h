@@ -18,6 +18,9 @@ bool photo_begin(struct photo_job *job, size_t columns, size_t rows, int channel
 /* The page that a picture of this stored size makes, once it is upright. */
 struct photo_page photo_upright(uint64_t at, size_t columns, size_t rows, int orientation);
 
+/* The orientation in an Exif block, or 0. */
+int photo_exif_orientation(const uint8_t *block, size_t size);
+
 bool photo_read_tiff(struct photo_job *job);
 bool photo_read_jpeg(struct photo_job *job);
 bool photo_read_npy(struct photo_job *job);

@@ -11,7 +11,7 @@
 /* This needs the one above. */
 #include <jerror.h>
 
-enum { EXIF_MARKER = JPEG_APP0 + 1, EXIF_PREFIX = 6, ENTRY_SIZE = 12, ORIENTATION_TAG = 274 };
+enum { EXIF_MARKER = JPEG_APP0 + 1, EXIF_PREFIX = 6 };
 /* Encoders write about ten scans. Each costs a pass over the picture, however short it is. */
 enum { MOST_SCANS = 100 };
 /* A block of 8 x 8 pixels takes a bit at the least. */
@@ -56,32 +56,12 @@ static void on_progress(j_common_ptr jpeg)
         fail(decoder, "it has too many scans");
 }
 
-static size_t exif_number(const uint8_t *block, size_t at, int size)
-{
-    size_t value = 0;
-    for (int i = 0; i < size; i++)
-        value = value << 8 | block[at + (block[0] == 'M' ? i : size - 1 - i)];
-    return value;
-}
-
-/* The block is a TIFF directory with no picture, which libtiff does not open. */
-static int orientation_in(const uint8_t *block, size_t size)
-{
-    size_t at = size >= 8 ? exif_number(block, 4, 4) : size;
-    size_t entries = at < size - 1 ? exif_number(block, at, 2) : 0;
-    for (at += 2; entries > 0 && at + ENTRY_SIZE <= size; entries--, at += ENTRY_SIZE)
-        if (exif_number(block, at, 2) == ORIENTATION_TAG) {
-            bool is_long = exif_number(block, at + 2, 2) == 4;
-            return (int)(exif_number(block, at + 8, is_long ? 4 : 2) & 0xFFFF);
-        }
-    return 0;
-}
-
 static int orientation_of(const struct decoder *decoder)
 {
     for (jpeg_saved_marker_ptr marker = decoder->jpeg.marker_list; marker; marker = marker->next)
         if (marker->data_length > EXIF_PREFIX && memcmp(marker->data, "Exif", 5) == 0)
-            return orientation_in(marker->data + EXIF_PREFIX, marker->data_length - EXIF_PREFIX);
+            return photo_exif_orientation(marker->data + EXIF_PREFIX,
+                                          marker->data_length - EXIF_PREFIX);
     return 0;
 }
 

@@ -18,8 +18,9 @@ struct reader {
     size_t columns, rows;
     bool numbered; /* each row starts with its number */
     double first_number;
-    int comma_line; /* the first with a comma in a number */
-    bool sure_comma, fractions;
+    /* The first number such as "1,020" or "1.020", and whether another shows a decimal mark. */
+    int doubtful_line;
+    bool doubtful_comma, decimals, hundreds, fractions;
 };
 
 static int first_filled(const struct text_row *row)
@@ -58,12 +59,13 @@ static bool read_preamble(struct reader *reader, const struct text_row *row)
     int first = first_filled(row);
     double value;
     bool worded = !text_number(row->field[first], true, &value);
-    if ((worded || first > 0) && counts_up(row, first + worded)) {
+    if (text_same(row->field[first], "Y/X") ||
+        ((worded || first > 0) && counts_up(row, first + worded))) {
         reader->numbered = true;
         reader->columns = row->count - first - worded;
         return false;
     }
-    if (2 * count_numbers(row) <= row->count - first)
+    if (2 * count_numbers(row) <= row->count - first && !text_same(row->field[first], "nan"))
         return false;
     reader->first_line = row->line;
     /* A spreadsheet's margin may have been what left the corner empty. */
@@ -88,15 +90,20 @@ static bool check_number(struct reader *reader, const struct text_row *row)
 
 static bool add_value(struct reader *reader, const struct text_row *row, int column)
 {
-    const char *text = row->field[column], *comma = strchr(text, ',');
+    const char *text = row->field[column];
     double value;
     if (!text_number(text, true, &value))
         return diag_error(reader->job->diag, ((struct place){reader->job->path, row->line}),
                           "give every pixel a plain number",
                           "\"%.20s\" in column %d is not a number", text, column + 1);
-    if (comma && !reader->comma_line)
-        reader->comma_line = row->line;
-    reader->sure_comma |= comma && strlen(comma) != 4;
+    const char *mark = strpbrk(text, ".,"), *digits = text + (text[0] == '-');
+    bool groups =
+        mark && strlen(mark) == 4 && mark > digits && mark - digits <= 3 && *digits != '0';
+    if (groups && !reader->doubtful_line)
+        reader->doubtful_line = row->line;
+    reader->doubtful_comma |= groups && *mark == ',';
+    reader->decimals |= mark && !groups;
+    reader->hundreds |= !mark && fabs(value) >= 100;
     reader->fractions |= value != floor(value);
     float single = npy_single(value);
     strbuf_append(&reader->values, &single, sizeof single);
@@ -132,7 +139,7 @@ static bool take_row(struct reader *reader, const struct text_row *row)
         return true;
     double value;
     if (text_scan_number(row->field[first_filled(row)], &value) ||
-        2 * count_numbers(row) > row->count)
+        text_same(row->field[first_filled(row)], "nan") || 2 * count_numbers(row) > row->count)
         return add_row(reader, row);
     if (!reader->footer_line)
         reader->footer_line = row->line;
@@ -148,10 +155,11 @@ static bool finish(const struct reader *reader)
         return diag_error(job->diag, IN_FILE(job->path),
                           "give a row of numbers for each row of the picture",
                           "there are no rows of numbers");
-    if (reader->comma_line && !reader->sure_comma)
-        return diag_error(job->diag, ((struct place){job->path, reader->comma_line}),
-                          "write decimals with a point, and no thousands separator",
-                          "the commas within numbers may mark decimals or thousands");
+    if (reader->doubtful_line && !reader->decimals && (reader->doubtful_comma || reader->hundreds))
+        return diag_error(job->diag, ((struct place){job->path, reader->doubtful_line}),
+                          "write numbers with no thousands separator, or with a fourth decimal",
+                          "the %s within numbers may mark decimals or thousands",
+                          reader->doubtful_comma ? "commas" : "points");
     if (!photo_begin(job, reader->columns, reader->rows, 1))
         return false;
     memcpy(job->photo->value, reader->values.data, reader->values.length);

@@ -131,8 +131,9 @@ static bool check_unread(struct raw *raw, const struct tree *tree)
             checked = class;
             checked_part = part;
         } else if (tree_is_empty_folder(file)) {
-            diag_warning(raw->diag, IN_FILE(file->path), "fill it, or remove it",
-                         "the folder of \"%s\" is empty", class.text);
+            diag_warning(raw->diag, IN_FILE(file->path),
+                         "save its pictures as PNG, TIFF, JPEG or BMP, or move it out",
+                         "this folder of \"%s\" has no pictures, and is left out", class.text);
         } else if (!raw->design->compiled) {
             return diag_error(
                 raw->diag, IN_FILE(file->path), TREE_CONVERT,
@@ -146,7 +147,7 @@ static bool check_unread(struct raw *raw, const struct tree *tree)
 bool classes_read(struct raw *raw)
 {
     struct tree tree;
-    if (!tree_scan(raw, raw->path, &tree) ||
+    if (!tree_scan_any(raw, raw->path, &tree) ||
         (raw->design->task == TASK_CLASSIFY && !check_unread(raw, &tree)))
         return false;
     tree_tell_of_unread(raw, &tree);

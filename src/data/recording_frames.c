@@ -57,7 +57,7 @@ static bool read_tree(struct recording *recording, struct raw *raw)
             raw->diag, IN_FILE(raw->path),
             "put the pictures in a subfolder for each class, or save them as one stack",
             "the pictures in a folder have no order by which to pair them with labels");
-    if (!tree_scan(raw, raw->path, &tree))
+    if (!tree_scan_any(raw, raw->path, &tree))
         return false;
     tree_tell_of_unread(raw, &tree);
     if (tree.count * (size_t)recording_columns(recording) > MAX_RECORDED_VALUES)

@@ -111,7 +111,8 @@ static bool find_in_folder(struct raw *raw, struct place place, struct source *s
     if (!find_torchvision(raw, place, names, &inner))
         return false;
     if (!inner)
-        return tree.count || find_nothing(raw, place, &tree);
+        return tree.count || (tree_scan_any(raw, raw->path, &tree) &&
+                              (tree.count || find_nothing(raw, place, &tree)));
     source->storage = STORAGE_IDX;
     raw->path = inner;
     return true;

@@ -129,7 +129,7 @@ static bool read_pictures(struct raw *raw, struct raw *other)
 {
     struct tree tree;
     struct shape *shape = &raw->targets.shape;
-    if (!tree_scan(other, other->path, &tree))
+    if (!tree_scan_any(other, other->path, &tree))
         return false;
     tree_tell_of_unread(other, &tree);
     *shape = raw->design->sensor.pixels;

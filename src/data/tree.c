@@ -43,7 +43,8 @@ bool tree_is_empty_folder(const struct tree_file *unread)
 struct walk {
     struct raw *raw;
     struct tree *tree;
-    size_t capacity, unread_capacity, entries;
+    size_t capacity, unread_capacity, entries, matrices;
+    bool takes_matrices;
     struct tree_file next;
     int depth;
     struct stat above[MAX_DEPTH];
@@ -86,7 +87,9 @@ static bool add_page(void *context, struct photo_page page)
 /* Converting a folder to PNG leaves each picture there twice, and so perhaps in two parts. */
 static bool add_file(struct walk *walk, const char *path)
 {
-    bool picture = tree_is_picture(path);
+    bool matrix = walk->depth > 1 && (text_ends_with(path, ".npy") || text_ends_with(path, ".mat"));
+    bool picture = tree_is_picture(path) || (matrix && walk->takes_matrices);
+    walk->matrices += matrix;
     if (!picture && !tree_is_foreign(path))
         return true;
     if (walk->depth > 0 && !text_ends_with(path, ".png")) {
@@ -130,14 +133,15 @@ static bool visit(struct walk *walk, const char *path)
         return true;
     struct listing listing;
     bool ok = raw_list(walk->raw, path, &listing);
-    if (ok && !listing.count)
-        return add_unread(walk, raw_keep(walk->raw, mem_printf("%s/", path)));
+    size_t found = walk->tree->count + walk->tree->unread_count;
     walk->above[walk->depth++] = status;
     for (size_t i = 0; ok && i < listing.count; i++) {
         const char *inner = raw_join(walk->raw, path, listing.name[i]);
         ok = inner && visit(walk, inner);
     }
     walk->depth--;
+    if (ok && found == walk->tree->count + walk->tree->unread_count)
+        return add_unread(walk, raw_keep(walk->raw, mem_printf("%s/", path)));
     return ok;
 }
 
@@ -157,10 +161,12 @@ static void drop_shared_folders(struct tree *tree)
         file->name = strncmp(file->path, first, shared) == 0 ? file->path + shared : "";
 }
 
-bool tree_scan(struct raw *raw, const char *path, struct tree *tree)
+static bool scan(struct walk *walk, const char *path)
 {
+    struct raw *raw = walk->raw;
+    struct tree *tree = walk->tree;
     *tree = (struct tree){0};
-    bool ok = visit(&(struct walk){.raw = raw, .tree = tree}, path);
+    bool ok = visit(walk, path);
     bool kept = !tree->file || arena_adopt(&raw->arena, tree->file);
     kept &= !tree->unread || arena_adopt(&raw->arena, tree->unread);
     if (!kept)
@@ -168,6 +174,20 @@ bool tree_scan(struct raw *raw, const char *path, struct tree *tree)
     if (tree->file)
         drop_shared_folders(tree);
     return ok;
+}
+
+bool tree_scan(struct raw *raw, const char *path, struct tree *tree)
+{
+    return scan(&(struct walk){.raw = raw, .tree = tree}, path);
+}
+
+bool tree_scan_any(struct raw *raw, const char *path, struct tree *tree)
+{
+    struct walk walk = {.raw = raw, .tree = tree};
+    if (!scan(&walk, path))
+        return false;
+    return tree->count > tree->loose || !walk.matrices ||
+           scan(&(struct walk){.raw = raw, .tree = tree, .takes_matrices = true}, path);
 }
 
 void tree_tell_of_unread(struct raw *raw, const struct tree *tree)

@@ -24,7 +24,7 @@ struct tree {
     struct tree_file *file; /* in the order of their names, folder by folder */
     size_t loose;           /* how many are in no subfolder */
     size_t unread_count;
-    struct tree_file *unread; /* pictures in other formats, and empty folders */
+    struct tree_file *unread; /* pictures in other formats, and folders with none */
     size_t copies;            /* files left out because a PNG has their name */
 };
 
@@ -34,6 +34,8 @@ bool tree_is_empty_folder(const struct tree_file *unread);
 
 /* `path` is a folder, or one file. */
 bool tree_scan(struct raw *raw, const char *path, struct tree *tree);
+/* The same; but if no subfolder has a picture, each .npy or .mat in them is one. */
+bool tree_scan_any(struct raw *raw, const char *path, struct tree *tree);
 void tree_tell_of_unread(struct raw *raw, const struct tree *tree);
 
 /* The size to read these files at: their median, reduced if need be. `count` is at least 1. */

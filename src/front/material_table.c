@@ -62,7 +62,8 @@ static enum quantity quantity_of(const char *heading, const char *unit)
         return loss_of_unit(unit, &scale) && !HAS(heading, "k") ? POWER_LOSS : EXTINCTION;
     if (HAS(heading, "alpha", "\u03b1", "absorption", "abs", "loss", "attenuation"))
         return POWER_LOSS;
-    return HAS(heading, "n", "refractive", "refraction", "ref_ind", "refind", "ri", "real", "index")
+    return HAS(heading, "n", "refractive", "refraction", "ref_ind", "ref ind", "refind", "ri",
+               "real", "index")
                ? INDEX
                : QUANTITIES;
 }

@@ -5,6 +5,7 @@ import os
 import struct
 
 import numpy as np
+import scipy.io
 from PIL import Image, ImageOps
 
 from bombs import idx, tiff
@@ -107,6 +108,8 @@ class Formats(Judge):
             with self.subTest(turn):
                 path = self.save("a.jpg", GREY, exif=exif.tobytes())
                 np.testing.assert_allclose(self.one(path), shown(path), atol=1)
+                path = self.save("a.png", GREY, exif=exif.tobytes())
+                np.testing.assert_array_equal(self.one(path), shown(path))
                 path = self.write("a.tif", tiff(37, 21, 8, [GREY.tobytes()], {ORIENTATION: turn}))
                 np.testing.assert_array_equal(self.one(path), ImageOps.exif_transpose(stored))
 
@@ -161,13 +164,21 @@ class Folders(Judge):
     def test_no_class_is_dropped(self):
         folder = self.fill("a", X, lambda i: "jpg" if NAMES[i] == "bee" else "png")
         self.assertEqual(self.load(folder).classes, ["ant", "bee", "cat"])
-        self.path("a/dog").mkdir()
-        self.assertIn('"dog" is empty', self.load(folder).said)
+        self.path("a/dog/1.unknown").touch()
+        self.assertIn('"dog" has no pictures', self.load(folder).said)
         folder = self.fill("b", X, lambda i: "gif" if NAMES[i] == "bee" else "png")
         self.refused(folder, 'class "bee"', "1.gif")
         self.fill("c/train", X)
         self.fill("c/test", X, lambda i: "pgm" if NAMES[i] == "cat" else "png")
         self.refused(self.path("c"), 'class "cat"')
+
+    def test_a_matrix_for_each_picture(self):
+        for i, (x, name) in enumerate(zip(X, NAMES)):
+            if i % 2:
+                np.save(self.path(f"set/{name}/{i}.npy"), x)
+            else:
+                scipy.io.savemat(self.path(f"set/{name}/{i}.mat"), dict(frame=x / 255))
+        self.same(self.load(self.path("set")).sets, X, NAMES)
 
     def test_a_picture_that_was_converted_counts_once(self):
         self.fill("set", X, lambda i: "jpg")

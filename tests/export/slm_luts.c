@@ -231,12 +231,15 @@ START_TEST(headings_are_matched_by_their_words)
     ck_assert_ptr_null(rig->medium.amplitude);
     ck_assert_double_eq_tol(rig->medium.delay[128], 3.2, 1e-12);
     assert_message("column 1 is not read as an amplitude");
+    rig->design.slm.lut = scratch_text("table.csv", "grey,t,ph\n0,1,0\n255,0.5,6.4\n");
+    ck_assert(rig_describe(rig));
+    assert_message("\"t\" could be an amplitude or a power");
 }
 END_TEST
 
 static const char *const SAME_COLUMNS[] = {
     "grey\tT\tph\n0\t1.00\t0.0\n128\t0.25\t3.1\n255\t0.95\t6.3\n",
-    "t,phi,GL\n1,0,0\n0.5,3.1,128\n0.9,6.3,255\n",
+    "|t|,phi,GL\n1,0,0\n0.5,3.1,128\n0.9,6.3,255\n",
     "grey,Transmission (%),shift (rad)\n0,90,0\n128,25,3.1\n255,95,6.3\n",
     "x,A,y\n0,1,0\n128,0.5,3.1\n255,1,6.3\n",
     "grey,phase,phase error,R\n0,0,,1\n128,3.1,0.1,0.25\n255,6.3,n/a,1\n"};

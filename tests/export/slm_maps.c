@@ -123,6 +123,8 @@ END_TEST
 
 static const char *const BAD_MAPS[][2] = {
     {"1,2\n3,4\n", "has 2 x 2 pixels, but the panel has 96 x 60"},
+    {"7;877\n1.001;5\n", "map.csv:2: error: the points within numbers may mark"},
+    {"nan,nan\n1,2\n", "map.csv:1: error: \"nan\" in column 1"},
     {"1,2,3\n4,5\n", "map.csv:2: error: this row has 2 values"},
     {"1,2,3\n4,,6\n", "map.csv:2: error: \"\" in column 2"},
     {"Y/X,0,1\n0,5,6\n2,7,8\n", "map.csv:3: error: this row should be number 1"}};
