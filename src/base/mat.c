@@ -115,7 +115,7 @@ static uint32_t *begin_words(struct reader *reader, size_t count, size_t length,
 /* Each row of a matrix of characters is a word. */
 static bool take_characters(struct reader *reader, const matvar_t *text, struct mat_array *array)
 {
-    if (text->rank != 2 || text->dims[1] > LONGEST_WORD)
+    if (text->rank != 2 || text->dims[0] == 0 || text->dims[1] > LONGEST_WORD)
         return true;
     size_t rows = text->dims[0], length = text->dims[1];
     uint32_t *words = begin_words(reader, rows, length, array);

@@ -162,7 +162,7 @@ static bool finish(const struct reader *reader)
                           reader->doubtful_comma ? "commas" : "points");
     if (!photo_begin(job, reader->columns, reader->rows, 1))
         return false;
-    memcpy(job->photo->value, reader->values.data, reader->values.length);
+    memcpy(job->photo->value, strbuf_text(&reader->values), reader->values.length);
     job->photo->floating = reader->fractions;
     return true;
 }

@@ -93,9 +93,11 @@ static bool is_thumbnail(TIFF *file)
 static size_t pages_claimed(TIFF *file)
 {
     const char *text = NULL;
-    if (!TIFFGetField(file, TIFFTAG_IMAGEDESCRIPTION, &text) || strncmp(text, "ImageJ=", 7) != 0)
+    if (!TIFFGetField(file, TIFFTAG_IMAGEDESCRIPTION, &text))
         return 0;
-    const char *count = strstr(text, "\nimages=");
+    if (strstr(text, "\"truncated\": true")) /* tifffile's word for the same */
+        return SIZE_MAX;
+    const char *count = strncmp(text, "ImageJ=", 7) == 0 ? strstr(text, "\nimages=") : NULL;
     return count ? strtoul(count + strlen("\nimages="), NULL, 10) : 0;
 }
 
@@ -116,7 +118,7 @@ static bool count_pages(struct tiff *tiff, size_t *count, uint64_t *last)
     if (*count == 1 && claimed > 1 &&
         TIFFGetSizeProc(tiff->file)(TIFFClientdata(tiff->file)) >=
             2 * TIFFScanlineSize64(tiff->file) * long_tag(tiff->file, TIFFTAG_IMAGELENGTH, 0))
-        return refuse(tiff, "it is an ImageJ stack that lists only its first picture");
+        return refuse(tiff, "it is a stack that lists only its first picture");
     return *count > 0 || refuse(tiff, "it holds only a thumbnail, as a camera's raw file does");
 }
 

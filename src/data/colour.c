@@ -55,7 +55,7 @@ void colour_report(const struct raw *raw, const struct pile *pile, const char *p
     double chroma = 0;
     for (size_t i = 0; pile->tint && i < pile->count; i++)
         chroma += pile->tint[i].chroma;
-    if (chroma <= faint * (double)pile->count)
+    if (!pile->tint || chroma <= faint * (double)pile->count)
         return;
     if (raw->design->task == TASK_CLASSIFY && classes_differ(pile, raw->labels.count))
         diag_warning(

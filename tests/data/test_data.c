@@ -6,6 +6,7 @@
 #include "base/random.h"
 #include "data/data.h"
 
+#include <matio.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -256,8 +257,30 @@ START_TEST(one_picture_is_resampled_by_area)
 }
 END_TEST
 
+static const char *save_matlab(void)
+{
+    double pixels[2 * 2 * 9], labels[9];
+    for (int i = 0; i < 36; i++) {
+        pixels[i] = 100 * i;
+        labels[i / 4] = 1 + i / 4 % 2;
+    }
+    matvar_t *variables[] = {
+        Mat_VarCreate("x", MAT_C_DOUBLE, MAT_T_DOUBLE, 3, (size_t[]){2, 2, 9}, pixels, 0),
+        Mat_VarCreate("y", MAT_C_DOUBLE, MAT_T_DOUBLE, 2, (size_t[]){1, 9}, labels, 0),
+        Mat_VarCreate("names", MAT_C_CHAR, MAT_T_UINT8, 2, (size_t[]){2, 1}, (char[]){"ab"}, 0)};
+    mat_t *file = Mat_CreateVer(scratch("data.mat"), NULL, MAT_FT_MAT5);
+    for (size_t i = 0; i < COUNT_OF(variables); i++) {
+        ck_assert_int_eq(Mat_VarWrite(file, variables[i], MAT_COMPRESSION_ZLIB), 0);
+        Mat_VarFree(variables[i]);
+    }
+    Mat_Close(file);
+    return scratch("data.mat");
+}
+
 static struct design save_form(int form)
 {
+    if (form == 3)
+        return design_for(save_matlab());
     if (form == 0)
         return save_mixed(true);
     struct design design = design_for(scratch(form == 1 ? "data.csv" : "inputs"));
@@ -307,5 +330,5 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, classes_are_checked);
     tcase_add_test(tests, named_sets_are_found_in_order);
     tcase_add_test(tests, one_picture_is_resampled_by_area);
-    tcase_add_loop_test(tests, any_allocation_may_fail, 0, 3);
+    tcase_add_loop_test(tests, any_allocation_may_fail, 0, 4);
 }
