@@ -3,7 +3,7 @@ title: Typical errors of greyscale laser writing
 source: >
   Our estimates for a direct laser writer, and for wafers stacked on their marks.
 note: >
-  Used by typical="yes" with method="greyscale".
+  Brought by a named material with method="greyscale".
 typical:
   lateral: 2 um
   axial: 20 um
@@ -11,6 +11,7 @@ typical:
   tilt: 0.02 deg
   input-shift: 2 um
   detector-shift: 2 um
+  source-tilt: 0.03 mrad
   height: 20 nm
   height-scale: 3%
   blur: 0.4 um

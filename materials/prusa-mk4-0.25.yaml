@@ -9,6 +9,8 @@ note: >
   chosen: set layer-height. The typical errors are our estimates for plates in a slotted holder.
 technology: fdm
 layer-height: 0.05 mm
+least-layer-height: 0.05 mm
+greatest-layer-height: 0.15 mm
 first-layer: 0.2 mm
 least-pitch: 0.27 mm
 distorted-pitch: 0.7 mm
@@ -20,6 +22,8 @@ typical:
   tilt: 0.2 deg
   input-shift: 0.2 mm
   detector-shift: 0.2 mm
+  source-tilt: 0.1 deg
+  source-curvature: 0.3 /m
   height: 20 um
   height-scale: 1%
   blur: 0.1 mm

@@ -42,6 +42,9 @@ static const struct unit units[] = {
     {UNIT_POWER, -6, "\u03bcW", 1, false},
     {UNIT_POWER, -9, "nW", 1, true},
     {UNIT_POWER, -12, "pW", 1, true},
+    {UNIT_CURVATURE, 0, "/m", 1, true},
+    {UNIT_CURVATURE, 0, "1/m", 1, false},
+    {UNIT_CURVATURE, 3, "/mm", 1, false},
 };
 
 enum { MOST_DIGITS = 60, MOST_EXPONENT = 9999, DOUBLE_DIGITS = 17 };

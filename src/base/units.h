@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-enum dimension { UNIT_LENGTH, UNIT_FREQUENCY, UNIT_ANGLE, UNIT_POWER };
+enum dimension { UNIT_LENGTH, UNIT_FREQUENCY, UNIT_ANGLE, UNIT_POWER, UNIT_CURVATURE };
 
 /* The SI value of the unit `name` ("µm", "thz", "pi"). False if `dimension` has no such unit.
  * "lambda" is not known here, since it depends on the design. */

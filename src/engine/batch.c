@@ -62,8 +62,9 @@ static void sort_errors(struct batch *batch)
 {
     static const enum error_kind offsets[] = {ERROR_LATERAL, ERROR_INPUT_SHIFT,
                                               ERROR_DETECTOR_SHIFT};
-    static const enum error_kind slow[] = {ERROR_AXIAL, ERROR_TILT, ERROR_SOURCE_TILT, ERROR_INDEX,
-                                           ERROR_WAVELENGTH};
+    static const enum error_kind slow[] = {ERROR_AXIAL,       ERROR_TILT,
+                                           ERROR_SOURCE_TILT, ERROR_SOURCE_CURVATURE,
+                                           ERROR_INDEX,       ERROR_WAVELENGTH};
     const struct error_sizes *errors = &batch->lesson->errors;
     /* A perfect imager has no hop to carry an offset. */
     struct error_sizes *moving = batch->design->layers.count ? &batch->offsets : &batch->slow;

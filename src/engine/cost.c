@@ -57,8 +57,16 @@ double cost_forward(const struct plan *plan)
         seconds += hop_seconds(plan, &layout, 0) + (layers - 1) * hop_seconds(plan, &layout, 1) +
                    hop_seconds(plan, &layout, layers) + layers * pass / 2;
     if (layout.thick)
-        seconds += layers * layout_slices(plan, 0) * slice_seconds(layout.layer);
+        seconds += layers * layout_most_slices(plan) * slice_seconds(layout.layer);
     return plan->design->source.channel_count * seconds;
+}
+
+double cost_tilt_ratio(const struct plan *plan, double tilt)
+{
+    const struct design *design = plan->design;
+    double steps =
+        2.0 * layout_tilt_steps(design, tilt) * design->layers.count * design->source.channel_count;
+    return 1 + steps * slice_seconds(layout_of(plan).layer) / cost_forward(plan);
 }
 
 static double head_seconds(const struct design *design)

@@ -7,6 +7,8 @@
 
 /* One image through all channels; forward alone, or with its gradient. */
 double cost_forward(const struct plan *plan);
+/* How many times longer that takes through plates that lean by up to `tilt`. */
+double cost_tilt_ratio(const struct plan *plan, double tilt);
 double cost_gradient(const struct plan *plan);
 /* Setting the masks, pulling the gradient back to them and updating them. */
 double cost_step(const struct plan *plan);

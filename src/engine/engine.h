@@ -32,6 +32,7 @@ struct score_request {
     bool efficiency;       /* efficiency and contrast, which cost extra; otherwise they are NAN */
     uint16_t *predictions; /* [image] */
     float *readings;       /* [image][reading], as shares of the light falling on the object */
+    float *leaving;        /* [image]: the share of that light which leaves the object */
     float *doubt;          /* [image]: 1 less the probability of the right class, at `scale` */
     double scale;
     const char *task; /* report progress under this name */

@@ -89,6 +89,8 @@ void judge_add(struct judge *judge, const struct images *block, const float *rea
         double right = readout_right(judge->design, readings, block->label[i]), rival = NAN;
         judge->right += right;
         judge->leaving += leaving[i];
+        if (judge->request.leaving)
+            judge->request.leaving[judge->count] = leaving[i];
         if (judge->request.readings)
             memcpy(judge->request.readings + judge->count * own, readings, own * sizeof *readings);
         if (judge->target)

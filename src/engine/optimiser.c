@@ -19,22 +19,23 @@
 
 enum { MOST_LEVELS_FOR_CHORDS = 16, HEAD_PARTS = 16 };
 
-struct span optimiser_span(const struct design *design, const struct medium *medium)
+struct span optimiser_span(const struct design *design, const struct medium *media, int stack)
 {
+    const struct medium *medium = &media[stack];
     if (!medium->levels)
         return (struct span){false, 0, TWO_PI};
     struct span span = {false, medium->delay[0], medium->delay[medium->levels - 1]};
     double missing = TWO_PI - (span.high - span.low),
            step = (span.high - span.low) / (medium->levels - 1);
     bool shared = design->source.channel_count > design_stacks(design);
-    span.bounded = shared || (layout_is_tall(design, medium)) || missing > fmax(0.5, 2 * step);
+    span.bounded = shared || layout_is_tall(design, media, stack) || missing > fmax(0.5, 2 * step);
     return span;
 }
 
 void optimiser_flatten(const struct design *design, const struct medium *media, struct model *model)
 {
     for (int stack = 0; stack < model->stacks; stack++) {
-        struct span span = optimiser_span(design, &media[stack]);
+        struct span span = optimiser_span(design, media, stack);
         for (size_t i = model_offset(model, stack, 0); i < model_offset(model, stack + 1, 0); i++) {
             if (model->phase)
                 model->phase[i] = (float)((span.low + span.high) / 2);
@@ -67,7 +68,8 @@ static struct part part_of(const struct optimiser *optimiser, size_t mask)
                         .end = (mask + 1) * neurons,
                         .medium = &lesson->plan.media[mask / optimiser->raw.layers],
                         .sigmoid = lesson->parameterization == PARAMETERIZATION_SIGMOID};
-    part.span = optimiser_span(lesson->plan.design, part.medium);
+    part.span =
+        optimiser_span(lesson->plan.design, lesson->plan.media, (int)mask / optimiser->raw.layers);
     if (part.sigmoid && !part.span.bounded) {
         part.span.low = screen_wrap_start(part.medium);
         part.span.high = part.span.low + TWO_PI;
@@ -185,7 +187,8 @@ bool optimiser_new(struct optimiser *optimiser, const struct lesson *lesson,
 {
     *optimiser = (struct optimiser){.lesson = *lesson, .pool = pool, .head = head};
     struct model_shape shape = model_shape_of(start);
-    int levels = lesson->on_levels ? lesson->plan.media->levels : 0;
+    int levels =
+        lesson->on_levels ? media_least_levels(lesson->plan.design, lesson->plan.media) : 0;
     if (!model_new(&optimiser->raw, shape) || !model_new(&optimiser->first, shape) ||
         !model_new(&optimiser->second, shape) || !model_new(&optimiser->gradient, shape) ||
         !model_new(&optimiser->model, shape) || (levels && !model_add_levels(&optimiser->model)))

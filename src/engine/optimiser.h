@@ -22,7 +22,7 @@ struct span {
     bool bounded;
     double low, high;
 };
-struct span optimiser_span(const struct design *design, const struct medium *medium);
+struct span optimiser_span(const struct design *design, const struct medium *media, int stack);
 
 /* Flat masks at mid-relief, and equal weights. */
 void optimiser_flatten(const struct design *design, const struct medium *media,

@@ -29,15 +29,16 @@ static void lay_detectors(struct relay *relay)
 bool relay_new(struct relay *relay, struct engine *engine, const struct design *design, int shards)
 {
     const struct layers_spec *layers = &design->layers;
-    *relay = (struct relay){
-        .design = {.source = {.channel_count = 1, .wavelength = {design->source.wavelength[0]}},
-                   .input = design->input,
-                   .layers = {.count = 1,
-                              .pixels = layers->pixels,
-                              .pitch = layers->pitch,
-                              .gap = {layers->gap[0], layers->gap[layers->count]},
-                              .model = layers->model},
-                   .class_count = design->class_count}};
+    *relay =
+        (struct relay){.design = {.source = {.channel_count = 1,
+                                             .wavelength = {design_longest_wavelength(design)}},
+                                  .input = design->input,
+                                  .layers = {.count = 1,
+                                             .pixels = layers->pixels,
+                                             .pitch = layers->pitch,
+                                             .gap = {layers->gap[0], layers->gap[layers->count]},
+                                             .model = layers->model},
+                                  .class_count = design->class_count}};
     lay_detectors(relay);
     struct plan plan = {
         .design = &relay->design, .media = &relay->medium, .image = design->sensor.pixels};

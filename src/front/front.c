@@ -95,6 +95,7 @@ static void take_data(struct design *design, const struct dataset *data, struct 
         shape_object(design, data->test.shape, diag);
     if (design->task == TASK_IMAGE)
         shape_picture(design, &data->test);
+    rules_check_objects(design, &data->train, diag);
 }
 
 static void finish_detectors(struct design *design, struct diag *diag)

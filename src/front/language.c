@@ -40,7 +40,7 @@ static bool has_process(const struct design *design)
 
 static bool has_errors(const struct design *design)
 {
-    return error_sizes_any(&design->tolerances.errors);
+    return error_sizes_vary(&design->tolerances.errors);
 }
 
 static bool has_softmax(const struct design *design)
@@ -76,13 +76,13 @@ static bool is_typical(const struct design *design)
 static const struct condition channels = {has_channels, "with one channel"};
 static const struct condition phase_input = {encodes_phase, "without encoding=\"phase\""};
 static const struct condition process = {has_process, "on ideal masks, which have no levels"};
-static const struct condition errors = {has_errors, "without errors in <tolerances>"};
+static const struct condition errors = {has_errors, "without errors that differ from unit to unit"};
 static const struct condition softmax = {has_softmax, "without loss=\"sce\""};
 static const struct condition optical = {is_optical, "with a head, which trains on cross-entropy"};
 static const struct condition layers = {has_layers, "with no layers"};
 static const struct condition classifier = {classifies, "on an imager"};
 static const struct condition drafts = {may_draft, "where training has no draft"};
-static const struct condition typical = {is_typical, "without typical=\"yes\""};
+static const struct condition typical = {is_typical, "with typical=\"no\""};
 
 static const struct attribute design_rows[] = {
     {"version", VALUE_INT, DRAFT(version), RANGE(1, 1), .fallback = "1"},
@@ -237,6 +237,7 @@ static const struct attribute tolerances_rows[] = {
     {"input-shift", VALUE_LENGTH, ERROR(INPUT_SHIFT), UP_TO(1)},
     {"detector-shift", VALUE_LENGTH, ERROR(DETECTOR_SHIFT), UP_TO(1)},
     {"source-tilt", VALUE_ANGLE, ERROR(SOURCE_TILT), UP_TO(M_PI / 4)},
+    {"source-curvature", VALUE_CURVATURE, ERROR(SOURCE_CURVATURE), UP_TO(1e6)},
     {"height", VALUE_LENGTH, ERROR(HEIGHT), UP_TO(1)},
     {"height-scale", VALUE_SHARE, ERROR(HEIGHT_SCALE), UP_TO(1)},
     {"blur", VALUE_LENGTH, ERROR(BLUR), UP_TO(1)},
@@ -251,7 +252,7 @@ static const struct attribute tolerances_rows[] = {
     {"trials", VALUE_INT, AT(tolerances.trials), RANGE(1, 100000), .fallback = "100"},
     {"accept", VALUE_SHARE, AT(tolerances.accept), RANGE(0, 1), .flags = QUIET},
     {"accept", VALUE_DECIBELS, DRAFT(least_psnr), RANGE(0, 200), .flags = QUIET},
-    {"typical", VALUE_SWITCH, AT(tolerances.typical), .fallback = "no"},
+    {"typical", VALUE_SWITCH, AT(tolerances.typical), .fallback = "yes"},
     {"assumed", VALUE_WORDS, DRAFT(assumed), .needs = &typical},
 };
 
@@ -260,7 +261,9 @@ static const struct attribute tolerances_rows[] = {
     {"material", VALUE_TEXT, DRAFT(material), RANGE(0, MOST_TEXT)}, \
     {"material-name", VALUE_TEXT, AT(material.name), RANGE(0, 255)}, \
     {"n", VALUE_NUMBERS, DRAFT(n), RANGE(1e-3, 100)}, \
-    {"k", VALUE_NUMBERS, DRAFT(k), RANGE(0, 100)}
+    {"k", VALUE_NUMBERS, DRAFT(k), RANGE(0, 100)}, \
+    {"n-slope", VALUE_NUMBERS, DRAFT(n_slope), RANGE(-1e4, 1e4)}, \
+    {"k-slope", VALUE_NUMBERS, DRAFT(k_slope), RANGE(-1e4, 1e4)}
 #define PROCESS_ROWS(usual, ...) \
     {"levels", VALUE_INT, AT(levels), RANGE(2, 65536)}, \
     {"formats", VALUE_WORDS, AT(formats), WORDS(__VA_ARGS__), .fallback = (usual)}, \

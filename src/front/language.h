@@ -23,7 +23,7 @@ struct draft {
     struct channel only_channel;
     int channel_count;
     struct channel *channels;
-    struct series spacing, n, k;
+    struct series spacing, n, k, n_slope, k_slope;
     double first, last;
     double wavelength_error, noise_power, least_psnr; /* where they are not given as shares */
     unsigned assumed;                                 /* a bit for each kind of error */
@@ -42,13 +42,14 @@ enum value_type {
     VALUE_ORDINAL,     /* int: written from 1, kept from 0 */
     VALUE_LONG,        /* long */
     VALUE_SEED,        /* uint64_t */
-    VALUE_NUMBER,      /* double, as are the next eight */
+    VALUE_NUMBER,      /* double, as are the next nine */
     VALUE_SHARE,       /* "10%" */
     VALUE_DECIBELS,    /* "20 dB" */
     VALUE_LENGTH,      /* "3 mm" */
     VALUE_FREQUENCY,   /* "0.4 THz" */
     VALUE_ANGLE,       /* "2 deg" */
     VALUE_POWER,       /* "5 mW" */
+    VALUE_CURVATURE,   /* "0.5 /m" */
     VALUE_LENGTH_UNIT, /* "nm" */
     VALUE_ANGLE_UNIT,  /* "rad" */
     VALUE_SIZE,        /* struct vec2: "8 mm x 5 mm" */

@@ -266,3 +266,24 @@ bool preset_index(const struct preset *material, double wavelength, struct place
                      show_light(segment->measured_at).text, show_light(wavelength).text);
     return !k || find_k(material, segment, wavelength, place, k, diag);
 }
+
+static double slope_of(const struct preset *material, bool of_k, double wavelength, double share)
+{
+    const struct segment *segment = find_segment(material, of_k, wavelength);
+    double end[2] = {1 - share, 1 + share};
+    for (size_t i = 0; i < COUNT_OF(end); i++)
+        end[i] = find_segment(material, of_k, wavelength * end[i]) == segment ? end[i] : 1;
+    if (!segment || end[0] == end[1])
+        return 0;
+    double rise = evaluate(segment, wavelength * end[1]) - evaluate(segment, wavelength * end[0]);
+    double slope = 0;
+    (void)units_number(units_figures(rise / (end[1] - end[0]), 4).text, 0, &slope);
+    return slope;
+}
+
+void preset_slopes(const struct preset *material, double wavelength, double share, double *n_slope,
+                   double *k_slope)
+{
+    *n_slope = slope_of(material, false, wavelength, share);
+    *k_slope = slope_of(material, true, wavelength, share);
+}

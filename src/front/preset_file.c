@@ -51,13 +51,17 @@ static bool read_bed(const struct preset_reader *reader, const struct entry *ent
 static bool read_printer(const struct preset_reader *reader, const struct entry *root)
 {
     static const char *const keys[] = {
-        PRESET_COMMON_KEYS, "technology",      "layer-height", "first-layer",
-        "least-pitch",      "distorted-pitch", "bed"};
+        PRESET_COMMON_KEYS,     "technology",      "layer-height", "first-layer",
+        "least-pitch",          "distorted-pitch", "bed",          "least-layer-height",
+        "greatest-layer-height"};
     static const char *const technologies[] = {"fdm", "resin", "polyjet"};
     struct print_spec *print = &reader->preset->print;
     bool good = reader_check_keys(reader, root, keys, COUNT_OF(keys)) &&
                 require(reader, root, "layer-height");
     good = read_length(reader, root, "layer-height", &print->layer_height) && good;
+    good = read_length(reader, root, "least-layer-height", &reader->preset->thinnest_layer) && good;
+    good =
+        read_length(reader, root, "greatest-layer-height", &reader->preset->thickest_layer) && good;
     good = read_length(reader, root, "first-layer", &print->first_layer) && good;
     good = read_length(reader, root, "least-pitch", &print->least_pitch) && good;
     good = read_length(reader, root, "distorted-pitch", &print->distorted_pitch) && good;
@@ -164,8 +168,10 @@ static bool read_error(const struct preset_reader *reader, const struct entry *e
         return reader_share(reader, entry, size);
     if (measure == MEASURE_NUMBER)
         return reader_number(reader, entry, size);
-    return reader_quantity(reader, entry, measure == MEASURE_ANGLE ? UNIT_ANGLE : UNIT_LENGTH,
-                           size);
+    static const enum dimension dimensions[] = {[MEASURE_LENGTH] = UNIT_LENGTH,
+                                                [MEASURE_ANGLE] = UNIT_ANGLE,
+                                                [MEASURE_CURVATURE] = UNIT_CURVATURE};
+    return reader_quantity(reader, entry, dimensions[measure], size);
 }
 
 static bool read_typical(const struct preset_reader *reader, const struct entry *map)

@@ -146,9 +146,11 @@ bool reader_quantity(const struct preset_reader *reader, const struct entry *ent
     struct amount amount;
     bool good = amounts_split(entry->text, NULL, &amount, 1) && amount.value >= 0 &&
                 units_quantity(dimension, amount.number, amount.unit, value);
-    return good || reader_refuse(reader, entry,
-                                 dimension == UNIT_ANGLE ? "an angle with its unit, such as 0.2 deg"
-                                                         : "a length with its unit, such as 28 um");
+    return good ||
+           reader_refuse(reader, entry,
+                         dimension == UNIT_ANGLE       ? "an angle with its unit, such as 0.2 deg"
+                         : dimension == UNIT_CURVATURE ? "a curvature such as 0.3 /m"
+                                                       : "a length with its unit, such as 28 um");
 }
 
 bool reader_choice(const struct preset_reader *reader, const struct entry *entry,

@@ -35,11 +35,12 @@ struct preset {
     struct dispersion *dispersion; /* a material: for preset_index */
     /* A printer: layer_height, first_layer, least_pitch, distorted_pitch, bed and technology. */
     struct print_spec print;
+    double thinnest_layer, thickest_layer; /* that it can print */
     /* An SLM: pixels, pitch, bits, polarisation, sign, grey_2pi and zero_order. In both, what the
      * file does not give is 0 or NULL. */
     struct slm_spec slm;
     unsigned formats; /* an SLM: those that its program loads, of enum format; or 0 */
-    /* For typical="yes"; 0 where the file gives none. A material gives `index` at most. */
+    /* The errors that it brings; 0 where the file gives none. A material gives `index` at most. */
     struct error_sizes typical;
 
     int fact_count; /* everything but the name, title, source and note, for showing */
@@ -64,6 +65,11 @@ void preset_free(struct preset *preset);
  * likely to absorb. `k` is NULL when the caller has its own. */
 bool preset_index(const struct preset *material, double wavelength, struct place place, double *n,
                   double *k, struct diag *diag);
+
+/* L dn/dL and L dk/dL about a wavelength L at which preset_index holds, over `share` of it either
+ * way, or as much of that as the data cover. */
+void preset_slopes(const struct preset *material, double wavelength, double share, double *n_slope,
+                   double *k_slope);
 
 /* Every preset that has a name, by kind and then by name. */
 struct preset_list {

@@ -1,7 +1,10 @@
-/* Merges presets into the process and the tolerances. Attributes override what a preset says. */
+/* Merges presets into the process. Attributes override what a preset says. */
 #include "front/reader.h"
 
 #include "front/presets.h"
+
+/* Dispersion is taken over this share of the wavelength, either way. */
+#define SLOPE_SPAN 0.01
 
 struct merging {
     struct reader *reader;
@@ -65,6 +68,18 @@ static void take_series(struct merging *merge, const char *attribute, const stru
         values[i] = series->value[series->count > 1 ? i : 0];
 }
 
+/* A sample's own n and k still vary with the wavelength as its material's do. */
+static void merge_dispersion(struct merging *merge)
+{
+    const struct source_spec *source = &merge->design->source;
+    struct material_spec *material = &merge->design->material;
+    for (int i = 0; merge->has_material && i < source->channel_count; i++)
+        preset_slopes(&merge->material, source->wavelength[i], SLOPE_SPAN, &material->n_slope[i],
+                      &material->k_slope[i]);
+    take_series(merge, "n-slope", &merge->reader->draft.n_slope, material->n_slope);
+    take_series(merge, "k-slope", &merge->reader->draft.k_slope, material->k_slope);
+}
+
 static void merge_material(struct merging *merge)
 {
     struct reader *reader = merge->reader;
@@ -86,6 +101,7 @@ static void merge_material(struct merging *merge)
             reader_break(reader, merge->element);
     take_series(merge, "n", &draft->n, material->n);
     take_series(merge, "k", &draft->k, material->k);
+    merge_dispersion(merge);
     if (merge->design->process == PROCESS_PRINT && given(merge, "n") && !given(merge, "k") &&
         !given(merge, "material"))
         diag_warning(reader->diag, place_of(merge, "n"), "give k, or k=\"0\" to say so",
@@ -97,6 +113,19 @@ static void merge_material(struct merging *merge)
         if (!given(merge, attribute))                                                              \
             (into) = (from);                                                                       \
     } while (0)
+
+static void check_layer_height(struct merging *merge)
+{
+    const struct preset *printer = &merge->machine;
+    double height = merge->design->print.layer_height;
+    bool thick = printer->thickest_layer > 0 && height > printer->thickest_layer;
+    if (thick || height < printer->thinnest_layer)
+        diag_fail(merge->reader->diag, D2NNC_BAD_INPUT, place_of(merge, "layer-height"),
+                  "leave layer-height out, or name another printer",
+                  "%s prints layers of %s at %s, not %s", printer->name,
+                  LENGTH(thick ? printer->thickest_layer : printer->thinnest_layer),
+                  thick ? "most" : "least", LENGTH(height));
+}
 
 static void merge_printer(struct merging *merge)
 {
@@ -111,6 +140,7 @@ static void merge_printer(struct merging *merge)
         TAKE("distorted-pitch", print->distorted_pitch, preset->distorted_pitch);
         TAKE("bed", print->bed, preset->bed);
         TAKE("technology", print->technology, keep(merge, preset->technology));
+        check_layer_height(merge);
     }
     if (print->first_layer == 0)
         print->first_layer = print->layer_height;
@@ -150,114 +180,6 @@ static void merge_device(struct merging *merge)
                     "name a device that `d2nnc materials` lists, or give pixels and pitch",
                     "the panel's size is not known");
     places_complete(merge->reader);
-}
-
-/* In resolved.xml a preset is only a name, which may or may not still lead to it. */
-static bool load_quietly(struct merging *merge, enum preset_kind kind, const char *name,
-                         struct preset *preset)
-{
-    struct diag quiet = {0};
-    bool loaded = name && preset_load(kind, name, merge->design->path, NOWHERE, preset, &quiet);
-    merge->reader->arena.failed |= quiet.status == D2NNC_SYSTEM_FAILURE;
-    diag_free(&quiet);
-    return loaded;
-}
-
-static void load_typical(struct merging *merge)
-{
-    const struct design *design = merge->design;
-    if (!merge->has_material)
-        merge->has_material =
-            load_quietly(merge, PRESET_MATERIAL, design->material.name, &merge->material);
-    if (design->process == PROCESS_LITHOGRAPHY)
-        merge->has_machine =
-            preset_load(PRESET_LITHOGRAPHY,
-                        design->litho.method == LITHO_BINARY ? PRESET_BINARY_LITHOGRAPHY
-                                                             : PRESET_GREYSCALE_LITHOGRAPHY,
-                        NULL, merge->node->place, &merge->machine, merge->reader->diag);
-    else if (!merge->has_machine && design->process == PROCESS_PRINT)
-        merge->has_machine =
-            load_quietly(merge, PRESET_PRINTER, design->print.printer, &merge->machine);
-    else if (!merge->has_machine)
-        merge->has_machine = load_quietly(merge, PRESET_SLM, design->slm.device, &merge->machine);
-}
-
-static void assume_typical(struct merging *merge, const struct node *node)
-{
-    struct tolerances_spec *tolerances = &merge->design->tolerances;
-    if (merge->node)
-        load_typical(merge);
-    if (!merge->has_machine || !error_sizes_any(&merge->machine.typical)) {
-        reader_fail(merge->reader, "tolerances.typical",
-                    "name a printer or a device whose preset has them, or give each error here",
-                    "no typical errors are known for %s",
-                    merge->node ? "this process" : "ideal masks");
-        return;
-    }
-    for (int kind = 0; kind < ERROR_COUNT; kind++) {
-        double size = merge->machine.typical.size[kind];
-        if (merge->has_material && merge->material.typical.size[kind] > 0)
-            size = merge->material.typical.size[kind];
-        if (size > 0 && !node_entry(node, error_info[kind].name)) {
-            tolerances->errors.size[kind] = size;
-            tolerances->assumed[kind] = true;
-        }
-    }
-}
-
-/* `assumed` lists the errors that an earlier compile took from presets. */
-static void recall_assumed(struct merging *merge, const struct node *node)
-{
-    struct tolerances_spec *tolerances = &merge->design->tolerances;
-    for (int kind = 0; kind < ERROR_COUNT; kind++) {
-        const struct entry *entry = node_entry(node, error_info[kind].name);
-        if (!(merge->reader->draft.assumed >> kind & 1) || !entry || entry->from_setting)
-            continue;
-        tolerances->assumed[kind] = tolerances->typical;
-        if (!tolerances->typical)
-            tolerances->errors.size[kind] = 0;
-    }
-    if (!tolerances->typical)
-        node_remove_entry(node_child(merge->reader->root, "tolerances", 0), "assumed");
-}
-
-/* A classifier is accepted on its accuracy, and a picture on its PSNR. */
-static void complete_accept(struct reader *reader)
-{
-    struct design *design = &reader->draft.design;
-    if (design->task == TASK_IMAGE && design->tolerances.accept > 0)
-        reader_fail(reader, "tolerances.accept", "give the least PSNR, such as \"15 dB\"",
-                    "task=\"image\" has no accuracy to accept");
-    else if (design->task == TASK_IMAGE)
-        design->tolerances.accept = reader->draft.least_psnr;
-    else if (reader->draft.least_psnr > 0 && reader_sound(reader, "design"))
-        reader_fail(reader, "tolerances.accept", "give the least accuracy, such as \"90%\"",
-                    "a classifier has no PSNR to accept");
-}
-
-static void complete_tolerances(struct merging *merge)
-{
-    struct reader *reader = merge->reader;
-    const struct source_spec *source = &merge->design->source;
-    struct error_sizes *errors = &merge->design->tolerances.errors;
-    const struct node *node = node_child(reader->root, "tolerances", 0);
-    if (!node || !reader_sound(reader, "tolerances") || !reader_sound(reader, "source"))
-        return;
-    complete_accept(reader);
-    if (reader->draft.wavelength_error > 0)
-        errors->size[ERROR_WAVELENGTH] = reader->draft.wavelength_error / source->wavelength[0];
-    errors->noise_is_power = reader->draft.noise_power > 0;
-    if (errors->noise_is_power && source->power == 0)
-        reader_fail(
-            reader, "tolerances.detector-noise",
-            "add power=\"...\" to <source>, or give the noise as a share, such as \"0.01%\"",
-            "noise in watts needs the power of the source");
-    else if (errors->noise_is_power)
-        errors->size[ERROR_DETECTOR_NOISE] = reader->draft.noise_power / source->power;
-    if (node_entry(node, "assumed"))
-        recall_assumed(merge, node);
-    else if (merge->design->tolerances.typical && reader_sound(reader, merge->element))
-        assume_typical(merge, node);
 }
 
 /* The same design with count="0" is the baseline to compare with, so its process and its layers'
@@ -311,7 +233,9 @@ void process_complete(struct reader *reader)
         merge_printer(&merge);
     if (design->process == PROCESS_SLM)
         merge_device(&merge);
-    complete_tolerances(&merge);
+    if (reader_sound(reader, merge.element))
+        tolerances_complete(reader, merge.has_material ? &merge.material : NULL,
+                            merge.has_machine ? &merge.machine : NULL);
     if (imager)
         set_aside_errors(&merge);
     preset_free(&merge.material);

@@ -30,8 +30,13 @@ void bind_drop_idle(struct reader *reader);
  * others. */
 void complete_design(struct reader *reader);
 
-/* process.c: merges the presets into the process and the tolerances. */
+/* process.c: merges the presets into the process, and then into the tolerances. */
 void process_complete(struct reader *reader);
+
+/* tolerances.c: the two presets are those that the design names, or NULL. */
+struct preset;
+void tolerances_complete(struct reader *reader, const struct preset *material,
+                         const struct preset *machine);
 
 /* places.c: gives each layer on an SLM one place, in the layers' order. */
 void places_complete(struct reader *reader);

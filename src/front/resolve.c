@@ -40,6 +40,13 @@ static struct series series_of(const double *values, int count)
     return series;
 }
 
+/* Zeros alone are left out. */
+static struct series slopes_of(const double *values, int count)
+{
+    struct series series = series_of(values, count);
+    return series.count == 1 && values[0] == 0 ? (struct series){0} : series;
+}
+
 /* The power that gives this share of the source's again, preferring a short one. */
 static double power_of(double share, double source)
 {
@@ -86,6 +93,8 @@ static void spell(struct writer *writer)
     draft->last = design->layers.gap[layers];
     draft->n = series_of(design->material.n, channels);
     draft->k = series_of(design->material.k, channels);
+    draft->n_slope = slopes_of(design->material.n_slope, channels);
+    draft->k_slope = slopes_of(design->material.k_slope, channels);
     if (design->detectors.span > 0)
         design->detectors.count = 0;
     spell_tolerances(draft);

@@ -3,10 +3,14 @@
 #ifndef FRONT_RULES_H
 #define FRONT_RULES_H
 
+#include "ir/dataset.h"
 #include "ir/fab.h"
 
 /* What the process can make, and which errors it can have. */
 void rules_check_process(const struct design *design, struct diag *diag);
+/* Refuses an encoding that makes different pictures into one and the same object. */
+void rules_check_objects(const struct design *design, const struct images *images,
+                         struct diag *diag);
 /* Sizes and distances. `media` is [stack], or NULL when it is not known. */
 void rules_check_geometry(const struct design *design, const struct medium *media,
                           struct diag *diag);

@@ -40,7 +40,7 @@ static void check_fit(const struct design *design, const char *what, const char 
 static void check_light(const struct design *design, struct diag *diag)
 {
     double object = fmax(design->input.size.x, design->input.size.y);
-    double wavelength = design->source.wavelength[0];
+    double wavelength = design_least_wavelength(design);
     if (design->source.waist > 0 && design->source.waist < object / 4)
         diag_warning(diag, design_place(design, "source.waist"),
                      "use a waist of half the object's size or more",
@@ -114,7 +114,7 @@ static bool check_clearance(const struct design *design, double thickness, struc
 /* The width of a neuron's cone for each metre that it travels. */
 static double cone_slope(const struct design *design)
 {
-    double sine = fmin(design->source.wavelength[0] / (2 * design->layers.pitch), widest_sine);
+    double sine = fmin(design_longest_wavelength(design) / (2 * design->layers.pitch), widest_sine);
     return 2 * tan(asin(sine));
 }
 
@@ -123,7 +123,7 @@ static void check_connection(const struct design *design, int gap, struct diag *
 {
     struct vec2 window = layout_window(design);
     double width = sqrt(window.x * window.y), pitch = design->layers.pitch;
-    double wavelength = design->source.wavelength[0], distance = design->layers.gap[gap];
+    double wavelength = design_longest_wavelength(design), distance = design->layers.gap[gap];
     double cone = cone_slope(design) * distance;
     double overflow = wavelength * distance / fmax(pitch, wavelength / 2) / width;
     double advised = good_cone * width / cone_slope(design);

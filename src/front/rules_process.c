@@ -7,6 +7,9 @@
 
 #include <stdio.h>
 
+/* Against the field itself: less is lost in the errors of any bench. */
+#define LEAST_CONTRAST 0.02F
+
 static bool has_relief(const struct design *design)
 {
     return design->process == PROCESS_PRINT || design->process == PROCESS_LITHOGRAPHY;
@@ -43,6 +46,46 @@ static void check_object(const struct design *design, struct diag *diag)
         diag_fail(diag, D2NNC_BAD_INPUT, design_place(design, "input.threshold"),
                   "use a share of full scale, such as 0.5",
                   "no grey is above a threshold of 1, so every object would be the same");
+}
+
+/* Whether some cell passes clearly different light in two of the images. */
+static bool objects_differ(const struct images *images, const float complex *transmission)
+{
+    size_t cells = shape_area(images->shape);
+    for (size_t image = 1; image < images->count; image++)
+        for (size_t i = 0; i < cells; i++)
+            if (cabsf(transmission[images->grey[image * cells + i]] -
+                      transmission[images->grey[i]]) >
+                LEAST_CONTRAST * fminf(cabsf(transmission[images->grey[i]]), 1))
+                return true;
+    return false;
+}
+
+void rules_check_objects(const struct design *design, const struct images *images,
+                         struct diag *diag)
+{
+    const struct input_spec *input = &design->input;
+    struct input_spec plain = {.encoding = ENCODING_AMPLITUDE, .threshold = -1};
+    struct input_spec stencil = {.encoding = ENCODING_AMPLITUDE, .threshold = input->threshold};
+    float complex transmission[256];
+    input_transmission(input, transmission);
+    if (design->compiled || input->threshold == 1 || objects_differ(images, transmission))
+        return;
+    input_transmission(&stencil, transmission);
+    if (objects_differ(images, transmission)) {
+        diag_fail(diag, D2NNC_BAD_INPUT, design_place(design, "input.phase-range"),
+                  "use phase-range=\"1 pi\", which sets dark and bright furthest apart",
+                  "every object would be the same: its greys become delays that are alike, or a "
+                  "whole turn apart");
+        return;
+    }
+    input_transmission(&plain, transmission);
+    if (objects_differ(images, transmission))
+        diag_fail(
+            diag, D2NNC_BAD_INPUT, design_place(design, "input.threshold"),
+            "choose a threshold between the pictures' dark and bright greys",
+            "every object would be the same: the threshold of %s parts no picture from another",
+            units_figures(input->threshold, 4).text);
 }
 
 /* Why the process cannot have this error, or NULL. `hint` says what it has instead. */
@@ -102,7 +145,10 @@ static void check_error(const struct design *design, enum error_kind kind, struc
         diag_fail(diag, D2NNC_BAD_INPUT, place, hint, "this process cannot have the error %s: %s",
                   name, reason);
     else if (limit > 0 && size > limit)
-        diag_fail(diag, D2NNC_BAD_INPUT, place, "check its unit, or give a smaller one",
+        diag_fail(diag, D2NNC_BAD_INPUT, place,
+                  design->tolerances.assumed[kind]
+                      ? "it is a preset's typical error: give your own in <tolerances>"
+                      : "check its unit, or give a smaller one",
                   "the error %s is %s, more than half a %s", name, LENGTH(size),
                   kind == ERROR_CD_BIAS ? "neuron" : "layer");
     else if (kind == ERROR_WAVELENGTH && size > 0.5)

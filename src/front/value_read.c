@@ -26,6 +26,7 @@ static const struct measure {
     [VALUE_FREQUENCY] = {UNIT_FREQUENCY, "a frequency", "THz or GHz"},
     [VALUE_ANGLE] = {UNIT_ANGLE, "an angle", "deg, rad, mrad or pi"},
     [VALUE_POWER] = {UNIT_POWER, "a power", "W, mW, uW, nW or pW"},
+    [VALUE_CURVATURE] = {UNIT_CURVATURE, "a curvature", "/m or /mm"},
     [VALUE_LENGTH_UNIT] = {UNIT_LENGTH, "a length", "m, cm, mm, um or nm"},
     [VALUE_ANGLE_UNIT] = {UNIT_ANGLE, "an angle", "deg, rad, mrad or pi"},
 };
@@ -216,12 +217,18 @@ static bool read_number(const struct reading *reading, const char *text, bool wh
     return in_range(reading, VALUE_NUMBER, value);
 }
 
+/* None of something is the same in every unit. */
+static bool is_bare_zero(const struct reading *reading, const char *unit, double value)
+{
+    return !*unit && value == 0 && (reading->attribute->flags & QUIET);
+}
+
 static bool read_share(const struct reading *reading, const char *text, double *value)
 {
     const char *unit = unit_after(reading, text, "10%", value);
     if (!unit)
         return false;
-    if (strcmp(unit, "%") != 0) {
+    if (strcmp(unit, "%") != 0 && !is_bare_zero(reading, unit, *value)) {
         HINT(reading, "write a percentage, such as \"%s\"",
              show(VALUE_SHARE, *value < 1 ? *value : *value / 100).text);
         return REFUSE(reading, "a share needs its unit, %%");
@@ -245,10 +252,11 @@ static const char *likely_unit(const struct reading *reading, enum value_type ty
 {
     const char *name = reading->attribute->name;
     if (type != VALUE_LENGTH)
-        return type == VALUE_FREQUENCY ? (number < 30 ? "THz" : "GHz")
-               : type == VALUE_POWER   ? "mW"
-               : strstr(name, "phase") ? (number <= 2 ? "pi" : "rad")
-                                       : "deg";
+        return type == VALUE_FREQUENCY   ? (number < 30 ? "THz" : "GHz")
+               : type == VALUE_POWER     ? "mW"
+               : type == VALUE_CURVATURE ? "/m"
+               : strstr(name, "phase")   ? (number <= 2 ? "pi" : "rad")
+                                         : "deg";
     if (!(reading->lambda > 0) && strcmp(name, "wavelength") == 0)
         return number > 100 ? "nm" : number > 1 ? "um" : "mm";
     bool gap = reading->attribute->type == VALUE_LENGTHS || strcmp(name, "first") == 0 ||
@@ -277,6 +285,8 @@ static bool read_quantity(const struct reading *reading, enum value_type type, c
     const char *unit = unit_after(reading, text, example.text, value);
     if (!unit)
         return false;
+    if (is_bare_zero(reading, unit, *value))
+        return in_range(reading, type, value);
     unit = *unit ? unit : shared;
     if (!*unit) {
         HINT(reading, "did you mean \"%.40s %s\"? The units are %s", text,

@@ -24,9 +24,10 @@ static void write_unit(enum dimension dimension, double value, struct strbuf *te
 static void write_number(enum value_type type, double value, struct strbuf *text)
 {
     static const enum dimension dimensions[] = {
-        [VALUE_LENGTH] = UNIT_LENGTH,      [VALUE_FREQUENCY] = UNIT_FREQUENCY,
-        [VALUE_ANGLE] = UNIT_ANGLE,        [VALUE_POWER] = UNIT_POWER,
-        [VALUE_LENGTH_UNIT] = UNIT_LENGTH, [VALUE_ANGLE_UNIT] = UNIT_ANGLE};
+        [VALUE_LENGTH] = UNIT_LENGTH,       [VALUE_FREQUENCY] = UNIT_FREQUENCY,
+        [VALUE_ANGLE] = UNIT_ANGLE,         [VALUE_POWER] = UNIT_POWER,
+        [VALUE_CURVATURE] = UNIT_CURVATURE, [VALUE_LENGTH_UNIT] = UNIT_LENGTH,
+        [VALUE_ANGLE_UNIT] = UNIT_ANGLE};
     if (type == VALUE_NUMBER)
         strbuf_puts(text, units_exact_number(value, 0).text);
     else if (type == VALUE_DECIBELS)

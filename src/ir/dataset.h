@@ -26,5 +26,12 @@ struct dataset {
 void dataset_free(struct dataset *dataset);
 /* At most `count` images, starting at `first`. */
 struct images images_slice(const struct images *images, size_t first, size_t count);
+/* The images on which choices are made: the validation set, or failing that the training set. */
+const struct images *dataset_held_out(const struct dataset *dataset);
+
+/* The accuracy of always naming the commonest class. */
+double images_guessing(const struct images *images);
+/* The least accuracy that is clearly better than that. */
+double images_least_useful(const struct images *images);
 
 #endif

@@ -41,6 +41,22 @@ int design_stack_of(const struct design *design, int channel)
     return design->source.masks == MASKS_SEPARATE ? channel : 0;
 }
 
+double design_least_wavelength(const struct design *design)
+{
+    double wavelength = INFINITY;
+    for (int i = 0; i < design->source.channel_count; i++)
+        wavelength = fmin(wavelength, design->source.wavelength[i]);
+    return wavelength;
+}
+
+double design_longest_wavelength(const struct design *design)
+{
+    double wavelength = 0;
+    for (int i = 0; i < design->source.channel_count; i++)
+        wavelength = fmax(wavelength, design->source.wavelength[i]);
+    return wavelength;
+}
+
 double design_z(const struct design *design, int layer)
 {
     double z = 0;
@@ -65,4 +81,17 @@ bool design_augments(const struct design *design)
 {
     const struct augment_spec *most = &design->augment;
     return most->shift > 0 || most->stretch > 0 || most->rotation > 0;
+}
+
+void input_transmission(const struct input_spec *input, float complex transmission[256])
+{
+    for (int grey = 0; grey < 256; grey++) {
+        double value = grey / 255.0;
+        if (input->threshold >= 0)
+            value = value > input->threshold;
+        if (input->encoding == ENCODING_PHASE)
+            transmission[grey] = cexp(value * input->phase_range * I);
+        else
+            transmission[grey] = input->encoding == ENCODING_INTENSITY ? sqrt(value) : value;
+    }
 }

@@ -7,6 +7,7 @@
 #include "base/mem.h"
 #include "ir/errors.h"
 
+#include <complex.h>
 #include <stdint.h>
 
 enum { MAX_CHANNELS = 16, MAX_LAYERS = 64, MAX_CLASSES = 256, MAX_PIXELS = 8192 };
@@ -168,9 +169,9 @@ struct augment_spec {
 };
 
 struct tolerances_spec {
-    bool present;
+    bool present; /* the design has the element, or its presets brought errors */
     struct error_sizes errors;
-    bool typical;
+    bool typical;              /* once the design is complete: some error is assumed */
     bool assumed[ERROR_COUNT]; /* taken from a preset */
     int trials;
     double accept; /* 0 for none; for task="image" a PSNR in dB */
@@ -179,6 +180,8 @@ struct tolerances_spec {
 struct material_spec {
     const char *name;                        /* NULL when only n and k were given */
     double n[MAX_CHANNELS], k[MAX_CHANNELS]; /* 1 and 0 for an SLM and for ideal masks */
+    /* How they change with the wavelength L, as L dn/dL and L dk/dL. */
+    double n_slope[MAX_CHANNELS], k_slope[MAX_CHANNELS];
 };
 
 struct print_spec {
@@ -278,6 +281,8 @@ struct place design_place(const struct design *design, const char *key);
 /* Physical stacks: one, or one for each channel. Stack s is built for channel s. */
 int design_stacks(const struct design *design);
 int design_stack_of(const struct design *design, int channel);
+double design_least_wavelength(const struct design *design);
+double design_longest_wavelength(const struct design *design);
 /* The z of a layer's flat face, counting from 0; `layers.count` gives the output plane. */
 double design_z(const struct design *design, int layer);
 /* A neuron as the beam sees it: shortened in x at oblique incidence. */
@@ -285,5 +290,7 @@ struct vec2 design_beam_pitch(const struct design *design);
 /* The readings that the output plane gives: one for each sensor cell or detector. */
 int design_readings(const struct design *design);
 bool design_augments(const struct design *design);
+/* What the object passes for each grey. */
+void input_transmission(const struct input_spec *input, float complex transmission[256]);
 
 #endif

@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 
+/* model.d2nn holds these numbers, so a new kind goes last. */
 enum error_kind {
     ERROR_LATERAL,
     ERROR_AXIAL,
@@ -21,16 +22,24 @@ enum error_kind {
     ERROR_ETCH_DEPTH,
     ERROR_CD_BIAS,
     ERROR_DETECTOR_NOISE,
+    ERROR_SOURCE_CURVATURE,
     ERROR_COUNT
 };
 
-enum error_measure { MEASURE_LENGTH, MEASURE_ANGLE, MEASURE_SHARE, MEASURE_NUMBER };
+enum error_measure {
+    MEASURE_LENGTH,
+    MEASURE_ANGLE,
+    MEASURE_SHARE,
+    MEASURE_NUMBER,
+    MEASURE_CURVATURE
+};
 
 struct error_info {
     const char *name; /* the attribute of <tolerances> */
     enum error_measure measure;
     bool sigma;     /* the size is a standard deviation, not a bound */
     bool placement; /* where a layer sits: can be swept layer by layer */
+    bool fixed; /* the same in every unit, a perfect one too, so that training makes up for it */
 };
 extern const struct error_info error_info[ERROR_COUNT];
 
@@ -43,5 +52,8 @@ struct error_sizes {
 };
 
 bool error_sizes_any(const struct error_sizes *sizes);
+/* Whether the error is there, and differs from one unit to the next. */
+bool error_varies(const struct error_sizes *sizes, enum error_kind kind);
+bool error_sizes_vary(const struct error_sizes *sizes);
 
 #endif

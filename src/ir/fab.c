@@ -28,6 +28,14 @@ int medium_nearest(const struct medium *medium, double delay)
     return last ? 0 : below + 1;
 }
 
+int media_least_levels(const struct design *design, const struct medium *media)
+{
+    int levels = media->levels;
+    for (int stack = 1; stack < design_stacks(design); stack++)
+        levels = MIN(levels, media[stack].levels);
+    return levels;
+}
+
 void model_round(struct model *model, const struct medium *media)
 {
     for (int stack = 0; stack < model->stacks; stack++) {

@@ -9,6 +9,11 @@
 
 enum { MAX_LEVELS = 65536 };
 
+/* The clearance in the printed kit's holder, in metres: on each side of a plate, and in its slot.
+ */
+#define HOLDER_SIDE_PLAY 1e-4
+#define HOLDER_SLOT_PLAY 2e-4
+
 /* What a process can make of one stack. */
 struct medium {
     struct arena arena; /* owns every pointer below */
@@ -30,6 +35,9 @@ void medium_free(struct medium *medium);
 double medium_relief(const struct medium *medium);
 /* The level nearest to a delay, going round the circle. */
 int medium_nearest(const struct medium *medium, double delay);
+
+/* The fewest levels of any stack. `media` is [stack]. */
+int media_least_levels(const struct design *design, const struct medium *media);
 
 /* Moves each neuron of a model that has room for levels to its nearest. `media` is [stack]. */
 void model_round(struct model *model, const struct medium *media);

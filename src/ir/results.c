@@ -1,7 +1,7 @@
 /* The names of passes, and figures of merit. */
 #include "ir/results.h"
 
-#include <math.h>
+#include "base/numeric.h"
 
 const char *pass_name(enum pass pass)
 {
@@ -13,4 +13,43 @@ const char *pass_name(enum pass pass)
 double figures_merit(const struct figures *figures)
 {
     return isnan(figures->accuracy) ? figures->psnr : figures->accuracy;
+}
+
+double merit_slack(const struct design *design)
+{
+    return design->task == TASK_IMAGE ? 1 : 0.02;
+}
+
+bool pass_dropped(const struct pass_result *hardening)
+{
+    return hardening->gain <= 0;
+}
+
+static enum pass costliest_pass(const struct results *results)
+{
+    static const enum pass later[] = {PASS_QUANTIZE, PASS_HARDEN, PASS_VERIFY};
+    enum pass worst = PASS_VERIFY;
+    double before = results->pass[PASS_TRAIN].test.accuracy, most = 0;
+    for (size_t i = 0; i < COUNT_OF(later); i++) {
+        const struct pass_result *result = &results->pass[later[i]];
+        if (!result->done)
+            continue;
+        worst = before - result->test.accuracy > most ? later[i] : worst;
+        most = fmax(most, before - result->test.accuracy);
+        before = result->test.accuracy;
+    }
+    return worst;
+}
+
+bool results_collapsed(const struct results *results, const struct images *test, enum pass *worst)
+{
+    const struct pass_result *train = &results->pass[PASS_TRAIN];
+    const struct pass_result *verify = &results->pass[PASS_VERIFY];
+    if (!train->done || !verify->done || test->target || !test->count)
+        return false;
+    double trained = train->test.accuracy, lost = trained - verify->test.accuracy;
+    double noise = sqrt(0.5 / (double)verify->test.samples); /* at most, of such a difference */
+    *worst = costliest_pass(results);
+    return trained >= images_least_useful(test) && lost > 2 * noise &&
+           lost > (trained - images_guessing(test)) / 2;
 }

@@ -3,7 +3,7 @@
 #ifndef IR_RESULTS_H
 #define IR_RESULTS_H
 
-#include "ir/design.h"
+#include "ir/dataset.h"
 
 enum pass {
     PASS_TRAIN,
@@ -27,6 +27,8 @@ struct figures {
 
 /* The figure that models are ranked by: accuracy, or PSNR. */
 double figures_merit(const struct figures *figures);
+/* The loss of merit that a built unit may have, unless the design gives `accept`. */
+double merit_slack(const struct design *design);
 
 enum { MAX_CURVE_POINTS = 256 };
 
@@ -44,9 +46,13 @@ struct pass_result {
     double trained_samples, samples_per_second;
     double validation, validation_delivered;
     double rounded; /* quantize: the test merit of plain rounding; otherwise NAN */
+    double gain;    /* harden: of the mean merit on validation, in fresh units; or NAN */
     int curve_count;
     struct curve_point curve[MAX_CURVE_POINTS];
 };
+
+/* Whether hardening gained nothing, so that the pass handed on the model that it was given. */
+bool pass_dropped(const struct pass_result *hardening);
 
 struct verify_result {
     bool thick;
@@ -81,7 +87,8 @@ struct sweep {
 struct tolerance_result {
     bool thick;       /* the optical model of the trials */
     size_t samples;   /* test images in each trial */
-    double nominal;   /* the accuracy of a perfect unit, in that model */
+    double nominal;   /* the accuracy of a perfect unit */
+    double offset;    /* added to each unit's, so that a perfect one scores what was verified */
     double threshold; /* the accuracy that yield is counted against */
     struct spread hardened, unhardened;
     size_t sweep_samples; /* validation images in the sweeps and in the search for a budget */
@@ -89,7 +96,8 @@ struct tolerance_result {
     struct sweep sweeps[ERROR_COUNT]; /* the greatest loss first */
     bool has_budget;
     struct error_sizes budget;
-    struct spread budget_check; /* fresh draws, on the test set */
+    struct spread budget_check; /* fresh draws, on validation images */
+    double budget_threshold;    /* what their yield is counted against */
 };
 
 /* One image on its way through the stack. Intensities are [row][column], in any scale. */
@@ -110,6 +118,10 @@ struct results {
     int trace_count; /* of the first test images */
     struct trace *traces;
 };
+
+/* Whether verification finds under half of the lead over guessing that training had. If so, `worst`
+ * is the pass that lost the most. */
+bool results_collapsed(const struct results *results, const struct images *test, enum pass *worst);
 
 /* The state of an unfinished pass, which only that pass interprets. */
 struct checkpoint {

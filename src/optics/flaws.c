@@ -21,6 +21,7 @@ struct unit_flaws flaws_of_unit(const struct unit *unit)
     return (struct unit_flaws){.input_shift = draw(unit, ERROR_INPUT_SHIFT, 0),
                                .detector_shift = draw(unit, ERROR_DETECTOR_SHIFT, 0),
                                .source_tilt = draw(unit, ERROR_SOURCE_TILT, 0),
+                               .source_curvature = draw(unit, ERROR_SOURCE_CURVATURE, 0).x,
                                .index = draw(unit, ERROR_INDEX, 0).x,
                                .wavelength = draw(unit, ERROR_WAVELENGTH, 0).x};
 }
@@ -43,7 +44,6 @@ struct surface_flaws flaws_of_surface(const struct unit *unit, int stack, int la
     uint64_t where = (uint64_t)stack * MAX_LAYERS + layer;
     struct surface_flaws flaws = {.height_sigma = unit->errors.size[ERROR_HEIGHT],
                                   .height_scale = draw(unit, ERROR_HEIGHT_SCALE, where).x,
-                                  .blur = unit->errors.size[ERROR_BLUR],
                                   .height_stream = stream_for(unit, ERROR_HEIGHT, where)};
     for (int mask = 0; mask < MAX_ETCH_MASKS; mask++) {
         uint64_t on = where * MAX_ETCH_MASKS + mask;

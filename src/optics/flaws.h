@@ -17,6 +17,7 @@ struct unit {
 
 struct unit_flaws {
     struct vec2 input_shift, detector_shift, source_tilt;
+    double source_curvature; /* above 0, the beam spreads */
     double index, wavelength;
 };
 
@@ -34,7 +35,7 @@ struct etch_flaws {
 };
 
 struct surface_flaws {
-    double height_sigma, height_scale, blur;
+    double height_sigma, height_scale;
     struct random height_stream;
     struct etch_flaws etch[MAX_ETCH_MASKS];
 };

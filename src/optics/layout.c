@@ -5,6 +5,7 @@
 #include "base/numeric.h"
 #include "optics/object.h"
 #include "optics/relief.h"
+#include "optics/tilt.h"
 
 /* Relief is tall when light spreads by more than this share of a neuron in crossing it. */
 #define TALL 0.25
@@ -18,14 +19,6 @@
 
 enum { REACH_MARGIN = 3, LEAST_WALK = 16, LEAST_GAP = 4, LEAST_SHADOW_LEVELS = 8 };
 
-double layout_least_wavelength(const struct design *design)
-{
-    double wavelength = INFINITY;
-    for (int i = 0; i < design->source.channel_count; i++)
-        wavelength = fmin(wavelength, design->source.wavelength[i]);
-    return wavelength;
-}
-
 double layout_least_gap(const struct design *design)
 {
     double gap = INFINITY;
@@ -34,22 +27,50 @@ double layout_least_gap(const struct design *design)
     return gap;
 }
 
-/* Whether the higher orders of a neuron walk many neurons away from it in every gap. */
-static bool orders_leave(const struct design *design, const struct medium *medium)
+static const struct medium *medium_of(const struct plan *plan, int channel)
 {
-    double pitch = design->layers.pitch, wavelength = layout_least_wavelength(design);
-    double gap = layout_least_gap(design) - (medium->base + medium_relief(medium));
-    return wavelength * gap >= LEAST_WALK * square(pitch) &&
-           gap >= LEAST_GAP * fmax(pitch, wavelength);
+    return &plan->media[design_stack_of(plan->design, channel)];
+}
+
+/* Whether the higher orders of a neuron walk many neurons away from it in every gap. */
+static bool orders_leave(const struct plan *plan)
+{
+    const struct design *design = plan->design;
+    double pitch = design->layers.pitch;
+    for (int channel = 0; channel < design->source.channel_count; channel++) {
+        const struct medium *medium = medium_of(plan, channel);
+        double wavelength = design->source.wavelength[channel];
+        double gap = layout_least_gap(design) - (medium->base + medium_relief(medium));
+        if (wavelength * gap < LEAST_WALK * square(pitch) ||
+            gap < LEAST_GAP * fmax(pitch, wavelength))
+            return false;
+    }
+    return true;
 }
 
 /* Etch masks leave slivers, and few levels are trained along chords; shadows have neither. */
-static bool suits_shadows(const struct design *design, const struct medium *medium)
+static bool suits_shadows(const struct design *design, const struct medium *media)
 {
     double neurons = (double)shape_area(design->layers.pixels) * design->layers.count *
                      design->source.channel_count;
-    return layout_is_tall(design, medium) && !medium->etch_masks &&
-           medium->levels >= LEAST_SHADOW_LEVELS && neurons <= MOST_SHADOW_NEURONS;
+    return layout_any_tall(design, media) && !media->etch_masks &&
+           media_least_levels(design, media) >= LEAST_SHADOW_LEVELS &&
+           neurons <= MOST_SHADOW_NEURONS;
+}
+
+static int slices_for(const struct plan *plan, int channel)
+{
+    const struct design *design = plan->design;
+    return relief_slices(medium_relief(medium_of(plan, channel)),
+                         design->source.wavelength[channel], design->layers.pitch);
+}
+
+static int most_slices(const struct plan *plan)
+{
+    int slices = 0;
+    for (int channel = 0; channel < plan->design->source.channel_count; channel++)
+        slices = MAX(slices, slices_for(plan, channel));
+    return slices;
 }
 
 struct layout layout_of(const struct plan *plan)
@@ -70,44 +91,61 @@ struct layout layout_of(const struct plan *plan)
     layout.window = detection_window(design, layout.layer, layout.pitch, plan->view);
     layout.thick = plan->thick && medium_relief(plan->media) > 0;
     if (design->layers.model == NEURON_PIXEL && layout.samples == 1 && !layout.thick &&
-        orders_leave(design, plan->media))
+        orders_leave(plan))
         layout.spill = plan->blocks ? BLOCK_SPILL : SPILL;
-    if (plan->shadows && layout.spill > 0 && suits_shadows(design, plan->media)) {
-        int slices = relief_slices(medium_relief(plan->media), design->source.wavelength[0],
-                                   design->layers.pitch);
-        layout.shadow_slices = (slices + 1) / 2;
-    }
+    if (plan->shadows && layout.spill > 0 && suits_shadows(design, plan->media))
+        layout.shadow_slices = (most_slices(plan) + 1) / 2;
     return layout;
 }
 
-bool layout_is_tall(const struct design *design, const struct medium *medium)
+bool layout_is_tall(const struct design *design, const struct medium *media, int stack)
 {
+    double wavelength = design->source.masks == MASKS_SEPARATE ? design->source.wavelength[stack]
+                                                               : design_longest_wavelength(design);
     return design->layers.count &&
-           sqrt(design->source.wavelength[0] * medium_relief(medium)) > TALL * design->layers.pitch;
+           sqrt(wavelength * medium_relief(&media[stack])) > TALL * design->layers.pitch;
 }
 
-static const struct medium *medium_of(const struct plan *plan, int channel)
+bool layout_any_tall(const struct design *design, const struct medium *media)
 {
-    return &plan->media[design_stack_of(plan->design, channel)];
+    for (int stack = 0; stack < design_stacks(design); stack++)
+        if (layout_is_tall(design, media, stack))
+            return true;
+    return false;
 }
 
 int layout_slices(const struct plan *plan, int channel)
 {
-    const struct design *design = plan->design;
-    if (!layout_of(plan).thick)
+    return layout_of(plan).thick ? slices_for(plan, channel) : 0;
+}
+
+int layout_most_slices(const struct plan *plan)
+{
+    return layout_of(plan).thick ? most_slices(plan) : 0;
+}
+
+int layout_tilt_steps(const struct design *design, double tilt)
+{
+    double pitch = design->layers.pitch;
+    struct vec2 reach = {pitch * design->layers.pixels.columns / 2,
+                         pitch * design->layers.pixels.rows / 2};
+    if (design->process == PROCESS_SLM) /* whose tilt only turns the beam */
         return 0;
-    return relief_slices(medium_relief(medium_of(plan, channel)),
-                         design->source.wavelength[channel], design->layers.pitch);
+    return tilt_repeats((struct vec2){tilt, tilt}, reach, design_longest_wavelength(design), pitch);
 }
 
 struct passage layout_passage(const struct design *design, int channel,
                               const struct unit_flaws *flaws)
 {
-    bool solid = design->process == PROCESS_PRINT || design->process == PROCESS_LITHOGRAPHY;
-    return (struct passage){.wavelength =
-                                design->source.wavelength[channel] * (1 + flaws->wavelength),
-                            .n = solid ? design->material.n[channel] + flaws->index : 1,
-                            .k = solid ? design->material.k[channel] : 0};
+    const struct material_spec *material = &design->material;
+    double longer = flaws->wavelength;
+    struct passage passage = {.wavelength = design->source.wavelength[channel] * (1 + longer),
+                              .n = 1};
+    if (design->process == PROCESS_PRINT || design->process == PROCESS_LITHOGRAPHY) {
+        passage.n = material->n[channel] + longer * material->n_slope[channel] + flaws->index;
+        passage.k = fmax(material->k[channel] + longer * material->k_slope[channel], 0);
+    }
+    return passage;
 }
 
 void layout_shifts(const struct plan *plan, int channel, const struct unit *unit,

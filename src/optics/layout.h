@@ -35,12 +35,16 @@ struct layout {
 };
 
 struct layout layout_of(const struct plan *plan);
-double layout_least_wavelength(const struct design *design);
 double layout_least_gap(const struct design *design);
-/* Whether relief is so tall against the pitch that light moves sideways within it. */
-bool layout_is_tall(const struct design *design, const struct medium *medium);
-/* The slices of a plate; 0 when it is thin. */
+/* Whether a stack's relief is so tall against the pitch that light moves sideways within it. */
+bool layout_is_tall(const struct design *design, const struct medium *media, int stack);
+bool layout_any_tall(const struct design *design, const struct medium *media);
+/* The slices of a plate, for one channel or for the one with most; 0 when it is thin. */
 int layout_slices(const struct plan *plan, int channel);
+int layout_most_slices(const struct plan *plan);
+
+/* The steps in which a plate is crossed that leans by `tilt` about both axes. */
+int layout_tilt_steps(const struct design *design, double tilt);
 
 /* A channel's light and its plates' material, in a unit; both lengths are left at 0. */
 struct passage layout_passage(const struct design *design, int channel,

@@ -5,19 +5,6 @@
 
 #include <string.h>
 
-void object_encoding(const struct input_spec *input, float complex transmission[256])
-{
-    for (int grey = 0; grey < 256; grey++) {
-        double value = grey / 255.0;
-        if (input->threshold >= 0)
-            value = value > input->threshold;
-        if (input->encoding == ENCODING_PHASE)
-            transmission[grey] = cexp(value * input->phase_range * I);
-        else
-            transmission[grey] = input->encoding == ENCODING_INTENSITY ? sqrt(value) : value;
-    }
-}
-
 struct shape object_grid(struct vec2 size, struct vec2 pitch)
 {
     return (struct shape){overlap_cover(size.x, pitch.x), overlap_cover(size.y, pitch.y)};
@@ -38,12 +25,15 @@ struct object object_new(struct arena *arena, struct vec2 size, struct shape ima
 }
 
 /* The beam at a place, and the slope of its phase there. */
-static double complex beam_at(const struct source_spec *source, double k, struct vec2 tilt,
-                              struct vec2 at, struct vec2 *slope)
+static double complex beam_at(const struct source_spec *source, double k,
+                              const struct unit_flaws *flaws, struct vec2 at, struct vec2 *slope)
 {
+    struct vec2 tilt = flaws->source_tilt;
+    double curvature = flaws->source_curvature;
     double r2 = square(at.x) + square(at.y), amplitude = 1;
-    double phase = k * (sin(tilt.x) * at.x + sin(tilt.y) * at.y);
-    *slope = (struct vec2){k * sin(tilt.x), k * sin(tilt.y)};
+    double phase = k * (sin(tilt.x) * at.x + sin(tilt.y) * at.y + curvature * r2 / 2);
+    *slope =
+        (struct vec2){k * (sin(tilt.x) + curvature * at.x), k * (sin(tilt.y) + curvature * at.y)};
     if (source->waist > 0)
         amplitude = exp(-r2 / square(source->waist));
     if (source->distance > 0) {
@@ -65,7 +55,7 @@ static void fill_light(struct object *object, const struct source_spec *source, 
                                   flaws->input_shift.x,
                               field_y(object->grid, row) * object->pitch.y + flaws->input_shift.y},
                         slope;
-            double complex beam = scale * beam_at(source, k, flaws->source_tilt, at, &slope);
+            double complex beam = scale * beam_at(source, k, flaws, at, &slope);
             if (mean)
                 beam *= sinc(slope.x * object->pitch.x / 2) * sinc(slope.y * object->pitch.y / 2);
             field_set(object->light, field_index(object->grid, column, row), beam);

@@ -15,9 +15,6 @@ struct object {
     float *cell_power; /* [cell]: the light falling on it */
 };
 
-/* What each grey lets through. */
-void object_encoding(const struct input_spec *input, float complex transmission[256]);
-
 struct shape object_grid(struct vec2 size, struct vec2 pitch);
 /* Check the arena for failure. */
 struct object object_new(struct arena *arena, struct vec2 size, struct shape image,

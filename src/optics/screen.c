@@ -298,7 +298,6 @@ bool screen_set(struct screen *screen, const struct mask *mask, const struct sur
     if (!work_new(&work, screen))
         return work_end(&work, false);
     screen->stretch = 1 + flaws->height_scale;
-    screen->blur = flaws->blur / screen->pitch;
     screen->rotation = rotation;
     designed_delay(screen, mask, screen->delay);
     if (screen->medium->etch_masks && mask->level && !add_etch_errors(screen, mask, flaws, &work))

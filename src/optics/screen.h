@@ -29,6 +29,7 @@ struct screen {
     int samples;
     double pitch;       /* of the points, on the part */
     double per_metre;   /* radians of delay for a metre of height, as designed */
+    double blur;        /* sigma, in points */
     double bias_unit;   /* the field of a bias of 1 */
     float complex gain; /* a point passes exp(gain * delay) */
     struct vec2 ramp;   /* a tilted mirror: radians from one point to the next */
@@ -37,7 +38,7 @@ struct screen {
     /* Kept by screen_set for screen_pull: */
     float *delay;         /* [point], as made */
     struct planes factor; /* [point], from misplaced etch masks; or NULL */
-    double stretch, blur, rotation;
+    double stretch, rotation;
 };
 
 /* The start of the turn into which phases are wrapped: halfway between the last level and the

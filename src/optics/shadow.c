@@ -40,6 +40,7 @@ struct shadows *shadows_new(const struct screen *thin, int layers, int slices)
         shadow->screen.points = shape;
         shadow->screen.samples = SHADOW_SAMPLES;
         shadow->screen.pitch /= SHADOW_SAMPLES;
+        shadow->screen.blur *= SHADOW_SAMPLES;
         shadow->screen.delay = ARENA_NEW(arena, float, shape_area(shape));
         shadow->plate.relief = shadows->relief;
         shadow->plate.relief.height = field_new(arena, shape);
@@ -87,7 +88,7 @@ bool shadows_place(struct shadows *shadows, struct passage passage, float comple
     const struct screen *screen = &shadows->plate->screen;
     struct relief *relief = &shadows->relief;
     if (shadows->back && shadows->passage.wavelength == passage.wavelength &&
-        shadows->passage.n == passage.n)
+        shadows->passage.n == passage.n && shadows->passage.k == passage.k)
         return true;
     hop_free(shadows->back);
     shadows->back = NULL;

@@ -22,18 +22,19 @@ static void plate_new(struct system *system, int index, int layer)
     if (design->layers.bias)
         plate->bias = field_new(&system->arena, layout->layer);
     double contrast = medium->height ? design->material.n[stack] - 1 : 1;
-    system->channels[index].screen[layer] =
-        (struct screen){.kernels = system->store->kernels,
-                        .medium = medium,
-                        .neurons = design->layers.pixels,
-                        .points = layout->layer,
-                        .samples = layout->samples,
-                        .spill = layout->spill,
-                        .pitch = design->layers.pitch / layout->samples,
-                        .per_metre = TWO_PI * contrast / design->source.wavelength[stack],
-                        .bias_unit = sqrt(layout->pitch.x * layout->pitch.y /
-                                          (design->input.size.x * design->input.size.y)),
-                        .delay = ARENA_NEW(&system->arena, float, shape_area(layout->layer))};
+    system->channels[index].screen[layer] = (struct screen){
+        .kernels = system->store->kernels,
+        .medium = medium,
+        .neurons = design->layers.pixels,
+        .points = layout->layer,
+        .samples = layout->samples,
+        .spill = layout->spill,
+        .pitch = design->layers.pitch / layout->samples,
+        .per_metre = TWO_PI * contrast / design->source.wavelength[stack],
+        .blur = design->tolerances.errors.size[ERROR_BLUR] * layout->samples / design->layers.pitch,
+        .bias_unit =
+            sqrt(layout->pitch.x * layout->pitch.y / (design->input.size.x * design->input.size.y)),
+        .delay = ARENA_NEW(&system->arena, float, shape_area(layout->layer))};
 }
 
 static bool detect_at(struct system *system, struct vec2 shift)
@@ -50,7 +51,7 @@ bool system_new(struct system *system, const struct plan *plan, struct hop_store
     const struct design *design = plan->design;
     *system = (struct system){
         .arena.for_fields = true, .plan = *plan, .layout = layout_of(plan), .store = store};
-    object_encoding(&design->input, system->encoding);
+    input_transmission(&design->input, system->encoding);
     system->channels = ARENA_NEW(&system->arena, struct channel, design->source.channel_count);
     if (!system->channels)
         return false;

@@ -42,7 +42,7 @@ static void resample(const struct job *job, struct model *to, const struct model
                      struct shape smaller, resampling *how)
 {
     for (int stack = 0; stack < to->stacks; stack++) {
-        bool bounded = optimiser_span(job->design, &job->media[stack]).bounded;
+        bool bounded = optimiser_span(job->design, job->media, stack).bounded;
         for (int layer = 0; layer < to->layers; layer++) {
             size_t there = model_offset(to, stack, layer), here = model_offset(from, stack, layer);
             if (to->phase)

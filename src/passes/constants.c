@@ -16,9 +16,12 @@ struct layer_view {
 };
 
 static void tabulate(struct layer_view *view, const struct design *design,
-                     const struct medium *medium)
+                     const struct medium *media, int stack)
 {
-    view->cliff_cost = layout_is_tall(design, medium) ? 2 : medium->height ? 0.01 : 0;
+    const struct medium *medium = &media[stack];
+    view->cliff_cost = layout_is_tall(design, media, stack) ? 2 : medium->height ? 0.01 : 0;
+    /* A blurred step spoils a strip of each neuron beside it. */
+    view->cliff_cost += fmin(design->tolerances.errors.size[ERROR_BLUR] / design->layers.pitch, 1);
     for (int bin = 0; bin < BINS; bin++) {
         double phase = (bin + 0.5) * TWO_PI / BINS;
         view->delay[bin] = (float)medium->delay[medium_nearest(medium, phase)];
@@ -69,9 +72,21 @@ static bool is_free(const struct design *design, const struct medium *medium)
            design->source.channel_count == design_stacks(design);
 }
 
+/* Masks that were made for this very medium have their constants already. */
+static bool is_on_levels(const struct model *model, const struct medium *media)
+{
+    for (size_t i = 0; i < model_neurons(model); i++) {
+        const struct medium *medium = &media[i / model_offset(model, 1, 0)];
+        if (model->phase[i] != (float)medium->delay[medium_nearest(medium, model->phase[i])])
+            return false;
+    }
+    return true;
+}
+
 bool constants_choose(const struct job *job, struct model *model)
 {
-    if (!model->phase || !model->layers || !is_free(job->design, job->media))
+    if (!model->phase || !model->layers || !is_free(job->design, job->media) ||
+        is_on_levels(model, job->media))
         return true;
     size_t area = shape_area(model->pixels);
     struct images images =
@@ -84,7 +99,7 @@ bool constants_choose(const struct job *job, struct model *model)
             traces[0].plane[i] += traces[image].plane[i];
     for (int stack = 0; ok && stack < model->stacks; stack++) {
         struct layer_view view = {.shape = model->pixels};
-        tabulate(&view, job->design, &job->media[stack]);
+        tabulate(&view, job->design, job->media, stack);
         for (int layer = 0; layer < model->layers; layer++) {
             float *phase = model->phase + model_offset(model, stack, layer);
             view.phase = phase;

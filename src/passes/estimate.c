@@ -3,12 +3,15 @@
 #include "base/pool.h"
 #include "engine/cost.h"
 #include "ir/head.h"
+#include "passes/fidelity.h"
 #include "passes/learning.h"
 
 /* The program and its libraries, with a thread's share of CBLAS. */
 #define PROGRAM_BYTES 1.3e7
 /* What the allocator and huge pages add to working space, when memory is not short. */
 #define SLACK 1.22
+/* That show whether hardening gained, as a rule. */
+#define COMPARED_UNITS 16
 #define EMIT_SECONDS_PER_NEURON 1e-6
 
 static double training_seconds(struct subject subject, bool hardening)
@@ -21,8 +24,8 @@ static double training_seconds(struct subject subject, bool hardening)
     double seconds = learning_end_cost(subject);
     for (const struct lesson *lesson = syllabus.lessons; lesson < syllabus.lessons + syllabus.count;
          lesson++)
-        seconds += lesson->on_levels ? learning_on_levels_cost(subject, lesson)
-                                     : trainer_cost(lesson, subject.data);
+        seconds += trainer_cost(lesson, subject.data) +
+                   (lesson->on_levels ? learning_refine_cost(subject, lesson) : 0);
     return seconds;
 }
 
@@ -36,13 +39,19 @@ static double verifying_seconds(struct subject subject)
     return seconds + cost_scoring(&plan, count);
 }
 
-/* The trials, hardened and not, and as much again as one set of them for sweeps and the budget. */
-static double tolerance_seconds(struct subject subject, struct plan plan)
+/* Of one core, for one unit on so many images. */
+static double unit_seconds(struct subject subject, size_t images)
 {
-    if (subject.design->verify_model == OPTICS_THICK)
-        plan = lessons_verify_plan(subject);
-    return 3 * subject.design->tolerances.trials *
-           cost_scoring(&plan, (double)subject.data->test.count);
+    const struct design *design = subject.design;
+    struct plan plan = fidelity_first_choice(subject.design, subject.media, subject.data);
+    return cost_scoring(&plan, (double)images) *
+           cost_tilt_ratio(&plan, design->tolerances.errors.size[ERROR_TILT]);
+}
+
+static double tolerance_seconds(struct subject subject, int threads)
+{
+    double each = unit_seconds(subject, subject.data->test.count);
+    return each * pass_tolerance_units(subject.design, each / threads);
 }
 
 static double scoring_bytes(const struct plan *plan, int threads, double images, double limit)
@@ -99,13 +108,16 @@ struct estimate passes_estimate(const struct design *design, const struct medium
                                 .least_bytes = peak_bytes(subject, threads, 0)};
     estimate.seconds[PASS_TRAIN] = training_seconds(subject, false);
     if (media->levels)
-        estimate.seconds[PASS_QUANTIZE] =
-            learning_on_levels_cost(subject, &quantizing) + 2 * learning_end_cost(subject);
-    if (error_sizes_any(&design->tolerances.errors))
-        estimate.seconds[PASS_HARDEN] = training_seconds(subject, true);
+        estimate.seconds[PASS_QUANTIZE] = trainer_cost(&quantizing, subject.data) +
+                                          learning_refine_cost(subject, &quantizing) +
+                                          2 * learning_end_cost(subject);
+    if (error_sizes_vary(&design->tolerances.errors) && design->harden_epochs != 0)
+        estimate.seconds[PASS_HARDEN] =
+            training_seconds(subject, true) +
+            COMPARED_UNITS * unit_seconds(subject, dataset_held_out(data)->count);
     estimate.seconds[PASS_VERIFY] = verifying_seconds(subject);
     if (design->tolerances.present)
-        estimate.seconds[PASS_TOLERANCE] = tolerance_seconds(subject, quantizing.plan);
+        estimate.seconds[PASS_TOLERANCE] = tolerance_seconds(subject, threads);
     for (int pass = 0; pass < PASS_COUNT; pass++)
         estimate.seconds[pass] /= threads;
     estimate.seconds[PASS_EMIT] = EMIT_SECONDS_PER_NEURON * design_stacks(design) *

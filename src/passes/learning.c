@@ -1,8 +1,9 @@
-/* Beginning and ending a pass, and keeping thick relief in step with the thin model. */
+/* Beginning and ending a pass, and keeping the fine model in step with the quick one. */
 #include "passes/learning.h"
 
 #include "base/numeric.h"
 #include "engine/cost.h"
+#include "passes/fidelity.h"
 
 #define TEST_SECONDS 120.0
 #define GAP_SECONDS 40.0
@@ -17,7 +18,7 @@ struct subject learning_subject(const struct job *job)
 struct course learning_begin(const struct job *job, enum pass pass)
 {
     struct pass_result *result = &job->results->pass[pass];
-    *result = job->resume ? job->resume->so_far : (struct pass_result){.rounded = NAN};
+    *result = job->resume ? job->resume->so_far : (struct pass_result){.rounded = NAN, .gain = NAN};
     return (struct course){job->engine,
                            job->data,
                            job->resume,
@@ -70,95 +71,52 @@ bool learning_end(const struct job *job, const struct course *course, const stru
     return true;
 }
 
-static struct plan thick_plan(struct subject subject)
-{
-    struct plan plan = thin_plan(subject);
-    plan.samples = pass_verify_samples(subject.design);
-    plan.thick = true;
-    return plan;
-}
-
 /* The validation images on which the two models are compared; 0 when they need not be. */
 static size_t gap_count(struct subject subject, const struct lesson *lesson)
 {
-    struct plan plan = thick_plan(subject);
-    if (lesson->samples <= 0 || !layout_is_tall(subject.design, subject.media) ||
+    struct plan plan = lesson_for_refining(lesson).plan;
+    if (lesson->samples <= 0 || !fidelity_in_doubt(subject.design, subject.media) ||
         LEAST_IMAGES * cost_forward(&plan) > 4 * GAP_SECONDS)
         return 0;
     return lessons_affordable(&plan, subject.data->validation.count, GAP_SECONDS, LEAST_IMAGES);
 }
 
-double learning_on_levels_cost(struct subject subject, const struct lesson *lesson)
+double learning_refine_cost(struct subject subject, const struct lesson *lesson)
 {
-    struct plan thin = thin_plan(subject), thick = thick_plan(subject);
+    struct plan thin = thin_plan(subject), fine = lesson_for_refining(lesson).plan;
     double count = (double)gap_count(subject, lesson);
-    return trainer_cost(lesson, subject.data) +
-           (count > 0 ? cost_scoring(&thin, count) + cost_scoring(&thick, count) : 0);
+    return count > 0 ? cost_scoring(&thin, count) + cost_scoring(&fine, count) : 0;
 }
 
-static bool merit_as(const struct job *job, const struct model *model, const struct images *images,
-                     bool thick, uint16_t *predictions, double *merit)
+static bool find_gap(const struct job *job, const struct model *model, const struct plan *plan,
+                     const struct images *images, bool *wide)
 {
-    struct build build = {.model = model,
-                          .samples = thick ? pass_verify_samples(job->design) : 1,
-                          .thick = thick,
-                          .shadows = true};
-    struct score_request request = {.task = thick ? "compare thick" : NULL,
-                                    .predictions = predictions};
-    struct figures figures;
-    if (!engine_score(job->engine, &build, NULL, images, request, &figures))
+    struct build quick = {.model = model, .shadows = true};
+    struct build fine = {.model = model, .samples = plan->samples, .thick = plan->thick};
+    struct comparison seen;
+    if (!fidelity_compare(job, &quick, &fine, images, &seen))
         return false;
-    *merit = figures_merit(&figures);
+    *wide = seen.quick - seen.fine > (job->design->task == TASK_IMAGE ? 1 : 0.01) + seen.noise;
     return true;
 }
 
-/* A point of accuracy, and the standard error of the comparison. */
-static double tolerable_gap(const struct images *images, const uint16_t *thin,
-                            const uint16_t *thick)
+bool learning_refine(const struct job *job, const struct course *course, const struct lesson *last,
+                     struct model *model)
 {
-    double differing = 0;
-    for (size_t i = 0; i < images->count; i++)
-        differing += (thin[i] == images->label[i]) != (thick[i] == images->label[i]);
-    return 0.01 + sqrt(differing) / (double)images->count;
-}
-
-/* An imager may lose a decibel. */
-static bool find_gap(const struct job *job, const struct model *model, const struct images *images,
-                     bool *wide)
-{
-    bool classify = job->design->task == TASK_CLASSIFY;
-    uint16_t *by_thin = classify ? MEM_NEW(uint16_t, 2 * images->count) : NULL;
-    if (classify && !by_thin)
-        return diag_no_memory(job->diag);
-    uint16_t *by_thick = classify ? by_thin + images->count : NULL;
-    double thin = 0, thick = 0;
-    bool ok = merit_as(job, model, images, false, by_thin, &thin) &&
-              merit_as(job, model, images, true, by_thick, &thick);
-    *wide = ok && thin - thick > (classify ? tolerable_gap(images, by_thin, by_thick) : 1);
-    mem_free(by_thin);
-    return ok;
-}
-
-bool learning_on_levels(const struct job *job, const struct course *course,
-                        const struct lesson *lesson, struct model *model)
-{
-    if (!trainer_run(course, lesson, model))
-        return false;
     struct images images =
-        images_slice(&job->data->validation, 0, gap_count(learning_subject(job), lesson));
+        images_slice(&job->data->validation, 0, gap_count(learning_subject(job), last));
     if (!images.count)
         return true;
-    struct lesson slices = lesson_through_slices(lesson);
-    slices.validation_limit = images.count;
-    if (!job->resume || job->resume->stage < slices.stage) {
+    struct lesson fine = lesson_for_refining(last);
+    fine.validation_limit = images.count;
+    if (!job->resume || job->resume->stage < fine.stage) {
         bool wide = false;
-        if (!find_gap(job, model, &images, &wide))
+        if (!find_gap(job, model, &fine.plan, &images, &wide))
             return false;
         if (!wide)
             return true;
-        diag_note(
-            job->diag,
-            "thick relief does worse than thin on validation: fine-tuning through its slices");
+        diag_note(job->diag, "%s does worse on validation: fine-tuning through it",
+                  fine.plan.thick ? "thick relief" : "the finer model of verification");
     }
-    return trainer_run(course, &slices, model);
+    return trainer_run(course, &fine, model);
 }

@@ -11,12 +11,12 @@ struct course learning_begin(const struct job *job, enum pass pass);
 /* Tests the model, and completes the result. */
 bool learning_end(const struct job *job, const struct course *course, const struct model *model);
 
-/* Runs a lesson on the levels. Where tall relief then does worse as thick than as thin, on
- * validation, it fine-tunes through the slices. */
-bool learning_on_levels(const struct job *job, const struct course *course,
-                        const struct lesson *lesson, struct model *model);
+/* Where the model does worse on validation in the fine model than in the quick one in which `last`
+ * trained it, this fine-tunes it in the fine one. */
+bool learning_refine(const struct job *job, const struct course *course, const struct lesson *last,
+                     struct model *model);
 /* The seconds of one core that these take, if there is no such gap. */
 double learning_end_cost(struct subject subject);
-double learning_on_levels_cost(struct subject subject, const struct lesson *lesson);
+double learning_refine_cost(struct subject subject, const struct lesson *lesson);
 
 #endif

@@ -10,7 +10,7 @@
 #define MOST_TRAINING_SECONDS 1800.0
 #define VERIFY_SECONDS 400.0
 #define VALIDATION_SECONDS 20.0
-#define SLICES_SECONDS 200.0
+#define TUNING_SECONDS 200.0
 /* Reviews may take this share of the time of the steps. */
 #define REVIEW_SHARE 0.12
 
@@ -22,7 +22,12 @@
 #define AFTER_DRAFT_PACE 0.25
 #define FINE_PACE 0.4
 
-enum { LEAST_COARSE_PIXELS = 48, LEAST_DRAFT_STEPS = 200, VALIDATION_UNITS = 4 };
+enum {
+    LEAST_COARSE_PIXELS = 48,
+    LEAST_DRAFT_STEPS = 200,
+    RECOVERY_STEPS = 600,
+    VALIDATION_UNITS = 4
+};
 enum { BATCH = 32, AXES = 8, USUAL_SAMPLES = 165000, LEAST_SAMPLES = 4000, MOST_REVIEWS = 60 };
 
 size_t lessons_affordable(const struct plan *plan, size_t available, double seconds, size_t least)
@@ -176,7 +181,7 @@ static bool suits_coarse(const struct design *design)
     if (shape_area(design->sensor.pixels))
         finest = design->sensor.size.x / design->sensor.pixels.columns;
     double reach =
-        layout_least_wavelength(design) * layout_least_gap(design) / square(2 * layers->pitch);
+        design_least_wavelength(design) * layout_least_gap(design) / square(2 * layers->pitch);
     return finest >= 3.9 * layers->pitch && reach >= 0.12 * MAX(pixels.columns, pixels.rows);
 }
 
@@ -264,7 +269,7 @@ void lessons_for_training(struct syllabus *syllabus, struct subject subject, boo
 /* The fewer the levels, the more there is to win back. */
 struct lesson lesson_for_quantizing(struct subject subject)
 {
-    int levels = subject.media->levels;
+    int levels = media_least_levels(subject.design, subject.media);
     double share = levels <= 2 ? 0.4 : levels <= 4 ? 0.25 : levels <= 8 ? 0.12 : 0.04;
     double pace = levels <= 4 ? 0.5 : levels <= 8 ? 0.25 : 0.1;
     struct lesson lesson = usual_lesson(
@@ -272,6 +277,18 @@ struct lesson lesson_for_quantizing(struct subject subject)
         samples_for(subject, subject.design->quantize_epochs, share * main_samples(subject)), pace);
     lesson.parameterization = PARAMETERIZATION_PERIODIC;
     lesson.on_levels = true;
+    plan_reviews(&lesson, subject);
+    return lesson;
+}
+
+/* A short training leaves few steps for quantizing, and few levels may need many. */
+struct lesson lesson_for_recovering(struct subject subject)
+{
+    struct lesson lesson = lesson_for_quantizing(subject);
+    lesson.stage++;
+    lesson.rate = rate_for(subject);
+    lesson.samples = fmax(lesson.samples, fmin(RECOVERY_STEPS * (double)lesson.batch,
+                                               TUNING_SECONDS / cost_gradient(&lesson.plan)));
     plan_reviews(&lesson, subject);
     return lesson;
 }
@@ -284,6 +301,16 @@ static double severity(const struct design *design)
     if (!design->layers.count)
         return 0;
     return hypot(size[ERROR_LATERAL] / design->layers.pitch, size[ERROR_ROTATION] * rim);
+}
+
+/* A tilted plate takes over twice as long to cross, and a preset's slight tilt teaches nothing. */
+static struct error_sizes errors_to_train_for(const struct design *design)
+{
+    struct error_sizes errors = design->tolerances.errors;
+    if (design->tolerances.assumed[ERROR_TILT] &&
+        layout_tilt_steps(design, errors.size[ERROR_TILT]) == 1)
+        errors.size[ERROR_TILT] = 0;
+    return errors;
 }
 
 /* Errors of a neuron or more leave little use for fine detail, so most of the work is coarse. */
@@ -309,7 +336,7 @@ void lessons_for_hardening(struct syllabus *syllabus, struct subject subject)
     struct lesson *last =
         add_lesson(syllabus, subject, "harden", samples - coarse, coarse > 0 ? FINE_PACE : pace);
     last->on_levels = true;
-    last->errors = design->tolerances.errors;
+    last->errors = errors_to_train_for(design);
     last->units = VALIDATION_UNITS;
     for (int i = 0; i < syllabus->count; i++) {
         syllabus->lessons[i].parameterization = PARAMETERIZATION_PERIODIC;
@@ -320,15 +347,15 @@ void lessons_for_hardening(struct syllabus *syllabus, struct subject subject)
     }
 }
 
-struct lesson lesson_through_slices(const struct lesson *last)
+struct lesson lesson_for_refining(const struct lesson *last)
 {
     struct lesson lesson = *last;
     lesson.stage++;
-    lesson.plan.thick = true;
+    lesson.plan.thick = layout_any_tall(last->plan.design, last->plan.media);
     lesson.plan.samples = pass_verify_samples(last->plan.design);
     lesson.batch = MIN(lesson.batch, BATCH / 4);
     lesson.samples = fmin(fmax(last->samples, 100.0 * lesson.batch),
-                          SLICES_SECONDS / cost_gradient(&lesson.plan));
+                          TUNING_SECONDS / cost_gradient(&lesson.plan));
     lesson.axes = 0;
     lesson.sampling = SAMPLING_UNIFORM;
     lesson.units = MIN(lesson.units, 2);
@@ -341,7 +368,7 @@ struct plan lessons_verify_plan(struct subject subject)
     const struct design *design = subject.design;
     struct plan plan = plan_for(subject);
     plan.samples = pass_verify_samples(design);
-    plan.thick = design->verify_model == OPTICS_AUTOMATIC ? layout_is_tall(design, subject.media)
+    plan.thick = design->verify_model == OPTICS_AUTOMATIC ? layout_any_tall(design, subject.media)
                                                           : design->verify_model == OPTICS_THICK;
     plan.thick = layout_of(&plan).thick;
     return plan;

@@ -22,9 +22,12 @@ struct subject {
 /* `fresh` is false when training starts from another model. */
 void lessons_for_training(struct syllabus *syllabus, struct subject subject, bool fresh);
 struct lesson lesson_for_quantizing(struct subject subject);
+/* To follow it, where the levels have cost much of the accuracy. */
+struct lesson lesson_for_recovering(struct subject subject);
 void lessons_for_hardening(struct syllabus *syllabus, struct subject subject);
-/* A short fine-tune through the slices of thick relief, to follow `last`. */
-struct lesson lesson_through_slices(const struct lesson *last);
+/* A short fine-tune to follow `last`, as finely sampled as verification, and through the slices of
+ * tall relief. */
+struct lesson lesson_for_refining(const struct lesson *last);
 
 /* The plan by which files are verified, and the test images that its time allows. */
 struct plan lessons_verify_plan(struct subject subject);

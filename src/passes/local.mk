@@ -1,7 +1,7 @@
 libcore_la_SOURCES += src/passes/coarse.c src/passes/coarse.h
 libcore_la_SOURCES += src/passes/constants.c src/passes/constants.h
 libcore_la_SOURCES += src/passes/estimate.c
-libcore_la_SOURCES += src/passes/harden.c
+libcore_la_SOURCES += src/passes/fidelity.c src/passes/fidelity.h src/passes/harden.c
 libcore_la_SOURCES += src/passes/learning.c src/passes/learning.h
 libcore_la_SOURCES += src/passes/lessons.c src/passes/lessons.h
 libcore_la_SOURCES += src/passes/passes.h

@@ -33,12 +33,13 @@ int pass_verify_samples(const struct design *design);
 /* Fills in results->pass[PASS_VERIFY] and results->verify. `surfaces` is [stack][layer]. */
 bool pass_verify(const struct job *job, const struct model *model, const struct surface *surfaces);
 
-/* How tolerance trials simulate a model. */
-struct build pass_trial_build(const struct design *design, const struct medium *media,
-                              const struct model *model);
 /* Fills in results->pass[PASS_TOLERANCE] and results->tolerance. `unhardened` may be NULL. */
 bool pass_tolerance(const struct job *job, const struct model *model,
                     const struct model *unhardened);
+/* About how many units that simulates, when one takes `seconds`. */
+double pass_tolerance_units(const struct design *design, double seconds);
+/* The yield on validation images, by which one design may be chosen over another. */
+bool pass_validation_yield(const struct job *job, const struct model *model, double *yield);
 
 /* What a compile will take, before any of it is done. `threads` is 0 for all processors. */
 struct estimate {

@@ -2,6 +2,9 @@
 #include "passes/constants.h"
 #include "passes/learning.h"
 
+/* Levels that cost this much of the validation accuracy call for a longer fine-tune. */
+#define SERIOUS_LOSS 0.05
+
 /* The test merit of plain rounding, for the report. It chooses nothing. */
 static bool test_rounding(const struct job *job, const struct model *model, double *merit)
 {
@@ -19,14 +22,32 @@ static bool test_rounding(const struct job *job, const struct model *model, doub
     return ok;
 }
 
+static bool needs_recovery(const struct job *job, const struct lesson *recovery)
+{
+    const struct pass_result *pass = job->results->pass;
+    if (job->resume && job->resume->stage >= recovery->stage)
+        return true;
+    if (job->design->quantize_epochs >= 0 || job->design->task != TASK_CLASSIFY ||
+        !(pass[PASS_TRAIN].validation - pass[PASS_QUANTIZE].validation > SERIOUS_LOSS))
+        return false;
+    diag_note(job->diag, "the levels cost %.1f points on validation: fine-tuning for longer",
+              100 * (pass[PASS_TRAIN].validation - pass[PASS_QUANTIZE].validation));
+    return true;
+}
+
 bool pass_quantize(const struct job *job, const struct model *from, struct model *out)
 {
     struct course course = learning_begin(job, PASS_QUANTIZE);
     struct lesson lesson = lesson_for_quantizing(learning_subject(job));
+    struct lesson recovery = lesson_for_recovering(learning_subject(job));
     if (!model_copy(out, from))
         return diag_no_memory(job->diag);
     if (!job->resume &&
         (!constants_choose(job, out) || !test_rounding(job, out, &course.result->rounded)))
         return false;
-    return learning_on_levels(job, &course, &lesson, out) && learning_end(job, &course, out);
+    if (!trainer_run(&course, &lesson, out) ||
+        (needs_recovery(job, &recovery) && !trainer_run(&course, &recovery, out)))
+        return false;
+    lesson.stage = recovery.stage; /* refining follows both */
+    return learning_refine(job, &course, &lesson, out) && learning_end(job, &course, out);
 }

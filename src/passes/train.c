@@ -52,16 +52,23 @@ static void take_over(struct model *model, const struct model *from)
         take_values(model->weight, from->weight, model->channels);
 }
 
+static bool is_bounded(const struct job *job)
+{
+    for (int stack = 0; stack < design_stacks(job->design); stack++)
+        if (optimiser_span(job->design, job->media, stack).bounded)
+            return true;
+    return false;
+}
+
 bool pass_train(const struct job *job, const struct model *from, struct model *out)
 {
-    const struct design *design = job->design;
     struct course course = learning_begin(job, PASS_TRAIN);
     struct syllabus syllabus;
     lessons_for_training(&syllabus, learning_subject(job), !from);
     bool ok = start_model(job, out);
     if (ok && from) {
         take_over(out, from);
-        ok = !optimiser_span(design, job->media).bounded || constants_choose(job, out);
+        ok = !is_bounded(job) || constants_choose(job, out);
     }
     for (const struct lesson *lesson = syllabus.lessons;
          ok && lesson < syllabus.lessons + syllabus.count; lesson++)

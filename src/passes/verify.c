@@ -1,7 +1,6 @@
 /* The verifying pass: the files as they were read back, more finely sampled than in training. */
 #include "base/numeric.h"
 #include "engine/readout.h"
-#include "optics/object.h"
 #include "passes/learning.h"
 
 #include <stdlib.h>
@@ -21,15 +20,6 @@ static void average_readings(const struct design *design, const struct images *i
     for (size_t image = 0; image < images->count; image++)
         for (size_t i = 0, label = images->label[image]; i < count; i++)
             mean[label * count + i] += readings[image * count + i] / (double)seen[label];
-}
-
-/* The light that leaves an evenly lit object. */
-static double leaving(const float complex *encoding, const uint8_t *grey, size_t cells)
-{
-    double sum = 0;
-    for (size_t i = 0; i < cells; i++)
-        sum += power_of(encoding[grey[i]]);
-    return sum / (double)cells;
 }
 
 static double lead_of(const struct design *design, const float *reading, int winner)
@@ -52,12 +42,8 @@ static bool find_margin(const struct design *design, const struct images *images
     double *leads = MEM_NEW(double, images->count);
     if (!leads)
         return false;
-    float complex encoding[256];
-    size_t cells = shape_area(images->shape);
-    object_encoding(&design->input, encoding);
     for (size_t i = 0; i < images->count; i++) {
-        double sigma =
-            flaws_noise_sigma(errors, leaving(encoding, images->grey + i * cells, cells));
+        double sigma = flaws_noise_sigma(errors, scored.leaving[i]);
         leads[i] = sigma > 0 ? lead_of(design, scored.readings + i * design_readings(design),
                                        scored.predictions[i]) /
                                    sigma
@@ -82,6 +68,20 @@ static void warn_of_gap(const struct job *job, double thin, double thick)
         diag_warning(job->diag, place, hint,
                      "as thick relief the plates score %.1f%%, where the thin model gives %.1f%%",
                      100 * thick, 100 * thin);
+}
+
+/* Masks that were not trained are expected to guess. */
+static void warn_of_guessing(const struct job *job, const struct images *images)
+{
+    const struct pass_result *pass = job->results->pass;
+    double least = images_least_useful(images);
+    if (pass[PASS_TRAIN].trained_samples > 0 && pass[PASS_TRAIN].test.accuracy < least &&
+        pass[PASS_VERIFY].test.accuracy < least)
+        diag_warning(
+            job->diag, design_place(job->design, "train"),
+            "train for longer, and check that the objects show what tells the classes apart",
+            "the masks score %.1f%%, little better than the %.1f%% of guessing",
+            100 * pass[PASS_VERIFY].test.accuracy, 100 * images_guessing(images));
 }
 
 static bool score(const struct job *job, struct build build, const struct images *images,
@@ -114,7 +114,7 @@ bool pass_verify(const struct job *job, const struct model *model, const struct 
     struct verify_result *verify = &results->verify;
     *verify = (struct verify_result){.thick = plan.thick,
                                      .samples_across = plan.samples,
-                                     .slices = layout_slices(&plan, 0),
+                                     .slices = layout_most_slices(&plan),
                                      .available = job->data->test.count,
                                      .margin = NAN};
     results->pass[PASS_VERIFY] =
@@ -125,18 +125,21 @@ bool pass_verify(const struct job *job, const struct model *model, const struct 
         request.predictions = verify->predictions =
             ARENA_NEW(&results->arena, uint16_t, images.count);
         request.readings = MEM_NEW(float, images.count *design_readings(design));
+        request.leaving = MEM_NEW(float, images.count);
         verify->mean_reading = ARENA_NEW(&results->arena, double,
                                          (size_t)design->class_count *design_readings(design));
-        ok = (request.predictions && request.readings && verify->mean_reading) ||
+        ok = (request.predictions && request.readings && request.leaving && verify->mean_reading) ||
              diag_no_memory(job->diag);
     }
     ok = ok && score(job, (struct build){model, surfaces, plan.samples, plan.thick, false}, &images,
                      request);
     if (ok && classify) {
+        warn_of_guessing(job, &images);
         average_readings(design, &images, request.readings, verify->mean_reading);
         ok = find_margin(design, &images, request, &verify->margin) || diag_no_memory(job->diag);
     }
     mem_free(request.readings);
+    mem_free(request.leaving);
     results->pass[PASS_VERIFY].seconds = diag_clock() - start;
     return ok;
 }

@@ -5,6 +5,7 @@
 
 #include "base/numeric.h"
 #include "base/paths.h"
+#include "passes/tolerance/limits.h"
 
 #include <string.h>
 
@@ -163,6 +164,8 @@ static void mix_errors(uint64_t *key, const struct project *project)
     const struct error_sizes *errors = &project->design.tolerances.errors;
     mix_numbers(key, errors->size, ERROR_COUNT);
     MIX(key, errors->noise_is_power, project->media[0].etch_masks);
+    mix_numbers(key, project->design.material.n_slope, MAX_CHANNELS);
+    mix_numbers(key, project->design.material.k_slope, MAX_CHANNELS);
 }
 
 static void mix_model_before(uint64_t *key, const struct project *project, enum pass pass)
@@ -190,7 +193,7 @@ uint64_t key_of_harden(const struct project *project)
     uint64_t key = start_with_training(PASS_HARDEN, project);
     mix_model_before(&key, project, PASS_HARDEN);
     mix_errors(&key, project);
-    MIX(&key, project->design.harden_epochs);
+    MIX(&key, project->design.harden_epochs, project->design.verify_model);
     return key;
 }
 
@@ -270,6 +273,8 @@ uint64_t key_of_tolerance(const struct project *project)
     mix_model_before(&key, project, PASS_TOLERANCE);
     mix(&key, project->replaced ? key_of_model(&project->masks) ^ project->altered_hash : 0);
     mix_errors(&key, project);
+    for (int kind = 0; kind < ERROR_COUNT; kind++)
+        MIX(&key, limits_finest(design, (enum error_kind)kind));
     MIX(&key, design->tolerances.trials, design->tolerances.accept, design->verify_samples,
         design->verify_model);
     return key;

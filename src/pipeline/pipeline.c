@@ -29,7 +29,7 @@ static bool has_levels(const struct project *project)
 static bool has_errors(const struct project *project)
 {
     const struct design *design = &project->design;
-    return error_sizes_any(&design->tolerances.errors) && design->harden_epochs != 0;
+    return error_sizes_vary(&design->tolerances.errors) && design->harden_epochs != 0;
 }
 
 static bool has_tolerances(const struct project *project)
@@ -71,8 +71,10 @@ static bool verify(struct project *project, const struct job *job)
 
 static bool tolerance(struct project *project, const struct job *job)
 {
+    bool hardened =
+        project->shown[PASS_HARDEN] && !pass_dropped(&project->state.results.pass[PASS_HARDEN]);
     const struct model *unhardened =
-        project->shown[PASS_HARDEN] ? state_model_before(&project->state, PASS_HARDEN) : NULL;
+        hardened ? state_model_before(&project->state, PASS_HARDEN) : NULL;
     return pass_tolerance(job, project_model(project), unhardened);
 }
 
@@ -378,6 +380,25 @@ bool pipeline_repeat(struct project *project, const char *directory, enum pass r
            publish_reports(project, true);
 }
 
+static bool refuse_collapse(struct project *project)
+{
+    static const char *const hints[PASS_COUNT] = {
+        [PASS_QUANTIZE] = "use more levels, or more quantize epochs",
+        [PASS_HARDEN] = "the errors are too large for this design: give smaller ones in "
+                        "<tolerances>, or use a coarser pitch and larger detectors",
+        [PASS_VERIFY] = "stand the layers further apart, or give more quantize epochs"};
+    const struct results *results = &project->state.results;
+    enum pass worst = PASS_VERIFY;
+    if (!project->compiling || !project->shown[PASS_VERIFY] ||
+        !results_collapsed(results, &project->data.test, &worst))
+        return true;
+    diag_fail(project->diag, D2NNC_BELOW_ACCEPT, IN_FILE(project->design.path), hints[worst],
+              "training reached %.1f%%, but the files verify at %.1f%%: most was lost in %s",
+              100 * results->pass[PASS_TRAIN].test.accuracy,
+              100 * results->pass[PASS_VERIFY].test.accuracy, pass_name(worst));
+    return false;
+}
+
 bool pipeline_accept(struct project *project, enum pass last)
 {
     const struct design *design = &project->design;
@@ -387,7 +408,9 @@ bool pipeline_accept(struct project *project, enum pass last)
     double mean = results->tolerance.hardened.mean;
     bool unverified = project->shown[PASS_VERIFY] && verified < accept;
     bool fragile = last == PASS_TOLERANCE && project->shown[PASS_TOLERANCE] && mean < accept;
-    if (!(accept > 0) || !(unverified || fragile))
+    if (!(accept > 0))
+        return refuse_collapse(project);
+    if (!(unverified || fragile))
         return true;
     diag_fail(
         project->diag, D2NNC_BELOW_ACCEPT, design_place(design, "tolerances.accept"),

@@ -11,8 +11,6 @@
 
 #define YIELD_FILE FOLDER_PRIVATE "/validation-yield"
 
-enum { YIELD_IMAGES = 2000, USUAL_TRIALS = 100 };
-
 struct sweep_job {
     struct grid *grid;
     const char *design_path, *directory;
@@ -22,28 +20,13 @@ struct sweep_job {
 
 static bool count_yield(struct project *project, float *yield)
 {
-    const struct design *design = &project->design;
-    const struct tolerances_spec *spec = &design->tolerances;
-    struct images images = images_slice(&project->data.validation, 0, YIELD_IMAGES);
-    struct build build = pass_trial_build(design, project->media, project_model(project));
-    struct score_request request = {0};
-    struct figures figures;
-    if (!project_start_engine(project) ||
-        !engine_score(project->engine, &build, NULL, &images, request, &figures))
+    if (!project_start_engine(project))
         return false;
-    double slack = design->task == TASK_IMAGE ? 1 : 0.02;
-    double threshold = spec->accept > 0 ? spec->accept : figures_merit(&figures) - slack;
-    int trials = spec->trials > 0 ? spec->trials : USUAL_TRIALS, passed = 0;
-    for (int trial = 0; trial < trials; trial++) {
-        struct unit unit = {spec->errors, random_stream(design->seed, "sweep", (uint64_t)trial), 0};
-        diag_progress(project->diag, (d2nnc_progress){"yield", "units", trial, trials, NULL});
-        if (diag_interrupted(project->diag) ||
-            !engine_score(project->engine, &build, &unit, &images, request, &figures))
-            return false;
-        passed += figures_merit(&figures) >= threshold - 1e-9;
-    }
-    *yield = (float)passed / (float)trials;
-    return true;
+    struct job job = project_job(project);
+    double share = 0;
+    bool ok = pass_validation_yield(&job, project_model(project), &share);
+    *yield = (float)share;
+    return ok;
 }
 
 /* The result is kept as a checkpoint of one number. */
@@ -80,7 +63,7 @@ static bool compile(const struct sweep_job *job, struct project *project, struct
     job->grid->imaging = project->design.task == TASK_IMAGE;
     job->grid->hardened |= project->shown[PASS_HARDEN];
     outcome->yield = NAN;
-    return !error_sizes_any(&project->design.tolerances.errors) ||
+    return !error_sizes_vary(&project->design.tolerances.errors) ||
            validation_yield(project, &outcome->yield);
 }
 

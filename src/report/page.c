@@ -95,6 +95,8 @@ struct axis_unit unit_of_error(const struct design *design, enum error_kind kind
         return unit_for(UNIT_LENGTH, largest);
     case MEASURE_ANGLE:
         return largest < 1e-3 ? (struct axis_unit){1e3, {"mrad"}} : unit_for(UNIT_ANGLE, largest);
+    case MEASURE_CURVATURE:
+        return (struct axis_unit){1, {"/m"}};
     case MEASURE_SHARE:
         return (struct axis_unit){100, {"%"}};
     default:

@@ -97,6 +97,10 @@ static void add_stages(struct json_cursor root, const struct report *report)
         add_run(stage, result);
         if (pass < PASS_EMIT)
             add_training(stage, result);
+        if (pass == PASS_HARDEN) {
+            json_add_number(stage, "gain", result->gain);
+            json_add_bool(stage, "dropped", pass_dropped(result));
+        }
         if (pass == PASS_VERIFY)
             add_verification(stage, report);
     }
@@ -121,10 +125,10 @@ static double error_scale(const struct design *design, enum error_kind kind)
 }
 
 static void add_errors(struct json_cursor object, const struct design *design,
-                       const struct error_sizes *sizes)
+                       const struct error_sizes *sizes, bool with_fixed)
 {
     for (int kind = 0; kind < ERROR_COUNT; kind++)
-        if (design->tolerances.errors.size[kind] > 0)
+        if (design->tolerances.errors.size[kind] > 0 && (with_fixed || !error_info[kind].fixed))
             json_add_number(object, error_info[kind].name,
                             sizes->size[kind] * error_scale(design, kind));
 }
@@ -152,8 +156,9 @@ static void add_tolerance(struct json_cursor object, const struct report *report
     json_add_string(object, "model", optics_name(tolerance->thick));
     json_add_integer(object, "test_samples", (long long)tolerance->samples);
     json_add_number(object, "nominal", tolerance->nominal);
+    json_add_number(object, "offset", tolerance->offset);
     json_add_number(object, "threshold", tolerance->threshold);
-    add_errors(json_add_object(object, "errors"), design, &design->tolerances.errors);
+    add_errors(json_add_object(object, "errors"), design, &design->tolerances.errors, true);
     struct json_cursor assumed = json_add_array(object, "assumed");
     for (int kind = 0; kind < ERROR_COUNT; kind++)
         if (design->tolerances.assumed[kind])
@@ -166,8 +171,10 @@ static void add_tolerance(struct json_cursor object, const struct report *report
         add_sweep(sensitivity, design, &tolerance->sweeps[i]);
     if (!tolerance->has_budget)
         return;
-    add_errors(json_add_object(object, "budget"), design, &tolerance->budget);
-    add_spread(json_add_object(object, "budget_check"), &tolerance->budget_check);
+    add_errors(json_add_object(object, "budget"), design, &tolerance->budget, false);
+    struct json_cursor check = json_add_object(object, "budget_check");
+    add_spread(check, &tolerance->budget_check);
+    json_add_number(check, "threshold", tolerance->budget_threshold);
 }
 
 static void add_samples(struct json_cursor list, const struct report *report)

@@ -91,8 +91,8 @@ static void add_tolerance(const struct report *report, struct strbuf *text)
 {
     const struct design *design = report->design;
     const struct tolerance_result *tolerance = &report->results->tolerance;
-    strbuf_printf(text, "\n%s simulated units (%s model); yield is the share that reach %s:\n",
-                  show_count(tolerance->hardened.trials).text, optics_name(tolerance->thick),
+    strbuf_printf(text, "\n%s simulated units; yield is the share that reach %s:\n",
+                  show_count(tolerance->hardened.trials).text,
                   show_merit(design, tolerance->threshold).text);
     add_units(design, "as compiled", &tolerance->hardened, text);
     if (tolerance->unhardened.trials)
@@ -111,7 +111,10 @@ static void add_tolerance(const struct report *report, struct strbuf *text)
 
 void report_summary(const struct report *report, struct strbuf *text)
 {
+    const struct pass_result *hardening = &report->results->pass[PASS_HARDEN];
     add_passes(report, text);
+    if (hardening->done && pass_dropped(hardening))
+        strbuf_puts(text, "\nhardening gained nothing on validation, and was dropped.\n");
     if (report->results->pass[PASS_VERIFY].done)
         add_verification(report, text);
     if (report->results->pass[PASS_TOLERANCE].done)

@@ -96,10 +96,16 @@ static void add_units(const struct report *report, struct strbuf *html)
     const struct tolerance_result *tolerance = &report->results->tolerance;
     strbuf_printf(html,
                   "<p class='lead'>Each simulated unit draws all of its errors afresh, and is "
-                  "scored on %s test image%s. The trials use the <b>%s model</b>, in which a "
-                  "perfect unit scores %s.</p>\n",
+                  "scored on %s test image%s. A perfect unit scores %s.",
                   show_count((double)tolerance->samples).text, tolerance->samples == 1 ? "" : "s",
-                  optics_name(tolerance->thick), show_merit(design, tolerance->nominal).text);
+                  show_merit(design, tolerance->nominal).text);
+    if (fabs(tolerance->offset) > 1e-6)
+        strbuf_printf(html,
+                      " Every unit's score has %s %s, which is how far verification lies from the "
+                      "trials' own figure for a perfect one.",
+                      show_loss(design, fabs(tolerance->offset)).text,
+                      tolerance->offset > 0 ? "added" : "taken off");
+    strbuf_puts(html, "</p>\n");
     if (tolerance->hardened.accuracies)
         add_histogram(report, html);
     strbuf_puts(html, "<table id='units' class='keep'>\n<tr><th></th><th>Units</th><th>Mean</th>"
@@ -107,7 +113,8 @@ static void add_units(const struct report *report, struct strbuf *html)
     add_spread(design, html, "Before hardening", &tolerance->unhardened);
     add_spread(design, html, "As compiled", &tolerance->hardened);
     if (tolerance->has_budget)
-        add_spread(design, html, "Built to the budget below", &tolerance->budget_check);
+        add_spread(design, html, "Built to the budget below, on validation images",
+                   &tolerance->budget_check);
     strbuf_puts(html, "</table>\n");
 }
 
@@ -152,6 +159,9 @@ static void add_errors(const struct report *report, struct strbuf *html, bool ra
     for (int kind = 0; kind < ERROR_COUNT; kind++)
         if (!listed[kind] && design->tolerances.errors.size[kind] > 0) {
             open_error_row(design, html, kind);
+            if (ranked && error_info[kind].fixed)
+                strbuf_printf(html, "<td colspan='%d'>in every unit, and trained for</td>",
+                              2 + budget);
             strbuf_puts(html, "</tr>\n");
         }
     strbuf_puts(html,
@@ -161,12 +171,15 @@ static void add_errors(const struct report *report, struct strbuf *html, bool ra
         strbuf_puts(html, "A cost below zero means that none showed in these draws. ");
     struct shown threshold = show_merit(design, tolerance->threshold);
     if (budget)
-        strbuf_printf(html,
-                      "The budget is the loosest set of tolerances found at which, all together, "
-                      "90%% of units reach %s; the table above checks it on fresh draws.",
-                      threshold.text);
+        strbuf_printf(
+            html,
+            "The budget is the loosest set of tolerances found at which, all together, "
+            "90%% of units pass. The fresh units in the table above confirmed it, against "
+            "%s on validation images.",
+            show_merit(design, tolerance->budget_threshold).text);
     else if (ranked)
-        strbuf_printf(html, "No budget was found at which 90%% of units reach %s.", threshold.text);
+        strbuf_printf(html, "No budget was confirmed at which 90%% of units reach %s.",
+                      threshold.text);
     strbuf_puts(html, "</p></div>\n");
 }
 

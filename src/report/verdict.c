@@ -30,17 +30,14 @@ static void add_unverified(const struct report *report, struct strbuf *html)
                                           : "The run stopped before training was complete.");
 }
 
-/* Thin trials cannot see what the relief costs, so their mean may promise too much. */
-static void add_thin_caveat(const struct report *report, double verified, struct strbuf *html)
+static void add_collapse(const struct report *report, enum pass worst, struct strbuf *html)
 {
-    const struct design *design = report->design;
-    const struct tolerance_result *tolerance = &report->results->tolerance;
-    double excess = tolerance->nominal - verified;
-    if (report->results->verify.thick && !tolerance->thick &&
-        excess > (design->task == TASK_IMAGE ? 0.1 : 0.005))
-        strbuf_printf(html,
-                      " That figure is from the thin model, which rates a perfect build %s higher.",
-                      show_loss(design, excess).text);
+    const struct pass_result *pass = report->results->pass;
+    strbuf_printf(
+        html,
+        "<p class='verdict missed'><b>Do not build this.</b> Training reached %s, and most "
+        "of that was lost in the %s pass. ",
+        show_merit(report->design, pass[PASS_TRAIN].test.accuracy).text, pass_name(worst));
 }
 
 static void add_sentence(const struct report *report, struct strbuf *html)
@@ -50,7 +47,10 @@ static void add_sentence(const struct report *report, struct strbuf *html)
     double verified = figures_merit(&report->results->pass[PASS_VERIFY].test);
     double accept = design->tolerances.accept;
     bool missed = verified < accept || (units && units->mean < accept);
-    if (accept <= 0)
+    enum pass worst = PASS_VERIFY;
+    if (accept <= 0 && results_collapsed(report->results, &report->data->test, &worst))
+        add_collapse(report, worst, html);
+    else if (accept <= 0)
         strbuf_puts(html, "<p class='verdict'>");
     else if (missed)
         strbuf_printf(html, "<p class='verdict missed'><b>Below the required %s.</b> ",
@@ -69,8 +69,6 @@ static void add_sentence(const struct report *report, struct strbuf *html)
                               ? "The tolerance analysis has not been run."
                               : "The design gives no tolerances, so no error of building is "
                                 "allowed for.");
-    if (units)
-        add_thin_caveat(report, verified, html);
     strbuf_puts(html, "</p>\n");
 }
 
@@ -88,9 +86,8 @@ static void add_unit_tiles(const struct report *report, const struct spread *uni
     const struct design *design = report->design;
     const struct tolerance_result *tolerance = &report->results->tolerance;
     page_tile(html, "Expected as built", "", show_merit(design, units->mean));
-    strbuf_printf(html, "mean of %s units, %s model; 1 in 20 is below %s</span></div>\n",
-                  show_count(units->trials).text, optics_name(tolerance->thick),
-                  show_merit(design, units->p05).text);
+    strbuf_printf(html, "mean of %s units; 1 in 20 is below %s</span></div>\n",
+                  show_count(units->trials).text, show_merit(design, units->p05).text);
     page_tile(html, "Yield", "", show_share(units->yield));
     strbuf_printf(html, "of units reach %s (95%% interval: %s to %s)</span></div>\n",
                   show_merit(design, tolerance->threshold).text, show_share(units->yield_low).text,
@@ -179,7 +176,9 @@ static void add_pass_rows(const struct report *report, struct strbuf *html)
     const char *const labels[PASS_COUNT] = {
         [PASS_TRAIN] = "Trained",
         [PASS_QUANTIZE] = "Quantized to the process's levels",
-        [PASS_HARDEN] = "Hardened against errors",
+        [PASS_HARDEN] = pass_dropped(&results->pass[PASS_HARDEN])
+                            ? "Not hardened: it gained nothing on validation"
+                            : "Hardened against errors",
         [PASS_VERIFY] = results->verify.thick ? "Verified from the files, thick model"
                                               : "Verified from the files, thin model",
     };

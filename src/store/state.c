@@ -158,6 +158,15 @@ static void code_sweep(struct codec *codec, struct sweep *sweep)
     codec_words(codec, sweep->layer_loss, (size_t)sweep->layer_count, sizeof(double));
 }
 
+/* A number at the end of a section, which earlier releases did not write. */
+static void code_added(struct codec *codec, double *value, double otherwise)
+{
+    if (codec->reading && !codec->length)
+        *value = otherwise;
+    else
+        codec_double(codec, value);
+}
+
 static void code_tolerance(struct codec *codec, struct tolerance_result *tolerance)
 {
     int errors = ERROR_COUNT;
@@ -176,6 +185,8 @@ static void code_tolerance(struct codec *codec, struct tolerance_result *toleran
     codec_int(codec, &errors, ERROR_COUNT);
     codec_words(codec, tolerance->budget.size, (size_t)errors, sizeof(double));
     code_spread(codec, &tolerance->budget_check);
+    code_added(codec, &tolerance->offset, 0);
+    code_added(codec, &tolerance->budget_threshold, tolerance->threshold);
 }
 
 static bool pass_present(const void *object, int pass)
@@ -202,6 +213,8 @@ static void code_pass(struct codec *codec, void *object, int pass)
         code_verify(codec, state);
     else
         code_tolerance(codec, &state->results.tolerance);
+    if (pass == PASS_HARDEN)
+        code_added(codec, &state->results.pass[pass].gain, NAN);
 }
 
 static const struct section state_sections[] = {

@@ -45,7 +45,7 @@ static void make_model(struct stand *stand)
     ck_assert(model_new(model, model_shape_for(&stand->design)));
     for (size_t i = 0; i < model_neurons(model); i++) {
         struct span span =
-            optimiser_span(&stand->design, &stand->media[i / model_offset(model, 1, 0)]);
+            optimiser_span(&stand->design, stand->media, (int)(i / model_offset(model, 1, 0)));
         if (model->phase)
             model->phase[i] =
                 (float)(span.low + (0.5 + 0.3 * random_signed(&random)) * (span.high - span.low));

@@ -143,7 +143,8 @@ START_TEST(fine_tuning_through_the_slices_narrows_a_gap)
     double before = accuracy_of(stand, true, NULL);
     struct lesson lesson = lesson_for_quantizing(learning_subject(&stand->job));
     struct course course = learning_begin(&stand->job, PASS_QUANTIZE);
-    ck_assert(learning_on_levels(&stand->job, &course, &lesson, &stand->model));
+    ck_assert(trainer_run(&course, &lesson, &stand->model) &&
+              learning_refine(&stand->job, &course, &lesson, &stand->model));
     ck_assert_double_gt(accuracy_of(stand, true, NULL), before + 0.15);
     stand_free(stand);
 }

@@ -25,6 +25,7 @@ static const struct {
     [VALUE_FREQUENCY] = {"frequency", NUMBER " ?(THz|GHz)"},
     [VALUE_ANGLE] = {"angle", NUMBER " ?(" RADIANS ")"},
     [VALUE_POWER] = {"power", NUMBER " ?[mu\u00b5\u03bcnp]?W"},
+    [VALUE_CURVATURE] = {"curvature", NUMBER " ?/mm?"},
     [VALUE_LENGTH_UNIT] = {"length-unit", METRES},
     [VALUE_ANGLE_UNIT] = {"angle-unit", RADIANS},
     [VALUE_SIZE] = {"size", LENGTH "( ?x ?" LENGTH ")?"},

@@ -184,16 +184,52 @@ START_TEST(another_wavelength_changes_the_delay_and_the_spreading)
 }
 END_TEST
 
+START_TEST(another_wavelength_meets_another_n_and_k)
+{
+    struct unit unit = unit_with(ERROR_WAVELENGTH, 0.2, _i);
+    struct bench *dispersive = new_bars(4, 1), *shifted = new_bars(4, 1);
+    double longer = flaws_of_unit(&unit).wavelength;
+    dispersive->design.material =
+        (struct material_spec){.n = {INDEX}, .k = {0.02}, .n_slope = {-0.8}, .k_slope = {0.1}};
+    /* Heights are as the medium has them, whatever n the design gives. */
+    shifted->design.material.k[0] = 0.02 + 0.1 * longer;
+    double with = bench_on_axis(dispersive, &unit);
+    struct unit same = unit;
+    same.errors.size[ERROR_INDEX] = 1;
+    same.errors.size[ERROR_INDEX] = -0.8 * longer / flaws_of_unit(&same).index;
+    ck_assert_double_eq_tol(with / bench_on_axis(shifted, &same), 1, 1e-4);
+    ck_assert_double_gt(fabs(with / bench_on_axis(shifted, &unit) - 1), 5e-3);
+    bench_free(dispersive);
+    bench_free(shifted);
+}
+END_TEST
+
+/* A Gaussian beam's width after z is w sqrt((1 + z C)^2 + (z / its Rayleigh range)^2). */
+START_TEST(a_curved_wavefront_spreads_or_gathers_the_beam)
+{
+    struct unit unit = unit_with(ERROR_SOURCE_CURVATURE, 200, _i);
+    double z = FIRST + LAST, spread = square(z * WAVELENGTH / (M_PI * square(WAIST)));
+    double width = 1 + z * flaws_of_unit(&unit).source_curvature;
+    struct bench *bench = bench_new(0, LAST);
+    ck_assert_double_eq_tol(bench_on_axis(bench, &unit) / bench_on_axis(bench, NULL) *
+                                (square(width) + spread) / (1 + spread),
+                            1, 0.02);
+    bench_free(bench);
+}
+END_TEST
+
 /* The steps of a sampled sine wave become a smaller sine wave, whose zero order is J0^2. */
 START_TEST(blur_flattens_a_sine_grating)
 {
-    struct unit unit = unit_with(ERROR_BLUR, (1 + 0.4 * _i) * PITCH, _i);
     struct bench *bench = bench_new(0, FAR);
+    double flat = bench_on_axis(bench, NULL), blur = (1 + 0.4 * _i) * PITCH;
+    bench->design.tolerances.errors.size[ERROR_BLUR] = blur;
     for (int i = 0; i < CELLS; i++)
         bench->model.phase[i] = (float)(M_PI + sin(TWO_PI * i / PERIOD)); /* clear of the wrap */
     double held = sin(M_PI / PERIOD) / (M_PI / PERIOD);
-    double left = exp(-2 * square(M_PI * unit.errors.size[ERROR_BLUR] / (PERIOD * PITCH)));
-    assert_zero_order(bench, &unit, square(j0(held * left) / j0(1)));
+    double left = exp(-2 * square(M_PI * blur / (PERIOD * PITCH)));
+    ck_assert_double_eq_tol(bench_on_axis(bench, NULL) / flat, square(j0(held * left)), 0.015);
+    bench_free(bench);
 }
 END_TEST
 
@@ -278,6 +314,8 @@ void add_tests(TCase *tests)
                                 shrinkage_scales_a_gratings_depth,
                                 another_index_changes_the_delay_and_the_reflection,
                                 another_wavelength_changes_the_delay_and_the_spreading,
+                                another_wavelength_meets_another_n_and_k,
+                                a_curved_wavefront_spreads_or_gathers_the_beam,
                                 blur_flattens_a_sine_grating,
                                 each_etch_has_a_depth_of_its_own,
                                 overlay_leaves_slivers,

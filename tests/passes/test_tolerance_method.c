@@ -64,16 +64,19 @@ START_TEST(the_percentile_lies_between_ranks)
 }
 END_TEST
 
-START_TEST(a_load_is_shared_evenly_where_it_can_be)
+START_TEST(only_the_costliest_errors_are_tightened)
 {
-    struct allocation allocation = {{{1, 1, 1}, false}, {2, 10, 100}, {8, 8, 4}};
-    struct error_sizes loose = allocation_sizes(&allocation, 0.72 + 0.0016);
-    ck_assert_double_eq_tol(loose.size[0], 1.2, 1e-9);
-    ck_assert_double_eq_tol(loose.size[1], 6, 1e-9);
-    ck_assert_double_eq(loose.size[2], 4);
+    struct allocation allocation = {{{1, 1, 1, 5}, false}, {2, 10, 100}, {0.3, 0, 0}, {8, 8, 1.1}};
+    struct error_sizes loose = allocation_sizes(&allocation, 4 * 0.26 + 1.21e-4);
+    ck_assert_double_eq_tol(loose.size[0], 2, 1e-9);
+    ck_assert_double_eq_tol(loose.size[1], 2, 1e-9);
+    ck_assert(loose.size[2] == 1.1 && loose.size[3] == 5);
     struct error_sizes tight = allocation_sizes(&allocation, 0.04 + 0.01 + 0.0001);
     ck_assert_double_eq_tol(tight.size[0], 0.4, 1e-9);
-    ck_assert(tight.size[1] == 1 && tight.size[2] == 1 && tight.size[3] == 0);
+    ck_assert(tight.size[1] == 1 && tight.size[2] == 1 && tight.size[3] == 5);
+    struct error_sizes floored = allocation_sizes(&allocation, 0.0225 + 0.0025 + 0.0001);
+    ck_assert(floored.size[0] == 0.3 && floored.size[2] == 1);
+    ck_assert_double_eq_tol(floored.size[1], 0.5, 1e-9);
 }
 END_TEST
 
@@ -84,8 +87,8 @@ START_TEST(both_models_meet_the_same_draws)
     const struct tolerance_result *result = analyse(toy, &toy->fragile);
     ck_assert_double_eq(result->nominal, 0.97);
     ck_assert_double_eq_tol(result->threshold, 0.95, 1e-12);
-    ck_assert(result->samples == TOY_TEST && result->unhardened.trials == 100 && !result->thick);
-    for (int i = 0; i < 100; i++)
+    ck_assert(result->samples == TOY_TEST && result->unhardened.trials == 25 && !result->thick);
+    for (int i = 0; i < 25; i++)
         ck_assert_double_eq_tol(0.97 - result->unhardened.accuracies[i],
                                 2 * (0.97 - result->hardened.accuracies[i]), 1.6 / TOY_TEST);
     ck_assert_double_eq_tol(result->hardened.mean, 0.97 - 0.04 / 3 - 0.0025 / 3, 0.002);
@@ -154,47 +157,85 @@ START_TEST(the_budget_holds_and_is_nearly_the_loosest)
         const struct tolerance_result *result = analyse(toy, NULL);
         ck_assert(result->has_budget && result->budget_check.trials == 40);
         struct error_sizes budget = result->budget;
-        ck_assert_double_ge(true_yield(toy, &budget, 0.02), 0.88);
+        ck_assert_double_ge(result->budget_check.yield, 0.9);
+        ck_assert_double_ge(true_yield(toy, &budget, 0.02), 0.85);
         ck_assert(budget.size[ERROR_ROTATION] == 0);
-        budget.size[ERROR_LATERAL] *= 1.35;
-        budget.size[ERROR_AXIAL] *= 1.35;
+        budget.size[result->sweeps[0].error] *= 1.5;
         ck_assert_double_lt(true_yield(toy, &budget, 0.02), 0.9);
         toy_free(toy);
     }
 }
 END_TEST
 
-START_TEST(the_check_is_fresh_and_chooses_nothing)
+START_TEST(the_test_set_does_not_steer_the_budget)
 {
     struct toy *toy = toy_new(TASK_CLASSIFY), *frail = toy_new(TASK_CLASSIFY);
     uint8_t grey[2 * TOY_TEST];
     memcpy(grey, frail->data.test.grey, sizeof grey);
-    for (int i = 0; i < TOY_TEST; i++) /* the same accuracy, but with many close calls */
-        grey[2 * i] = grey[2 * i] > 200 ? 8 : grey[2 * i];
+    for (int i = 0; i < TOY_TEST; i++) /* many close calls, and a little more accuracy */
+        grey[2 * i] = grey[2 * i] > 200 || grey[2 * i] < 2 ? 8 : grey[2 * i];
     frail->data.test.grey = grey;
-    const struct tolerance_result *result = analyse(toy, NULL);
+    frail->data.test.count = 600;
+    toy->design.tolerances.accept = frail->design.tolerances.accept = _i ? 0.93 : 0;
+    const struct tolerance_result *result = analyse(toy, NULL), *other = analyse(frail, NULL);
     ck_assert_str_eq(test_messages(), "");
-    ck_assert_mem_eq(analyse(frail, NULL)->budget.size, result->budget.size,
-                     sizeof result->budget.size);
-    assert_message("the tolerance budget is not confirmed");
-    frail->data.test = toy->data.test;
-    frail->design.tolerances.errors = result->budget;
-    ck_assert_mem_ne(analyse(frail, NULL)->hardened.accuracies, result->budget_check.accuracies,
-                     40 * sizeof(double));
+    ck_assert(result->has_budget && other->hardened.yield < result->hardened.yield);
+    ck_assert_mem_eq(other->budget.size, result->budget.size, sizeof result->budget.size);
     toy_free(toy);
     toy_free(frail);
 }
 END_TEST
 
-START_TEST(sweeps_and_budget_cost_no_more_than_the_trials)
+START_TEST(the_budget_asks_only_what_a_builder_can_do)
+{
+    struct toy *toy = toy_new(TASK_CLASSIFY);
+    double *size = toy->design.tolerances.errors.size;
+    toy->design.process = _i ? PROCESS_SLM : PROCESS_PRINT;
+    toy->design.slm.pitch = 0.2e-3;
+    toy->design.material.n[0] = 1.5;
+    toy->engine.scale[ERROR_LATERAL] = 0.65e-3;
+    toy->engine.scale[ERROR_SOURCE_TILT] = 0.1;
+    toy->engine.scale[ERROR_HEIGHT] = 2e-4;
+    size[ERROR_LATERAL] = 0.5e-3;
+    size[ERROR_AXIAL] = size[ERROR_ROTATION] = 2e-5;
+    size[ERROR_SOURCE_TILT] = 0.05;
+    size[ERROR_BLUR] = size[ERROR_HEIGHT] = 1e-5;
+    toy->design.tolerances.assumed[ERROR_HEIGHT] = true;
+    const struct tolerance_result *result = analyse(toy, NULL);
+    const double *budget = result->budget.size;
+    ck_assert(result->has_budget && result->sweep_count == 5);
+    ck_assert(budget[ERROR_LATERAL] == 1e-4 && budget[ERROR_SOURCE_TILT] < 0.02);
+    ck_assert(budget[ERROR_AXIAL] == 2e-5 && budget[ERROR_ROTATION] == 2e-5);
+    ck_assert(budget[ERROR_BLUR] == 1e-5 && budget[ERROR_HEIGHT] == 1e-5);
+    toy->engine.scale[ERROR_LATERAL] = 0.3e-3;
+    ck_assert(!analyse(toy, NULL)->has_budget);
+    assert_message("even when built as finely as the process allows");
+    toy_free(toy);
+}
+END_TEST
+
+START_TEST(a_unit_that_only_guesses_never_passes)
+{
+    struct toy *toy = toy_new(TASK_CLASSIFY);
+    set_verified(toy, 0.52, TOY_TEST);
+    toy->design.tolerances.accept = _i ? 0.3 : 0;
+    const struct tolerance_result *result = analyse(toy, NULL);
+    ck_assert_double_eq_tol(result->threshold, 0.575, 1e-12);
+    ck_assert(result->hardened.yield == 0 && !result->has_budget);
+    toy_free(toy);
+}
+END_TEST
+
+START_TEST(sweeps_and_budget_cost_about_as_much_as_the_trials)
 {
     struct toy *toy = toy_new(TASK_CLASSIFY);
     toy->design.tolerances.trials = _i == 2 ? 400 : 100;
+    toy->design.material.n[0] = 1.5;
     for (int kind = ERROR_ROTATION; _i > 0 && kind < ERROR_COUNT; kind++)
         toy->design.tolerances.errors.size[kind] = 1e-6;
     analyse(toy, NULL);
     double trials = toy->design.tolerances.trials * 704 * toy->engine.seconds_per_image;
-    ck_assert_double_le(toy->engine.spent, 2 * trials);
+    ck_assert_double_le(toy->engine.spent, 2.6 * trials);
     ck_assert_double_ge(toy->engine.spent, 1.8 * trials);
     toy_free(toy);
 }
@@ -207,32 +248,45 @@ START_TEST(slow_trials_take_fewer_images_unless_told)
     toy->medium = (struct medium){.levels = 2, .height = height};
     toy->design.tolerances.trials = 5;
     set_verified(toy, 0.97, TOY_TEST);
-    ck_assert(!analyse(toy, NULL)->thick && toy->engine.thick_calls == 0);
+    ck_assert(!analyse(toy, NULL)->thick && toy->engine.thick_calls == 1);
     toy->design.verify_model = OPTICS_THICK;
-    toy->engine.calls = 0;
+    toy->engine.calls = toy->engine.thick_calls = 0;
     ck_assert(analyse(toy, NULL)->thick && toy->engine.thick_calls == toy->engine.calls);
     ck_assert_uint_eq(toy->results.tolerance.samples, 250);
     toy->design.verify_samples = 1500;
+    set_verified(toy, 0.97, 1500);
     ck_assert_uint_eq(analyse(toy, NULL)->samples, 1500);
     toy_free(toy);
 }
 END_TEST
 
-START_TEST(the_budget_allows_for_what_the_thin_model_misses)
+START_TEST(the_units_are_those_that_were_verified)
 {
     struct toy *toy = toy_new(TASK_CLASSIFY);
-    set_verified(toy, 0.94, TOY_TEST);
+    struct spread plain = analyse(toy, NULL)->hardened;
+    set_verified(toy, 0.96, TOY_TEST);
     const struct tolerance_result *result = analyse(toy, NULL);
-    assert_message("scores 3.0 points more in the tolerance trials");
-    ck_assert_double_eq_tol(result->threshold, 0.92, 1e-12);
-    ck_assert_double_ge(true_yield(toy, &result->budget, 0.02), 0.9);
-    toy->design.tolerances.accept = 0.95;
+    ck_assert(result->nominal == 0.96 && result->hardened.yield == plain.yield);
+    ck_assert_double_eq_tol(result->threshold, 0.94, 1e-12);
+    ck_assert_double_eq_tol(result->hardened.mean, plain.mean - 0.01, 1e-12);
+    toy->design.tolerances.accept = 0.958;
     analyse(toy, NULL);
     assert_message("there is no tolerance budget");
-    ck_assert(!result->has_budget && result->threshold == 0.95 && result->sweep_count == 2);
-    set_verified(toy, 1, 1); /* the first image is the one that a perfect unit gets most wrong */
-    analyse(toy, NULL);
-    assert_message("scores 100.0 points less");
+    ck_assert(!result->has_budget && result->threshold == 0.958 && result->sweep_count == 2);
+    toy_free(toy);
+}
+END_TEST
+
+START_TEST(a_quick_model_that_is_unlike_the_fine_one_is_not_used)
+{
+    struct toy *toy = toy_new(TASK_CLASSIFY);
+    double height[] = {0, 1e-3};
+    toy->medium = (struct medium){.levels = 2, .height = height};
+    toy->engine.thick_damage = _i ? 0.2 : 0.01;
+    set_verified(toy, 0.97 - toy->engine.thick_damage, TOY_TEST);
+    const struct tolerance_result *result = analyse(toy, NULL);
+    ck_assert_int_eq(result->thick, _i);
+    ck_assert_double_eq_tol(result->hardened.mean, result->nominal - 0.005 / 1.2, 0.002);
     toy_free(toy);
 }
 END_TEST
@@ -256,7 +310,6 @@ START_TEST(no_errors_or_no_validation_set_still_give_a_result)
     struct toy *toy = toy_new(TASK_CLASSIFY);
     toy->data.validation.count = 0;
     ck_assert(analyse(toy, NULL)->has_budget);
-    assert_message("use training images");
     toy->design.tolerances.errors = (struct error_sizes){0};
     toy->engine.calls = 0;
     const struct tolerance_result *result = analyse(toy, NULL);
@@ -353,15 +406,18 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, the_interval_is_wilsons, 0, 5);
     tcase_add_test(tests, the_percentile_lies_between_ranks);
-    tcase_add_test(tests, a_load_is_shared_evenly_where_it_can_be);
+    tcase_add_test(tests, only_the_costliest_errors_are_tightened);
     tcase_add_test(tests, both_models_meet_the_same_draws);
     tcase_add_test(tests, sweeps_find_each_loss_and_rank_them);
     tcase_add_loop_test(tests, losses_from_few_images_are_unbiased, 0, 2);
     tcase_add_loop_test(tests, the_budget_holds_and_is_nearly_the_loosest, 0, 9);
-    tcase_add_test(tests, the_check_is_fresh_and_chooses_nothing);
-    tcase_add_loop_test(tests, sweeps_and_budget_cost_no_more_than_the_trials, 0, 3);
+    tcase_add_loop_test(tests, the_test_set_does_not_steer_the_budget, 0, 2);
+    tcase_add_loop_test(tests, the_budget_asks_only_what_a_builder_can_do, 0, 2);
+    tcase_add_loop_test(tests, a_unit_that_only_guesses_never_passes, 0, 2);
+    tcase_add_loop_test(tests, sweeps_and_budget_cost_about_as_much_as_the_trials, 0, 3);
     tcase_add_test(tests, slow_trials_take_fewer_images_unless_told);
-    tcase_add_test(tests, the_budget_allows_for_what_the_thin_model_misses);
+    tcase_add_test(tests, the_units_are_those_that_were_verified);
+    tcase_add_loop_test(tests, a_quick_model_that_is_unlike_the_fine_one_is_not_used, 0, 2);
     tcase_add_test(tests, an_imager_is_ranked_in_decibels);
     tcase_add_test(tests, no_errors_or_no_validation_set_still_give_a_result);
     tcase_add_loop_test(tests, a_run_stopped_again_and_again_gives_the_same_numbers, TASK_CLASSIFY,

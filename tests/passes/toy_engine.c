@@ -40,6 +40,7 @@ bool engine_score(struct engine *engine, const struct build *build, const struct
     engine->thick_calls += build->thick && build->samples == 2;
     engine->spent += engine_score_cost(engine, build, images);
     double damage = build->model->layers * toy_damage(engine, unit), right = 0, leads = 0;
+    damage += build->thick ? engine->thick_damage : 0;
     for (size_t i = 0; i < images->count; i++) {
         double lead = (images->grey[2 * i] * 256 + images->grey[2 * i + 1]) / 65536.0 - 0.03;
         right += lead > damage;

@@ -12,6 +12,7 @@ struct engine {
     /* An error e adds |e / scale|^power to the damage. Placement errors do so in each layer, with
      * weights of 1/6, 2/6 and 3/6. An error with no scale does no harm. */
     double scale[ERROR_COUNT], power;
+    double thick_damage;      /* that only the thick model sees */
     double seconds_per_image; /* until 700 images, after which more are free */
     double spent;             /* seconds, by engine_score_cost */
     long calls, thick_calls;

@@ -5,17 +5,18 @@
 
 #include "ir/errors.h"
 
-/* For errors that the design leaves at zero, all three are zero. */
 struct allocation {
     struct error_sizes stated;
-    double critical[ERROR_COUNT]; /* the size at which each alone has a load of 1 */
-    double largest[ERROR_COUNT];  /* at least the stated size */
+    /* The size at which each alone has a load of 1; 0 for an error that keeps its stated size. */
+    double critical[ERROR_COUNT];
+    double finest[ERROR_COUNT], largest[ERROR_COUNT]; /* the stated size lies between them */
 };
 
 double allocation_load(const struct allocation *allocation, const double size[ERROR_COUNT]);
 
-/* The sizes that share a load most evenly. Above the stated sizes' load none is tightened, and
- * below it none is loosened. None passes its largest, so the load may fall short. */
+/* The sizes that bear a load. Above the stated sizes' load, all grow in proportion. Below it, the
+ * error with the greatest load is tightened until it is level with the next, then both, and so on.
+ * None passes its finest or its largest, so the load may not be met. */
 struct error_sizes allocation_sizes(const struct allocation *allocation, double load);
 
 #endif

@@ -6,7 +6,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LEAST_STOCK = 200, LEAST_IMAGES = 16, USUAL_UNITS = 32, MOST_UNITS = 300 };
+/* A small validation set is topped up as far as this time, or twice its own, allows a unit. */
+#define TOP_UP_SECONDS 0.05
+enum { ENOUGH_IMAGES = 2500, LEAST_IMAGES = 16, USUAL_UNITS = 32, MOST_UNITS = 300 };
 /* Calls closer than this are drawn about equally often. */
 #define CLOSE_CALL 0.04
 /* The share of the draws that is spread evenly, which bounds the weight of any image. */
@@ -79,21 +81,46 @@ static bool score_stock(struct study *study, struct stock *stock)
     return true;
 }
 
-bool stock_open(struct study *study, double seconds)
+/* The validation images, and then `more` from all over the training set. */
+static bool top_up(struct study *study, size_t more, struct images *pool)
 {
-    const struct job *job = study->job;
-    const struct images *images = &job->data->validation;
-    if (images->count == 0) {
-        images = &job->data->train;
-        diag_warning(job->diag, design_place(job->design, "data.validation"),
-                     "set some images aside with validation",
-                     "with no validation set, the sweeps and the budget use training images");
+    const struct images *train = &study->job->data->train, own = *pool;
+    size_t area = shape_area(own.shape);
+    uint8_t *grey = arena_alloc(&study->arena, own.count + more, area);
+    uint16_t *label = ARENA_NEW(&study->arena, uint16_t, own.count + more);
+    if (!grey || !label)
+        return diag_no_memory(study->job->diag);
+    for (size_t i = 0; i < own.count + more; i++) {
+        struct images one = i < own.count
+                                ? images_slice(&own, i, 1)
+                                : images_slice(train, (i - own.count) * train->count / more, 1);
+        memcpy(grey + i * area, one.grey, area);
+        label[i] = *one.label;
     }
-    size_t count = study_affordable(study, images, seconds, LEAST_STOCK);
-    if (!journal_settle(&study->journal, &count, images->count))
-        return false;
-    study->stock.images = images_slice(images, 0, count);
-    return score_stock(study, &study->stock);
+    *pool = (struct images){own.count + more, own.shape, .grey = grey, .label = label};
+    return true;
+}
+
+/* Among a few hundred images, which ones an error happens to turn hides what it costs. Training
+ * images flatter the accuracy, but they serve to measure a loss. */
+static bool gather_stock(struct study *study, struct images *pool)
+{
+    const struct dataset *data = study->job->data;
+    *pool = *dataset_held_out(data);
+    if (study->job->design->task != TASK_CLASSIFY || !data->validation.count ||
+        pool->count >= ENOUGH_IMAGES)
+        return true;
+    struct images room = images_slice(&data->train, 0, ENOUGH_IMAGES - pool->count);
+    double seconds = fmax(2 * study_cost(study, pool, pool->count), TOP_UP_SECONDS);
+    size_t more = study_affordable(study, &room, seconds, 1);
+    return journal_settle(&study->journal, &more, room.count) && top_up(study, more, pool);
+}
+
+bool stock_open(struct study *study)
+{
+    struct images pool;
+    return gather_stock(study, &pool) && study_choose_images(study, &pool, &study->stock.images) &&
+           score_stock(study, &study->stock);
 }
 
 /* Systematic sampling: draws at equal steps of cumulative chance, dealt to the units in turn, so
@@ -119,12 +146,12 @@ static bool draw_images(struct study *study, struct sample *sample)
 }
 
 bool sample_plan(struct study *study, const char *purpose, double seconds, int least_units,
-                 size_t enough_images, struct sample *sample)
+                 struct sample *sample)
 {
     const struct stock *stock = &study->stock;
     /* Units differ more than images do, but setting them up should not take most of the time. */
     double shortest = fmax(3 * study_cost(study, &stock->images, 1),
-                           study_cost(study, &stock->images, MAX(enough_images, LEAST_IMAGES)));
+                           study_cost(study, &stock->images, LEAST_IMAGES));
     double usual = fmin(USUAL_UNITS, seconds / shortest);
     double whole = seconds / study_cost(study, &stock->images, stock->images.count);
     size_t units = (size_t)clamp(fmax(usual, whole), least_units, MOST_UNITS);

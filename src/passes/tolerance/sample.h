@@ -6,8 +6,8 @@
 
 #include "passes/tolerance/study.h"
 
-/* Fills in study->stock, in about so many seconds. */
-bool stock_open(struct study *study, double seconds);
+/* Fills in study->stock. */
+bool stock_open(struct study *study);
 
 /* Its arrays lie in the study's arena. */
 struct sample {
@@ -20,10 +20,9 @@ struct sample {
     uint16_t *label, *prediction;
 };
 
-/* Chooses how many units, and how many images, so that scoring them all takes about `seconds`.
- * There are more than the least units only once each has enough images. */
+/* Chooses how many units, and how many images, so that scoring them all takes about `seconds`. */
 bool sample_plan(struct study *study, const char *purpose, double seconds, int least_units,
-                 size_t enough_images, struct sample *sample);
+                 struct sample *sample);
 
 /* The loss of the sample's unit `index`. `only_layer` is as in struct unit. */
 bool sample_loss(struct study *study, const struct sample *sample, int index,

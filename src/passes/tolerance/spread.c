@@ -29,6 +29,11 @@ static void set_yield(struct spread *spread, int passed)
     spread->yield_high = passed == spread->trials ? 1 : centre + half;
 }
 
+bool spread_passes(double merit, double threshold)
+{
+    return merit >= threshold - ROUNDING;
+}
+
 bool spread_summarize(struct spread *spread, double threshold)
 {
     double *sorted = MEM_NEW(double, (size_t)spread->trials), excess = 0;
@@ -39,7 +44,7 @@ bool spread_summarize(struct spread *spread, double threshold)
     int passed = 0;
     for (int i = 0; i < spread->trials; i++) {
         excess += sorted[i] - sorted[0];
-        passed += sorted[i] >= threshold - ROUNDING;
+        passed += spread_passes(sorted[i], threshold);
     }
     spread->mean = sorted[0] + excess / spread->trials;
     spread->p05 = percentile(sorted, spread->trials, 0.05);

@@ -6,5 +6,6 @@
 
 /* Fills in the rest from `trials` and `accuracies`. False when memory runs out. */
 bool spread_summarize(struct spread *spread, double threshold);
+bool spread_passes(double merit, double threshold);
 
 #endif

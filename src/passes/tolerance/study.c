@@ -1,8 +1,12 @@
-/* Scoring units: their cost, their progress, and Monte Carlo trials. */
+/* Scoring units: their cost, their images and their progress. */
 #include "passes/tolerance/study.h"
 
 #include "base/numeric.h"
-#include "passes/tolerance/spread.h"
+
+/* A unit that would take twice as long as this is cut to fewer images. */
+#define UNIT_SECONDS 4.0
+
+enum { LEAST_UNIT_IMAGES = 250 };
 
 double study_cost(const struct study *study, const struct images *images, size_t count)
 {
@@ -22,6 +26,17 @@ size_t study_affordable(const struct study *study, const struct images *images, 
             high = middle - 1;
     }
     return low;
+}
+
+bool study_choose_images(struct study *study, const struct images *all, struct images *chosen)
+{
+    size_t count = study_affordable(study, all, UNIT_SECONDS, LEAST_UNIT_IMAGES);
+    if (study_cost(study, all, all->count) < 2 * study_cost(study, all, count))
+        count = all->count;
+    if (!journal_settle(&study->journal, &count, all->count))
+        return false;
+    *chosen = images_slice(all, 0, count);
+    return true;
 }
 
 void study_begin(struct study *study, const char *task, double units)
@@ -47,24 +62,15 @@ bool study_score(struct study *study, const struct build *build, const struct un
     return true;
 }
 
-bool study_trials(struct study *study, const struct build *build, const struct error_sizes *errors,
-                  const char *purpose, int trials, struct spread *spread)
+bool study_unit(struct study *study, const struct build *build, const struct error_sizes *errors,
+                const char *purpose, int index, const struct images *images, double *merit)
 {
-    const struct job *job = study->job;
-    double *merits = ARENA_NEW(&job->results->arena, double, (size_t)trials);
-    if (!merits)
-        return diag_no_memory(job->diag);
-    for (int i = 0; i < trials; i++) {
-        struct unit unit = {*errors, random_stream(job->design->seed, purpose, (uint64_t)i), 0};
-        if (i > 0 && !error_sizes_any(errors))
-            merits[i] = merits[0];
-        else if (!journal_recall(&study->journal, &merits[i]) &&
-                 !(study_score(study, build, &unit, &study->test, (struct score_request){0},
-                               &merits[i]) &&
-                   journal_add(&study->journal, merits[i])))
-            return false;
-        study_count(study);
-    }
-    *spread = (struct spread){.trials = trials, .accuracies = merits};
-    return spread_summarize(spread, study->result->threshold) || diag_no_memory(job->diag);
+    struct unit unit = {*errors, random_stream(study->job->design->seed, purpose, (uint64_t)index),
+                        0};
+    if (!journal_recall(&study->journal, merit) &&
+        !(study_score(study, build, &unit, images, (struct score_request){0}, merit) &&
+          journal_add(&study->journal, *merit)))
+        return false;
+    study_count(study);
+    return true;
 }

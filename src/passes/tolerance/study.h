@@ -12,7 +12,7 @@ struct entrant {
     double chance; /* of being drawn */
 };
 
-/* The validation images that sweeps and the search draw from, as a perfect unit sees them. */
+/* The images on which the sweeps and the budget are measured, as a perfect unit sees them. */
 struct stock {
     struct images images;
     double merit;
@@ -27,9 +27,9 @@ struct study {
     struct build build;
     struct images test; /* of each trial */
     struct stock stock;
-    double margin; /* the loss that a unit can bear and still count in the yield */
-    double
-        serious_loss; /* the loss by which errors are compared: the margin, unless it is slight */
+    /* On validation: the loss that a unit can bear and still count in the yield, and the loss by
+     * which errors are compared, which is that unless it is slight. */
+    double margin, serious_loss;
     d2nnc_progress progress;
 };
 
@@ -40,6 +40,9 @@ double study_cost(const struct study *study, const struct images *images, size_t
 size_t study_affordable(const struct study *study, const struct images *images, double seconds,
                         size_t least);
 
+/* The first of `all`, as many as one unit has time for. */
+bool study_choose_images(struct study *study, const struct images *all, struct images *chosen);
+
 /* Starts a stage of progress, and counts one unit in it. */
 void study_begin(struct study *study, const char *task, double units);
 void study_count(struct study *study);
@@ -47,13 +50,14 @@ void study_count(struct study *study);
 /* `unit` is NULL for a perfect build. */
 bool study_score(struct study *study, const struct build *build, const struct unit *unit,
                  const struct images *images, struct score_request request, double *merit);
-/* Builds units on the test images. The same `purpose` gives the same draws. */
-bool study_trials(struct study *study, const struct build *build, const struct error_sizes *errors,
-                  const char *purpose, int trials, struct spread *spread);
+/* The merit of unit `index` of those drawn for `purpose`, from the journal if it is there. */
+bool study_unit(struct study *study, const struct build *build, const struct error_sizes *errors,
+                const char *purpose, int index, const struct images *images, double *merit);
 
-/* The stages that follow the trials, each in about so many seconds. */
+/* The stages that follow the trials. The test set has no part in them. */
 bool study_sweeps(struct study *study, double seconds);
-bool study_budget(struct study *study, double seconds, int check_trials);
+/* Each check of a budget builds `units` fresh units, and the search about as many. */
+bool study_budget(struct study *study, int units);
 
 /* The size at which a sweep reaches `loss`, taking loss to grow as the square of size between and
  * beyond its points. A sweep that shows little loss gives four times its largest size. */

@@ -1,7 +1,7 @@
 /* Each error alone: its loss against its size, and for placement its loss in each layer. Every
  * point uses the same units and images, so differences between points are not those of the draw. */
 #include "base/numeric.h"
-#include "optics/tilt.h"
+#include "passes/tolerance/limits.h"
 #include "passes/tolerance/sample.h"
 
 enum { LEAST_UNITS = 4, LEAST_POINTS = 4, MOST_POINTS = 6, POINTS_IN_ALL = 30 };
@@ -28,70 +28,6 @@ double sweep_size_at(const struct sweep *sweep, double loss)
     double low = sqrt(fmax(loss_at(sweep, below), 0)), high = sqrt(loss_at(sweep, above));
     double along = (sqrt(loss) - low) / (high - low);
     return sweep->size[below] + along * (sweep->size[above] - sweep->size[below]);
-}
-
-/* The least clear space along the axis, between a plate's relief and what comes next. */
-static double least_gap(const struct job *job)
-{
-    const struct layers_spec *layers = &job->design->layers;
-    double gap = layers->gap[0];
-    for (int stack = 0; stack < design_stacks(job->design); stack++)
-        for (int i = 1; i <= layers->count; i++)
-            gap = fmin(gap,
-                       layers->gap[i] - job->media[stack].base - medium_relief(&job->media[stack]));
-    return gap;
-}
-
-/* A tilted plate is simulated in steps, which the planned cost does not count. So a sweep takes at
- * most one more of them than the trials did. */
-static double affordable_tilt(const struct design *design, double tilt)
-{
-    double pitch = design->layers.pitch, wavelength = design->source.wavelength[0];
-    double stated = design->tolerances.errors.size[ERROR_TILT];
-    struct vec2 reach = {pitch * design->layers.pixels.columns / 2,
-                         pitch * design->layers.pixels.rows / 2};
-    int steps = 1 + tilt_repeats((struct vec2){stated, stated}, reach, wavelength, pitch);
-    while (tilt_repeats((struct vec2){tilt, tilt}, reach, wavelength, pitch) > steps)
-        tilt *= 0.9;
-    return tilt;
-}
-
-/* Past this an error is no longer a tolerance: parts collide, or the model stops holding. */
-static double largest_size(const struct job *job, enum error_kind kind)
-{
-    const struct design *design = job->design;
-    double pitch = design->layers.pitch, wavelength = design->source.wavelength[0];
-    double width = design->layers.count > 0
-                       ? pitch * MAX(design->layers.pixels.columns, design->layers.pixels.rows)
-                       : fmax(design->input.size.x, design->input.size.y);
-    double angle = 5 * M_PI / 180;
-    switch (kind) {
-    case ERROR_LATERAL:
-    case ERROR_INPUT_SHIFT:
-    case ERROR_DETECTOR_SHIFT:
-        return width / 8;
-    case ERROR_AXIAL:
-        return least_gap(job) / 4;
-    case ERROR_ROTATION:
-        return 2 * angle;
-    case ERROR_TILT:
-        return affordable_tilt(design, fmin(angle, least_gap(job) / (4 * width)));
-    case ERROR_SOURCE_TILT:
-        return fmin(angle, wavelength / (4 * pitch));
-    case ERROR_HEIGHT:
-        return job->media[0].height ? medium_relief(&job->media[0]) / 2 : wavelength / 2;
-    case ERROR_BLUR:
-    case ERROR_OVERLAY:
-        return pitch;
-    case ERROR_CD_BIAS:
-        return pitch / 4;
-    case ERROR_INDEX:
-        return (design->material.n[0] - 1) / 2;
-    case ERROR_WAVELENGTH:
-        return 0.2;
-    default:
-        return 0.5;
-    }
 }
 
 /* Looks for the size whose loss is serious, and then fills in round it. 0 when nothing is left. */
@@ -147,7 +83,7 @@ static bool sweep_sizes(struct study *study, const struct sample *sample, int po
                         struct sweep *sweep)
 {
     double size = study->job->design->tolerances.errors.size[sweep->error];
-    double largest = largest_size(study->job, sweep->error);
+    double largest = limits_largest(study->job, sweep->error);
     insert_point(study, sweep, 0, 0);
     for (int point = 0; point < points; point++) {
         double loss = 0;
@@ -205,7 +141,7 @@ static int list_sweeps(const struct design *design, struct tolerance_result *res
 {
     int points = 0;
     for (int kind = 0; kind < ERROR_COUNT; kind++) {
-        if (design->tolerances.errors.size[kind] <= 0)
+        if (!error_varies(&design->tolerances.errors, (enum error_kind)kind))
             continue;
         int layers = error_info[kind].placement ? design->layers.count : 0;
         result->sweeps[result->sweep_count++] =
@@ -222,7 +158,7 @@ bool study_sweeps(struct study *study, double seconds)
     int points = (int)clamp((double)POINTS_IN_ALL / result->sweep_count, LEAST_POINTS, MOST_POINTS);
     total += points * result->sweep_count;
     struct sample sample;
-    if (!sample_plan(study, "tolerance sweep", seconds / total, LEAST_UNITS, 0, &sample))
+    if (!sample_plan(study, "tolerance sweep", seconds / total, LEAST_UNITS, &sample))
         return false;
     result->sweep_samples =
         MIN(sample.images * (sample.drawn ? (size_t)sample.units : 1), study->stock.images.count);

@@ -1,25 +1,29 @@
-/* The tolerance analysis: Monte Carlo trials of whole units, then sweeps and a budget, which
- * together take no longer than the trials did. docs/tolerances.md describes the method. */
+/* The tolerance analysis: Monte Carlo trials of whole units on the test set, then sweeps and a
+ * budget on the validation set. docs/tolerances.md describes the method. */
 #include "base/numeric.h"
+#include "passes/fidelity.h"
 #include "passes/tolerance/sample.h"
+#include "passes/tolerance/spread.h"
 
 #include <string.h>
 
-enum { USUAL_TRIALS = 100, LEAST_TRIAL_IMAGES = 250 };
-/* However few the trials, the later stages get the time of this many. */
-enum { LEAST_ALLOWANCE = 25 };
-/* A trial that would take twice as long as this is cut to fewer images. */
-#define TRIAL_SECONDS 4.0
-/* How the later stages share their time. The rest is for scoring perfect units. */
-#define STOCK_SHARE 0.03
-#define SWEEP_SHARE 0.30
-#define SEARCH_SHARE 0.24
-#define CHECK_SHARE 0.40
+enum { USUAL_TRIALS = 100 };
+/* However few the trials, the later stages are planned as for this many. */
+enum { LEAST_ALLOWANCE = 75, LEAST_UNHARDENED = 25 };
+/* Shares of that many units' time: for the sweeps, and for a check of the budget. */
+#define SWEEP_SHARE 0.3
+#define CHECK_SHARE 0.4
+/* Where units are quick, each of the two has this long, or so many times its share. */
+#define LEISURE_SECONDS 3.0
+#define MOST_LEISURE 2.5
+#define COMPARISON_SECONDS 5.0
+/* Against `accept`, the budget keeps this many standard errors of the validation accuracy in hand.
+ */
+#define DOUBT_ERRORS 1.5
 
-/* Without `accept`, yield is counted this far below the verified merit. */
-static double usual_drop(const struct design *design)
+static int trials_of(const struct design *design)
 {
-    return design->task == TASK_IMAGE ? 1 : 0.02;
+    return design->tolerances.trials > 0 ? design->tolerances.trials : USUAL_TRIALS;
 }
 
 static double verified_merit(const struct results *results)
@@ -37,110 +41,170 @@ static uint64_t stamp_of(const struct job *job)
     return random_stream(job->data->test_fingerprint, "tolerance stamp", bits).key;
 }
 
-static bool choose_test_images(struct study *study)
+/* What a unit must reach on these images, where a perfect one scores `perfect`. Guessing is never
+ * enough. */
+static double pass_mark(const struct design *design, const struct images *images, double perfect)
 {
-    const struct images *test = &study->job->data->test;
-    long asked = study->job->design->verify_samples;
-    size_t count = study_affordable(study, test, TRIAL_SECONDS, LEAST_TRIAL_IMAGES);
-    if (asked > 0)
-        count = MIN((size_t)asked, test->count);
-    else if (study_cost(study, test, test->count) < 2 * study_cost(study, test, count))
-        count = test->count;
-    if (!journal_settle(&study->journal, &count, test->count))
-        return false;
-    study->test = images_slice(test, 0, count);
-    study->result->samples = count;
-    return true;
+    double mark =
+        design->tolerances.accept > 0 ? design->tolerances.accept : perfect - merit_slack(design);
+    return fmax(mark, design->task == TASK_CLASSIFY ? images_least_useful(images) : 0);
 }
 
-/* How far the trials' model scores above verification, which is finer and may be thick, on the
- * images that were verified. */
-static bool measure_optimism(struct study *study, double *optimism)
+static struct images verified_images(const struct job *job)
+{
+    const struct pass_result *verify = &job->results->pass[PASS_VERIFY];
+    long asked = job->design->verify_samples;
+    return images_slice(&job->data->test, 0,
+                        verify->done ? verify->test.samples
+                        : asked > 0  ? (size_t)asked
+                                     : job->data->test.count);
+}
+
+/* The trials measure how far each unit falls below a perfect one, in one model and on one set of
+ * images. The offset puts that perfect unit where verification found it. */
+static bool anchor_trials(struct study *study)
 {
     const struct job *job = study->job;
-    double verified = verified_merit(job->results), merit = study->result->nominal;
-    struct images images =
-        images_slice(&job->data->test, 0, job->results->pass[PASS_VERIFY].test.samples);
-    *optimism = 0;
-    if (isnan(verified))
-        return true;
-    if (images.count != study->test.count &&
-        !study_score(study, &study->build, NULL, &images, (struct score_request){0}, &merit))
-        return false;
-    *optimism = merit - verified;
-    return true;
-}
-
-static void warn_of_optimism(const struct study *study, double optimism)
-{
-    const struct job *job = study->job;
-    bool image = job->design->task == TASK_IMAGE, high = optimism > 0;
-    if (fabs(optimism) <= usual_drop(job->design) / 2)
-        return;
-    diag_warning(job->diag, design_place(job->design, "tolerances"),
-                 job->results->verify.thick && !study->build.thick
-                     ? "<verify model=\"thick\"/> makes the trials thick too, and slower"
-                     : "verification samples each neuron more finely: trust its figure",
-                 "a perfect unit scores %.1f %s %s in the tolerance trials than it verified at, so "
-                 "their mean and yield are %s",
-                 fabs(optimism) * (image ? 1 : 100), image ? "dB" : "points",
-                 high ? "more" : "less", high ? "optimistic" : "pessimistic");
-}
-
-static bool set_threshold(struct study *study)
-{
-    const struct design *design = study->job->design;
     struct tolerance_result *result = study->result;
-    double verified = verified_merit(study->job->results), drop = usual_drop(design), optimism = 0;
-    if (!study_score(study, &study->build, NULL, &study->test, (struct score_request){0},
-                     &result->nominal) ||
-        !measure_optimism(study, &optimism))
+    struct images all = verified_images(job);
+    double verified = verified_merit(job->results), own = 0;
+    study->test = all;
+    if ((job->design->verify_samples <= 0 && !study_choose_images(study, &all, &study->test)) ||
+        !study_score(study, &study->build, NULL, &study->test, (struct score_request){0}, &own))
         return false;
-    result->threshold = design->tolerances.accept;
-    if (result->threshold <= 0)
-        result->threshold = fmax((isnan(verified) ? result->nominal : verified) - drop, 0);
-    study->margin = result->nominal - fmax(optimism, 0) - result->threshold;
-    study->serious_loss = fmax(study->margin, drop);
-    warn_of_optimism(study, optimism);
+    result->thick = study->build.thick;
+    result->samples = study->test.count;
+    result->nominal = isnan(verified) ? own : verified;
+    result->offset = result->nominal - own;
+    result->threshold = pass_mark(job->design, &all, result->nominal);
     return true;
 }
 
-static bool run_trials(struct study *study, const struct model *unhardened, int trials)
+/* Every model meets the same draws. */
+static bool build_units(struct study *study, const struct model *model, int trials,
+                        struct spread *spread)
 {
-    const struct error_sizes *errors = &study->job->design->tolerances.errors;
-    const char *purpose = "tolerance trial";
-    struct build before = study->build;
-    before.model = unhardened;
-    study_begin(study, "tolerance", unhardened ? 2.0 * trials : trials);
-    return study_trials(study, &study->build, errors, purpose, trials, &study->result->hardened) &&
-           (!unhardened ||
-            study_trials(study, &before, errors, purpose, trials, &study->result->unhardened));
+    const struct job *job = study->job;
+    const struct error_sizes *errors = &job->design->tolerances.errors;
+    struct build build = study->build;
+    build.model = model;
+    double *merits = ARENA_NEW(&job->results->arena, double, (size_t)trials);
+    if (!merits)
+        return diag_no_memory(job->diag);
+    for (int i = 0; i < trials; i++) {
+        if (i > 0 && !error_sizes_vary(errors)) {
+            merits[i] = merits[0];
+            study_count(study);
+            continue;
+        }
+        if (!study_unit(study, &build, errors, "tolerance trial", i, &study->test, &merits[i]))
+            return false;
+        merits[i] += study->result->offset;
+        merits[i] = job->design->task == TASK_IMAGE ? merits[i] : clamp(merits[i], 0, 1);
+    }
+    *spread = (struct spread){.trials = trials, .accuracies = merits};
+    return spread_summarize(spread, study->result->threshold) || diag_no_memory(job->diag);
 }
 
-static bool explore(struct study *study, int trials)
+/* The masks from before hardening are only there to compare with, so slow ones get fewer units. */
+static double unhardened_units(const struct design *design, double seconds)
+{
+    return fmin(fmax(COMPARISON_SECONDS / seconds, LEAST_UNHARDENED), trials_of(design));
+}
+
+static bool run_trials(struct study *study, const struct model *unhardened)
+{
+    struct tolerance_result *result = study->result;
+    int trials = trials_of(study->job->design);
+    size_t earlier = (size_t)unhardened_units(study->job->design,
+                                              study_cost(study, &study->test, study->test.count));
+    if (!journal_settle(&study->journal, &earlier, (size_t)trials))
+        return false;
+    study_begin(study, "tolerance", trials + (unhardened ? (double)earlier : 0));
+    return build_units(study, study->build.model, trials, &result->hardened) &&
+           (!unhardened || build_units(study, unhardened, (int)earlier, &result->unhardened));
+}
+
+/* A fixed mark is met by the accuracy itself, so that is taken from the fine model, and less what
+ * the luck of the validation images may have added. */
+static bool find_margin(struct study *study)
+{
+    const struct job *job = study->job;
+    struct images images = images_slice(dataset_held_out(job->data), 0, study->stock.images.count);
+    struct build fine = fidelity_fine(job, study->build.model);
+    bool fixed_mark = job->design->tolerances.accept > 0;
+    double perfect = 0, doubt = 0;
+    if (!study_score(study, fixed_mark ? &fine : &study->build, NULL, &images,
+                     (struct score_request){0}, &perfect))
+        return false;
+    if (fixed_mark && job->design->task == TASK_CLASSIFY)
+        doubt = DOUBT_ERRORS * sqrt(perfect * (1 - perfect) / (double)images.count);
+    double spare = perfect - pass_mark(job->design, &images, perfect);
+    study->margin = spare - clamp(spare / 2, 0, doubt);
+    study->serious_loss = fmax(study->margin, merit_slack(job->design));
+    return true;
+}
+
+static void warn_of_no_margin(const struct job *job)
+{
+    diag_warning(job->diag, design_place(job->design, "tolerances.accept"),
+                 job->design->tolerances.accept > 0 ? "train for longer, or set accept lower"
+                                                    : "train for longer",
+                 "there is no tolerance budget: a perfect unit only just passes, or does not");
+}
+
+/* The test set sets no size. But where it shows a perfect unit too near the mark to bear the losses
+ * that the check saw, the budget would mislead, and is withheld. */
+static bool withhold_if_refuted(struct study *study)
+{
+    struct tolerance_result *result = study->result;
+    struct spread check = result->budget_check;
+    if (!spread_summarize(&check, study->stock.merit - (result->nominal - result->threshold)))
+        return diag_no_memory(study->job->diag);
+    if (check.yield_high < 0.9) {
+        result->has_budget = false;
+        warn_of_no_margin(study->job);
+    }
+    return true;
+}
+
+/* The units that a stage may take the time of, when one takes `seconds`. */
+static double stage_units(const struct design *design, double share, double seconds)
+{
+    double usual = share * MAX(trials_of(design), LEAST_ALLOWANCE);
+    return floor(clamp(LEISURE_SECONDS / seconds, usual, MOST_LEISURE * usual));
+}
+
+static bool plan_units(struct study *study, double share, size_t *units)
 {
     const struct design *design = study->job->design;
-    int allowance = MAX(trials, LEAST_ALLOWANCE);
-    double seconds = allowance * study_cost(study, &study->test, study->test.count);
-    if (!stock_open(study, STOCK_SHARE * seconds) || !study_sweeps(study, SWEEP_SHARE * seconds))
-        return false;
-    if (study->margin > 1e-9)
-        return study_budget(study, SEARCH_SHARE * seconds, (int)(CHECK_SHARE * allowance));
-    diag_warning(study->job->diag, design_place(design, "tolerances.accept"),
-                 design->tolerances.accept > 0
-                     ? "train for longer, or set accept lower"
-                     : "give accept, below what a perfect unit scores in the trials",
-                 "there is no tolerance budget, since a perfect unit has nothing to spare");
-    return true;
+    *units = (size_t)stage_units(
+        design, share, study_cost(study, &study->stock.images, study->stock.images.count));
+    return journal_settle(&study->journal, units, (size_t)stage_units(design, share, 0));
 }
 
-static bool analyse(struct study *study, const struct model *unhardened)
+static bool explore(struct study *study)
 {
-    const struct tolerances_spec *tolerances = &study->job->design->tolerances;
-    int trials = tolerances->trials > 0 ? tolerances->trials : USUAL_TRIALS;
-    return choose_test_images(study) && set_threshold(study) &&
-           run_trials(study, unhardened, trials) &&
-           (!error_sizes_any(&tolerances->errors) || explore(study, trials));
+    const struct images *stock = &study->stock.images;
+    size_t sweeping = 0, checking = 0;
+    if (!stock_open(study) || !find_margin(study) || !plan_units(study, SWEEP_SHARE, &sweeping) ||
+        !plan_units(study, CHECK_SHARE, &checking) ||
+        !study_sweeps(study, (double)sweeping * study_cost(study, stock, stock->count)))
+        return false;
+    if (study->margin <= 1e-9) {
+        warn_of_no_margin(study->job);
+        return true;
+    }
+    return study_budget(study, (int)checking) &&
+           (!study->result->has_budget || withhold_if_refuted(study));
+}
+
+static bool analyse(struct study *study, const struct model *model, const struct model *unhardened)
+{
+    const struct job *job = study->job;
+    return fidelity_choose(job, model, &study->build) && anchor_trials(study) &&
+           run_trials(study, unhardened) &&
+           (!error_sizes_vary(&job->design->tolerances.errors) || explore(study));
 }
 
 /* The pass's own figures are those of the mean unit. */
@@ -160,28 +224,52 @@ static struct pass_result summarize(const struct study *study)
                                 .rounded = NAN};
 }
 
-struct build pass_trial_build(const struct design *design, const struct medium *media,
-                              const struct model *model)
+double pass_tolerance_units(const struct design *design, double seconds)
 {
-    bool thick = design->verify_model == OPTICS_THICK && media->height;
-    return (struct build){.model = model,
-                          .samples = thick ? pass_verify_samples(design) : 1,
-                          .thick = thick,
-                          .shadows = design->verify_model == OPTICS_AUTOMATIC};
+    if (!error_sizes_vary(&design->tolerances.errors))
+        return 1;
+    return trials_of(design) + unhardened_units(design, seconds) +
+           stage_units(design, SWEEP_SHARE, seconds) +
+           2.5 * stage_units(design, CHECK_SHARE, seconds);
 }
 
 bool pass_tolerance(const struct job *job, const struct model *model,
                     const struct model *unhardened)
 {
-    struct study study = {.job = job,
-                          .result = &job->results->tolerance,
-                          .build = pass_trial_build(job->design, job->media, model)};
-    *study.result = (struct tolerance_result){.thick = study.build.thick};
-    bool good = journal_open(&study.journal, job, stamp_of(job)) && analyse(&study, unhardened);
+    struct study study = {.job = job, .result = &job->results->tolerance};
+    *study.result = (struct tolerance_result){0};
+    bool good =
+        journal_open(&study.journal, job, stamp_of(job)) && analyse(&study, model, unhardened);
     if (good)
         job->results->pass[PASS_TOLERANCE] = summarize(&study);
     else if (job->diag->status == D2NNC_INTERRUPTED)
         journal_save(&study.journal);
+    journal_close(&study.journal);
+    arena_free(&study.arena);
+    return good;
+}
+
+static bool count_passing(struct study *study, double *yield)
+{
+    const struct design *design = study->job->design;
+    int trials = trials_of(design), passed = 0;
+    study_begin(study, "yield", trials);
+    for (int i = 0; i < trials; i++) {
+        double merit = 0;
+        if (!study_unit(study, &study->build, &design->tolerances.errors, "sweep", i,
+                        &study->stock.images, &merit))
+            return false;
+        passed += spread_passes(merit, study->stock.merit - study->margin);
+    }
+    *yield = (double)passed / trials;
+    return true;
+}
+
+bool pass_validation_yield(const struct job *job, const struct model *model, double *yield)
+{
+    struct study study = {.job = job};
+    bool good = journal_open(&study.journal, job, 0) && fidelity_choose(job, model, &study.build) &&
+                stock_open(&study) && find_margin(&study) && count_passing(&study, yield);
     journal_close(&study.journal);
     arena_free(&study.arena);
     return good;

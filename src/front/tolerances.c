@@ -1,0 +1,140 @@
+/* Completes <tolerances>: its units, and the errors that the design's presets bring. */
+#include "front/reader.h"
+
+#include "front/presets.h"
+
+/* The presets that know typical errors; NULL where there is none. */
+struct sources {
+    const struct preset *material, *machine;
+    struct preset own_material, own_machine; /* room for those that are loaded here */
+};
+
+/* In resolved.xml a preset is only a name, which may or may not still lead to it. */
+static const struct preset *load_by_name(struct reader *reader, enum preset_kind kind,
+                                         const char *name, struct preset *preset)
+{
+    struct diag quiet = {0};
+    bool loaded =
+        name && preset_load(kind, name, reader->draft.design.path, NOWHERE, preset, &quiet);
+    reader->arena.failed |= quiet.status == D2NNC_SYSTEM_FAILURE;
+    diag_free(&quiet);
+    return loaded ? preset : NULL;
+}
+
+/* Lithography names no machine, so its material brings the errors of its method too. A preset that
+ * is only a name has given its values already, and brings more only when it is `asked` to. */
+static void find_sources(struct reader *reader, bool asked, struct sources *sources)
+{
+    const struct design *design = &reader->draft.design;
+    bool printed = design->process == PROCESS_PRINT;
+    const char *method = design->litho.method == LITHO_BINARY ? PRESET_BINARY_LITHOGRAPHY
+                                                              : PRESET_GREYSCALE_LITHOGRAPHY;
+    if (asked && !sources->material)
+        sources->material =
+            load_by_name(reader, PRESET_MATERIAL, design->material.name, &sources->own_material);
+    if (asked && !sources->machine)
+        sources->machine = load_by_name(reader, printed ? PRESET_PRINTER : PRESET_SLM,
+                                        printed ? design->print.printer : design->slm.device,
+                                        &sources->own_machine);
+    if (design->process == PROCESS_LITHOGRAPHY && (asked || sources->material) &&
+        preset_load(PRESET_LITHOGRAPHY, method, NULL, design_place(design, "lithography"),
+                    &sources->own_machine, reader->diag))
+        sources->machine = &sources->own_machine;
+}
+
+static double typical_size(const struct sources *sources, enum error_kind kind)
+{
+    if (sources->material && sources->material->typical.size[kind] > 0)
+        return sources->material->typical.size[kind];
+    return sources->machine ? sources->machine->typical.size[kind] : 0;
+}
+
+static void assume_typical(struct reader *reader, const struct node *node, struct sources *sources)
+{
+    struct tolerances_spec *tolerances = &reader->draft.design.tolerances;
+    bool asked = node_entry(node, "typical"), known = false;
+    find_sources(reader, asked, sources);
+    for (int kind = 0; kind < ERROR_COUNT; kind++) {
+        double size = typical_size(sources, (enum error_kind)kind);
+        known |= size > 0;
+        if (size > 0 && !node_entry(node, error_info[kind].name)) {
+            tolerances->errors.size[kind] = size;
+            tolerances->assumed[kind] = true;
+        }
+    }
+    if (asked && !known)
+        reader_fail(reader, "tolerances.typical",
+                    "name a printer or a device whose preset has them, or give each error here",
+                    "no typical errors are known for %s",
+                    reader->draft.design.process ? "this process" : "ideal masks");
+}
+
+/* `assumed` lists the errors that an earlier compile took from presets. */
+static void recall_assumed(struct reader *reader, struct node *node)
+{
+    struct tolerances_spec *tolerances = &reader->draft.design.tolerances;
+    for (int kind = 0; kind < ERROR_COUNT; kind++) {
+        const struct entry *entry = node_entry(node, error_info[kind].name);
+        if (!(reader->draft.assumed >> kind & 1) || !entry || entry->from_setting)
+            continue;
+        tolerances->assumed[kind] = tolerances->typical;
+        if (!tolerances->typical)
+            tolerances->errors.size[kind] = 0;
+    }
+    node_remove_entry(node, "assumed");
+}
+
+/* A classifier is accepted on its accuracy, and a picture on its PSNR. */
+static void complete_accept(struct reader *reader)
+{
+    struct design *design = &reader->draft.design;
+    if (design->task == TASK_IMAGE && design->tolerances.accept > 0)
+        reader_fail(reader, "tolerances.accept", "give the least PSNR, such as \"15 dB\"",
+                    "task=\"image\" has no accuracy to accept");
+    else if (design->task == TASK_IMAGE)
+        design->tolerances.accept = reader->draft.least_psnr;
+    else if (reader->draft.least_psnr > 0 && reader_sound(reader, "design"))
+        reader_fail(reader, "tolerances.accept", "give the least accuracy, such as \"90%\"",
+                    "a classifier has no PSNR to accept");
+}
+
+static void complete_units(struct reader *reader)
+{
+    const struct source_spec *source = &reader->draft.design.source;
+    struct error_sizes *errors = &reader->draft.design.tolerances.errors;
+    if (reader->draft.wavelength_error > 0)
+        errors->size[ERROR_WAVELENGTH] = reader->draft.wavelength_error / source->wavelength[0];
+    errors->noise_is_power = reader->draft.noise_power > 0;
+    if (errors->noise_is_power && source->power == 0)
+        reader_fail(
+            reader, "tolerances.detector-noise",
+            "add power=\"...\" to <source>, or give the noise as a share, such as \"0.01%\"",
+            "noise in watts needs the power of the source");
+    else if (errors->noise_is_power)
+        errors->size[ERROR_DETECTOR_NOISE] = reader->draft.noise_power / source->power;
+}
+
+void tolerances_complete(struct reader *reader, const struct preset *material,
+                         const struct preset *machine)
+{
+    struct design *design = &reader->draft.design;
+    struct tolerances_spec *tolerances = &design->tolerances;
+    struct node *node = node_child(reader->root, "tolerances", 0);
+    struct sources sources = {.material = material, .machine = machine};
+    if (!reader_sound(reader, "tolerances") || !reader_sound(reader, "source"))
+        return;
+    complete_accept(reader);
+    complete_units(reader);
+    if (!tolerances->typical && !design_given(design, "slm.zero-order"))
+        design->slm.zero_order = 0;
+    if (node_entry(node, "assumed"))
+        recall_assumed(reader, node);
+    else if (tolerances->typical)
+        assume_typical(reader, node, &sources);
+    tolerances->typical = false;
+    for (int kind = 0; kind < ERROR_COUNT; kind++)
+        tolerances->typical |= tolerances->assumed[kind];
+    tolerances->present |= tolerances->typical;
+    preset_free(&sources.own_material);
+    preset_free(&sources.own_machine);
+}

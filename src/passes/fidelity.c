@@ -1,0 +1,99 @@
+/* Comparing the quick model with the fine one, and choosing between them. */
+#include "passes/fidelity.h"
+
+#include "base/numeric.h"
+#include "engine/cost.h"
+#include "passes/lessons.h"
+
+/* Of one core: a unit that takes no longer in the fine model is always simulated in it. */
+#define CHEAP_SECONDS 0.15
+#define COMPARING_SECONDS 20.0
+
+enum { LEAST_IMAGES = 16 };
+
+static struct plan fine_plan(const struct job *job)
+{
+    return lessons_verify_plan((struct subject){job->design, job->media, job->data});
+}
+
+struct build fidelity_quick(const struct job *job, const struct model *model)
+{
+    return (struct build){
+        .model = model, .samples = 1, .shadows = job->design->verify_model != OPTICS_THIN};
+}
+
+struct build fidelity_fine(const struct job *job, const struct model *model)
+{
+    struct plan plan = fine_plan(job);
+    return (struct build){.model = model, .samples = plan.samples, .thick = plan.thick};
+}
+
+bool fidelity_in_doubt(const struct design *design, const struct medium *media)
+{
+    struct plan plan = {.design = design, .media = media, .image = {1, 1}};
+    return design->layers.count && (layout_any_tall(design, media) || layout_of(&plan).spill == 0);
+}
+
+static bool merit_of(const struct job *job, const struct build *build, const struct images *images,
+                     struct score_request request, double *merit)
+{
+    struct figures figures;
+    if (!engine_score(job->engine, build, NULL, images, request, &figures))
+        return false;
+    *merit = figures_merit(&figures);
+    return true;
+}
+
+bool fidelity_compare(const struct job *job, const struct build *quick, const struct build *fine,
+                      const struct images *images, struct comparison *comparison)
+{
+    bool classify = job->design->task == TASK_CLASSIFY;
+    uint16_t *by_quick = classify ? MEM_NEW(uint16_t, 2 * images->count) : NULL;
+    if (classify && !by_quick)
+        return diag_no_memory(job->diag);
+    uint16_t *by_fine = classify ? by_quick + images->count : NULL;
+    bool ok = merit_of(job, quick, images, (struct score_request){.predictions = by_quick},
+                       &comparison->quick) &&
+              merit_of(job, fine, images,
+                       (struct score_request){.predictions = by_fine, .task = "compare models"},
+                       &comparison->fine);
+    double differing = 0;
+    for (size_t i = 0; ok && classify && i < images->count; i++)
+        differing += (by_quick[i] == images->label[i]) != (by_fine[i] == images->label[i]);
+    comparison->noise = sqrt(differing) / (double)images->count;
+    mem_free(by_quick);
+    return ok;
+}
+
+struct plan fidelity_first_choice(const struct design *design, const struct medium *media,
+                                  const struct dataset *data)
+{
+    struct plan plan = lessons_verify_plan((struct subject){design, media, data});
+    if (design->verify_model == OPTICS_THICK ||
+        cost_scoring(&plan, (double)dataset_held_out(data)->count) <= CHEAP_SECONDS)
+        return plan;
+    plan.samples = 1;
+    plan.thick = false;
+    return plan;
+}
+
+bool fidelity_choose(const struct job *job, const struct model *model, struct build *build)
+{
+    const struct images *held_out = dataset_held_out(job->data);
+    struct plan plan = fine_plan(job);
+    struct build fine = fidelity_fine(job, model);
+    *build = fine;
+    if (fidelity_first_choice(job->design, job->media, job->data).samples == plan.samples)
+        return true;
+    *build = fidelity_quick(job, model);
+    if (!fidelity_in_doubt(job->design, job->media))
+        return true;
+    struct images images = images_slice(
+        held_out, 0, lessons_affordable(&plan, held_out->count, COMPARING_SECONDS, LEAST_IMAGES));
+    struct comparison seen;
+    if (!fidelity_compare(job, build, &fine, &images, &seen))
+        return false;
+    if (fabs(seen.quick - seen.fine) > merit_slack(job->design) + 2 * seen.noise)
+        *build = fine;
+    return true;
+}

@@ -1,0 +1,29 @@
+/* Two models of one build. The fine one is verification's. The quick one, with one sample a neuron,
+ * is training's, and stands in for the fine one only where the two are seen to agree. */
+#ifndef PASSES_FIDELITY_H
+#define PASSES_FIDELITY_H
+
+#include "optics/layout.h"
+#include "passes/passes.h"
+
+struct build fidelity_quick(const struct job *job, const struct model *model);
+struct build fidelity_fine(const struct job *job, const struct model *model);
+
+/* Whether the relief is tall or the planes are close. Elsewhere the two agree by construction. */
+bool fidelity_in_doubt(const struct design *design, const struct medium *media);
+
+struct comparison {
+    double quick, fine; /* merits */
+    double noise;       /* the standard error of their difference */
+};
+bool fidelity_compare(const struct job *job, const struct build *quick, const struct build *fine,
+                      const struct images *images, struct comparison *comparison);
+
+/* The fine model if it is cheap, or asked for; otherwise the quick one. */
+struct plan fidelity_first_choice(const struct design *design, const struct medium *media,
+                                  const struct dataset *data);
+/* The build in which to simulate many units: that first choice, unless it is the quick model and
+ * is not like the fine one on validation images. */
+bool fidelity_choose(const struct job *job, const struct model *model, struct build *build);
+
+#endif
