@@ -150,8 +150,8 @@ static bool read_picture(const struct slm_spec *slm, const char *path, struct im
                       image->rows, slm->pixels.columns, slm->pixels.rows);
 }
 
-bool frame_read_grey(const struct slm_spec *slm, const char *path, struct image *image,
-                     struct diag *diag)
+static bool read_grey(const struct slm_spec *slm, const char *path, struct image *image,
+                      struct diag *diag)
 {
     if (!read_picture(slm, path, image, diag))
         return false;
@@ -202,14 +202,14 @@ static bool read_packed(const struct design *design, const char *path, struct im
 static bool read_png(const struct design *design, const char *path, struct image *frame,
                      struct diag *diag)
 {
-    return frame_read_grey(&design->slm, path, frame, diag);
+    return read_grey(&design->slm, path, frame, diag);
 }
 
 static bool read_bmp(const struct design *design, const char *path, struct image *frame,
                      struct diag *diag)
 {
     return design->slm.bits == PACKED_BITS ? read_packed(design, path, frame, diag)
-                                           : frame_read_grey(&design->slm, path, frame, diag);
+                                           : read_grey(&design->slm, path, frame, diag);
 }
 
 /* `labels` is 1 when each row starts with its number. */

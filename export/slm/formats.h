@@ -31,8 +31,4 @@ bool frame_write(const struct design *design, const struct image *frame, struct 
 bool frame_read(const struct design *design, const char *directory, const char *stem,
                 struct image *frame, struct frame_name *name, struct diag *diag);
 
-/* Reads a PNG or a BMP, told by its contents, that must be grey and of the panel's size. */
-bool frame_read_grey(const struct slm_spec *slm, const char *path, struct image *image,
-                     struct diag *diag);
-
 #endif

@@ -302,7 +302,8 @@ bool slm_kit(const struct stack *stack, const struct kit_objects *objects, struc
                      "use the kit's pictures on another modulator, or change the size",
                      "the object does not fit the panel, so the kit has no input frames");
     struct kit kit = {.stack = stack, .folder = folder, .diag = diag, .dither = dither_for(design)};
-    bool written = panel_open(design, &kit.panel, diag) &&
+    struct design own = slm_design_of(design, stack->index);
+    bool written = panel_open(&own, &kit.panel, diag) &&
                    frame_new(&design->slm, &kit.frame, diag) && write_calibration(&kit) &&
                    write_objects(&kit, objects) &&
                    kit_write_detectors(stack, objects, folder, diag) && write_guide(&kit);

@@ -52,15 +52,6 @@ double panel_grating(const struct panel *panel, const struct slm_place *place, s
     return step.x * (column - place->x) + step.y * (row - place->y);
 }
 
-void panel_fill(const struct panel *panel, struct image *frame, struct vec2 periods)
-{
-    struct vec2 step = grating_step(periods);
-    size_t index = 0;
-    for (int row = 0; row < frame->rows; row++)
-        for (int column = 0; column < frame->columns; column++)
-            panel_set(panel, frame, index++, step.x * column + step.y * row);
-}
-
 void panel_draw(const struct panel *panel, struct image *frame, const struct slm_place *place,
                 double (*delay)(const void *context, int column, int row), const void *context)
 {

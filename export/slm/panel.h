@@ -24,8 +24,6 @@ double panel_delay(const struct panel *panel, const struct image *frame, size_t 
 /* A grating's delay at a pixel, counted from the top left of `place`. */
 double panel_grating(const struct panel *panel, const struct slm_place *place, size_t index);
 
-/* Fills the frame with a grating, which may be none. */
-void panel_fill(const struct panel *panel, struct image *frame, struct vec2 periods);
 /* Draws a layer at its place, with its flip and carrier. `delay` is asked for each of the layer's
  * panel pixels, as the beam sees them, and gives NAN to leave one as it is. */
 void panel_draw(const struct panel *panel, struct image *frame, const struct slm_place *place,

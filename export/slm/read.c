@@ -23,6 +23,9 @@ static bool fill_surface(const struct stack *stack, struct shown_layer layer,
     const struct design *design = stack->design;
     bool carried = grating_present(layer.place.carrier);
     layer.stray = carried ? stray_amplitude(design, layer.place.carrier) : 0;
+    surface->blurred = design_moves_wraps(design, layer.place.layer);
+    if (surface->blurred)
+        layer.crosstalk = design->tolerances.errors.size[ERROR_BLUR] / design->slm.pitch;
     surface->transmission = MEM_NEW(float complex, shape_area(surface->shape));
     if (!surface->transmission || !shown_add(&layer, surface))
         return false;
@@ -61,7 +64,8 @@ bool slm_read(const struct stack *stack, const char *directory, int layer, int s
     struct frame_name name;
     struct shown_layer shown = {
         .panel = &panel, .frame = &frame, .place = layout_place(design, layer)};
-    bool read = panel_open(design, &panel, diag) &&
+    struct design own = slm_design_of(design, stack->index);
+    bool read = panel_open(&own, &panel, diag) &&
                 frame_read(design, directory, frame_stem(stack->prefix, shown.place.frame).text,
                            &frame, &name, diag) &&
                 check_measured(&shown, directory, name.text, diag);

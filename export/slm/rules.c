@@ -13,6 +13,8 @@
 #include <stdio.h>
 
 enum { MOST_BITS = 16 };
+/* Within this ratio a panel's phase differs by about as much as its typical error of stroke. */
+static const double NEAR_WAVELENGTHS = 1.03;
 
 static bool check_panel(const struct design *design, struct diag *diag)
 {
@@ -47,13 +49,45 @@ static bool check_light(const struct design *design, struct diag *diag)
         valid =
             diag_error(diag, design_place(design, "slm.incidence"),
                        "it is measured from the panel's normal", "incidence must be under 90 deg");
-    if (design->source.channel_count > 1)
-        diag_warning(diag, design_place(design, "slm"),
-                     "check the panel's phase at each wavelength",
-                     design->source.masks == MASKS_SEPARATE
-                         ? "one calibration serves the frames of every channel"
-                         : "the panel's calibration holds at the first channel; the dispersion of "
-                           "its liquid crystal is not simulated");
+    return valid;
+}
+
+/* A calibration, and a flatness map, each hold at one wavelength. Channels that share frames need
+ * the turn at each. Separate ones need it too, unless each panel is set to a turn of all its codes.
+ */
+static bool check_channels(const struct design *design, struct diag *diag)
+{
+    const struct slm_spec *slm = &design->slm;
+    double shortest = INFINITY, longest = 0;
+    for (int i = 0; i < design->source.channel_count; i++) {
+        shortest = fmin(shortest, design->source.wavelength[i]);
+        longest = fmax(longest, design->source.wavelength[i]);
+    }
+    bool separate = design_stacks(design) > 1, valid = true;
+    if (longest <= NEAR_WAVELENGTHS * shortest)
+        return true;
+    if (separate && slm->lut)
+        valid = rules_refuse(design, diag, design_place(design, "slm.lut"),
+                             "load each table in its panel's software, and list grey-2pi for each "
+                             "channel here",
+                             "one table cannot serve the frames of channels from %s to %s",
+                             units_show(UNIT_LENGTH, shortest).text,
+                             units_show(UNIT_LENGTH, longest).text);
+    else if (slm->turn_count < 2 && (!separate || slm->grey_2pi != 1 << slm->bits))
+        valid = rules_refuse(design, diag, design_place(design, "slm.grey-2pi"),
+                             "measure grey-2pi at each wavelength, and list them in the channels' "
+                             "order, such as grey-2pi=\"210, 262\"",
+                             "one calibration cannot serve channels from %s to %s: the liquid "
+                             "crystal's phase changes faster than the wavelength",
+                             units_show(UNIT_LENGTH, shortest).text,
+                             units_show(UNIT_LENGTH, longest).text);
+    if (slm->correction)
+        valid &=
+            rules_refuse(design, diag, design_place(design, "slm.correction"),
+                         "remove it; with masks=\"separate\", each panel's software can add "
+                         "the map for its wavelength",
+                         "a flatness map wraps at one wavelength, and would leave steps in the "
+                         "other channels");
     return valid;
 }
 
@@ -66,7 +100,7 @@ static void check_idle_attributes(const struct design *design, struct diag *diag
     if (slm->lut_unit > 0 && !slm->lut)
         diag_warning(diag, design_place(design, "slm.lut-unit"), "give lut too",
                      "lut-unit has no effect without a table");
-    if (slm->lut && slm->grey_2pi > 0 && slm->grey_2pi != 1 << slm->bits &&
+    if (slm->lut && slm->turn_count < 2 && slm->grey_2pi > 0 && slm->grey_2pi != 1 << slm->bits &&
         design_given(design, "slm.grey-2pi") && (!slm->correction || slm->correction_wrap > 0))
         diag_warning(diag, design_place(design, "slm.grey-2pi"), "remove one of the two",
                      "grey-2pi has no effect, since the table gives the phase of each code");
@@ -152,11 +186,13 @@ bool slm_describe(const struct design *design, int stack, struct medium *medium,
     if (!check_panel(design, diag))
         return false;
     check_idle_attributes(design, diag);
+    valid &= check_channels(design, diag);
     valid &= frame_check_formats(design, diag);
     valid &= check_layout(design, stack, diag);
 
     struct panel panel;
-    valid &= panel_open(design, &panel, diag);
+    struct design own = slm_design_of(design, stack);
+    valid &= panel_open(&own, &panel, diag);
     if (panel.response.palette.levels >= 2 && !panel.response.palette.arena.failed)
         valid &= response_medium(design, &panel.response, medium, diag);
     panel_free(&panel);

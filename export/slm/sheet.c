@@ -13,7 +13,8 @@ static void add_calibration(const struct stack *stack, struct strbuf *text)
     const struct design *design = stack->design;
     struct response response;
     struct diag silent = {0};
-    if (response_load(design, &response, &silent))
+    struct design own = slm_design_of(design, stack->index);
+    if (response_load(&own, &response, &silent))
         strbuf_printf(text, "  Phase         %s codes to a turn at %s; more grey is %s delay\n",
                       units_figures(response.turn, 5).text,
                       units_show(UNIT_LENGTH, design->source.wavelength[stack->index]).text,
@@ -48,12 +49,13 @@ static void add_panel(const struct stack *stack, struct strbuf *text)
                 "settings as they were for that measurement, and show each frame pixel for pixel, "
                 "with no scaling, gamma, dithering or colour management.");
     strbuf_puts(text, "\n");
-    strbuf_wrap(text, 0,
-                slm->correction
-                    ? "The flatness correction IS in the frames (" SLM_CORRECTION_COPY
-                      " is a copy). Turn it OFF in the panel's software, or it is applied twice."
-                    : "No flatness correction is in the frames. Apply the panel's own in its "
-                      "software, or give it as the design's correction.");
+    strbuf_wrap(
+        text, 0,
+        slm->correction
+            ? "The flatness correction IS in the frames (" SLM_CORRECTION_COPY
+              " is a copy). Turn it OFF in the panel's software, or it is applied twice."
+            : "No flatness correction is in the frames. Give the panel's own as the design's "
+              "correction: under crosstalk, one that its software adds changes the result.");
 }
 
 static void add_places(const struct stack *stack, struct strbuf *text)

@@ -10,6 +10,14 @@ const struct backend slm_backend = {
     .kit = slm_kit,
 };
 
+struct design slm_design_of(const struct design *design, int stack)
+{
+    struct design own = *design;
+    if (design->slm.turn_count > 1)
+        own.slm.grey_2pi = design->slm.turns[stack];
+    return own;
+}
+
 const char *slm_flip_name(enum flip flip)
 {
     static const char *const names[] = {"none", "x", "y", "xy"};

@@ -16,6 +16,8 @@ void slm_sheet(const struct stack *stack, struct strbuf *text);
 bool slm_kit(const struct stack *stack, const struct kit_objects *objects, struct folder *folder,
              struct diag *diag);
 
+/* A copy that borrows all that the design owns, with the stack's own codes in a turn. */
+struct design slm_design_of(const struct design *design, int stack);
 /* The end of the build sheet. */
 void slm_sheet_beam(const struct stack *stack, struct strbuf *text);
 

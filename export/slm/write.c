@@ -139,8 +139,8 @@ bool slm_write(const struct stack *stack, struct folder *folder, const struct js
                struct diag *diag)
 {
     struct panel panel;
-    bool written =
-        panel_open(stack->design, &panel, diag) && write_frames(stack, &panel, folder, diag);
+    struct design own = slm_design_of(stack->design, stack->index);
+    bool written = panel_open(&own, &panel, diag) && write_frames(stack, &panel, folder, diag);
     if (written && panel.correction.sample)
         written = image_write_png(&panel.correction, folder, correction_name(stack).text, diag);
     for (int layer = 0; written && layer < stack->design->layers.count; layer++)

@@ -87,7 +87,8 @@ static void clear_names(struct design *design)
     design->data = (struct data_spec){0};
     design->path = design->name = design->material.name = design->litho.curve = NULL;
     design->print.printer = design->print.technology = NULL;
-    design->slm.device = design->slm.polarisation = design->slm.lut = design->slm.correction = NULL;
+    design->slm.device = design->slm.polarisation = design->slm.lut = NULL;
+    design->slm.correction = design->slm.correction ? "" : NULL; /* only whether there is one */
 }
 
 static bool carry_medium(struct carrier carrier, const struct medium *medium)

@@ -304,7 +304,7 @@ static const struct attribute slm_rows[] = {
     {"pitch", VALUE_LENGTH, AT(slm.pitch), RANGE(1e-9, 1)},
     {"bits", VALUE_INT, AT(slm.bits), RANGE(1, 16), .fallback = "8"},
     {"polarisation", VALUE_TEXT, AT(slm.polarisation), RANGE(0, MOST_TEXT)},
-    {"grey-2pi", VALUE_NUMBER, AT(slm.grey_2pi), RANGE(1, 1e6)},
+    {"grey-2pi", VALUE_NUMBERS, DRAFT(turns), RANGE(1, 1e6)},
     {"sign", VALUE_WORD, AT(slm.sign), WORDS("rising", "falling"), .fallback = "rising"},
     {"lut", VALUE_PATH, AT(slm.lut)},
     {"lut-unit", VALUE_ANGLE_UNIT, AT(slm.lut_unit), RANGE(1e-3, TWO_PI)},

@@ -23,7 +23,7 @@ struct draft {
     struct channel only_channel;
     int channel_count;
     struct channel *channels;
-    struct series spacing, n, k, n_slope, k_slope;
+    struct series spacing, n, k, n_slope, k_slope, turns;
     double first, last;
     double wavelength_error, noise_power, least_psnr; /* where they are not given as shares */
     unsigned assumed;                                 /* a bit for each kind of error */

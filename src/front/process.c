@@ -162,6 +162,10 @@ static void merge_device(struct merging *merge)
     const struct slm_spec *preset = &merge->machine.slm;
     merge->has_machine = load(merge, PRESET_SLM, "device", merge->reader->draft.machine,
                               &merge->machine, &slm->device);
+    const struct series *turns = &merge->reader->draft.turns;
+    take_series(merge, "grey-2pi", turns, slm->turns);
+    slm->turn_count = turns->count;
+    slm->grey_2pi = slm->turns[0];
     if (merge->has_machine) {
         TAKE("pixels", slm->pixels, preset->pixels);
         TAKE("pitch", slm->pitch, preset->pitch);

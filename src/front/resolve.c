@@ -95,6 +95,9 @@ static void spell(struct writer *writer)
     draft->k = series_of(design->material.k, channels);
     draft->n_slope = slopes_of(design->material.n_slope, channels);
     draft->k_slope = slopes_of(design->material.k_slope, channels);
+    draft->turns = (struct series){MAX(design->slm.turn_count, 1), {design->slm.grey_2pi}};
+    for (int i = 1; i < design->slm.turn_count; i++)
+        draft->turns.value[i] = design->slm.turns[i];
     if (design->detectors.span > 0)
         design->detectors.count = 0;
     spell_tolerances(draft);

@@ -71,6 +71,23 @@ struct vec2 design_beam_pitch(const struct design *design)
     return (struct vec2){design->layers.pitch * cos(incidence), design->layers.pitch};
 }
 
+bool design_moves_wraps(const struct design *design, int layer)
+{
+    const struct slm_spec *slm = &design->slm;
+    bool carried = layer < slm->place_count &&
+                   (slm->places[layer].carrier.x != 0 || slm->places[layer].carrier.y != 0);
+    return design->tolerances.errors.size[ERROR_BLUR] > 0 && (carried || slm->correction);
+}
+
+double design_panel_dispersion(const struct design *design, int channel)
+{
+    const double *turns = design->slm.turns, *wavelength = design->source.wavelength;
+    int own = design_stack_of(design, channel);
+    if (design->slm.turn_count < 2)
+        return 1;
+    return turns[own] / wavelength[own] * wavelength[channel] / turns[channel];
+}
+
 int design_readings(const struct design *design)
 {
     int cells = design->sensor.pixels.columns * design->sensor.pixels.rows;

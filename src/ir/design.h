@@ -216,7 +216,9 @@ struct slm_spec {
     struct shape pixels;
     double pitch;
     int bits;
-    double grey_2pi;
+    double grey_2pi;            /* at the first channel */
+    int turn_count;             /* the values that the design lists for it: 0, 1 or each channel */
+    double turns[MAX_CHANNELS]; /* those values */
     enum slm_sign sign;
     const char *lut;
     double lut_unit; /* radians; 0 when not given (the table's header, or else rad) */
@@ -287,6 +289,11 @@ double design_longest_wavelength(const struct design *design);
 double design_z(const struct design *design, int layer);
 /* A neuron as the beam sees it: shortened in x at oblique incidence. */
 struct vec2 design_beam_pitch(const struct design *design);
+/* Crosstalk bites where a panel's codes wrap. Whether it has any, and a carrier or a flatness map
+ * puts the wraps of this layer elsewhere than its own phases do. */
+bool design_moves_wraps(const struct design *design, int layer);
+/* The phase that a panel gives a channel, over what a fixed optical path would give it. */
+double design_panel_dispersion(const struct design *design, int channel);
 /* The readings that the output plane gives: one for each sensor cell or detector. */
 int design_readings(const struct design *design);
 bool design_augments(const struct design *design);

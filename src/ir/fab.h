@@ -49,6 +49,7 @@ struct surface {
     float *height;               /* relief: above medium.base (so it may be negative); or NULL */
     float complex *transmission; /* otherwise, at the stack's own channel, without `leak` */
     float complex *bias;         /* or NULL */
+    bool blurred;                /* the transmission has the design's blur in it already */
 };
 
 void surface_free(struct surface *surface);

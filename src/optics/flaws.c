@@ -1,6 +1,8 @@
 /* Drawing errors. Each kind has a stream of its own, so that none disturbs another. */
 #include "optics/flaws.h"
 
+#include "base/numeric.h"
+
 static struct random stream_for(const struct unit *unit, enum error_kind kind, uint64_t where)
 {
     return random_branch(random_branch(unit->stream, kind), where);
@@ -45,6 +47,8 @@ struct surface_flaws flaws_of_surface(const struct unit *unit, int stack, int la
     struct surface_flaws flaws = {.height_sigma = unit->errors.size[ERROR_HEIGHT],
                                   .height_scale = draw(unit, ERROR_HEIGHT_SCALE, where).x,
                                   .height_stream = stream_for(unit, ERROR_HEIGHT, where)};
+    struct random anywhere = stream_for(unit, ERROR_BLUR, where);
+    flaws.wrap = TWO_PI * random_uniform(&anywhere);
     for (int mask = 0; mask < MAX_ETCH_MASKS; mask++) {
         uint64_t on = where * MAX_ETCH_MASKS + mask;
         flaws.etch[mask] =

@@ -37,6 +37,7 @@ struct etch_flaws {
 struct surface_flaws {
     double height_sigma, height_scale;
     struct random height_stream;
+    double wrap; /* radians by which a panel's wrap is moved, if its frames move it */
     struct etch_flaws etch[MAX_ETCH_MASKS];
 };
 

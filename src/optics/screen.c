@@ -231,7 +231,9 @@ static bool set_thin(const struct screen *screen, const struct mask *mask, struc
                      struct work *work)
 {
     float *by_phase, *amplitude = amplitudes(screen, mask, &by_phase, work);
-    if (!bare_wave(screen, work))
+    if (mask->surface && mask->surface->blurred)
+        screen->kernels->exponential(work->wave, screen->delay, screen->gain, work->count);
+    else if (!bare_wave(screen, work))
         return false;
     scale(work->wave, amplitude, work->count);
     if (screen->factor.re)
@@ -300,6 +302,8 @@ bool screen_set(struct screen *screen, const struct mask *mask, const struct sur
     screen->stretch = 1 + flaws->height_scale;
     screen->rotation = rotation;
     designed_delay(screen, mask, screen->delay);
+    if (screen->wrap_moves && !mask->surface)
+        wrap(screen->delay, work.count, (float)(screen_wrap_start(screen->medium) + flaws->wrap));
     if (screen->medium->etch_masks && mask->level && !add_etch_errors(screen, mask, flaws, &work))
         return work_end(&work, false);
     add_height_errors(screen, flaws, &work);

@@ -140,6 +140,8 @@ static bool place_plate(void *context, size_t task, int worker)
     screen->gain = gain_of(design, screen, passage);
     if (design->process == PROCESS_SLM) { /* a mirror turns the beam by twice its tilt */
         double k = TWO_PI / passage.wavelength;
+        screen->wrap_moves = design_moves_wraps(design, layer);
+        screen->gain *= (float)design_panel_dispersion(design, index);
         screen->ramp = (struct vec2){k * sin(2 * tilt.x) * pitch.x,
                                      k * sin(2 * tilt.y) * cos(design->slm.incidence) * pitch.y};
         return true;

@@ -125,6 +125,8 @@ static uint64_t key_of_simulation(const struct project *project)
     MIX(&key, layers->pixels.columns, layers->pixels.rows, layers->pitch, layers->modulation,
         layers->model, layers->bias, design->process == PROCESS_SLM ? design->slm.incidence : 0);
     mix_numbers(&key, layers->gap, (size_t)layers->count + 1);
+    if (design->slm.turn_count > 1)
+        mix_numbers(&key, design->slm.turns, channels);
     mix_output_plane(&key, design);
     mix_head(&key, &design->head);
     for (int stack = 0; stack < design_stacks(design); stack++) {
@@ -194,6 +196,9 @@ uint64_t key_of_harden(const struct project *project)
     mix_model_before(&key, project, PASS_HARDEN);
     mix_errors(&key, project);
     MIX(&key, project->design.harden_epochs, project->design.verify_model);
+    for (int layer = 0; layer < project->design.layers.count; layer++)
+        if (design_moves_wraps(&project->design, layer))
+            MIX(&key, layer);
     return key;
 }
 
@@ -204,7 +209,7 @@ static void mix_slm(uint64_t *key, const struct slm_spec *slm)
     mix_file(key, slm->lut);
     mix_file(key, slm->correction);
     MIX(key, slm->pixels.columns, slm->pixels.rows, slm->pitch, slm->bits, slm->grey_2pi, slm->sign,
-        slm->lut_unit, slm->correction_wrap, slm->zero_order, slm->background);
+        slm->lut_unit, slm->correction_wrap, slm->zero_order, slm->background, slm->fold);
     for (int i = 0; i < slm->place_count; i++) {
         const struct slm_place *place = &slm->places[i];
         MIX(key, place->layer, place->frame, place->x, place->y, place->flip, place->carrier.x,

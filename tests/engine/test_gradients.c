@@ -59,7 +59,7 @@ static const struct {
     {STAND_PLAIN "<tolerances lateral='0.4 mm'/>", DRAFT},
     {STAND_PLAIN WAFER "<tolerances overlay='0.1 mm' cd-bias='0.05 mm' etch-depth='3%'/>", LEVELS},
     {STAND_PLAIN PANEL(
-         "zero-order='5%' incidence='10 deg'") "<tolerances tilt='1 deg' blur='0.2 mm'/>",
+         "zero-order='5%' incidence='3 deg'") "<tolerances tilt='1 deg' blur='0.2 mm'/>",
      0},
     {STAND_PLAIN PANEL("lut='lut.csv'"), 0},
     {SENSOR "<head type='fc'/>", 0},

@@ -230,6 +230,20 @@ START_TEST(a_dithered_object_has_its_amplitude_under_crosstalk)
 }
 END_TEST
 
+START_TEST(a_channels_phase_goes_as_one_over_its_turn)
+{
+    struct design *design = &rig_new()->design;
+    design->source = (struct source_spec){.channel_count = 2, .wavelength = {500e-9, 600e-9}};
+    design->slm.turn_count = 2;
+    design->slm.turns[0] = 200;
+    design->slm.turns[1] = 250;
+    ck_assert_double_eq_tol(design_panel_dispersion(design, 0), 1, 1e-12);
+    ck_assert_double_eq_tol(design_panel_dispersion(design, 1) * 500 / 600, 0.8, 1e-12);
+    design->source.masks = MASKS_SEPARATE;
+    ck_assert_double_eq_tol(design_panel_dispersion(design, 1), 1, 1e-12);
+}
+END_TEST
+
 void add_beam_tests(TCase *tests)
 {
     tcase_add_test(tests, places_may_be_off_by_what_alignment_takes_up);
@@ -239,6 +253,7 @@ void add_beam_tests(TCase *tests)
     tcase_add_test(tests, a_steep_beam_needs_narrow_layers_and_a_calibration);
     tcase_add_test(tests, carriers_that_are_not_simulated_are_refused);
     tcase_add_test(tests, a_flat_background_needs_a_stop_or_a_wide_turn);
+    tcase_add_test(tests, a_channels_phase_goes_as_one_over_its_turn);
     tcase_add_test(tests, crosstalk_blurs_the_carriers_wraps);
     tcase_add_loop_test(tests, a_dithered_object_has_its_amplitude_under_crosstalk, 0, 3);
 }

@@ -84,6 +84,36 @@ loads 'device="santec-slm-200" bits="8"' null
 loads 'device="meadowlark-1920x1200" bits="10"' '"meadowlark"'
 loads 'device="meadowlark-1920x1200"' null
 
+# colours MASKS ATTRIBUTES: for light of 532 and 633 nm.
+colours() {
+    panel "$2"
+    sed -i "s|<source .*|<source masks='$1'><channel wavelength='532 nm'/><channel wavelength='633 nm'/></source>|" design.xml
+}
+colours shared ''
+exits 1 check design.xml
+says 'one calibration cannot serve'
+colours separate 'grey-2pi="210"'
+exits 1 check design.xml
+colours separate "grey-2pi='200, 240' $correction"
+exits 1 check design.xml
+says 'wraps at one wavelength'
+colours separate 'grey-2pi="200, 240"'
+exits 0 design.xml -o colours -j1
+holds '[.layers[] | .grey_2pi, .levels] == [200, 200, 200, 200, 240, 240, 240, 240]' colours/manifest.json
+exits 0 verify colours
+
+# A turn that grows with the wavelength is a fixed optical path, which is what a folder with one
+# calibration is verified with. Any other turn must show in the readings.
+colours shared 'grey-2pi="133, 158.25"'
+exits 0 design.xml -o shared -j1
+readings() {
+    sed -i "s/grey-2pi=\"[^\"]*\"/grey-2pi=\"$1\"/" shared/resolved.xml
+    exits 0 verify shared --json
+    jq -c '.stages.verify.mean_readings | flatten | map(. * 1e5 | round)' out
+}
+[[ $(readings '133, 158.25') == "$(readings 133)" ]] || fail "a fixed path is simulated otherwise"
+[[ $(readings '133, 180') != "$(readings 133)" ]] || fail "the second turn is not simulated"
+
 exits 0 "$SOURCE/examples/hologram.xml" -o hologram -j1 --set slm.kit=yes --set slm.pixels=300x260
 judge hologram hologram
 

@@ -55,6 +55,18 @@ bench carried 'incidence="4 deg" zero-order="3%"' "$(both 'carrier="0,12"')"
 bench separate '' ''
 bench chained 'incidence="4 deg" zero-order="3%"' '<place layer="1" flip="x" carrier="12,0"/>'
 
+# A carrier or a flatness map moves the wraps at which crosstalk bites.
+crosstalk='<tolerances blur="3.2 um"/>'
+bench blurred '' '<place layer="1" carrier="12,0"/><place layer="2" carrier="0,12"/>' "$crosstalk" 0.4
+/usr/bin/python3 -B "$SOURCE/tests/export/slm_judge.py" map flatness.png 260 140 256
+bench corrected 'correction="flatness.png"' '' "$crosstalk" 0.4
+
+# Hardening allows for that, and the passes before it stand.
+design '<slm device="pluto" pixels="260x140"/><tolerances lateral="1 um" blur="3.2 um"/>'
+exits 0 design.xml -o hardened -j1 --stop-after verify
+exits 0 design.xml -o hardened -j1 --stop-after verify --set slm.correction=flatness.png --json
+holds '.stages | .train.reused and .quantize.reused and (.harden.reused | not)'
+
 # A folder stays open to a design that could no longer be compiled.
 sed -i 's/background="grating"/background="flat"/' separate/resolved.xml
 exits 0 verify separate
