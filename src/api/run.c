@@ -37,7 +37,7 @@ static bool read_pictures(struct run *run)
         return diag_no_memory(project->diag);
     bool ok = true;
     for (int i = 0; i < run->pictures->count; i++)
-        ok &= data_read_picture(&project->design, run->pictures->paths[i], shape,
+        ok &= data_read_picture(&project->design, &project->data, run->pictures->paths[i],
                                 run->grey + (size_t)i * shape_area(shape), project->diag);
     return ok;
 }

@@ -109,6 +109,7 @@ static bool hand_over(struct raw *raw, struct dataset *data)
         pile->label = NULL;
     }
     data->location = arena_adopt(&data->arena, path_absolute(raw->path));
+    data->white = raw->white;
     data->class_count = raw->labels.count;
     data->class_names = ARENA_NEW(&data->arena, const char *, data->class_count);
     for (int c = 0; data->class_names && c < data->class_count; c++)
@@ -166,10 +167,11 @@ bool data_load(const struct design *design, const char *data_dir, struct dataset
     return ok;
 }
 
-bool data_read_picture(const struct design *design, const char *path, struct shape shape,
+bool data_read_picture(const struct design *design, const struct dataset *data, const char *path,
                        uint8_t *grey, struct diag *diag)
 {
-    if (!picture_read(path, 0, shape, grey, diag))
+    struct shape shape = data->test.shape;
+    if (!picture_read(path, data->white, shape, grey, diag))
         return false;
     if (design->data.invert)
         picture_invert(grey, shape_area(shape));

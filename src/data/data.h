@@ -9,9 +9,9 @@
 bool data_load(const struct design *design, const char *data_dir, struct dataset *data,
                struct diag *diag);
 
-/* Reads one picture, treated as the design's data are (grey, `invert`) and resampled to `shape`,
- * into `grey` [row][column]. */
-bool data_read_picture(const struct design *design, const char *path, struct shape shape,
+/* Reads one picture, treated as the data were (their size, their white, `invert`), into `grey`
+ * [row][column]. */
+bool data_read_picture(const struct design *design, const struct dataset *data, const char *path,
                        uint8_t *grey, struct diag *diag);
 
 #endif

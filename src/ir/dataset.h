@@ -19,6 +19,7 @@ struct dataset {
     int class_count;
     const char **class_names; /* UTF-8 */
     const char *location;     /* the absolute path that it was read from */
+    int white;                /* the stored value that became 255; 0 where a model does not say */
     uint64_t fingerprint;     /* of the training and validation sets, to tell when they change */
     uint64_t test_fingerprint;
 };

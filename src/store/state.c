@@ -42,6 +42,18 @@ static void code_outline(struct codec *codec, void *object, int index)
     codec->damaged |= codec->reading && !shape_area(outline->test.shape);
 }
 
+static bool white_present(const void *object, int index)
+{
+    (void)index;
+    return ((const struct state *)object)->outline.white > 0;
+}
+
+static void code_white(struct codec *codec, void *object, int index)
+{
+    (void)index;
+    codec_int(codec, &((struct state *)object)->outline.white, UINT16_MAX);
+}
+
 static void code_pass_result(struct codec *codec, struct pass_result *result)
 {
     struct figures *test = &result->test;
@@ -219,6 +231,7 @@ static void code_pass(struct codec *codec, void *object, int pass)
 
 static const struct section state_sections[] = {
     {"DATA", 0, NULL, code_outline},
+    {"WHIT", 0, white_present, code_white},
     {"TRAI", PASS_TRAIN, NULL, code_pass},
     {"QUAN", PASS_QUANTIZE, pass_present, code_pass},
     {"HARD", PASS_HARDEN, pass_present, code_pass},

@@ -251,8 +251,8 @@ START_TEST(one_picture_is_resampled_by_area)
     struct design design = design_for(NULL);
     design.data.invert = true;
     uint8_t grey[2], meant[2] = {255 - 30, 255 - 200};
-    ck_assert(data_read_picture(&design, save_picture("shirt.png"), (struct shape){2, 1}, grey,
-                                test_diag()));
+    struct dataset data = {.test.shape = {2, 1}};
+    ck_assert(data_read_picture(&design, &data, save_picture("shirt.png"), grey, test_diag()));
     ck_assert_mem_eq(grey, meant, 2);
 }
 END_TEST
