@@ -29,11 +29,11 @@ struct file_name backend_layer_name(const struct stack *stack, int layer, const 
 struct kit_objects {
     struct images images; /* one test image for each of the first classes */
     const char **class_names;
-    /* Sends `grey` ([row][column], of any shape, laid over the design's input size) through the
-     * design's encoding and the finished stack. Fills `reading` [design_readings], as shares of
-     * the light falling on the object, and the class that wins. */
-    bool (*simulate)(void *context, const uint8_t *grey, struct shape shape, double *reading,
-                     int *predicted);
+    /* Sends `grey` ([row][column], of any shape), laid and encoded as `input` says, through the
+     * finished stack. Fills `reading` [design_readings], as shares of the light falling on the
+     * object, and the class that wins. */
+    bool (*simulate)(void *context, const struct input_spec *input, const uint8_t *grey,
+                     struct shape shape, double *reading, int *predicted);
     void *context;
 };
 

@@ -2,9 +2,9 @@
 #include "export/kit.h"
 
 #include "base/image.h"
+#include "base/numeric.h"
 #include "export/refuse.h"
 
-#include <math.h>
 #include <stdio.h>
 
 struct kit_name kit_name(const struct stack *stack, const char *format, ...)
@@ -96,6 +96,29 @@ static void add_picture(struct strbuf *pictures, const double *reading, int coun
     }
 }
 
+static struct input_spec input_as_made(const struct kit_signals *signals)
+{
+    const struct stack *stack = signals->stack;
+    const struct material_spec *material = &stack->design->material;
+    struct input_spec input = stack->design->input;
+    if (signals->relief) {
+        input.threshold = -1;
+        input.phase_range = signals->relief_delay;
+        input.loss = material->k[stack->index] / (material->n[stack->index] - 1);
+    }
+    return input;
+}
+
+/* The power that a relief's two faces and its base let through. */
+static double relief_passing(const struct stack *stack)
+{
+    const struct design *design = stack->design;
+    double n = design->material.n[stack->index], k = design->material.k[stack->index];
+    double reflected = (square(n - 1) + square(k)) / (square(n + 1) + square(k));
+    return square(1 - reflected) *
+           exp(-2 * TWO_PI * k * stack->medium->base / design->source.wavelength[stack->index]);
+}
+
 bool kit_signals_add(struct kit_signals *signals, const char *file, int label, const uint8_t *grey,
                      struct shape shape, struct diag *diag)
 {
@@ -104,9 +127,12 @@ bool kit_signals_add(struct kit_signals *signals, const char *file, int label, c
     if (!reading)
         return diag_no_memory(diag);
     const struct kit_objects *objects = signals->objects;
-    bool ok = objects->simulate(objects->context, grey, shape, reading, &signals->predicted);
+    struct input_spec input = input_as_made(signals);
+    double passing = signals->relief ? relief_passing(signals->stack) : 1;
+    bool ok =
+        objects->simulate(objects->context, &input, grey, shape, reading, &signals->predicted);
     for (int i = 0; ok && i < count; i++)
-        add_signal(signals, file, label, i, reading[i]);
+        add_signal(signals, file, label, i, passing * reading[i]);
     if (ok && shape_area(signals->stack->design->sensor.pixels) > 0)
         add_picture(&signals->pictures, reading, count);
     mem_free(reading);

@@ -25,6 +25,10 @@ double kit_mean_grey(const uint8_t *grey, struct shape from, struct shape to, in
 struct kit_signals {
     const struct stack *stack;
     const struct kit_objects *objects;
+    /* For phase objects that are relief in the stack's material: the delay that a grey of 255
+     * stands for, above a base like the layers'. */
+    bool relief;
+    double relief_delay;
     struct strbuf rows;
     struct strbuf pictures; /* with a sensor: [object][cell], a byte each */
     int predicted;          /* the class given to the object that was added last */

@@ -7,8 +7,8 @@ tests_export_test_optics_SOURCES = tests/export/test_optics.c \
 	tests/export/programs.c tests/export/programs.h
 EXTRA_DIST += tests/export/optics_judge.py
 
-TESTS += tests/export/sheets.sh
-EXTRA_DIST += tests/export/sheets.sh
+TESTS += tests/export/sheets.sh tests/export/relief_objects.sh
+EXTRA_DIST += tests/export/sheets.sh tests/export/relief_objects.sh
 
 include export/ideal/local.mk
 include export/litho/local.mk

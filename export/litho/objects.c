@@ -27,24 +27,19 @@ static uint8_t cut(const struct design *design, uint8_t grey)
     return grey > threshold_of(design) * FULL_SCALE ? FULL_SCALE : 0;
 }
 
-/* The level that a grey is etched at; the grey becomes that of the level's delay. No grey stands
- * for more than the phase range, so a level beyond that gives way to the one below. */
+static double greatest_delay(const struct medium *medium)
+{
+    return medium->delay[medium->levels - 1];
+}
+
+/* The level that a grey is etched at. The grey becomes its share of the greatest delay. */
 static uint16_t etch(const struct stack *stack, uint8_t *grey)
 {
+    const struct design *design = stack->design;
     const struct medium *medium = stack->medium;
-    double range = stack->design->input.phase_range;
-    if (stack->design->input.threshold >= 0) {
-        *grey = cut(stack->design, *grey);
-        return (uint16_t)medium_nearest(medium, *grey ? range : 0);
-    }
-    double wanted = range * *grey / FULL_SCALE;
-    int level = medium_nearest(medium, wanted);
-    double made = wanted + remainder(medium->delay[level] - wanted, TWO_PI);
-    if (made / range * FULL_SCALE >= FULL_SCALE + 0.5) {
-        level = (level + medium->levels - 1) % medium->levels;
-        made -= wrap_phase(made - medium->delay[level]);
-    }
-    *grey = (uint8_t)clamp(round(made / range * FULL_SCALE), 0, FULL_SCALE);
+    double value = design->input.threshold >= 0 ? cut(design, *grey) : *grey;
+    int level = medium_nearest(medium, design->input.phase_range * value / FULL_SCALE);
+    *grey = (uint8_t)lround(FULL_SCALE * medium->delay[level] / greatest_delay(medium));
     return (uint16_t)level;
 }
 
@@ -97,21 +92,6 @@ static bool write_object(struct kit_signals *signals, size_t index, struct folde
     return ok;
 }
 
-static void warn_of_limits(const struct stack *stack, struct diag *diag)
-{
-    const struct design *design = stack->design;
-    if (!is_relief(design) || design->input.threshold < 0)
-        return;
-    double range = design->input.phase_range;
-    double made = stack->medium->delay[medium_nearest(stack->medium, range)];
-    if (fabs(remainder(made - range, TWO_PI)) > range / FULL_SCALE)
-        diag_warning(diag, design_place(design, "input.phase-range"),
-                     "use a phase-range that is one of the process's levels",
-                     "the test objects are etched for %.3f rad, but their expected signals are "
-                     "for %.3f rad",
-                     made, range);
-}
-
 static bool write_notes(const struct stack *stack, struct vec2 cell, struct folder *folder,
                         struct diag *diag)
 {
@@ -120,19 +100,21 @@ static bool write_notes(const struct stack *stack, struct vec2 cell, struct fold
     strbuf_printf(&text, "Test objects\n  Each object_NN is one test image, in cells of %s x %s.\n",
                   units_show(UNIT_LENGTH, cell.x).text, units_show(UNIT_LENGTH, cell.y).text);
     if (is_relief(design))
-        strbuf_puts(&text, "  They are relief: make them just as the layers, by BUILD.txt.\n");
+        strbuf_puts(
+            &text,
+            "  They are relief: make them just as the layers, by BUILD.txt. Each is\n"
+            "  simulated with the depths that it has, and its wafer's loss and reflection.\n");
     else
         strbuf_printf(&text,
                       "  They are chrome on glass, clear where the image is above %g of full\n"
                       "  scale. What is drawn stays chrome: GDS layer %d, or white in a bitmap.\n"
                       "  The GDS has a clear label and stacking crosses: black them out once\n"
-                      "  the object is in place.\n",
+                      "  the object is in place. The glass dims all signals alike, which the list\n"
+                      "  of signals leaves out: compare ratios.\n",
                       threshold_of(design), litho_aperture_layer(stack->medium));
     strbuf_printf(&text, "  The files show the patterned face%s.\n",
                   design->litho.mirror ? ", MIRRORED like the layers'" : ", not mirrored");
-    strbuf_puts(&text,
-                "  That face goes at z = 0 and looks at the detectors. Each is simulated as\n"
-                "  it is made, but for loss and reflection in its own glass.\n\n");
+    strbuf_puts(&text, "  That face goes at z = 0 and looks at the detectors.\n\n");
     kit_describe_signals(design, &text);
     bool ok = kit_write_text(stack, "README.txt", &text, folder, diag);
     strbuf_free(&text);
@@ -142,9 +124,11 @@ static bool write_notes(const struct stack *stack, struct vec2 cell, struct fold
 bool litho_kit(const struct stack *stack, const struct kit_objects *objects, struct folder *folder,
                struct diag *diag)
 {
-    struct kit_signals signals = {.stack = stack, .objects = objects};
+    struct kit_signals signals = {.stack = stack,
+                                  .objects = objects,
+                                  .relief = is_relief(stack->design),
+                                  .relief_delay = greatest_delay(stack->medium)};
     struct vec2 cell = cell_size(stack->design, cells_of(stack->design, objects->images.shape));
-    warn_of_limits(stack, diag);
     bool ok = true;
     for (size_t index = 0; ok && index < objects->images.count; index++)
         ok = write_object(&signals, index, folder, diag);

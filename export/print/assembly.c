@@ -92,8 +92,8 @@ static void describe_objects(const struct design *design, const struct strbuf *o
     strbuf_puts(text, "\nTest objects\n");
     if (design->input.encoding == ENCODING_PHASE)
         strbuf_puts(text,
-                    "  Each was simulated with its heights as printed, as a thin phase object:\n"
-                    "  its own absorption and reflection will lower the signals.\n\n");
+                    "  Each was simulated with its heights as printed, and with the light that it\n"
+                    "  absorbs and reflects. So it may read otherwise than its picture.\n\n");
     else
         strbuf_puts(text,
                     "  Each was simulated as it is cut: clear or opaque, with the bridges that\n"

@@ -239,7 +239,10 @@ bool print_kit(const struct stack *stack, const struct kit_objects *objects, str
     struct kit kit = {.stack = stack,
                       .folder = folder,
                       .diag = diag,
-                      .signals = {.stack = stack, .objects = objects}};
+                      .signals = {.stack = stack,
+                                  .objects = objects,
+                                  .relief = stack->design->input.encoding == ENCODING_PHASE,
+                                  .relief_delay = object_delay(stack)}};
     plan_holder(stack->design, stack->index, stack->medium, &kit.holder);
     bool ok =
         write_holder(&kit) && write_window_foil(&kit, kit.holder.plate.array, "plate_foil.svg") &&

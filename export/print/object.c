@@ -16,12 +16,22 @@ static double full_rise(const struct design *design, int stack)
     return zgrid_turn(design, stack) * design->input.phase_range / TWO_PI;
 }
 
-double object_thickness(const struct design *design, int stack, const struct medium *medium)
+static double printed_rise(const struct design *design, int stack, const struct medium *medium)
 {
     struct print_spec print = zgrid_printer(design, medium);
-    double rise = design->input.encoding == ENCODING_PHASE
-                      ? zgrid_nearest_rise(&print, full_rise(design, stack))
-                      : medium_relief(medium);
+    return zgrid_nearest_rise(&print, full_rise(design, stack));
+}
+
+double object_delay(const struct stack *stack)
+{
+    return TWO_PI * printed_rise(stack->design, stack->index, stack->medium) /
+           zgrid_turn(stack->design, stack->index);
+}
+
+double object_thickness(const struct design *design, int stack, const struct medium *medium)
+{
+    double rise = design->input.encoding == ENCODING_PHASE ? printed_rise(design, stack, medium)
+                                                           : medium_relief(medium);
     return MILLIMETRES * (medium->base + rise);
 }
 
@@ -127,10 +137,11 @@ static void raise_relief(const struct stack *stack, struct object *object)
 {
     struct print_spec print = zgrid_printer(stack->design, stack->medium);
     double full = full_rise(stack->design, stack->index);
+    double highest = printed_rise(stack->design, stack->index, stack->medium);
     for (size_t cell = 0; cell < shape_area(object->shape); cell++) {
         double rise = zgrid_nearest_rise(&print, full * object->grey[cell] / CLEAR);
         object->height[cell] = (float)(MILLIMETRES * (stack->medium->base + rise));
-        object->grey[cell] = rise > 0 ? (uint8_t)fmin(round(CLEAR * rise / full), CLEAR) : 0;
+        object->grey[cell] = rise > 0 ? (uint8_t)lround(CLEAR * rise / highest) : 0;
     }
 }
 

@@ -7,11 +7,13 @@
 /* Arrays are [row][column], row 0 at the top, over the design's input size. */
 struct object {
     struct shape shape;
-    uint8_t *grey; /* the picture that it shows */
+    uint8_t *grey; /* the picture that it shows; in a relief 255 is object_delay */
     float *height; /* millimetres; 0 for a hole */
     int bridges;
 };
 
+/* That of a relief's highest cell: the phase range, as near as the printer comes to it. */
+double object_delay(const struct stack *stack);
 /* Of the object's plate, in millimetres. */
 double object_thickness(const struct design *design, int stack, const struct medium *medium);
 /* False when memory runs out. */

@@ -107,7 +107,7 @@ void input_transmission(const struct input_spec *input, float complex transmissi
         if (input->threshold >= 0)
             value = value > input->threshold;
         if (input->encoding == ENCODING_PHASE)
-            transmission[grey] = cexp(value * input->phase_range * I);
+            transmission[grey] = cexp(value * input->phase_range * (I - input->loss));
         else
             transmission[grey] = input->encoding == ENCODING_INTENSITY ? sqrt(value) : value;
     }

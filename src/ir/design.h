@@ -81,6 +81,7 @@ struct input_spec {
     enum encoding encoding;
     double phase_range;
     double threshold; /* negative for none */
+    double loss;      /* a kit's relief: a delay d leaves an amplitude of exp(-loss d) */
 };
 
 struct layers_spec {

@@ -18,8 +18,8 @@ struct emission {
     bool rehearsal;
 };
 
-static bool simulate_object(void *context, const uint8_t *grey, struct shape shape, double *reading,
-                            int *predicted)
+static bool simulate_object(void *context, const struct input_spec *input, const uint8_t *grey,
+                            struct shape shape, double *reading, int *predicted)
 {
     const struct emission *emission = context;
     struct project *project = emission->project;
@@ -28,7 +28,10 @@ static bool simulate_object(void *context, const uint8_t *grey, struct shape sha
     if (!light)
         return diag_no_memory(emission->diag);
     uint16_t winner = 0;
+    struct input_spec designed = project->design.input;
+    project->design.input = *input;
     bool ok = emission->rehearsal || project_simulate(project, grey, shape, light, &winner);
+    project->design.input = designed;
     for (size_t i = 0; i < count; i++)
         reading[i] = light[i];
     *predicted = winner;

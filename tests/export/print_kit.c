@@ -15,6 +15,7 @@ enum { SIDE = 14, OBJECTS = 3, MOST_CELLS = 28 * 28 };
 static struct simulated {
     int count;
     struct shape shape;
+    struct input_spec input;
     uint8_t grey[OBJECTS][MOST_CELLS];
 } simulated;
 
@@ -33,11 +34,12 @@ static void draw_pictures(void)
         }
 }
 
-static bool simulate(void *context, const uint8_t *grey, struct shape shape, double *reading,
-                     int *predicted)
+static bool simulate(void *context, const struct input_spec *input, const uint8_t *grey,
+                     struct shape shape, double *reading, int *predicted)
 {
     int object = simulated.count++ % OBJECTS;
     simulated.shape = shape;
+    simulated.input = *input;
     memcpy(simulated.grey[object], grey, MIN(shape_area(shape), MOST_CELLS));
     for (int i = 0; i < design_readings(context); i++)
         reading[i] = (object + 1) * 1e-3 + i * 1e-4;
@@ -290,6 +292,20 @@ START_TEST(reliefs_are_simulated_at_their_printed_heights)
 }
 END_TEST
 
+START_TEST(a_relief_of_two_heights_has_the_delay_that_is_printed)
+{
+    struct rig *rig = rig_new();
+    rig->design.input.encoding = ENCODING_PHASE;
+    rig->design.input.threshold = 0.5;
+    rig->design.print.layer_height = 0.15e-3;
+    write_kit(rig);
+    struct solid solid = object_solid(1);
+    ck_assert(simulated.grey[1][0] == 0 && simulated.grey[1][SIDE - 1] == 255);
+    ck_assert_double_eq_tol(top_of_cell(&solid, SIDE - 1) - top_of_cell(&solid, 0), 0.45, 1e-6);
+    ck_assert_double_eq_tol(simulated.input.phase_range, 0.45 * TWO_PI, 1e-9);
+}
+END_TEST
+
 START_TEST(apertures_and_foil_are_open_where_light_must_pass)
 {
     struct rig *rig = rig_new();
@@ -443,6 +459,7 @@ void add_kit_tests(TCase *tests)
     tcase_add_loop_test(tests, a_split_holder_joins_up_into_the_whole, 0, 3);
     tcase_add_test(tests, stencils_are_simulated_as_they_are_cut);
     tcase_add_test(tests, reliefs_are_simulated_at_their_printed_heights);
+    tcase_add_test(tests, a_relief_of_two_heights_has_the_delay_that_is_printed);
     tcase_add_test(tests, apertures_and_foil_are_open_where_light_must_pass);
     tcase_add_test(tests, the_sheet_lists_the_wedge_the_slots_and_the_signals);
     tcase_add_loop_test(tests, the_prism_turns_a_beam_as_the_sheet_says, 0, 2);

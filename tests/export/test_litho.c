@@ -373,9 +373,12 @@ START_TEST(the_run_sheet_lists_each_mask)
     fixture_free(&fixture);
 }
 
-static bool record_object(void *context, const uint8_t *grey, struct shape shape, double *reading,
-                          int *predicted)
+static struct input_spec recorded_input;
+
+static bool record_object(void *context, const struct input_spec *input, const uint8_t *grey,
+                          struct shape shape, double *reading, int *predicted)
 {
+    recorded_input = *input;
     memcpy(context, grey, shape_area(shape));
     reading[0] = 0.25;
     *predicted = 0;
@@ -387,14 +390,17 @@ START_TEST(test_objects_are_simulated_as_made)
 {
     static const uint8_t grey[] = {0, 50, 100, 140, 200, 255};
     static const uint8_t made[3][6] = {
-        {0, 0, 0, 255, 255, 255}, {0, 0, 128, 128, 255, 255}, {0, 0, 159, 159, 159, 159}};
+        {0, 0, 0, 255, 255, 255}, {0, 0, 85, 85, 170, 170}, {0, 0, 0, 170, 170, 170}};
     static const uint16_t drawn[3][6] = {
-        {255, 255, 255, 0, 0, 0}, {255, 255, 255, 255, 0, 0}, {255, 255, 255, 255, 255, 255}};
+        {255, 255, 255, 0, 0, 0}, {255, 255, 255, 255, 0, 0}, {255, 255, 255, 0, 0, 0}};
     struct fixture fixture = fixture_silica(4, 4);
     struct detector detector = {.sign = 1, .size = {1e-4, 1e-4}};
     fixture.design.detectors = (struct detectors_spec){.count = 1, .list = &detector};
-    fixture.design.input = (struct input_spec){
-        {3e-4, 1e-4}, _i ? ENCODING_PHASE : ENCODING_AMPLITUDE, _i == 2 ? 0.8 * M_PI : M_PI, -1};
+    fixture.design.input = (struct input_spec){{3e-4, 1e-4},
+                                               _i ? ENCODING_PHASE : ENCODING_AMPLITUDE,
+                                               _i == 2 ? 0.8 * M_PI : M_PI,
+                                               _i == 2 ? 0.5 : -1,
+                                               0};
     fixture.design.levels = 4;
     start(&fixture);
     uint8_t simulated[6];
@@ -408,12 +414,15 @@ START_TEST(test_objects_are_simulated_as_made)
     ck_assert(litho_backend.kit(&stack, &objects, folder, test_diag()));
     folder_close(folder);
     ck_assert_mem_eq(simulated, made[_i], 6);
+    ck_assert(!_i || fabs(recorded_input.phase_range - 1.5 * M_PI) < 1e-9);
+    ck_assert(recorded_input.threshold < 0);
     struct image image;
     ck_assert(image_read_png(scratch(_i ? "out/kit/object_01_mask_2.png" : "out/kit/object_01.png"),
                              &image, test_diag()));
     ck_assert_mem_eq(image.sample, drawn[_i], sizeof drawn[_i]);
     struct strbuf signals = contents("out/kit/expected_signals.csv");
-    ck_assert(strstr(signals.data, "object_01.gds,shirt,shirt,0,shirt,1,2.5"));
+    ck_assert(strstr(signals.data, _i ? "object_01.gds,shirt,shirt,0,shirt,1,2.33"
+                                      : "object_01.gds,shirt,shirt,0,shirt,1,2.5"));
     strbuf_free(&signals);
     image_free(&image);
     fixture_free(&fixture);

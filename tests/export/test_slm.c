@@ -102,9 +102,10 @@ START_TEST(the_sheet_says_what_the_bench_needs)
 END_TEST
 
 /* Stands in for the engine: the reading is the object's mean grey. */
-static bool mean_grey(void *context, const uint8_t *grey, struct shape shape, double *reading,
-                      int *predicted)
+static bool mean_grey(void *context, const struct input_spec *input, const uint8_t *grey,
+                      struct shape shape, double *reading, int *predicted)
 {
+    (void)input;
     *(struct shape *)context = shape;
     *reading = 0;
     for (size_t i = 0; i < shape_area(shape); i++)
@@ -168,9 +169,10 @@ START_TEST(an_object_too_large_gets_a_picture)
 END_TEST
 
 /* Stands in for the engine: a perfect imager that passes a tenth of the light. */
-static bool dim_picture(void *context, const uint8_t *grey, struct shape shape, double *reading,
-                        int *predicted)
+static bool dim_picture(void *context, const struct input_spec *input, const uint8_t *grey,
+                        struct shape shape, double *reading, int *predicted)
 {
+    (void)input;
     (void)context;
     for (int row = 0; row < 2; row++)
         for (int column = 0; column < 4; column++)
