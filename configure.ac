@@ -13,8 +13,9 @@ LT_INIT([disable-static pic-only])
 AC_SEARCH_LIBS([cos], [m])
 AC_SEARCH_LIBS([dladdr], [dl])
 
-PKG_CHECK_MODULES([DEPS], [fftw3f libpng libtiff-4 libjpeg stb matio libxml-2.0 zlib jansson
+PKG_CHECK_MODULES([DEPS], [fftw3f libpng libtiff-4 >= 4.5 libjpeg matio libxml-2.0 zlib jansson
     yaml-0.1])
+AC_CHECK_HEADER([stb/stb_image.h], [], [AC_MSG_ERROR([stb/stb_image.h is not found])])
 PKG_CHECK_MODULES([CHECK], [check], [have_check=yes], [have_check=no])
 AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])
 

@@ -5,10 +5,14 @@
 #include "base/mem.h"
 
 #include <limits.h>
-#include <stb_image.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+
+/* Only Debian builds stb as a library; everywhere it is a header. */
+#define STB_IMAGE_IMPLEMENTATION
+#define STBI_ONLY_BMP
+#include <stb/stb_image.h>
 
 enum { FILE_HEADER = 14, INFO_HEADER = 40, HEADERS = FILE_HEADER + INFO_HEADER };
 enum { AT_OFFSET = 10, AT_INFO_SIZE = 14, AT_WIDTH = 18, AT_HEIGHT = 22, AT_DEPTH = 28 };
@@ -97,6 +101,8 @@ static bool decode(const char *path, const uint8_t *bytes, size_t count, struct 
 {
     int columns, rows, stored;
     uint8_t *rgb = stbi_load_from_memory(bytes, (int)count, &columns, &rows, &stored, 3);
+    if (!rgb && strcmp(stbi_failure_reason(), "outofmem") == 0)
+        return diag_no_memory(diag);
     if (!rgb)
         return refuse(path, stbi_failure_reason(), diag);
     bool ok = image_new(image, columns, rows, 3, 8) || diag_no_memory(diag);

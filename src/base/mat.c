@@ -1,6 +1,7 @@
 /* MATLAB's .mat files, through matio. A variable's size is checked before it is unpacked. */
 #include "base/mat.h"
 
+#include "base/cap.h"
 #include "base/numeric.h"
 #include "base/text.h"
 
@@ -219,6 +220,11 @@ static bool read_variable(struct reader *reader, mat_t *mat, matvar_t *variable)
         return true;
     if (!check_size(reader, variable))
         return false;
+    /* matio tells of a lack of memory as it does of damage. HDF5 unpacks into a buffer that
+     * doubles. */
+    double bytes = (double)count_of(variable) * (double)(classless ? 8 : Mat_SizeOfClass(class));
+    if (cap_room() < bytes * (Mat_GetVersion(mat) == MAT_FT_MAT73 ? 3 : 1))
+        return diag_no_memory(reader->diag);
     if (classless && !read_classless(mat, variable)) {
         diag_warning(reader->diag, IN_FILE(reader->path), "save it as plain numbers or cellstr",
                      "%s cannot be read, and is left out", variable->name);

@@ -38,11 +38,6 @@ static bool has_process(const struct design *design)
     return design->process != PROCESS_IDEAL;
 }
 
-static bool has_errors(const struct design *design)
-{
-    return error_sizes_vary(&design->tolerances.errors);
-}
-
 static bool has_softmax(const struct design *design)
 {
     return design->train.loss == LOSS_SCE;
@@ -76,7 +71,8 @@ static bool is_typical(const struct design *design)
 static const struct condition channels = {has_channels, "with one channel"};
 static const struct condition phase_input = {encodes_phase, "without encoding=\"phase\""};
 static const struct condition process = {has_process, "on ideal masks, which have no levels"};
-static const struct condition errors = {has_errors, "without errors that differ from unit to unit"};
+static const struct condition errors = {design_hardens,
+                                        "without errors that differ from unit to unit"};
 static const struct condition softmax = {has_softmax, "without loss=\"sce\""};
 static const struct condition optical = {is_optical, "with a head, which trains on cross-entropy"};
 static const struct condition layers = {has_layers, "with no layers"};

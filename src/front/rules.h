@@ -8,7 +8,7 @@
 
 /* What the process can make, and which errors it can have. */
 void rules_check_process(const struct design *design, struct diag *diag);
-/* Refuses an encoding that makes different pictures into one and the same object. */
+/* Refuses to train on an encoding that makes different pictures into one and the same object. */
 void rules_check_objects(const struct design *design, const struct images *images,
                          struct diag *diag);
 /* Sizes and distances. `media` is [stack], or NULL when it is not known. */

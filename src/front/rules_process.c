@@ -40,7 +40,7 @@ static void check_object(const struct design *design, struct diag *diag)
         diag_warning(diag, design_place(design, "input"),
                      "add threshold=\"0.5\" to <input> to train on stencils, or use "
                      "encoding=\"phase\"",
-                     "the objects are grey, but an amplitude object for printed plates is a foil "
+                     "the objects are grey, but an amplitude object for printed plates is a "
                      "stencil, either clear or opaque");
     if (design->input.threshold == 1)
         diag_fail(diag, D2NNC_BAD_INPUT, design_place(design, "input.threshold"),
@@ -69,7 +69,8 @@ void rules_check_objects(const struct design *design, const struct images *image
     struct input_spec stencil = {.encoding = ENCODING_AMPLITUDE, .threshold = input->threshold};
     float complex transmission[256];
     input_transmission(input, transmission);
-    if (design->compiled || input->threshold == 1 || objects_differ(images, transmission))
+    if (design->compiled || design->train.epochs == 0 || input->threshold == 1 ||
+        objects_differ(images, transmission))
         return;
     input_transmission(&stencil, transmission);
     if (objects_differ(images, transmission)) {

@@ -71,12 +71,37 @@ struct vec2 design_beam_pitch(const struct design *design)
     return (struct vec2){design->layers.pitch * cos(incidence), design->layers.pitch};
 }
 
+static bool has_carrier(const struct slm_spec *slm, int layer)
+{
+    return layer < slm->place_count &&
+           (slm->places[layer].carrier.x != 0 || slm->places[layer].carrier.y != 0);
+}
+
 bool design_moves_wraps(const struct design *design, int layer)
 {
-    const struct slm_spec *slm = &design->slm;
-    bool carried = layer < slm->place_count &&
-                   (slm->places[layer].carrier.x != 0 || slm->places[layer].carrier.y != 0);
-    return design->tolerances.errors.size[ERROR_BLUR] > 0 && (carried || slm->correction);
+    return design->tolerances.errors.size[ERROR_BLUR] > 0 &&
+           (has_carrier(&design->slm, layer) || design->slm.correction);
+}
+
+bool design_moves_any_wrap(const struct design *design)
+{
+    for (int layer = 0; layer < design->layers.count; layer++)
+        if (design_moves_wraps(design, layer))
+            return true;
+    return false;
+}
+
+bool design_hardens(const struct design *design)
+{
+    return error_sizes_vary(&design->tolerances.errors) || design_moves_any_wrap(design);
+}
+
+bool design_frames_matter(const struct design *design)
+{
+    for (int layer = 0; layer < design->layers.count; layer++)
+        if (has_carrier(&design->slm, layer))
+            return true;
+    return design_moves_any_wrap(design);
 }
 
 double design_panel_dispersion(const struct design *design, int channel)

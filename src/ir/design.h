@@ -293,11 +293,17 @@ struct vec2 design_beam_pitch(const struct design *design);
 /* Crosstalk bites where a panel's codes wrap. Whether it has any, and a carrier or a flatness map
  * puts the wraps of this layer elsewhere than its own phases do. */
 bool design_moves_wraps(const struct design *design, int layer);
+bool design_moves_any_wrap(const struct design *design);
+/* Whether there is anything to harden against: errors that vary, or such wraps. */
+bool design_hardens(const struct design *design);
 /* The phase that a panel gives a channel, over what a fixed optical path would give it. */
 double design_panel_dispersion(const struct design *design, int channel);
 /* The readings that the output plane gives: one for each sensor cell or detector. */
 int design_readings(const struct design *design);
 bool design_augments(const struct design *design);
+/* Whether an SLM's frames pass other light than their masks alone would: for those wraps, or for a
+ * carrier. */
+bool design_frames_matter(const struct design *design);
 /* What the object passes for each grey. */
 void input_transmission(const struct input_spec *input, float complex transmission[256]);
 

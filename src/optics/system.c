@@ -170,8 +170,11 @@ bool system_place(struct system *system, const struct unit *unit)
         double base = system->plan.media[design_stack_of(design, index)].base;
         double reflected = (square(passage.n - 1) + square(passage.k)) /
                            (square(passage.n + 1) + square(passage.k));
-        channel->passing =
-            square(1 - reflected) * exp(-2 * TWO_PI * passage.k * base / passage.wavelength);
+        double leak = system->plan.media[design_stack_of(design, index)].leak;
+        /* Where a panel's two parts add in phase they pass all the light, and no more. */
+        double brightest = square(sqrt(1 - leak) + sqrt(leak));
+        channel->passing = square(1 - reflected) / brightest *
+                           exp(-2 * TWO_PI * passage.k * base / passage.wavelength);
         object_illuminate(&channel->object, &design->source, passage.wavelength, &flaws);
         if (!place_hops(system, index, unit) ||
             (channel->shadows &&

@@ -13,7 +13,7 @@ struct channel {
     struct chain chain;
     struct screen screen[MAX_LAYERS];
     struct shadows *shadows; /* or NULL */
-    double passing;          /* the share that each plate's base and two faces let through */
+    double passing;          /* the share that each plate lets through, apart from its screen */
 };
 
 struct system {

@@ -5,6 +5,9 @@
 #include "engine/optimiser.h"
 #include "optics/screen.h"
 
+/* Radians: what writing a mask to a file and reading it back may add. */
+#define ON_LEVEL 1e-3
+
 /* A prime count of trials, so that they fall differently between any number of levels. */
 enum { TRIALS = 37, BINS = 1024, LIGHTING_IMAGES = 8, MOST_NEURONS = 1 << 16 };
 
@@ -77,7 +80,8 @@ static bool is_on_levels(const struct model *model, const struct medium *media)
 {
     for (size_t i = 0; i < model_neurons(model); i++) {
         const struct medium *medium = &media[i / model_offset(model, 1, 0)];
-        if (model->phase[i] != (float)medium->delay[medium_nearest(medium, model->phase[i])])
+        if (fabs(remainder(model->phase[i] - medium->delay[medium_nearest(medium, model->phase[i])],
+                           TWO_PI)) > ON_LEVEL)
             return false;
     }
     return true;

@@ -111,7 +111,7 @@ struct estimate passes_estimate(const struct design *design, const struct medium
         estimate.seconds[PASS_QUANTIZE] = trainer_cost(&quantizing, subject.data) +
                                           learning_refine_cost(subject, &quantizing) +
                                           2 * learning_end_cost(subject);
-    if (error_sizes_vary(&design->tolerances.errors) && design->harden_epochs != 0)
+    if (design_hardens(design) && design->harden_epochs != 0)
         estimate.seconds[PASS_HARDEN] =
             training_seconds(subject, true) +
             COMPARED_UNITS * unit_seconds(subject, dataset_held_out(data)->count);

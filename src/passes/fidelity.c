@@ -18,14 +18,17 @@ static struct plan fine_plan(const struct job *job)
 
 struct build fidelity_quick(const struct job *job, const struct model *model)
 {
-    return (struct build){
-        .model = model, .samples = 1, .shadows = job->design->verify_model != OPTICS_THIN};
+    return (struct build){.model = model,
+                          .surfaces = job->coarse_frames,
+                          .samples = 1,
+                          .shadows = job->design->verify_model != OPTICS_THIN};
 }
 
 struct build fidelity_fine(const struct job *job, const struct model *model)
 {
     struct plan plan = fine_plan(job);
-    return (struct build){.model = model, .samples = plan.samples, .thick = plan.thick};
+    return (struct build){
+        .model = model, .surfaces = job->frames, .samples = plan.samples, .thick = plan.thick};
 }
 
 bool fidelity_in_doubt(const struct design *design, const struct medium *media)

@@ -321,6 +321,10 @@ void lessons_for_hardening(struct syllabus *syllabus, struct subject subject)
     const struct design *design = subject.design;
     double neurons = severity(design), pace = clamp(0.3 + 0.4 * neurons, 0.3, 0.7);
     double share = neurons < 0.9 ? 0.1 + 0.15 * neurons : 2;
+    if (design_moves_any_wrap(design)) { /* which training has not met */
+        share = fmax(share, 1);
+        pace = 0.7;
+    }
     double samples = samples_for(subject, design->harden_epochs, share * main_samples(subject));
     double coarse = neurons >= 0.9 && suits_coarse(design)
                         ? draft_samples(subject, samples, EXACT_SHARE_HARDENING)

@@ -16,6 +16,9 @@ struct job {
     /* Called on an interrupt and about twice a minute. False after reporting an error. */
     bool (*save)(void *context, const struct checkpoint *checkpoint);
     void *save_context;
+    /* [stack][layer], for trials where design_frames_matter: the frames as they were read back, at
+     * verification's samples and at one a neuron. Otherwise NULL. */
+    const struct surface *frames, *coarse_frames;
 };
 
 /* Each makes a new model `out` and fills in results->pass[its own], `seconds` included, all but

@@ -278,6 +278,8 @@ uint64_t key_of_tolerance(const struct project *project)
     mix_model_before(&key, project, PASS_TOLERANCE);
     mix(&key, project->replaced ? key_of_model(&project->masks) ^ project->altered_hash : 0);
     mix_errors(&key, project);
+    if (design_frames_matter(design))
+        mix_process(&key, design);
     for (int kind = 0; kind < ERROR_COUNT; kind++)
         MIX(&key, limits_finest(design, (enum error_kind)kind));
     MIX(&key, design->tolerances.trials, design->tolerances.accept, design->verify_samples,

@@ -29,7 +29,7 @@ static bool has_levels(const struct project *project)
 static bool has_errors(const struct project *project)
 {
     const struct design *design = &project->design;
-    return error_sizes_vary(&design->tolerances.errors) && design->harden_epochs != 0;
+    return design_hardens(design) && design->harden_epochs != 0;
 }
 
 static bool has_tolerances(const struct project *project)
@@ -71,11 +71,13 @@ static bool verify(struct project *project, const struct job *job)
 
 static bool tolerance(struct project *project, const struct job *job)
 {
-    bool hardened =
-        project->shown[PASS_HARDEN] && !pass_dropped(&project->state.results.pass[PASS_HARDEN]);
-    const struct model *unhardened =
-        hardened ? state_model_before(&project->state, PASS_HARDEN) : NULL;
-    return pass_tolerance(job, project_model(project), unhardened);
+    struct job trials = *job;
+    if (!project_add_frames(project, &trials))
+        return false;
+    bool compared = project->shown[PASS_HARDEN] && !trials.frames &&
+                    !pass_dropped(&project->state.results.pass[PASS_HARDEN]);
+    return pass_tolerance(&trials, project_model(project),
+                          compared ? state_model_before(&project->state, PASS_HARDEN) : NULL);
 }
 
 static const struct step {

@@ -1,6 +1,7 @@
 /* Gathering a project: from a design file, or from a compiled folder. */
 #include "pipeline/project.h"
 
+#include "base/cap.h"
 #include "base/machine.h"
 #include "base/paths.h"
 #include "base/pool.h"
@@ -68,14 +69,14 @@ static bool check_memory(struct project *project)
     struct estimate *estimate = &project->estimate;
     *estimate = passes_estimate(design, project->media, &project->data, project->request->threads);
     double allowed = project_memory(project);
-    bool capped = allowed < machine_memory();
+    const char *limit = allowed < machine_memory() ? "--memory"
+                        : isfinite(cap_bytes())    ? "ulimit"
+                                                   : "this machine";
     if (estimate->least_bytes > allowed)
         return diag_error(project->diag, design_place(design, "layers.pixels"),
-                          capped ? "raise --memory, or use fewer pixels, layers or channels"
-                                 : "use fewer pixels, layers or channels, or a larger machine",
+                          "allow more memory, or use fewer pixels, layers or channels",
                           "this design needs at least %s of memory, and %s allows %s",
-                          show_bytes(estimate->least_bytes).text,
-                          capped ? "--memory" : "this machine", show_bytes(allowed).text);
+                          show_bytes(estimate->least_bytes).text, limit, show_bytes(allowed).text);
     if (estimate->bytes > allowed)
         diag_note(project->diag, "to keep within %s, fields are recomputed, which is slower",
                   show_bytes(allowed).text);
@@ -184,6 +185,8 @@ void project_free(struct project *project)
 {
     for (int i = 0; project->surfaces && i < surface_count(&project->design); i++)
         surface_free(&project->surfaces[i]);
+    for (int i = 0; project->coarse_surfaces && i < surface_count(&project->design); i++)
+        surface_free(&project->coarse_surfaces[i]);
     if (project->engine)
         engine_free(project->engine);
     folder_close(project->folder);
@@ -250,26 +253,42 @@ bool project_start_engine(struct project *project)
     return project->engine;
 }
 
-bool project_read_surfaces(struct project *project)
+static bool read_surfaces(struct project *project, int samples, struct surface **surfaces)
 {
     const struct design *design = &project->design;
-    if (project->surfaces)
+    if (*surfaces)
         return true;
     if (!project->compiling && !project->shown[PASS_EMIT])
         return diag_error(project->diag, IN_FILE(project->directory),
                           "run the compile again, with no --stop-after before emit",
                           "the compile stopped before it wrote any fabrication files");
-    project->surfaces = ARENA_NEW(&project->arena, struct surface, (size_t)surface_count(design));
-    if (!project->surfaces)
+    *surfaces = ARENA_NEW(&project->arena, struct surface, (size_t)surface_count(design));
+    if (!*surfaces)
         return diag_no_memory(project->diag);
     bool ok = true;
     for (int i = 0; i < surface_count(design) && !diag_interrupted(project->diag); i++) {
         struct stack stack = project_stack(project, i / design->layers.count, NULL);
         ok &= backend_for(design->process)
-                  ->read(&stack, project->directory, i % design->layers.count,
-                         pass_verify_samples(design), &project->surfaces[i], project->diag);
+                  ->read(&stack, project->directory, i % design->layers.count, samples,
+                         *surfaces + i, project->diag);
     }
     return ok && !diag_interrupted(project->diag);
+}
+
+bool project_read_surfaces(struct project *project)
+{
+    return read_surfaces(project, pass_verify_samples(&project->design), &project->surfaces);
+}
+
+bool project_add_frames(struct project *project, struct job *job)
+{
+    if (!design_frames_matter(&project->design) || !project->shown[PASS_EMIT])
+        return true;
+    bool ok =
+        project_read_surfaces(project) && read_surfaces(project, 1, &project->coarse_surfaces);
+    job->frames = project->surfaces;
+    job->coarse_frames = project->coarse_surfaces;
+    return ok;
 }
 
 struct build project_build(const struct project *project)

@@ -61,8 +61,9 @@ struct project {
     const char **from_classes;
     int from_class_count;
 
-    struct surface *surfaces; /* [stack][layer], once they have been read */
-    size_t altered_count;     /* files that differ from the manifest, once looked for */
+    struct surface *surfaces;        /* [stack][layer], once they have been read */
+    struct surface *coarse_surfaces; /* the same at one sample a neuron */
+    size_t altered_count;            /* files that differ from the manifest, once looked for */
     const char **altered;
     uint64_t altered_hash; /* of those that bear on the masks; 0 for none */
     bool replaced;         /* the files give other masks than the state's model */
@@ -92,6 +93,8 @@ bool project_start_engine(struct project *project);
 
 /* Reads the fabrication files that are in the directory now, unless that has been done. */
 bool project_read_surfaces(struct project *project);
+/* Gives a job its frames, if the design calls for them and they have been written. */
+bool project_add_frames(struct project *project, struct job *job);
 /* The stack as it is verified: the surfaces if they have been read, or else the model. */
 struct build project_build(const struct project *project);
 /* Sends one picture through that. `readings` is [design_readings]. */

@@ -24,7 +24,8 @@ static bool count_yield(struct project *project, float *yield)
         return false;
     struct job job = project_job(project);
     double share = 0;
-    bool ok = pass_validation_yield(&job, project_model(project), &share);
+    bool ok = project_add_frames(project, &job) &&
+              pass_validation_yield(&job, project_model(project), &share);
     *yield = (float)share;
     return ok;
 }

@@ -75,17 +75,3 @@ bool plane_picture(const struct design *design, const struct trace *trace, struc
     outline_readings(design, trace->predicted, image);
     return true;
 }
-
-void plane_scan(const struct design *design, const struct trace *trace, struct sink *csv)
-{
-    struct shape shape = trace->shape;
-    struct vec2 window = beam_window(design);
-    const float *plane = output_plane(design, trace);
-    double peak = peak_of(plane, shape);
-    sink_printf(csv, "x_mm,y_mm,relative_intensity\n");
-    for (int row = 0; row < shape.rows; row++)
-        for (int column = 0; column < shape.columns; column++)
-            sink_printf(csv, "%.7g,%.7g,%.5g\n",
-                        1e3 * window.x * ((column + 0.5) / shape.columns - 0.5),
-                        1e3 * window.y * (0.5 - (row + 0.5) / shape.rows), *plane++ / peak);
-}

@@ -1,4 +1,4 @@
-/* The output plane of one image, as a picture and as a scan. */
+/* The output plane of one image, as a picture. */
 #ifndef REPORT_PLANE_H
 #define REPORT_PLANE_H
 
@@ -8,7 +8,5 @@
 /* The root of the intensity in false colour, with the detectors or the sensor outlined. False when
  * memory runs out. */
 bool plane_picture(const struct design *design, const struct trace *trace, struct image *image);
-/* CSV: a row for each point, with its intensity over that of the brightest. */
-void plane_scan(const struct design *design, const struct trace *trace, struct sink *csv);
 
 #endif

@@ -39,9 +39,10 @@ def effort(design, given):
     settings = {"train.epochs": 1}
     if "data.dataset" in given:
         settings.update({"data.train-limit": 16, "data.validation": 8, "data.test-limit": 8})
-    if design.find("tolerances") is not None:
+    made = any(design.find(process) is not None for process in ("print", "lithography", "slm"))
+    if made or design.find("tolerances") is not None:
         settings.update({"tolerances.trials": 4, "harden.epochs": 1})
-    if any(design.find(process) is not None for process in ("print", "lithography", "slm")):
+    if made:
         settings["quantize.epochs"] = 1
     return settings
 

@@ -45,7 +45,8 @@ START_TEST(flat_plates_pass_what_absorption_and_reflection_leave)
 {
     struct stand *stand =
         stand_new("", "<source wavelength='0.01 mm' waist='3 mm'/><input size='12 mm' "
-                      "encoding='phase' phase-range='0.001 rad'/><layers count='2' pixels='24' "
+                      "encoding='phase' phase-range='0.001 rad'/><train epochs='0'/><layers "
+                      "count='2' pixels='24' "
                       "pitch='0.6 mm' spacing='1 mm'/><sensor pixels='1' size='14 mm'/><head "
                       "type='fc'/><lithography n='1.5' k='0.001' thickness='0.5 mm' levels='4'/>");
     for (size_t i = 0; i < model_neurons(&stand->model); i++)
@@ -190,7 +191,8 @@ static struct vec2 centroid(const float *reading)
 /* A beam through one flat layer, 5 mm from the object and 10 mm from a sensor. */
 #define BEAM(source, process)                                                                      \
     "<source wavelength='500 nm' " source                                                          \
-    "/><input size='320 um' encoding='phase' phase-range='0.001 rad'/><layers count='1' "          \
+    "/><input size='320 um' encoding='phase' phase-range='0.001 rad'/><train epochs='0'/><layers " \
+    "count='1' "                                                                                   \
     "pixels='80' pitch='8 um' first='5 mm' last='10 mm'/><sensor pixels='40' size='640 "           \
     "um'/><head type='fc'/>" process
 

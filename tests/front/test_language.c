@@ -82,10 +82,12 @@ static const char *const designs[] = {
     " efficiency='12.3%' parameterization='sigmoid' exact='15%'/><quantize epochs='0.1'/>"
     "<harden epochs='2'/>"
     "<augment shift='3%' stretch='6%' rotation='5 deg'/>"
-    "<verify samples='7' model='thick'/><print material='ip-s' k='0.01, 0.02' printer='prusa-mk4'"
+    "<verify samples='7' model='thick'/><print material='ip-s' k='0.01, 0.02' n-slope='-0.1' "
+    "k-slope='0, 1e-3'"
+    " printer='prusa-mk4'"
     " layer-height='50 um' base='0 mm' frame='3 mm' levels='4' formats='3mf png' kit='yes'/>"
     "<tolerances typical='yes' lateral='0 mm' wavelength='3 um' detector-noise='7 nW' trials='9'"
-    " source-tilt='1 mrad' accept='85.5%'/></design>",
+    " source-tilt='1 mrad' source-curvature='0.5 /m' accept='85.5%'/></design>",
 
     "<design task='image'><source wavelength='633 nm'/><data dataset='mnist' targets='t.png'"
     " validation='0'/><layers count='1' pixels='64' pitch='8 um' first='1 mm' last='9 mm'/>"
@@ -95,7 +97,7 @@ static const char *const designs[] = {
 
     "<design><source wavelength='633 nm'/>" DATA
     "<layers count='2' pixels='64' pitch='8 um' spacing='5 mm'/><lithography n='1.5'"
-    " material-name='glass'/><tolerances typical='yes'/></design>",
+    " material-name='glass' n-slope='-0.02' k-slope='1e-5'/><tolerances typical='yes'/></design>",
 
     "<design><source wavelength='532 nm'/>" DATA
     "<layers count='2' pixels='64' pitch='16 um' spacing='2 cm'/><slm device='pluto' bits='10'"

@@ -115,7 +115,8 @@ START_TEST(trials_on_threads_equal_the_direct_simulation)
     for (size_t i = 0; i < IMAGES; i++) {
         struct images one = images_slice(&splitter->data.test, i, 1);
         struct figures figures;
-        ck_assert(engine_score(splitter->engine, &(struct build){.model = &splitter->model}, &unit,
+        ck_assert(engine_score(splitter->engine,
+                               &(struct build){.model = &splitter->model, .samples = 2}, &unit,
                                &one, (struct score_request){0}, &figures));
         right += figures.accuracy;
     }

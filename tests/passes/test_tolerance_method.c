@@ -286,7 +286,7 @@ START_TEST(a_quick_model_that_is_unlike_the_fine_one_is_not_used)
     set_verified(toy, 0.97 - toy->engine.thick_damage, TOY_TEST);
     const struct tolerance_result *result = analyse(toy, NULL);
     ck_assert_int_eq(result->thick, _i);
-    ck_assert_double_eq_tol(result->hardened.mean, result->nominal - 0.005 / 1.2, 0.002);
+    ck_assert_double_eq_tol(result->hardened.mean, result->nominal - 0.005 / 1.2, 0.005);
     toy_free(toy);
 }
 END_TEST

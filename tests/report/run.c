@@ -119,7 +119,8 @@ static void make_passes(struct run *run)
     for (int pass = 0; pass < PASS_COUNT; pass++) {
         struct pass_result *result = &run->results.pass[pass];
         double merit = 0.99 - 0.01 * pass;
-        *result = (struct pass_result){.done = true, .validation = merit, .rounded = 0.9};
+        *result =
+            (struct pass_result){.done = true, .validation = merit, .rounded = 0.9, .gain = 0.01};
         result->test = (struct figures){run->data.test.count, merit, 0.046, 0.02, 3e-4, NAN, NAN};
         if (imaging)
             result->test = (struct figures){result->test.samples, NAN, 0.5, NAN, 0.1, 21.5, 0.875};

@@ -100,8 +100,7 @@ START_TEST(the_figures_are_those_of_the_run)
     render(run);
     expect("//*[@class='verdict met']", "Meets the required 90.00% on average. Simulated from its "
                                         "files, a perfect build scores 95.00%. Built within the "
-                                        "tolerances, expect 93.00%. That figure is from the thin "
-                                        "model, which rates a perfect build 1.00 points higher.");
+                                        "tolerances, expect 93.00%.");
     expect("//*[@id='passes']/tr[contains(., 'files, thin')]/td[2]", "97.50%");
     expect("//*[@id='passes']/tr[contains(., 'files, thick')]/td[2]", "95.00%");
     expect("//*[@id='passes']/tr[@class='final']/td[5]", "0.03%");
@@ -313,7 +312,7 @@ START_TEST(flat_and_missing_figures_still_draw)
     memset(run->results.traces[0].plane, 0, sizeof(float) * 40 * 30);
     render(run);
     expect("count(//*[@id='histogram']//rect)", "1");
-    expect_part("//*[@id='tolerance']", "No budget was found");
+    expect_part("//*[@id='tolerance']", "No budget was confirmed");
     expect_part("//*[@id='verdict']", "first 3 of 200");
     expect("//*[@id='signals']/tr[4]/td[5]", "–");
     finish(run);
