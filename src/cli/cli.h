@@ -8,7 +8,7 @@
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
-enum option {
+enum option_id {
     OPTION_OUTPUT,
     OPTION_SET,
     OPTION_FROM,
@@ -40,7 +40,7 @@ struct invocation {
 /* False after saying what is wrong. Free the invocation in any case. */
 bool invocation_read(struct invocation *invocation, int argc, char **argv);
 void invocation_free(struct invocation *invocation);
-const char *option_name(enum option option);
+const char *option_name(enum option_id option);
 void options_print_help(void);
 
 struct command {

@@ -1,6 +1,7 @@
 /* Reading the command line. Options may stand anywhere, and "--" ends them. */
 #include "cli/cli.h"
 
+#include <getopt.h>
 #include <limits.h>
 #include <math.h>
 #include <stdarg.h>
@@ -42,7 +43,7 @@ bool usage_error(const char *format, ...)
     return false;
 }
 
-const char *option_name(enum option option)
+const char *option_name(enum option_id option)
 {
     return rows[option].name;
 }
@@ -85,7 +86,7 @@ static bool read_size(const char *text, double *bytes)
     return true;
 }
 
-static bool store(struct invocation *invocation, enum option option, const char *value)
+static bool store(struct invocation *invocation, enum option_id option, const char *value)
 {
     d2nnc_options *options = &invocation->options;
     switch (option) {
@@ -116,35 +117,56 @@ static bool store(struct invocation *invocation, enum option option, const char 
     }
 }
 
-/* Sets `*value` to what is attached to the option, as in "-j2" and "--from=old", or NULL. */
-static const struct option_row *find_row(const char *word, const char **value)
+/* What getopt_long() returns for an operand, and for the first option that has no letter. */
+enum { CODE_OPERAND = 1, CODE_NO_LETTER = UCHAR_MAX + 1 };
+
+static int code_of(int option)
 {
-    size_t length = strcspn(word, "=");
-    for (const struct option_row *row = rows; row < rows + OPTION_COUNT; row++) {
-        bool named = strlen(row->name) == length && strncmp(word, row->name, length) == 0;
-        if (named || (word[1] == row->letter && (row->value || !word[2]))) {
-            *value = named ? (word[length] ? word + length + 1 : NULL) : word[2] ? word + 2 : NULL;
-            return row;
-        }
-    }
-    return NULL;
+    return rows[option].letter ? rows[option].letter : CODE_NO_LETTER + option;
 }
 
-/* Reads the option at `*next`, and moves past its value if that is the next word. */
-static bool read_option(struct invocation *invocation, char ***next)
+struct grammar {
+    char letters[3 + 2 * OPTION_COUNT];
+    struct option names[OPTION_COUNT + 1];
+};
+
+static void grammar_fill(struct grammar *grammar)
 {
-    const char *word = **next, *value = NULL;
-    const struct option_row *row = find_row(word, &value);
-    if (!row)
+    /* "-" gives the operands in their places, whatever POSIXLY_CORRECT says, and ":" leaves the
+     * messages to us. */
+    *grammar = (struct grammar){.letters = "-:"};
+    char *letter = grammar->letters + 2;
+    for (int option = 0; option < OPTION_COUNT; option++) {
+        const struct option_row *row = &rows[option];
+        grammar->names[option] = (struct option){
+            row->name + 2, row->value ? required_argument : no_argument, NULL, code_of(option)};
+        if (row->letter)
+            *letter++ = row->letter;
+        if (row->letter && row->value)
+            *letter++ = ':';
+    }
+}
+
+/* Takes in what getopt_long() made of `word`. */
+static bool read_option(struct invocation *invocation, int code, const char *word, char **argv)
+{
+    bool refused = code == '?' || code == ':';
+    int option = 0;
+    while (option < OPTION_COUNT && code_of(option) != (refused ? optopt : code))
+        option++;
+    if (option == OPTION_COUNT)
         return usage_error("there is no option %s", word);
-    if (value && !row->value)
+    const struct option_row *row = &rows[option];
+    /* An abbreviation could throw training away (--fo), and a new option would change its sense. */
+    if (word[1] == '-' && strcspn(word, "=") != strlen(row->name))
+        return usage_error("there is no option %s; did you mean %s?", word, row->name);
+    if (code == '?')
         return usage_error("%s takes no value", row->name);
-    if (!value && row->value && (*next)[1] && strncmp((*next)[1], "--", 2) != 0)
-        value = *++*next;
-    if (row->value && (!value || !*value))
+    if (row->value &&
+        (refused || !*optarg || (optarg == argv[optind - 1] && strncmp(optarg, "--", 2) == 0)))
         return usage_error("%s needs a value: %s", word, row->value);
-    invocation->given |= 1U << (row - rows);
-    return !value || store(invocation, (enum option)(row - rows), value);
+    invocation->given |= 1U << option;
+    return store(invocation, (enum option_id)option, optarg);
 }
 
 bool invocation_read(struct invocation *invocation, int argc, char **argv)
@@ -157,15 +179,20 @@ bool invocation_read(struct invocation *invocation, int argc, char **argv)
     }
     invocation->options.settings = invocation->settings = lists + argc;
     invocation->variations = lists + 2 * (size_t)argc;
-    bool more_options = true;
-    for (char **next = argv + (argc > 0); *next; next++) {
-        if (more_options && strcmp(*next, "--") == 0)
-            more_options = false;
-        else if (!more_options || (*next)[0] != '-' || !(*next)[1])
-            invocation->words[invocation->word_count++] = *next;
-        else if (!read_option(invocation, &next))
+    struct grammar grammar;
+    grammar_fill(&grammar);
+    while (optind < argc) {
+        const char *word = argv[optind];
+        int code = getopt_long(argc, argv, grammar.letters, grammar.names, NULL);
+        if (code == -1)
+            break;
+        if (code == CODE_OPERAND)
+            invocation->words[invocation->word_count++] = optarg;
+        else if (!read_option(invocation, code, word, argv))
             return false;
     }
+    while (optind < argc)
+        invocation->words[invocation->word_count++] = argv[optind++];
     invocation->options.force = invocation->given & OPTION_BIT(FORCE);
     return true;
 }

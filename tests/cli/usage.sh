@@ -14,6 +14,12 @@ design.xml|missing
 design.xml -o|needs a value
 design.xml -o --force|needs a value
 design.xml -o layers --fast|no option --fast
+design.xml -o layers --fo|no option --fo; did you mean --force\?
+design.xml --out=layers|did you mean --output\?
+design.xml -o layers --s x|no option --s$
+design.xml -o layers -quiet|no option -quiet
+design.xml --output=|needs a value
+design.xml -o layers --quiet=1|--quiet takes no value
 design.xml -o layers -j 0|whole number
 design.xml -o layers -j2x|whole number
 design.xml -o layers -j 99999|1 to 1024
@@ -57,8 +63,8 @@ says veroblackplus
 exits 0 check --json -j1 -- design.xml
 holds '.status == 0 and .estimate.seconds > 0 and .estimate.bytes > 0 and .estimate.threads == 1'
 holds '.data.classes == ["bar", "block", "post"]'
-exits 0 check design.xml --json --memory 500MB
-holds '.estimate.allowed_bytes == 5e8'
+POSIXLY_CORRECT=1 exits 0 check design.xml --json --memory 500MB -qj 1
+holds '.estimate.allowed_bytes == 5e8 and .estimate.threads == 1'
 exits 1 design.xml -o layers --memory 1K
 says '^design.xml:[0-9]+: error: .*needs at least .* --memory allows 1 KiB'
 [[ ! -e layers ]] || fail "a refused design made its folder"
