@@ -127,8 +127,6 @@ static bool choose_wrap(const struct design *design, const struct image *map, do
             "the correction wraps at %.0f, not %s: each jump would leave a step in the "
             "wavefront",
             shown, units_figures(given, 6).text);
-    if (given <= 0 && *wrap != usual)
-        diag_note(diag, "the flatness map wraps at %.0f, which is taken as one turn", *wrap);
     return given > 0 || shown > 0 || largest <= usual || largest < 1 << design->slm.bits ||
            diag_error(diag, design_place(design, "slm.correction"),
                       "give the map's value for one turn as correction-wrap",
