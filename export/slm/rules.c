@@ -191,14 +191,10 @@ bool slm_describe(const struct design *design, int stack, struct medium *medium,
     valid &= check_layout(design, stack, diag);
 
     struct panel panel;
-<<<<<<< HEAD
     struct design own = slm_design_of(design, stack);
     valid &= panel_open(&own, &panel, diag);
-=======
-    valid &= panel_open(design, &panel, diag);
     if (valid && design->slm.correction && design->slm.correction_wrap <= 0)
         diag_note(diag, "the flatness map wraps at %g, which is taken as one turn", panel.wrap);
->>>>>>> ad4a20f (Tell of a flatness map's wrap once)
     if (panel.response.palette.levels >= 2 && !panel.response.palette.arena.failed)
         valid &= response_medium(design, &panel.response, medium, diag);
     panel_free(&panel);
