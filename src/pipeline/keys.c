@@ -1,8 +1,9 @@
 /* What each pass depends on. An attribute that is left out here is wrongly reused; one that is put
- * in without need throws training away. The hash is 64-bit FNV-1a, of values and never of structs,
- * so that padding and byte order play no part. */
+ * in without need throws training away. The hash is of values and never of structs, so that
+ * padding and byte order play no part. */
 #include "pipeline/keys.h"
 
+#include "base/hash.h"
 #include "base/numeric.h"
 #include "base/paths.h"
 #include "passes/tolerance/limits.h"
@@ -18,22 +19,14 @@ static const int revisions[PASS_COUNT] = {
     [PASS_EMIT] = 1,  [PASS_VERIFY] = 1,   [PASS_TOLERANCE] = 1,
 };
 
-static void mix_byte(uint64_t *key, unsigned char byte)
-{
-    *key = (*key ^ byte) * UINT64_C(0x100000001b3);
-}
-
 static void mix(uint64_t *key, uint64_t word)
 {
-    for (int shift = 0; shift < 64; shift += 8)
-        mix_byte(key, (unsigned char)(word >> shift));
+    *key = hash_word(*key, word);
 }
 
 static void mix_text(uint64_t *key, const char *text)
 {
-    for (; text && *text; text++)
-        mix_byte(key, (unsigned char)*text);
-    mix_byte(key, 0);
+    *key = hash_bytes(*key, text, text ? strlen(text) : 0);
 }
 
 static void mix_numbers(uint64_t *key, const double *numbers, size_t count)
@@ -53,9 +46,7 @@ static void mix_numbers(uint64_t *key, const double *numbers, size_t count)
 
 static uint64_t start(const char *purpose)
 {
-    uint64_t key = UINT64_C(0xcbf29ce484222325);
-    mix_text(&key, purpose);
-    return key;
+    return hash_bytes(0, purpose, strlen(purpose));
 }
 
 /* A file counts by what is in it, wherever it lies, and by the name that its copy takes. */
