@@ -1,5 +1,6 @@
 /* Finding presets, and the printers and SLMs among them. */
 #include "base/numeric.h"
+#include "base/strbuf.h"
 #include "front/presets.h"
 #include "tests/support/support.h"
 
@@ -24,6 +25,9 @@ static const char *const bad_presets[][2] = {
     {PRINTER "typical:\n\tlateral: 1 mm\n", ":4: error: this is not valid YAML"},
     {PRINTER "title: &a x\nnote: *a\n", ":4: error: a preset cannot use YAML aliases"},
     {PRINTER "note: [[[[[[[[[[[[[[x]]]]]]]]]]]]]]\n", "nested 12 deep, at most"},
+    {PRINTER "[a, b]: 1\n", ":3: error: a key must be a word"},
+    {PRINTER "bed:\n  - 1 mm\n  - x\n", ":3: error: bed takes a size"},
+    {"", "no \"key: value\" lines"},
     {SLM "bits: 8.5\n", ":4: error: bits takes a whole number"},
     {SLM "bits: 8\nsign: up\n", "use one of rising, falling"},
     {"- a\n- b\n", "no \"key: value\" lines"}};
@@ -121,6 +125,19 @@ START_TEST(a_bad_file_is_refused_at_its_line)
 }
 END_TEST
 
+/* Depth, then anchors: the loader's time grows as the square of each. */
+START_TEST(a_flood_is_refused_before_it_is_loaded)
+{
+    struct strbuf text = {0};
+    strbuf_puts(&text, PRINTER "note: [");
+    for (int i = 0; i < 500000; i++)
+        strbuf_printf(&text, _i ? "&a%d x," : "[%d,", i);
+    assert_refused(PRESET_ANY, scratch_text("flood.yaml", text.data),
+                   ":3: error: a preset may have 20000 entries, nested 12 deep");
+    strbuf_free(&text);
+}
+END_TEST
+
 START_TEST(a_bad_file_in_the_library_hides_no_other)
 {
     ck_assert_int_eq(setenv("D2NNC_HOME", scratch(""), 1), 0);
@@ -165,6 +182,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_wrong_name_is_reported_where_it_was_written);
     tcase_add_test(tests, a_users_file_is_found_beside_the_design);
     tcase_add_loop_test(tests, a_bad_file_is_refused_at_its_line, 0, COUNT_OF(bad_presets));
+    tcase_add_loop_test(tests, a_flood_is_refused_before_it_is_loaded, 0, 2);
     tcase_add_test(tests, a_bad_file_in_the_library_hides_no_other);
     tcase_add_loop_test(tests, running_out_of_memory_is_reported, 0, 4);
 }
