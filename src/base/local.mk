@@ -22,6 +22,7 @@ libcore_la_SOURCES += src/base/units.c src/base/units.h
 libcore_la_SOURCES += src/base/paths.c src/base/paths.h
 AM_CPPFLAGS += -DBUILDDIR='"$(abs_top_builddir)"' -DINSTALLED_LIBDIR='"$(libdir)"'
 libcore_la_SOURCES += src/base/text.c src/base/text_rows.c src/base/text.h
+libcore_la_SOURCES += src/base/text_file.c src/base/hash.h
 libcore_la_SOURCES += src/base/table.c src/base/table.h
 libcore_la_SOURCES += src/base/table_heading.c src/base/table_heading.h
 libcore_la_SOURCES += src/base/blas.c src/base/blas.h

@@ -4,30 +4,23 @@
 #include "base/mem.h"
 #include "base/numeric.h"
 
+#include <csv.h>
 #include <string.h>
 
-enum { LINES_AHEAD = 100, BYTES_AHEAD = 1 << 20, MOST_FIELDS = 1 << 26 };
+enum { LINES_AHEAD = 100, BYTES_AHEAD = 1 << 20, MOST_FIELDS = 1 << 26, FIELD_STEP = 1 << 16 };
 
 struct text_rows {
     struct text_file *file;
     struct diag *diag;
     struct strbuf ahead; /* the first lines, each ending in NUL */
     size_t ahead_at;
+    struct csv_parser parser;
     char separator;
+    char *spent; /* fields are kept in the part of their line that the parser has passed */
     int line, count, capacity;
     char **field;
     bool failed;
 };
-
-static bool is_blank(char c)
-{
-    return c == ' ' || c == '\t';
-}
-
-static bool separates(char c, char separator)
-{
-    return c == separator || (separator == ' ' && c == '\t');
-}
 
 static void add_field(struct text_rows *rows, char *field)
 {
@@ -46,31 +39,33 @@ static void add_field(struct text_rows *rows, char *field)
     rows->field[rows->count++] = field;
 }
 
-/* Copies a quoted field over its opening quote. Gives what follows the closing one. */
-static char *unquote(char *at, char **out)
+/* `text` is NULL for a field that is empty and has no quotes. */
+static void on_field(void *text, size_t length, void *context)
 {
-    for (at++; *at && (*at != '"' || *++at == '"'); at++)
-        *(*out)++ = *at;
-    return at;
+    struct text_rows *rows = context;
+    if (rows->failed || (!text && csv_get_delim(&rows->parser) == ' '))
+        return;
+    char *field = rows->spent;
+    rows->spent += length + 1;
+    for (size_t i = 0; text && i < length; i++) /* most are too short to be worth a memcpy() */
+        field[i] = ((const char *)text)[i];
+    field[length] = '\0';
+    add_field(rows,
+              length > 0 && (*field <= ' ' || field[length - 1] <= ' ') ? text_trim(field) : field);
 }
 
-static void split(struct text_rows *rows, char *at, char separator)
+/* A line at a time, so that a stray quote in a title cannot swallow the rows below it. */
+static void split(struct text_rows *rows, char *line, char separator)
 {
+    size_t length = strlen(line);
+    for (char *tab = line; separator == ' ' && (tab = strchr(tab, '\t'));)
+        *tab = ' ';
     rows->count = 0;
-    for (bool more = true; more && !rows->failed; at++) {
-        while (is_blank(*at) && (*at != separator || separator == ' '))
-            at++;
-        char *field = at, *out = at;
-        if (*at == '"')
-            at = unquote(at, &out);
-        while (*at && !separates(*at, separator))
-            *out++ = *at++;
-        more = *at != '\0';
-        while (out > field && is_blank(out[-1]))
-            out--;
-        *out = '\0';
-        add_field(rows, field + (is_blank(*field) ? strspn(field, " \t") : 0));
-    }
+    rows->spent = line;
+    csv_set_delim(&rows->parser, (unsigned char)separator);
+    if (csv_parse(&rows->parser, line, length, on_field, NULL, rows) < length && !rows->failed)
+        rows->failed = !diag_no_memory(rows->diag);
+    csv_fini(&rows->parser, on_field, NULL, rows);
     while (rows->count > 0 && !rows->field[rows->count - 1][0])
         rows->count--;
 }
@@ -161,6 +156,8 @@ struct text_rows *text_rows_open(const char *path, size_t limit, struct diag *di
         return NULL;
     }
     rows->diag = diag;
+    csv_init(&rows->parser, CSV_EMPTY_IS_NULL);
+    csv_set_blk_size(&rows->parser, FIELD_STEP);
     rows->file = text_open(path, limit, diag);
     if (rows->file)
         read_ahead(rows);
@@ -202,6 +199,7 @@ bool text_rows_close(struct text_rows *rows)
     if (!rows)
         return true;
     bool good = text_close(rows->file) && !rows->failed;
+    csv_free(&rows->parser);
     strbuf_free(&rows->ahead);
     mem_free(rows->field);
     mem_free(rows);

@@ -48,6 +48,15 @@ START_TEST(every_encoding_and_line_end_gives_the_same_text)
 }
 END_TEST
 
+START_TEST(a_stray_byte_spoils_no_other_character)
+{
+    assert_reads(scratch_text("mixed.txt", "\xC2\xB5m ni\xF1o \x81 \xE7\x8A\xAC \xC2"),
+                 "\u00b5m ni\u00f1o \ufffd \u72ac \u00c2\n");
+    assert_reads(scratch_file("halves.txt", "a\0\x3D\xD8z\0\x2C\xDDz\0z", 11),
+                 "a\ufffdz\ufffdz\ufffd\n");
+}
+END_TEST
+
 START_TEST(characters_survive_the_ends_of_blocks)
 {
     struct strbuf narrow = {0}, wide = {0}, clean = {0};
@@ -120,6 +129,8 @@ START_TEST(rows_are_split_at_the_files_own_separator)
         {"0,5;1,5\n", "1<0,5><1,5>"},
         {"a b\t\tc\n1\t2\t3\n", "1<a b><><c>2<1><2><3>"},
         {"  1   2\n", "1<1><2>"},
+        {"\"\" \"a b\"\tc\n1 \t2 3 \n", "1<><a b><c>2<1><2><3>"},
+        {"\"Run 2, 5 mm\n\" a \" ,b\"\n1,2\n", "1<Run 2, 5 mm>2<a><b\">3<1><2>"},
         {"sep=;\na;b\n", "2<a><b>"},
         {"\"say \"\"a,b\"\"\",1,2\n", "1<say \"a,b\"><1><2>"},
         {"# x,y\n// z\n1,2\n#N/A,3\n", "1#<x><y>2#<z>3<1><2>4<#N/A><3>"}};
@@ -141,10 +152,11 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, every_encoding_and_line_end_gives_the_same_text, 0, 5);
+    tcase_add_test(tests, a_stray_byte_spoils_no_other_character);
     tcase_add_test(tests, characters_survive_the_ends_of_blocks);
     tcase_add_test(tests, gzip_is_unpacked_within_the_limit);
     tcase_add_test(tests, what_is_not_text_is_named);
     tcase_add_test(tests, slips_are_matched_and_strangers_are_not);
     tcase_add_test(tests, a_number_is_the_whole_text);
-    tcase_add_loop_test(tests, rows_are_split_at_the_files_own_separator, 0, 7);
+    tcase_add_loop_test(tests, rows_are_split_at_the_files_own_separator, 0, 9);
 }
