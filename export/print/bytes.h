@@ -1,4 +1,4 @@
-/* Little-endian whole numbers of up to 8 bytes, as STL and ZIP files hold them. */
+/* Little-endian whole numbers of up to 8 bytes, as STL files hold them. */
 #ifndef EXPORT_PRINT_BYTES_H
 #define EXPORT_PRINT_BYTES_H
 

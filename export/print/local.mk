@@ -8,7 +8,6 @@ libcore_la_SOURCES += \
 	export/print/kit_parts.c \
 	export/print/mesh.c export/print/mesh.h \
 	export/print/object.c export/print/object.h \
-	export/print/package.h export/print/package_read.c export/print/package_write.c \
 	export/print/pitch.c export/print/pitch.h \
 	export/print/plate.c export/print/plate.h \
 	export/print/print.c export/print/print.h \

@@ -1,15 +1,19 @@
 /* Reads the model of a 3MF file, through libxml2's streaming parser. */
 #include "export/print/threemf.h"
 
+#include "base/archive.h"
 #include "base/numeric.h"
 #include "base/text.h"
-#include "export/print/package.h"
 
 #include <float.h>
 #include <libxml/parser.h>
 #include <string.h>
 
-enum { VALUE_BYTES = 512, ATTRIBUTE_FIELDS = 5 };
+#define HINT "compile the design again, or export the plate alone, as STL"
+
+enum { VALUE_BYTES = 512, ATTRIBUTE_FIELDS = 5, CHUNK_BYTES = 1 << 16 };
+/* A mesh shrinks about five times, and a run of one byte a thousand. */
+enum { MOST_SHRINKAGE = 100, SHRINKAGE_MARGIN = 1 << 17 };
 
 struct reader {
     const char *path;
@@ -32,7 +36,7 @@ struct element {
 static bool refuse(struct reader *reader, const char *cause)
 {
     if (!reader->failed)
-        diag_fail(reader->diag, D2NNC_BAD_INPUT, IN_FILE(reader->path), PACKAGE_HINT,
+        diag_fail(reader->diag, D2NNC_BAD_INPUT, IN_FILE(reader->path), HINT,
                   "line %d of the model: %s", reader->parser->input->line, cause);
     reader->failed = true;
     return false;
@@ -184,11 +188,57 @@ static void start_doctype(void *context, const xmlChar *name, const xmlChar *ext
 }
 
 /* With no bytes, ends the document. */
-static bool parse(void *context, const char *bytes, size_t count)
+static bool parse(struct reader *reader, const char *bytes, size_t count)
 {
-    struct reader *reader = context;
     xmlParseChunk(reader->parser, bytes, (int)count, count == 0);
     return reader->parser->wellFormed ? !reader->failed : refuse(reader, "the XML is damaged");
+}
+
+static bool refuse_file(struct reader *reader, const char *cause)
+{
+    return diag_error(reader->diag, IN_FILE(reader->path), HINT, "%s", cause);
+}
+
+static bool refuse_archive(struct reader *reader, const struct archive *archive)
+{
+    static const char *const causes[] = {
+        [ARCHIVE_NOT_ZIP] = "the file is cut short, or is not 3MF: it has no ZIP directory",
+        [ARCHIVE_UNSUPPORTED] = "the model is packed by a method that 3MF does not allow",
+        [ARCHIVE_DAMAGED] = "the archive is damaged"};
+    return !archive_report_system_fault(archive, reader->diag) &&
+           refuse_file(reader, causes[archive->fault]);
+}
+
+static bool find_model(struct reader *reader, struct archive *archive, struct archive_member *model)
+{
+    int models = 0;
+    struct archive_member member;
+    for (size_t i = 0; i < archive->count && archive_member(archive, i, &member); i++)
+        if (text_ends_with(member.name, ".model") && ++models == 1)
+            *model = member;
+    if (archive->fault)
+        return refuse_archive(reader, archive);
+    return models == 1 || refuse_file(reader, models ? "the archive holds several models"
+                                                     : "the archive holds no model");
+}
+
+static bool unpack_model(struct reader *reader, struct archive *archive)
+{
+    struct archive_member model = {0};
+    if (!find_model(reader, archive, &model))
+        return false;
+    char chunk[CHUNK_BYTES];
+    uint64_t most = MOST_SHRINKAGE * (model.packed_size + SHRINKAGE_MARGIN), total = 0;
+    archive_start(archive, model.index);
+    for (size_t count; (count = archive_read(archive, chunk, sizeof chunk)) && !archive->fault;) {
+        total += count;
+        if (MAX(total, model.size) > most)
+            return refuse_file(reader,
+                               "the model unpacks to over 100 times its size, as no mesh does");
+        if (!parse(reader, chunk, count))
+            return false;
+    }
+    return archive->fault ? refuse_archive(reader, archive) : parse(reader, NULL, 0);
 }
 
 bool threemf_read(const char *path, struct mesh_visitor visitor, struct diag *diag)
@@ -201,7 +251,10 @@ bool threemf_read(const char *path, struct mesh_visitor visitor, struct diag *di
     if (!reader.parser)
         return diag_no_memory(diag);
     xmlCtxtUseOptions(reader.parser, XML_PARSE_NONET | XML_PARSE_NOERROR | XML_PARSE_NOWARNING);
-    bool ok = package_read_model(path, parse, &reader, diag) && parse(&reader, NULL, 0);
+    struct archive archive;
+    bool ok = archive_open(&archive, path) ? unpack_model(&reader, &archive)
+                                           : refuse_archive(&reader, &archive);
+    archive_close(&archive);
     xmlFreeParserCtxt(reader.parser);
     mem_free(reader.vertices);
     return ok;

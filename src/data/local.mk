@@ -15,7 +15,6 @@ libcore_la_SOURCES += src/data/scale.c src/data/scale.h
 libcore_la_SOURCES += src/data/split.c src/data/split.h
 libcore_la_SOURCES += src/data/stream.c src/data/stream.h
 libcore_la_SOURCES += src/data/tree.c src/data/tree.h src/data/tree_read.c
-libcore_la_SOURCES += src/data/zip.c src/data/zip.h
 
 sampledir = $(pkgdatadir)/datasets/fashion-sample
 dist_sample_DATA = datasets/fashion-sample/README \

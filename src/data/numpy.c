@@ -7,7 +7,6 @@
 #include "base/text.h"
 #include "data/matlab.h"
 #include "data/picture.h"
-#include "data/zip.h"
 
 #include <string.h>
 
@@ -15,10 +14,10 @@ enum role { ROLE_PICTURES, ROLE_LABELS, ROLE_TARGETS, ROLE_NAMES, ROLE_NONE };
 
 struct shelf {
     size_t count;
-    struct array array[ZIP_MAX_MEMBERS];
+    struct array array[PACKED_MAX_MEMBERS];
     struct array chosen[ROLE_NONE][PART_COUNT];
     size_t mat_count;
-    struct mat_file mat[ZIP_MAX_MEMBERS];
+    struct mat_file mat[PACKED_MAX_MEMBERS];
 };
 
 static const char *name_of(const struct array *array)
@@ -45,7 +44,7 @@ static bool shelve(struct raw *raw, struct packed packed, struct shelf *shelf)
 {
     if (shelf->count == COUNT_OF(shelf->array))
         return diag_error(raw->diag, IN_FILE(raw->path), "stack the pictures in one array",
-                          "there are more than %d arrays", ZIP_MAX_MEMBERS);
+                          "there are more than %d arrays", PACKED_MAX_MEMBERS);
     struct array *array = &shelf->array[shelf->count++];
     uint8_t head[NPY_MAX_HEADER];
     size_t count;
@@ -67,7 +66,7 @@ static bool shelve_mat(struct raw *raw, const char *path, struct shelf *shelf)
         return false;
     if (!room || shelf->count + file->count > COUNT_OF(shelf->array))
         return diag_error(raw->diag, IN_FILE(raw->path), "stack the pictures in one array",
-                          "there are more than %d arrays", ZIP_MAX_MEMBERS);
+                          "there are more than %d arrays", PACKED_MAX_MEMBERS);
     for (size_t i = 0; i < file->count; i++)
         shelf->array[shelf->count++] = matlab_array(path, &file->array[i]);
     matlab_shorten_names(arrays, file->count);
@@ -76,13 +75,13 @@ static bool shelve_mat(struct raw *raw, const char *path, struct shelf *shelf)
 
 static bool shelve_file(struct raw *raw, const char *path, struct shelf *shelf)
 {
-    struct packed members[ZIP_MAX_MEMBERS];
+    struct packed members[PACKED_MAX_MEMBERS];
     size_t count;
     if (mat_is_name(path))
         return shelve_mat(raw, path, shelf);
     if (text_ends_with(path, ".npy"))
         return packed_file(path, members, raw->diag) && shelve(raw, members[0], shelf);
-    bool ok = zip_list(path, members, &count, &raw->arena, raw->diag);
+    bool ok = packed_members(path, members, &count, &raw->arena, raw->diag);
     for (size_t i = 0; ok && i < count; i++)
         if (text_ends_with(members[i].member, ".npy") && path_base(members[i].member)[0] != '.')
             ok = shelve(raw, members[i], shelf);
@@ -178,7 +177,7 @@ static bool choose(struct raw *raw, struct shelf *shelf, bool several_files)
     size_t most_rows = 0;
     for (size_t i = 0; i < shelf->count; i++)
         most_rows = MAX(most_rows, shelf->array[i].layout.shape[0]);
-    enum role role[ZIP_MAX_MEMBERS];
+    enum role role[PACKED_MAX_MEMBERS];
     bool named[ROLE_NONE + 1] = {false}, ok = true;
     for (size_t i = 0; i < shelf->count; i++) {
         const struct array *array = &shelf->array[i];

@@ -3,6 +3,7 @@
 #define DATA_STREAM_H
 
 #include "base/diag.h"
+#include "base/mem.h"
 
 #include <stdint.h>
 #include <stdio.h>
@@ -13,16 +14,18 @@ enum packing { PACKING_NONE, PACKING_DEFLATE, PACKING_GZIP };
 struct packed {
     const char *path;
     const char *member; /* its name in the archive; NULL for a whole file */
+    size_t index;       /* of the member */
     enum packing packing;
-    uint32_t crc;          /* of a member's unpacked bytes */
-    uint64_t offset, size; /* in the file */
+    uint64_t size; /* in the file */
 };
 
 /* Describes a whole file, gzipped or not, whatever its name. */
 bool packed_file(const char *path, struct packed *packed, struct diag *diag);
 
-/* NULL after an error. */
-FILE *packed_open(const char *path, struct diag *diag);
+enum { PACKED_MAX_MEMBERS = 256 };
+/* Describes up to PACKED_MAX_MEMBERS `members` of a .npz. Their names are kept in `arena`. */
+bool packed_members(const char *path, struct packed *members, size_t *count, struct arena *arena,
+                    struct diag *diag);
 
 /* The most that genuine data would unpack to. */
 uint64_t packed_limit(const struct packed *packed);
