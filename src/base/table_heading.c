@@ -17,6 +17,7 @@ static const char *const other_units[][2] = {
     {"cycles", "cycles"},  {"turns", "turns"},   {"%", "%"},
     {"Hz", "Hz"},          {"eV", "eV"},         {"1/cm", "1/cm"},
     {"cm-1", "1/cm"},      {"cm^-1", "1/cm"},    {"cm\u207b\u00b9", "1/cm"},
+    {"\u039cm", "um"}, /* in a heading that was put in capitals */
 };
 
 /* NULL if `text` is no unit. */

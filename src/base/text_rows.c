@@ -54,12 +54,34 @@ static void on_field(void *text, size_t length, void *context)
               length > 0 && (*field <= ' ' || field[length - 1] <= ' ') ? text_trim(field) : field);
 }
 
+/* People type headings such as "k" (loss), which libcsv would run on into the columns after them.
+ * Such a field's closing quote is moved to its end. */
+static void extend_quotes(char *line, char separator)
+{
+    for (char *at = line; (at = strchr(at, '"')); at++) {
+        const char *before = at;
+        while (before > line && before[-1] == ' ' && separator != ' ')
+            before--;
+        if (before > line && before[-1] != separator)
+            continue;
+        while ((at = strchr(at + 1, '"')) && at[1] == '"')
+            at++;
+        if (!at)
+            return;
+        for (; at[1] && at[1] != separator && at[1] != '"'; at++) {
+            at[0] = at[1];
+            at[1] = '"';
+        }
+    }
+}
+
 /* A line at a time, so that a stray quote in a title cannot swallow the rows below it. */
 static void split(struct text_rows *rows, char *line, char separator)
 {
     size_t length = strlen(line);
     for (char *tab = line; separator == ' ' && (tab = strchr(tab, '\t'));)
         *tab = ' ';
+    extend_quotes(line, separator);
     rows->count = 0;
     rows->spent = line;
     csv_set_delim(&rows->parser, (unsigned char)separator);

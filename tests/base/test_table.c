@@ -102,6 +102,16 @@ START_TEST(long_random_tables_come_back_exactly)
 }
 END_TEST
 
+START_TEST(a_micrometre_in_capitals_is_known)
+{
+    struct table table;
+    ck_assert(table_read(scratch_text("t.csv", "GREY,DEPTH (\u039cM)\n0,1\n9,2\n"), 2, &table,
+                         test_diag()));
+    ck_assert_str_eq(table.unit[1], "um");
+    table_free(&table);
+}
+END_TEST
+
 START_TEST(running_out_of_memory_is_reported)
 {
     const char *path = scratch_text("t.csv", same_tables[3]);
@@ -121,6 +131,7 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, a_micrometre_in_capitals_is_known);
     tcase_add_loop_test(tests, a_table_reads_alike_however_it_was_saved, 0, COUNT_OF(same_tables));
     tcase_add_loop_test(tests, a_doubtful_table_is_refused_at_its_line, 0, COUNT_OF(bad_tables));
     tcase_add_loop_test(tests, a_short_first_row_that_may_be_a_title_is_named, 0,

@@ -131,6 +131,7 @@ START_TEST(rows_are_split_at_the_files_own_separator)
         {"  1   2\n", "1<1><2>"},
         {"\"\" \"a b\"\tc\n1 \t2 3 \n", "1<><a b><c>2<1><2><3>"},
         {"\"Run 2, 5 mm\n\" a \" ,b\"\n1,2\n", "1<Run 2, 5 mm>2<a><b\">3<1><2>"},
+        {"\"k\" (loss); \"n\"1;eps\";x\n1;2;3;4\n", "1<k (loss)><n1><eps\"><x>2<1><2><3><4>"},
         {"sep=;\na;b\n", "2<a><b>"},
         {"\"say \"\"a,b\"\"\",1,2\n", "1<say \"a,b\"><1><2>"},
         {"# x,y\n// z\n1,2\n#N/A,3\n", "1#<x><y>2#<z>3<1><2>4<#N/A><3>"}};
@@ -158,5 +159,5 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, what_is_not_text_is_named);
     tcase_add_test(tests, slips_are_matched_and_strangers_are_not);
     tcase_add_test(tests, a_number_is_the_whole_text);
-    tcase_add_loop_test(tests, rows_are_split_at_the_files_own_separator, 0, 9);
+    tcase_add_loop_test(tests, rows_are_split_at_the_files_own_separator, 0, 10);
 }
