@@ -4,7 +4,7 @@
   <source wavelength="532 nm"/>
   <data path="hologram-beam.png" targets="hologram-target.png"/>
   <input size="2.048 mm"/>
-  <layers count="1" pixels="128" pitch="16 um" first="5 mm" last="80 mm"/>
+  <layers count="1" pixels="128" pitch="16 um" first="10 mm" last="80 mm"/>
   <sensor size="1.024 mm"/>
   <slm device="pluto"/>
 </design>

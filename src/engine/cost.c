@@ -9,6 +9,7 @@
 #define SECONDS_PER_OPERATION 0.125e-9 /* on 8 lanes, as hop_cost counts them */
 #define SECONDS_PER_FLOP 1.6e-11       /* in a matrix product */
 #define SECONDS_PER_POINT 1e-9         /* of a pointwise pass */
+#define SECONDS_PER_NODE 4e-9          /* of the quadrature of a response */
 /* Hops between larger layers than this are slower by so much. */
 #define CACHED_POINTS 5e5
 #define UNCACHED 1.5
@@ -59,14 +60,6 @@ double cost_forward(const struct plan *plan)
     if (layout.thick)
         seconds += layers * layout_most_slices(plan) * slice_seconds(layout.layer);
     return plan->design->source.channel_count * seconds;
-}
-
-double cost_tilt_ratio(const struct plan *plan, double tilt)
-{
-    const struct design *design = plan->design;
-    double steps =
-        2.0 * layout_tilt_steps(design, tilt) * design->layers.count * design->source.channel_count;
-    return 1 + steps * slice_seconds(layout_of(plan).layer) / cost_forward(plan);
 }
 
 static double head_seconds(const struct design *design)
@@ -130,6 +123,20 @@ double cost_scoring(const struct plan *plan, double images)
     double optics = fmin(images * cost_forward(plan),
                          cost_by_matrix(plan, (double)shape_area(plan->image), images));
     return cost_placing(plan) + optics + images * head_seconds(plan->design);
+}
+
+double cost_unit(const struct plan *plan, double images)
+{
+    const struct design *design = plan->design;
+    int layers = design->layers.count, channels = design->source.channel_count;
+    double steps = 2.0 * layout_tilt_steps(design, design->tolerances.errors.size[ERROR_TILT]);
+    double tilting = steps * layers * channels * slice_seconds(layout_of(plan).layer);
+    double seconds = cost_scoring(plan, images) * (1 + tilting / cost_forward(plan));
+    struct crossing crossings[MAX_LAYERS + 1];
+    layout_crossings(plan, 0, NULL, crossings);
+    for (int hop = 0; layers && hop <= layers; hop++)
+        seconds += SECONDS_PER_NODE * channels * response_nodes(&crossings[hop]);
+    return seconds;
 }
 
 double cost_efficiency_images(const struct plan *plan, double images)

@@ -7,8 +7,6 @@
 
 /* One image through all channels; forward alone, or with its gradient. */
 double cost_forward(const struct plan *plan);
-/* How many times longer that takes through plates that lean by up to `tilt`. */
-double cost_tilt_ratio(const struct plan *plan, double tilt);
 double cost_gradient(const struct plan *plan);
 /* Setting the masks, pulling the gradient back to them and updating them. */
 double cost_step(const struct plan *plan);
@@ -20,6 +18,8 @@ double cost_placing(const struct plan *plan);
 double cost_by_matrix(const struct plan *plan, double cells, double images);
 /* Scoring in the cheaper way, from nothing. */
 double cost_scoring(const struct plan *plan, double images);
+/* The same for a unit with the design's errors, whose hops are its own and whose plates lean. */
+double cost_unit(const struct plan *plan, double images);
 
 /* Efficiency needs the whole output plane, so it is taken from only the first so many images. */
 double cost_efficiency_images(const struct plan *plan, double images);

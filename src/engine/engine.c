@@ -84,5 +84,5 @@ double engine_score_cost(const struct engine *engine, const struct build *build,
                          const struct images *images)
 {
     struct plan plan = plan_for(engine, build, images, VIEW_READINGS);
-    return cost_scoring(&plan, (double)images->count) / pool_threads(engine->pool);
+    return cost_unit(&plan, (double)images->count) / pool_threads(engine->pool);
 }

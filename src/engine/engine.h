@@ -47,7 +47,7 @@ bool engine_score(struct engine *engine, const struct build *build, const struct
 bool engine_trace(struct engine *engine, const struct build *build, const struct images *images,
                   struct arena *arena, struct trace *traces);
 
-/* Seconds that engine_score would take, by a model of its cost that uses no clock. */
+/* Seconds that engine_score would take for a unit, by a model of its cost that uses no clock. */
 double engine_score_cost(const struct engine *engine, const struct build *build,
                          const struct images *images);
 

@@ -11,7 +11,7 @@
 static const double widest_sine = 0.95; /* little light leaves at a flatter angle */
 /* In layer widths: the narrowest and the widest cone that work well, and the cone that a design
  * is advised to have. */
-static const double narrow_cone = 0.25, wide_cone = 8, good_cone = 0.6;
+static const double narrow_cone = 0.2, wide_cone = 8, good_cone = 0.6;
 /* Of two layers. Below it, each passes on less than a millionth of its light. */
 static const double least_fresnel_number = 1e-3;
 static const double finest_useful_pitch = 0.125; /* in wavelengths */

@@ -81,13 +81,20 @@ struct radial {
     float complex *value;
 };
 
+/* The radius at which h starts to fade. */
+static double fade_radius(const struct passage *passage, double pitch)
+{
+    double z = reduced_length(passage), wavelength = passage->wavelength;
+    double sine = LAST_ORDER * wavelength / pitch;
+    double fade = sine < 1 ? z * sine / sqrt(1 - sine * sine) : INFINITY;
+    return fmax(fade, fmax(8 * sqrt(wavelength * z), 30 * wavelength));
+}
+
 static bool tabulate(const struct passage *passage, struct axis x, struct axis y,
                      struct radial *radial, struct arena *arena)
 {
     double z = reduced_length(passage), wavelength = passage->wavelength;
-    double sine = LAST_ORDER * wavelength / fmin(x.pitch, y.pitch);
-    double fade = sine < 1 ? z * sine / sqrt(1 - sine * sine) : INFINITY;
-    fade = fmax(fade, fmax(8 * sqrt(wavelength * z), 30 * wavelength));
+    double fade = fade_radius(passage, fmin(x.pitch, y.pitch));
     radial->reach = fmin(FADE_END * fade, hypot(furthest(x), furthest(y)));
     double cycles = radial->reach / hypot(radial->reach, z) / wavelength;
     radial->per_metre = fmax(TABLE_POINTS_PER_CYCLE * cycles, fmax(32 / z, 256 / radial->reach));
@@ -302,6 +309,19 @@ static struct axis axis_of(int count, double pitch, double shift)
 {
     return (struct axis){shift - 0.5 * (count - 1) * pitch, pitch,
                          shift == 0 ? (count + 1) / 2 : count};
+}
+
+double response_nodes(const struct crossing *crossing)
+{
+    if (crossing->even_band || crossing->model != NEURON_PIXEL)
+        return 0;
+    const struct passage *passage = &crossing->passage;
+    struct vec2 pitch = crossing->pitch;
+    struct radial radial = {.reach = FADE_END * fade_radius(passage, fmin(pitch.x, pitch.y))};
+    struct axis x = axis_of(crossing->in.columns + crossing->out.columns - 1, pitch.x, 0);
+    struct axis y = axis_of(crossing->in.rows + crossing->out.rows - 1, pitch.y, 0);
+    return 4.0 * (double)place_nodes(passage, x, &radial, NULL) *
+           (double)place_nodes(passage, y, &radial, NULL);
 }
 
 float complex *response_new(const struct crossing *crossing)

@@ -32,5 +32,7 @@ struct crossing {
 
 /* The response that hop_from_response wants, from mem_alloc. NULL when memory runs out. */
 float complex *response_new(const struct crossing *crossing);
+/* The points of quadrature that it takes when shifted; 0 unless it averages over squares. */
+double response_nodes(const struct crossing *crossing);
 
 #endif

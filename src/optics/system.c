@@ -170,7 +170,7 @@ bool system_place(struct system *system, const struct unit *unit)
         double base = system->plan.media[design_stack_of(design, index)].base;
         double reflected = (square(passage.n - 1) + square(passage.k)) /
                            (square(passage.n + 1) + square(passage.k));
-        double leak = system->plan.media[design_stack_of(design, index)].leak;
+        double leak = design->slm.zero_order;
         /* Where a panel's two parts add in phase they pass all the light, and no more. */
         double brightest = square(sqrt(1 - leak) + sqrt(leak));
         channel->passing = square(1 - reflected) / brightest *

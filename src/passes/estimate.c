@@ -42,10 +42,8 @@ static double verifying_seconds(struct subject subject)
 /* Of one core, for one unit on so many images. */
 static double unit_seconds(struct subject subject, size_t images)
 {
-    const struct design *design = subject.design;
     struct plan plan = fidelity_first_choice(subject.design, subject.media, subject.data);
-    return cost_scoring(&plan, (double)images) *
-           cost_tilt_ratio(&plan, design->tolerances.errors.size[ERROR_TILT]);
+    return cost_unit(&plan, (double)images);
 }
 
 static double tolerance_seconds(struct subject subject, int threads)

@@ -73,7 +73,7 @@ struct plan fidelity_first_choice(const struct design *design, const struct medi
 {
     struct plan plan = lessons_verify_plan((struct subject){design, media, data});
     if (design->verify_model == OPTICS_THICK ||
-        cost_scoring(&plan, (double)dataset_held_out(data)->count) <= CHEAP_SECONDS)
+        cost_unit(&plan, (double)dataset_held_out(data)->count) <= CHEAP_SECONDS)
         return plan;
     plan.samples = 1;
     plan.thick = false;

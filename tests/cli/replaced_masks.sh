@@ -10,7 +10,7 @@ for process in print binary greyscale slm ideal; do
     rm -rf trained other again
     exits 0 design.xml -o trained -j1 --json
     cp out wanted
-    exits 0 design.xml -o other -j1 --set train.epochs=1
+    exits 0 design.xml -o other -j1 --set train.epochs=1 --set tolerances.accept=1%
     exits 0 run trained bar.png --json
     cp out signals
     find trained \( -name 'layer_*' -o -name 'frame_*' \) -exec cp {} other \;

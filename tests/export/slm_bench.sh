@@ -114,7 +114,8 @@ readings() {
 [[ $(readings '133, 158.25') == "$(readings 133)" ]] || fail "a fixed path is simulated otherwise"
 [[ $(readings '133, 180') != "$(readings 133)" ]] || fail "the second turn is not simulated"
 
-exits 0 "$SOURCE/examples/hologram.xml" -o hologram -j1 --set slm.kit=yes --set slm.pixels=300x260
+exits 0 "$SOURCE/examples/hologram.xml" -o hologram -j1 --set slm.kit=yes --set slm.pixels=300x260 \
+    --set tolerances.typical=no
 judge hologram hologram
 
 panel "$linear" '<place layer="1" x="3" y="1"/><place layer="2" x="56" y="30"/>'

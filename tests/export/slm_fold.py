@@ -69,6 +69,7 @@ class Beam:
                       for part, sigma in ((delay, crosstalk), (unevenness, 0)))
         plain = layer.get("zero_order", 0)
         self.field *= np.sqrt(1 - plain) * np.exp(1j * (shown - own)) + np.sqrt(plain)
+        self.field /= np.sqrt(1 - plain) + np.sqrt(plain)  # a panel adds no light
         self.bounce(NORMAL)
         turn = np.array([period and self.wavelength / (period * self.pitch)
                          for period in layer.get("carrier", (0, 0))])

@@ -61,7 +61,7 @@ static const char *const warnings[][2] = {
     {"source.waist=2 mm", "lights only the middle"},
     {"detectors.size=0.2 mm", "smaller than"},
     {"input.size=30 mm x 15 mm", "stretched"},
-    {"print.n=1.5;print.k=0", "foil stencil"},
+    {"print.n=1.5;print.k=0", "is a stencil"},
     {"print.n=1.5;input.encoding=phase", "absorb nothing"},
     {"input.phase-range=2 pi", "phase-range in <input> has no effect without"},
     {"source.masks=separate", "no effect with one channel"},

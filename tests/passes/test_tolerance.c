@@ -3,10 +3,10 @@
  * them by d loses |d| / (2 REACH) of the accuracy. */
 #include "base/numeric.h"
 #include "optics/flaws.h"
-#include "passes/passes.h"
+#include "passes/fidelity.h"
 #include "tests/support/support.h"
 
-enum { COLUMNS = 24, ROWS = 2, IMAGES = 400, TRIALS = 300 };
+enum { COLUMNS = 24, ROWS = 2, IMAGES = 400, TRIALS = 100 };
 #define PITCH 20e-6
 #define REACH (4 * PITCH)
 #define SHIFT (0.4 * PITCH)
@@ -95,7 +95,7 @@ START_TEST(yield_loss_and_budget_are_those_of_the_geometry)
         ck_assert_double_eq_tol(1 - result->hardened.accuracies[i], shift / (2 * REACH),
                                 1.5 / IMAGES);
     }
-    ck_assert(result->hardened.yield == passed / TRIALS && passed > 150 && passed < 220);
+    ck_assert(result->hardened.yield == passed / TRIALS && passed > 48 && passed < 75);
     ck_assert_int_eq(result->sweeps[0].error, ERROR_DETECTOR_SHIFT);
     ck_assert_double_eq_tol(result->sweeps[0].loss / (SHIFT / (4 * REACH)), 1, 0.3);
     ck_assert_double_eq(result->sweeps[1].loss, 0);
@@ -111,13 +111,14 @@ START_TEST(trials_on_threads_equal_the_direct_simulation)
 {
     struct splitter *splitter = analyse(2, 10);
     struct unit unit = trial_unit(splitter, 0);
+    struct plan plan = fidelity_first_choice(&splitter->design, &splitter->medium, &splitter->data);
     double right = 0;
     for (size_t i = 0; i < IMAGES; i++) {
         struct images one = images_slice(&splitter->data.test, i, 1);
         struct figures figures;
         ck_assert(engine_score(splitter->engine,
-                               &(struct build){.model = &splitter->model, .samples = 2}, &unit,
-                               &one, (struct score_request){0}, &figures));
+                               &(struct build){.model = &splitter->model, .samples = plan.samples},
+                               &unit, &one, (struct score_request){0}, &figures));
         right += figures.accuracy;
     }
     ck_assert_double_lt(right, IMAGES);

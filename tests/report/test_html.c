@@ -112,7 +112,7 @@ START_TEST(the_figures_are_those_of_the_run)
     expect("//*[@id='signals']/tr[1]/td[5]", "2 µW");
     expect_part("//*[@id='margin']", "42");
     expect("//*[@id='stops']/tr[3]/td[2]", "2.5%");
-    expect_part("//*[@id='tolerance']", "trials use the thin model");
+    expect_part("//*[@id='tolerance']", "A perfect unit scores 96.00%");
     expect("//*[@id='errors']/tr[td='height']/td[2]", "assumed, from the preset");
     expect_part("//*[@id='zeros']", "axial, tilt, input-shift");
     expect("contains(//*[@id='zeros'], 'overlay')", "false");

@@ -8,8 +8,9 @@
 #include <string.h>
 
 enum { USUAL_TRIALS = 100 };
-/* However few the trials, the later stages are planned as for this many. */
-enum { LEAST_ALLOWANCE = 75, LEAST_UNHARDENED = 25 };
+/* The later stages are planned as for the trials' count of units. But a budget needs some dozens,
+ * so a small count is multiplied, up to ENOUGH_UNITS. */
+enum { LEAST_UNITS = 25, ENOUGH_UNITS = 75, FEW_TRIALS_FACTOR = 4 };
 /* Shares of that many units' time: for the sweeps, and for a check of the budget. */
 #define SWEEP_SHARE 0.3
 #define CHECK_SHARE 0.4
@@ -109,7 +110,7 @@ static bool build_units(struct study *study, const struct model *model, int tria
 /* The masks from before hardening are only there to compare with, so slow ones get fewer units. */
 static double unhardened_units(const struct design *design, double seconds)
 {
-    return fmin(fmax(COMPARISON_SECONDS / seconds, LEAST_UNHARDENED), trials_of(design));
+    return fmin(fmax(COMPARISON_SECONDS / seconds, LEAST_UNITS), trials_of(design));
 }
 
 static bool run_trials(struct study *study, const struct model *unhardened)
@@ -171,7 +172,9 @@ static bool withhold_if_refuted(struct study *study)
 /* The units that a stage may take the time of, when one takes `seconds`. */
 static double stage_units(const struct design *design, double share, double seconds)
 {
-    double usual = share * MAX(trials_of(design), LEAST_ALLOWANCE);
+    double trials = trials_of(design);
+    double usual =
+        share * fmax(trials, clamp(FEW_TRIALS_FACTOR * trials, LEAST_UNITS, ENOUGH_UNITS));
     return floor(clamp(LEISURE_SECONDS / seconds, usual, MOST_LEISURE * usual));
 }
 
