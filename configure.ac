@@ -13,7 +13,7 @@ LT_INIT([disable-static pic-only])
 AC_SEARCH_LIBS([cos], [m])
 AC_SEARCH_LIBS([dladdr], [dl])
 
-PKG_CHECK_MODULES([DEPS], [fftw3f libpng libzip libxxhash uchardet libtiff-4 >= 4.5 libjpeg matio libxml-2.0 zlib jansson
+PKG_CHECK_MODULES([DEPS], [fftw3f libpng libzip libxxhash libtiff-4 >= 4.5 libjpeg matio libxml-2.0 zlib jansson
     yaml-0.1])
 AC_CHECK_HEADER([stb/stb_image.h], [], [AC_MSG_ERROR([stb/stb_image.h is not found])])
 AC_SEARCH_LIBS([csv_parse], [csv], [], [AC_MSG_ERROR([libcsv is not found])])

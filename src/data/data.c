@@ -1,16 +1,15 @@
 /* Loading a data set: read it, turn it upright, split it, and hand it over. */
 #include "data/data.h"
 
+#include "base/hash.h"
 #include "base/numeric.h"
 #include "base/paths.h"
-#include "base/random.h"
 #include "base/text.h"
 #include "data/picture.h"
 #include "data/readers.h"
 #include "data/split.h"
 
 #include <string.h>
-#include <zlib.h>
 
 enum { DARK_GREY = 64 };
 
@@ -117,23 +116,17 @@ static bool hand_over(struct raw *raw, struct dataset *data)
     return !data->arena.failed || diag_no_memory(raw->diag);
 }
 
-static uint64_t mix(uint64_t fingerprint, uint64_t value)
-{
-    struct random random = random_stream(fingerprint, "fingerprint", value);
-    return random_bits(&random);
-}
-
 static uint64_t mix_pictures(uint64_t fingerprint, const uint8_t *grey, size_t count,
                              struct shape shape)
 {
-    fingerprint = mix(mix(fingerprint, shape.columns), shape.rows);
-    return mix(fingerprint, grey ? crc32_z(0, grey, count * shape_area(shape)) : 0);
+    fingerprint = hash_word(hash_word(fingerprint, shape.columns), shape.rows);
+    return hash_bytes(fingerprint, grey, grey ? count * shape_area(shape) : 0);
 }
 
 static uint64_t mix_images(uint64_t fingerprint, const struct images *images)
 {
     for (size_t i = 0; i < images->count; i++)
-        fingerprint = mix(fingerprint, images->label[i]);
+        fingerprint = hash_word(fingerprint, images->label[i]);
     fingerprint = mix_pictures(fingerprint, images->grey, images->count, images->shape);
     return mix_pictures(fingerprint, images->target, images->count, images->target_shape);
 }

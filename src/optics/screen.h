@@ -39,7 +39,7 @@ struct screen {
     float *delay;         /* [point], as made */
     struct planes factor; /* [point], from misplaced etch masks; or NULL */
     double stretch, rotation;
-    bool wrap_moves;      /* see design_moves_wraps */
+    bool wrap_moves; /* see design_moves_wraps */
 };
 
 /* The start of the turn into which phases are wrapped: halfway between the last level and the

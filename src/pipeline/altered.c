@@ -1,6 +1,7 @@
 /* Finding the files of a folder that are not as they were written, and taking their masks. */
 #include "pipeline/altered.h"
 
+#include "base/hash.h"
 #include "base/numeric.h"
 #include "base/paths.h"
 #include "base/text.h"
@@ -77,7 +78,7 @@ bool altered_find(struct project *project)
         warn_of_file(project, file->name, there);
         if (is_mask(file->name) || inputs_is_calibration(file->name))
             project->altered_hash =
-                31 * project->altered_hash + ((uint64_t)now.crc << 32 | (i + 1));
+                hash_word(project->altered_hash, (uint64_t)now.crc << 32 | i) | 1;
     }
     return true;
 }

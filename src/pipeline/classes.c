@@ -1,6 +1,8 @@
 /* Matching the classes of a data set to those of a model, by name. */
 #include "pipeline/classes.h"
 
+#include "base/hash.h"
+
 #include <stdio.h>
 #include <string.h>
 
@@ -70,8 +72,8 @@ static bool renumber(struct project *project, const int *to)
         return diag_no_memory(project->diag);
     for (int i = 0; i < data->class_count; i++) {
         names[to[i]] = data->class_names[i];
-        data->fingerprint = 31 * data->fingerprint + (uint64_t)to[i];
-        data->test_fingerprint = 31 * data->test_fingerprint + (uint64_t)to[i];
+        data->fingerprint = hash_word(data->fingerprint, (uint64_t)to[i]);
+        data->test_fingerprint = hash_word(data->test_fingerprint, (uint64_t)to[i]);
     }
     data->class_names = names;
     return true;

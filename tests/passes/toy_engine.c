@@ -114,8 +114,8 @@ struct toy *toy_new(enum task task)
     toy->data.train = toy->data.validation = new_images(toy, TOY_VALIDATION, 1237);
     toy->model.layers = 1;
     toy->fragile.layers = 2;
-    toy->job = (struct job){&toy->design, &toy->medium, &toy->data, &toy->engine, test_diag(),
-                            &toy->results, .save = save, .save_context = toy};
+    toy->job = (struct job){&toy->design, &toy->medium,  &toy->data,   &toy->engine,
+                            test_diag(),  &toy->results, .save = save, .save_context = toy};
     return toy;
 }
 
