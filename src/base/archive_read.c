@@ -19,9 +19,10 @@ static bool fail_in_system(struct archive *archive, int error)
     return fail(archive, error == ENOMEM ? ARCHIVE_NO_MEMORY : ARCHIVE_UNREADABLE);
 }
 
+/* libzip takes some failed allocations for a bad file, so callers clear errno beforehand. */
 static bool fail_in_library(struct archive *archive, const zip_error_t *error)
 {
-    int code = zip_error_code_zip(error), cause = archive_errno(error);
+    int code = zip_error_code_zip(error), cause = errno == ENOMEM ? ENOMEM : archive_errno(error);
     /* A seek fails where a damaged archive points outside itself. */
     if (cause && code != ZIP_ER_SEEK)
         return fail_in_system(archive, cause);
@@ -39,6 +40,7 @@ bool archive_open(struct archive *archive, const char *path)
     archive->size = (uint64_t)status.st_size;
     zip_error_t error;
     zip_error_init(&error);
+    errno = 0;
     zip_source_t *source = zip_source_file_create(path, 0, -1, &error);
     if (source && (archive->zip = zip_open_from_source(source, ZIP_RDONLY, &error))) {
         archive->count = (size_t)zip_get_num_entries(archive->zip, 0);
@@ -69,6 +71,7 @@ bool archive_member(struct archive *archive, size_t index, struct archive_member
     zip_stat_t entry;
     if (archive->fault)
         return false;
+    errno = 0;
     if (zip_stat_index(archive->zip, index, ZIP_FL_ENC_RAW, &entry))
         return fail_in_library(archive, zip_get_error(archive->zip));
     *member = (struct archive_member){entry.name, index, entry.comp_method != ZIP_CM_STORE,
@@ -88,6 +91,7 @@ bool archive_start(struct archive *archive, size_t index)
     close_member(archive);
     if (archive->fault)
         return false;
+    errno = 0;
     if (zip_stat_index(archive->zip, index, ZIP_FL_ENC_RAW, &entry))
         return fail_in_library(archive, zip_get_error(archive->zip));
     /* The limits on compression bombs count on deflate's greatest ratio. */
@@ -101,6 +105,7 @@ bool archive_start(struct archive *archive, size_t index)
 size_t archive_read(struct archive *archive, void *bytes, size_t count)
 {
     size_t done = 0;
+    errno = 0;
     while (done < count && archive->open_member && !archive->fault) {
         zip_int64_t step = zip_fread(archive->open_member, (char *)bytes + done, count - done);
         if (step < 0)

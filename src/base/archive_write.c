@@ -39,7 +39,9 @@ static void fail(struct archive_writer *writer, int error)
 
 static void fail_in_library(struct archive_writer *writer)
 {
-    fail(writer, archive_errno(zip_get_error(writer->zip)));
+    int cause = archive_errno(zip_get_error(writer->zip));
+    /* libzip does not name every failed allocation as one. */
+    fail(writer, !cause && errno == ENOMEM ? ENOMEM : cause);
 }
 
 struct archive_writer *archive_create(struct folder *folder, const char *name)

@@ -1,240 +1,281 @@
-/* Reading and writing the container of model files and checkpoints. */
+/* Reading and writing the container, and the arrays in it. */
 #include "store/codec.h"
 
+#include "base/numeric.h"
+#include "store/damage.h"
+
 #include <errno.h>
+#include <limits.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <zlib.h>
 
-enum { MAGIC_SIZE = 8, TAG_SIZE = 4, HEADER_SIZE = MAGIC_SIZE + 4, CRC_SIZE = 4 };
+/* We store arrays as they are, but someone may have packed the file again. */
+enum { MOST_SHRINKAGE = 100, LEAST_ROOM = 64 << 20, MOST_DOCUMENT_BYTES = 4 << 20 };
+enum { NAME_BYTES = 64, EXACT_DIGITS = 17 };
 
-static bool big_endian(void)
+static bool stop(struct codec *codec, enum reading outcome, const char *why)
 {
-    const uint16_t one = 1;
-    return *(const unsigned char *)&one == 0;
+    if (codec_ok(codec)) {
+        codec->outcome = outcome;
+        codec->why = why;
+    }
+    return false;
 }
 
-static void reverse_each(unsigned char *bytes, size_t count, size_t size)
+/* Takes up the archive's fault, if it has one. */
+static bool archive_is_sound(struct codec *codec)
 {
-    for (; count--; bytes += size) {
-        for (size_t low = 0, high = size - 1; low < high; low++, high--) {
-            unsigned char byte = bytes[low];
-            bytes[low] = bytes[high];
-            bytes[high] = byte;
-        }
+    switch (codec->archive.fault) {
+    case ARCHIVE_SOUND:
+        return true;
+    case ARCHIVE_NO_MEMORY:
+    case ARCHIVE_UNREADABLE:
+        return stop(codec, READ_FAILED, NULL);
+    case ARCHIVE_UNSUPPORTED:
+        return stop(codec, READ_DAMAGED, "it is encrypted, or packed in an unusual way");
+    default:
+        return stop(codec, READ_DAMAGED, DAMAGE_CHECKSUM);
     }
+}
+
+bool codec_require(struct codec *codec, bool sound)
+{
+    if (codec->reading && archive_is_sound(codec) && !sound)
+        stop(codec, READ_DAMAGED, DAMAGE_CONTENTS);
+    return codec_ok(codec);
+}
+
+void codec_newer(struct codec *codec)
+{
+    stop(codec, READ_NEWER, NULL);
+}
+
+void codec_no_memory(struct codec *codec)
+{
+    stop(codec, READ_FAILED, NULL);
 }
 
 bool codec_expect(struct codec *codec, size_t count, size_t size)
 {
-    if (codec->reading && size && count > codec->length / size)
-        codec->damaged = true;
-    return !codec->damaged && !codec->no_memory;
+    if (codec_require(codec, count <= codec->room / size) && codec->reading)
+        codec->room -= count * size;
+    return codec_ok(codec);
 }
 
-static void put(struct codec *codec, const void *bytes, size_t count)
+void *codec_room(struct codec *codec, void *array, size_t count, size_t size)
 {
-    codec->length += count;
-    if (codec->sink) {
-        codec->crc = (uint32_t)crc32_z(codec->crc, bytes, count);
-        sink_write(codec->sink, bytes, count);
-    }
+    if (!codec->reading)
+        return array;
+    if (!codec_expect(codec, count, size))
+        return NULL;
+    if (!(array = arena_alloc(codec->arena, count, size)))
+        codec_no_memory(codec);
+    return array;
 }
 
-void codec_words(struct codec *codec, void *words, size_t count, size_t size)
+/* Reading on to the end is what tests the checksum. */
+static bool at_end(struct codec *codec)
 {
-    if (!count || !codec_expect(codec, count, size))
-        return;
-    if (codec->reading) {
-        memcpy(words, codec->next, count * size);
-        codec->next += count * size;
-        codec->length -= count * size;
-        if (big_endian())
-            reverse_each(words, count, size);
-    } else if (!big_endian()) {
-        put(codec, words, count * size);
-    } else {
-        for (size_t i = 0; i < count; i++) {
-            unsigned char word[8];
-            memcpy(word, (char *)words + i * size, size);
-            reverse_each(word, 1, size);
-            put(codec, word, size);
+    char byte;
+    return codec_require(codec, archive_read(&codec->archive, &byte, 1) == 0);
+}
+
+static bool take(struct codec *codec, void *bytes, size_t count)
+{
+    return codec_require(codec, archive_read(&codec->archive, bytes, count) == count);
+}
+
+static bool same_layout(const struct npy *found, const struct npy *wanted)
+{
+    return found->kind == wanted->kind && found->item_size == wanted->item_size &&
+           !found->fortran && found->dimensions == wanted->dimensions &&
+           memcmp(found->shape, wanted->shape, wanted->dimensions * sizeof(size_t)) == 0;
+}
+
+/* Leaves the archive at the first item. */
+static bool start_array(struct codec *codec, const char *name, struct npy *layout)
+{
+    char full_name[NAME_BYTES];
+    snprintf(full_name, sizeof full_name, "%s.npy", name);
+    struct archive_member member = {0};
+    if (!archive_find(&codec->archive, full_name, &member))
+        return archive_is_sound(codec) && stop(codec, READ_DAMAGED, "an array is missing from it");
+    uint8_t head[NPY_MAX_HEADER];
+    uint64_t header_size = member.size - npy_count(layout) * (size_t)layout->item_size;
+    struct npy found = {0};
+    if (!codec_require(codec, header_size <= sizeof head &&
+                                  archive_start(&codec->archive, member.index)) ||
+        !take(codec, head, header_size) ||
+        !codec_require(codec, !npy_parse(head, header_size, &found) &&
+                                  found.header_size == header_size && same_layout(&found, layout)))
+        return false;
+    layout->big_endian = found.big_endian;
+    return true;
+}
+
+static void reverse_each(uint8_t *bytes, size_t count, size_t size)
+{
+    for (uint8_t *word = bytes; word < bytes + count; word += size) {
+        for (size_t low = 0, high = size - 1; low < high; low++, high--) {
+            uint8_t byte = word[low];
+            word[low] = word[high];
+            word[high] = byte;
         }
     }
 }
 
-void codec_u64(struct codec *codec, uint64_t *value)
-{
-    codec_words(codec, value, 1, sizeof *value);
-}
+/* An array in memory: `count` runs of `bytes`, which start `stride` bytes apart. */
+struct runs {
+    uint8_t *start;
+    size_t count, bytes, stride;
+};
 
-void codec_double(struct codec *codec, double *value)
+static void read_array(struct codec *codec, const char *name, struct npy layout, struct runs runs)
 {
-    codec_words(codec, value, 1, sizeof *value);
-}
-
-void codec_size(struct codec *codec, size_t *value)
-{
-    uint64_t word = *value;
-    codec_u64(codec, &word);
-    *value = (size_t)word;
-    codec->damaged |= *value != word;
-}
-
-void codec_int(struct codec *codec, int *value, int most)
-{
-    uint32_t word = (uint32_t)*value;
-    codec_words(codec, &word, 1, sizeof word);
-    if (!codec->reading)
+    if (!start_array(codec, name, &layout))
         return;
-    codec->damaged |= word > (uint32_t)most;
-    *value = codec->damaged ? 0 : (int)word;
+    for (size_t i = 0; i < runs.count; i++) {
+        uint8_t *run = runs.start + i * runs.stride;
+        if (take(codec, run, runs.bytes) && layout.big_endian != npy_host_is_big())
+            reverse_each(run, runs.bytes, (size_t)layout.item_size / (layout.kind == 'c' ? 2 : 1));
+    }
+    at_end(codec);
 }
 
-void codec_bool(struct codec *codec, bool *value)
+static void write_array(struct codec *codec, const char *name, struct npy layout, struct runs runs)
 {
-    int word = *value;
-    codec_int(codec, &word, 1);
-    *value = word;
+    uint8_t *items = runs.start;
+    if (runs.count > 1) {
+        if (!(items = arena_alloc(codec->arena, runs.count, runs.bytes))) {
+            codec_no_memory(codec);
+            return;
+        }
+        for (size_t i = 0; i < runs.count; i++)
+            memcpy(items + i * runs.bytes, runs.start + i * runs.stride, runs.bytes);
+    }
+    archive_add_array(codec->writer, name, layout, items);
 }
 
-void *codec_room(struct codec *codec, void *array, size_t count, size_t size, size_t stored)
+void codec_array(struct codec *codec, const char *name, struct npy layout, void *items)
 {
-    if (!codec->reading)
-        return array;
-    if (!codec_expect(codec, count, stored))
-        return NULL;
-    array = arena_alloc(codec->arena, count + 1, size); /* one more, to end a string */
-    codec->no_memory |= !array;
-    return array;
+    struct runs runs = {items, 1, npy_count(&layout) * (size_t)layout.item_size, 0};
+    if (codec_ok(codec) && runs.bytes)
+        (codec->reading ? read_array : write_array)(codec, name, layout, runs);
 }
 
-void *codec_array(struct codec *codec, void *array, size_t count, size_t size)
+void codec_strided_array(struct codec *codec, const char *name, struct npy layout, void *items,
+                         size_t stride)
 {
-    array = codec_room(codec, array, count, size, size);
-    if (array)
-        codec_words(codec, array, count, size);
-    return array;
+    size_t count = layout.shape[0], bytes = npy_count(&layout) * (size_t)layout.item_size;
+    if (codec_ok(codec) && bytes)
+        (codec->reading ? read_array : write_array)(
+            codec, name, layout, (struct runs){items, count, bytes / count, stride});
 }
 
-void codec_string(struct codec *codec, const char **text)
+static void code_document(const struct container *container, struct node *root, void *object)
 {
-    size_t length = !codec->reading && *text ? strlen(*text) : 0;
-    codec_size(codec, &length);
-    *text = codec_array(codec, (void *)*text, length, 1);
+    int format = container->format;
+    codec_int(root, "format", &format, INT_MAX);
+    if (format > container->format)
+        codec_newer(root->codec);
+    if (codec_require(root->codec, format == container->format))
+        container->code(root, object);
+}
+
+static int append_text(const char *text, size_t length, void *context)
+{
+    strbuf_append(context, text, length);
+    return 0;
+}
+
+/* This is also where the commit learns that memory ran out earlier. */
+static bool produce_document(void *context, struct strbuf *out)
+{
+    const struct node *root = context;
+    size_t flags = JSON_INDENT(1) | JSON_REAL_PRECISION(EXACT_DIGITS);
+    if (!codec_ok(root->codec) || json_dump_callback(root->json, append_text, out, flags))
+        out->failed = true;
+    strbuf_puts(out, "\n");
+    return false;
 }
 
 bool container_write(const struct container *container, void *object, struct folder *folder,
                      const char *name)
 {
-    struct codec codec = {.sink = sink_open(folder, name)};
-    if (!codec.sink)
+    struct arena gathered = {0};
+    struct codec codec = {.arena = &gathered, .writer = archive_create(folder, name)};
+    if (!codec.writer)
         return false;
-    uint32_t version = container->version;
-    put(&codec, container->magic, MAGIC_SIZE);
-    codec_words(&codec, &version, 1, sizeof version);
-    for (size_t i = 0; i < container->section_count; i++) {
-        const struct section *section = &container->sections[i];
-        if (section->present && !section->present(object, section->index))
-            continue;
-        struct codec measure = {0};
-        section->code(&measure, object, section->index);
-        put(&codec, section->tag, TAG_SIZE);
-        codec_u64(&codec, &measure.length);
-        section->code(&codec, object, section->index);
-    }
-    uint32_t crc = codec.crc;
-    codec_words(&codec, &crc, 1, sizeof crc);
-    return sink_commit(codec.sink);
+    struct node root = {&codec, json_object(), 0};
+    archive_add_stream(codec.writer, container->document, produce_document, &root);
+    code_document(container, &root, object);
+    bool ok = archive_commit(codec.writer);
+    json_decref(root.json);
+    arena_free(&gathered);
+    return ok;
 }
 
-/* Reads the next section, if it is one that we know, and marks it in `seen`. */
-static void read_section(const struct container *container, struct codec *file, void *object,
-                         uint64_t *seen)
+/* When an allocation fails, Jansson may blame the text, or drop a character from a long value and
+ * go on. So errno is heeded, and a second parse must agree. */
+static json_t *parse_text(struct codec *codec, const char *text, size_t length)
 {
-    char tag[TAG_SIZE] = {0};
-    size_t length = 0;
-    codec_words(file, tag, TAG_SIZE, 1);
-    codec_size(file, &length);
-    if (!codec_expect(file, length, 1))
-        return;
-    struct codec codec = *file;
-    codec.length = length;
-    for (size_t i = 0; i < container->section_count; i++) {
-        const struct section *section = &container->sections[i];
-        if (memcmp(tag, section->tag, TAG_SIZE) != 0)
-            continue;
-        codec.damaged |= *seen >> i & 1;
-        *seen |= UINT64_C(1) << i;
-        if (!codec.damaged)
-            section->code(&codec, object, section->index);
-    }
-    file->next += length;
-    file->length -= length;
-    file->damaged = codec.damaged;
-    file->no_memory = codec.no_memory;
+    errno = 0;
+    json_t *json = json_loadb(text, length, JSON_REJECT_DUPLICATES, NULL);
+    json_t *again = json ? json_loadb(text, length, JSON_REJECT_DUPLICATES, NULL) : NULL;
+    if (json ? !json_equal(json, again) : errno == ENOMEM)
+        codec_no_memory(codec);
+    json_decref(again);
+    return json;
 }
 
-static uint32_t word_at(const unsigned char *bytes)
+static json_t *parse_document(struct codec *codec, const struct archive_member *member)
 {
-    return bytes[0] | (uint32_t)bytes[1] << 8 | (uint32_t)bytes[2] << 16 | (uint32_t)bytes[3] << 24;
+    char *text = mem_resize(NULL, member->size, 1);
+    json_t *json = NULL;
+    if (!text)
+        codec_no_memory(codec);
+    else if (take(codec, text, member->size) && at_end(codec))
+        json = parse_text(codec, text, member->size);
+    mem_free(text);
+    return json;
 }
 
-static enum reading parse(const struct container *container, const unsigned char *bytes,
-                          size_t size, void *object, struct arena *arena, const char **why)
+static json_t *read_document(struct codec *codec, const char *name)
 {
-    *why = "its checksum is wrong, so it was cut short or altered";
-    if (crc32_z(0, bytes, size - CRC_SIZE) != word_at(bytes + size - CRC_SIZE))
-        return READ_DAMAGED;
-    struct codec file = {.reading = true,
-                         .next = bytes + HEADER_SIZE,
-                         .length = size - HEADER_SIZE - CRC_SIZE,
-                         .arena = arena};
-    uint64_t seen = 0;
-    while (file.length && !file.damaged && !file.no_memory)
-        read_section(container, &file, object, &seen);
-    for (size_t i = 0; i < container->section_count; i++)
-        file.damaged |= !container->sections[i].present && !(seen >> i & 1);
-    *why = "its sections make no sense";
-    errno = ENOMEM;
-    return file.no_memory ? READ_FAILED : file.damaged ? READ_DAMAGED : READ_WHOLE;
+    struct archive_member member = {0};
+    if (!archive_find(&codec->archive, name, &member) && archive_is_sound(codec))
+        stop(codec, READ_DAMAGED, "it is a ZIP archive of something else");
+    return codec_ok(codec) && codec_require(codec, member.size <= MOST_DOCUMENT_BYTES &&
+                                                       archive_start(&codec->archive, member.index))
+               ? parse_document(codec, &member)
+               : NULL;
 }
 
-static enum reading read_open_file(const struct container *container, FILE *file, size_t size,
-                                   void *object, struct arena *arena, const char **why)
+static bool begins_as_zip(const char *path)
 {
-    unsigned char header[HEADER_SIZE];
-    *why = "it does not begin as one";
-    if (size < HEADER_SIZE + CRC_SIZE || fread(header, HEADER_SIZE, 1, file) != 1 ||
-        memcmp(header, container->magic, MAGIC_SIZE) != 0 || !word_at(header + MAGIC_SIZE))
-        return ferror(file) ? READ_FAILED : READ_DAMAGED;
-    if (word_at(header + MAGIC_SIZE) > container->version)
-        return READ_NEWER;
-    unsigned char *bytes = mem_resize(NULL, size, 1);
-    errno = bytes ? EIO : ENOMEM;
-    enum reading result = READ_FAILED;
-    if (bytes && fseek(file, 0, SEEK_SET) == 0 && fread(bytes, 1, size, file) == size)
-        result = parse(container, bytes, size, object, arena, why);
-    mem_free(bytes);
-    return result;
+    char start[2] = "";
+    FILE *file = fopen(path, "rb");
+    bool zip = file && fread(start, sizeof start, 1, file) == 1 && memcmp(start, "PK", 2) == 0;
+    if (file)
+        fclose(file);
+    return zip;
 }
 
 enum reading container_read(const struct container *container, const char *path, void *object,
                             struct arena *arena, const char **why, struct diag *diag)
 {
-    struct stat status;
-    bool found = stat(path, &status) == 0;
-    *why = "it is not a plain file";
-    if (found && !S_ISREG(status.st_mode))
-        return READ_DAMAGED;
-    FILE *file = found ? fopen(path, "rb") : NULL;
-    enum reading result = READ_FAILED;
-    if (file)
-        result = read_open_file(container, file, (size_t)status.st_size, object, arena, why);
-    if (result == READ_FAILED)
+    struct codec codec = {.reading = true, .arena = arena};
+    archive_open(&codec.archive, path);
+    if (codec.archive.fault == ARCHIVE_NOT_ZIP && !begins_as_zip(path))
+        stop(&codec, READ_DAMAGED, DAMAGE_START);
+    codec.room = MAX(LEAST_ROOM, MOST_SHRINKAGE * codec.archive.size);
+    struct node root = {&codec, read_document(&codec, container->document), 0};
+    code_document(container, &root, object);
+    json_decref(root.json);
+    archive_close(&codec.archive);
+    *why = codec.why;
+    errno = codec.archive.fault == ARCHIVE_UNREADABLE ? codec.archive.system_error : ENOMEM;
+    if (codec.outcome == READ_FAILED)
         (void)diag_system(diag, path, "read");
-    if (file)
-        fclose(file);
-    return result;
+    return codec.outcome;
 }

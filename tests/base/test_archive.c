@@ -3,6 +3,7 @@
 #include "base/mem.h"
 #include "tests/support/support.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
@@ -100,9 +101,53 @@ START_TEST(nothing_is_written_in_a_rehearsal_or_over_a_stranger)
 }
 END_TEST
 
+/* libzip and zlib allocate for themselves, so here malloc itself fails, once. */
+#if defined __GLIBC__ && !defined __SANITIZE_ADDRESS__
+void *real_malloc(size_t size) __asm__("__libc_malloc");
+static long mallocs_left = -1;
+
+__attribute__((visibility("default"))) void *malloc(size_t size)
+{
+    if (mallocs_left < 0 || mallocs_left-- > 0)
+        return real_malloc(size);
+    errno = ENOMEM;
+    return NULL;
+}
+
+START_TEST(a_lack_of_memory_in_the_library_is_reported_as_that)
+{
+    struct folder *folder = folder_open(scratch("out"), test_diag());
+    const char *path = scratch("out/a.zip");
+    ck_assert(write_sample(folder, "a.zip"));
+    int failures = 0;
+    for (long count = 0, spared = -1; spared < 0; count++) {
+        static char bytes[LINES * LINE_BYTES + 1];
+        struct archive archive;
+        struct archive_member member;
+        mallocs_left = count;
+        bool whole = archive_open(&archive, path) && archive_find(&archive, "lines.txt", &member) &&
+                     archive_start(&archive, member.index) &&
+                     archive_read(&archive, bytes, sizeof bytes) == member.size;
+        spared = mallocs_left;
+        mallocs_left = -1;
+        ck_assert_msg(archive.fault == (whole ? ARCHIVE_SOUND : ARCHIVE_NO_MEMORY),
+                      "fault %d at allocation %ld", archive.fault, count);
+        failures += !whole;
+        archive_close(&archive);
+    }
+    ck_assert_int_gt(failures, 10);
+    folder_close(folder);
+}
+END_TEST
+#define HAS_FAILING_MALLOC
+#endif
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, members_come_back);
     tcase_add_test(tests, the_time_zone_changes_no_byte);
     tcase_add_test(tests, nothing_is_written_in_a_rehearsal_or_over_a_stranger);
+#ifdef HAS_FAILING_MALLOC
+    tcase_add_test(tests, a_lack_of_memory_in_the_library_is_reported_as_that);
+#endif
 }

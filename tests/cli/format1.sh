@@ -58,6 +58,7 @@ exits 0 design.xml -o recompiled --json
 holds '.stages.train.reused | not'
 cmp "$fixture/layers/model.d2nn" recompiled/.d2nnc/previous.d2nn
 
+cp --no-preserve=mode "$fixture/layers/model.d2nn" layers
 printf '\2' | dd of=layers/model.d2nn bs=1 seek=11 conv=notrunc status=none
 cp layers/model.d2nn newer
 exits 1 design.xml -o layers

@@ -39,11 +39,12 @@ exits 0 "${compile[@]}"
 # Other data.
 cp shapes.csv all.csv
 head -n -15 all.csv >shapes.csv
+grep -q tolerance/ layers/model.d2nn || fail "the model has no yield to lose"
 exits 0 verify layers -j1 --json
 holds "[.stages | .train, .quantize, .verify | .test_samples] | unique |
     length == 1 and .[0] < $(jq .stages.verify.test_samples first)"
 holds 'has("tolerance") | not' layers/report.json
-! grep -q TOLE layers/model.d2nn || fail "the model keeps a yield of other data"
+! grep -q tolerance/ layers/model.d2nn || fail "the model keeps a yield of other data"
 has_no_budget
 cp all.csv shapes.csv
 

@@ -19,7 +19,7 @@ for process in print binary greyscale slm ideal; do
     says 'other masks than model.d2nn'
     near .stages.verify.delivered wanted
     holds '(.stages | keys) == ["emit", "verify"] and (has("tolerance") | not)' other/report.json
-    ! grep -q TOLE other/model.d2nn || fail "$process: the model keeps the old masks' yield"
+    ! grep -q tolerance/ other/model.d2nn || fail "$process: the model keeps the old masks' yield"
     exits 0 tolerance other -j1 --json
     near .tolerance.mean wanted 0.02
     holds '.tolerance | has("unhardened") | not'

@@ -1,7 +1,7 @@
 /* Fuzz targets for data sets: IDX, NumPy and CSV, each through the whole of data_load. */
 #include "tests/fuzz/fuzz.h"
 
-#include "base/npy.h"
+#include "base/archive.h"
 #include "base/numeric.h"
 #include "base/strbuf.h"
 #include "base/table.h"
@@ -129,42 +129,22 @@ static struct strbuf npy_file(const char *type, int size, const char *shape, int
     return file;
 }
 
-static void add_number(struct strbuf *file, size_t value, int size)
-{
-    for (int i = 0; i < size; i++)
-        strbuf_append(file, (uint8_t[]){value >> 8 * i & 255}, 1);
-}
-
 /* Stores `array`, and frees it. Its local header is blank, which the reader allows. */
-static void add_member(struct strbuf *file, struct strbuf *directory, const char *name,
-                       struct strbuf array)
+static void add_member(struct archive_writer *writer, const char *name, struct strbuf array)
 {
-    strbuf_append(directory, (char[16]){"PK\1\2"}, 16);
-    add_number(directory, crc32_z(0, (uint8_t *)array.data, array.length), 4);
-    add_number(directory, array.length, 4);
-    add_number(directory, array.length, 4);
-    add_number(directory, strlen(name), 2);
-    strbuf_append(directory, (char[12]){0}, 12);
-    add_number(directory, file->length, 4);
-    strbuf_puts(directory, name);
-    strbuf_append(file, (char[30]){"PK\3\4"}, 30);
-    strbuf_append(file, array.data, array.length);
+    archive_add_bytes(writer, name, array.data, array.length);
     strbuf_free(&array);
 }
 
 static bool seed_npz(struct folder *corpus)
 {
-    struct strbuf file = {0}, directory = {0};
-    add_member(&file, &directory, "x_train.npy", npy_file("|u1", 1, "12, 2, 2", 48, 47));
-    add_member(&file, &directory, "y_train.npy", npy_file("|u1", 1, "12,", 12, 3));
-    add_member(&file, &directory, "class_names.npy", npy_file(">U1", 4, "99,", 99, 99));
-    strbuf_append(&directory, (char[16]){"PK\5\6\0\0\0\0\3\0\3"}, 16);
-    add_number(&directory, file.length, 6);
-    strbuf_append(&file, directory.data, directory.length);
-    bool ok = folder_write(corpus, "archive", file.data, file.length);
-    strbuf_free(&file);
-    strbuf_free(&directory);
-    return ok;
+    struct archive_writer *writer = archive_create(corpus, "archive");
+    if (!writer)
+        return false;
+    add_member(writer, "x_train.npy", npy_file("|u1", 1, "12, 2, 2", 48, 47));
+    add_member(writer, "y_train.npy", npy_file("|u1", 1, "12,", 12, 3));
+    add_member(writer, "class_names.npy", npy_file(">U1", 4, "99,", 99, 99));
+    return archive_commit(writer);
 }
 
 static bool npy_seed(struct folder *corpus, struct diag *diag)

@@ -10,7 +10,7 @@
 
 const struct fuzz_target *const fuzz_targets[] = {&values_target, &idx_target,   &npy_target,
                                                   &csv_target,    &model_target, &bmp_target,
-                                                  &stl_target,    &gds_target};
+                                                  &stl_target,    &gds_target,   &json_target};
 const size_t fuzz_target_count = COUNT_OF(fuzz_targets);
 
 void fuzz_abort(const char *condition)

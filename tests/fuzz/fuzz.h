@@ -20,7 +20,7 @@ struct fuzz_target {
 };
 
 extern const struct fuzz_target values_target, idx_target, npy_target, csv_target, bmp_target,
-    stl_target, gds_target, model_target;
+    stl_target, gds_target, model_target, json_target;
 extern const struct fuzz_target *const fuzz_targets[];
 extern const size_t fuzz_target_count;
 

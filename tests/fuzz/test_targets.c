@@ -10,7 +10,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-enum { LONGEST_SEED = 8192, TRIALS = 150 };
+enum { LONGEST_SEED = 16384, TRIALS = 150 };
 
 static size_t read_seed(const char *directory, const char *name, uint8_t bytes[LONGEST_SEED])
 {

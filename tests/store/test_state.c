@@ -1,14 +1,12 @@
-/* The model file: what goes in comes out, its bytes are as documented, and damage is refused. */
+/* The model file and checkpoints: what goes in comes out, and damage is refused. */
 #include "tests/support/support.h"
 
-#include "base/random.h"
-#include "store/state.h"
+#include "tests/store/sample.h"
 
 #include <stdio.h>
 #include <string.h>
-#include <zlib.h>
 
-enum { ROOM = 1 << 16, HEAD_VALUES = 5 };
+enum { ROOM = 1 << 16 };
 
 struct bytes {
     size_t count;
@@ -24,119 +22,127 @@ static void load(const char *path, struct bytes *bytes)
     fclose(file);
 }
 
-static void seal(struct bytes *bytes)
-{
-    unsigned long crc = crc32_z(0, bytes->at, bytes->count - 4);
-    for (int i = 0; i < 4; i++)
-        bytes->at[bytes->count - 4 + i] = (unsigned char)(crc >> 8 * i);
-}
-
-static enum reading try_bytes(const struct bytes *bytes)
+/* Whatever is read must be `wanted`. */
+static enum reading try_file(const char *path, const struct state *wanted)
 {
     struct state state;
     const char *why = NULL;
-    enum reading reading =
-        state_try_read(scratch_file("copy", bytes->at, bytes->count), &state, &why, test_diag());
+    enum reading reading = state_try_read(path, &state, &why, test_diag());
+    if (reading == READ_WHOLE)
+        assert_same_state(wanted, &state);
     state_free(&state);
     return reading;
 }
 
-/* A hybrid with every array, whose values count up from 0. */
-static const char *write_sample(void)
-{
-    struct state state = {.outline = {.test.shape = {4, 3},
-                                      .class_count = 2,
-                                      .class_names = (const char *[]){"a", "é"},
-                                      .location = ""},
-                          .levels = {300}};
-    struct model *model = &state.model[PASS_TRAIN];
-    ck_assert(
-        model_new(model, (struct model_shape){1, 2, 1, {3, 1}, true, true, true, HEAD_VALUES}));
-    ck_assert(model_add_levels(model));
-    for (size_t i = 0; i < model->count; i++)
-        model->values[i] = (float)i;
-    model->level[5] = 258;
-    struct folder *folder = folder_open(scratch("out"), test_diag());
-    ck_assert(folder && state_write(&state, folder));
-    folder_close(folder);
-    state_free(&state);
-    return scratch("out/" STATE_FILE);
-}
-
-START_TEST(a_model_comes_back_with_its_head)
+START_TEST(every_field_comes_back_to_the_last_bit)
 {
     struct state state;
-    ck_assert(state_read(write_sample(), &state, test_diag()));
-    const struct model *model = &state.model[PASS_TRAIN];
-    ck_assert_uint_eq(model->head_count, HEAD_VALUES);
-    ck_assert(model->amplitude[0] == 6 && model->head[0] == 24 && model->weight[0] == 29);
-    ck_assert_int_eq(model->level[5], 258);
-    ck_assert_str_eq(state.outline.class_names[1], "é");
+    sample_state(&state, _i);
+    ck_assert_int_eq(try_file(sample_write(&state), &state), READ_WHOLE);
     state_free(&state);
 }
 END_TEST
 
-START_TEST(the_bytes_are_little_endian)
+START_TEST(the_locale_changes_no_byte)
 {
-    static struct bytes bytes;
-    load(write_sample(), &bytes);
-    ck_assert_mem_eq(bytes.at, "\211D2NN\r\n\032\1\0\0\0DATA", 16);
-    /* The weight, 29 as a float; six levels, of which the last is 258; the checksum. */
-    ck_assert_mem_eq(bytes.at + bytes.count - 20, "\0\0\350\101\0\0\0\0\0\0\0\0\0\0\2\1", 16);
+    static struct bytes plain, local;
+    struct state state;
+    sample_state(&state, 1);
+    load(sample_write(&state), &plain);
+    if (use_decimal_commas()) {
+        load(sample_write(&state), &local);
+        ck_assert_mem_eq(plain.at, local.at, ROOM);
+        ck_assert_int_eq(try_file(scratch("out/" STATE_FILE), &state), READ_WHOLE);
+    }
+    state_free(&state);
 }
 END_TEST
 
-START_TEST(an_unknown_section_is_skipped)
+/* Some bytes of a ZIP, such as its dates, mean nothing to us. */
+START_TEST(no_cut_or_changed_byte_gives_another_model)
 {
     static struct bytes bytes;
-    load(write_sample(), &bytes);
-    memcpy(bytes.at + bytes.count - 4, "NEXT\2\0\0\0\0\0\0\0hi", 15);
-    bytes.count += 14;
-    seal(&bytes);
-    ck_assert_int_eq(try_bytes(&bytes), READ_WHOLE);
-}
-END_TEST
-
-START_TEST(every_cut_and_every_changed_byte_is_refused)
-{
-    static struct bytes bytes;
-    load(write_sample(), &bytes);
+    struct state state;
+    sample_state(&state, 1);
+    state_drop(&state, PASS_QUANTIZE);
+    state_drop(&state, PASS_HARDEN);
+    load(sample_write(&state), &bytes);
+    size_t refused = 0;
     for (size_t i = 0; i < bytes.count; i++) {
-        bytes.at[i] ^= 0x10;
-        ck_assert_int_eq(try_bytes(&bytes), i >= 8 && i < 12 ? READ_NEWER : READ_DAMAGED);
-        bytes.at[i] ^= 0x10;
+        bytes.at[i] ^= 1 << i % 8;
+        enum reading reading = try_file(sample_copy(bytes.at, bytes.count), &state);
+        ck_assert_msg(reading == READ_WHOLE || reading == READ_DAMAGED, "at byte %zu", i);
+        refused += reading == READ_DAMAGED;
+        bytes.at[i] ^= 1 << i % 8;
     }
+    ck_assert_uint_gt(refused, bytes.count / 2);
     while (bytes.count--)
-        ck_assert_int_eq(try_bytes(&bytes), READ_DAMAGED);
+        ck_assert_int_eq(try_file(sample_copy(bytes.at, bytes.count), &state), READ_DAMAGED);
+    state_free(&state);
 }
 END_TEST
 
-/* A count that a changed byte makes huge is damage, and never a wish for that much memory. */
-START_TEST(nonsense_under_a_right_checksum_is_survived)
+START_TEST(a_lack_of_memory_is_never_taken_for_damage)
 {
-    static struct bytes whole, bytes;
-    struct random random = random_stream(1, "model bytes", 0);
-    int refused = 0;
-    load(SOURCEDIR "/tests/store/format1/layers/" STATE_FILE, &whole);
-    ck_assert_int_eq(try_bytes(&whole), READ_WHOLE);
-    for (int attempt = 0; attempt < 1000; attempt++) {
-        bytes = whole;
-        bytes.at[12 + random_below(&random, bytes.count - 12)] =
-            (unsigned char)random_bits(&random);
-        seal(&bytes);
-        enum reading reading = try_bytes(&bytes);
-        ck_assert(reading == READ_WHOLE || reading == READ_DAMAGED);
-        refused += reading == READ_DAMAGED;
+    struct state state;
+    sample_state(&state, 1);
+    const char *path = sample_write(&state);
+    enum reading reading = READ_FAILED;
+    for (long count = 0; reading != READ_WHOLE; count++) {
+        mem_fail_after(count);
+        reading = try_file(path, &state);
+        ck_assert_int_eq(reading, mem_failure_pending() ? READ_WHOLE : READ_FAILED);
     }
-    ck_assert_int_gt(refused, 0);
+    mem_fail_after(-1);
+    state_free(&state);
+}
+END_TEST
+
+START_TEST(a_write_that_lacks_memory_leaves_the_old_file)
+{
+    struct state state;
+    sample_state(&state, 1);
+    const char *path = sample_write(&state);
+    struct folder *folder = folder_open(scratch("out"), test_diag());
+    bool spared = false;
+    for (long count = 0; !spared; count++) {
+        mem_fail_after(count);
+        bool written = state_write(&state, folder);
+        spared = mem_failure_pending();
+        mem_fail_after(-1);
+        ck_assert(written == spared);
+        ck_assert_int_eq(try_file(path, &state), READ_WHOLE);
+    }
+    assert_message("out of memory");
+    folder_close(folder);
+    state_free(&state);
+}
+END_TEST
+
+START_TEST(a_checkpoint_comes_back_under_its_key_alone)
+{
+    float values[] = {1, -2.5F, 3};
+    struct checkpoint saved = {UINT64_MAX, 7, 3, values, {.seconds = 0.1, .curve_count = 1}}, read;
+    saved.so_far.curve[0].loss = 0.3;
+    struct folder *folder = folder_open(scratch("out"), test_diag());
+    bool found = true;
+    ck_assert(checkpoint_write(folder, CHECKPOINT_FILE, 5, &saved));
+    ck_assert(checkpoint_read(folder, CHECKPOINT_FILE, 6, &read, &found, test_diag()) && !found);
+    ck_assert(checkpoint_read(folder, CHECKPOINT_FILE, 5, &read, &found, test_diag()) && found);
+    ck_assert(read.stage == UINT64_MAX && read.step == 7 && read.count == 3);
+    ck_assert(read.so_far.seconds == 0.1 && read.so_far.curve[0].loss == 0.3);
+    ck_assert_mem_eq(read.state, values, sizeof values);
+    mem_free(read.state);
+    folder_close(folder);
 }
 END_TEST
 
 void add_tests(TCase *tests)
 {
-    tcase_add_test(tests, a_model_comes_back_with_its_head);
-    tcase_add_test(tests, the_bytes_are_little_endian);
-    tcase_add_test(tests, an_unknown_section_is_skipped);
-    tcase_add_test(tests, every_cut_and_every_changed_byte_is_refused);
-    tcase_add_test(tests, nonsense_under_a_right_checksum_is_survived);
+    tcase_add_loop_test(tests, every_field_comes_back_to_the_last_bit, 0, 3);
+    tcase_add_test(tests, the_locale_changes_no_byte);
+    tcase_add_test(tests, no_cut_or_changed_byte_gives_another_model);
+    tcase_add_test(tests, a_lack_of_memory_is_never_taken_for_damage);
+    tcase_add_test(tests, a_write_that_lacks_memory_leaves_the_old_file);
+    tcase_add_test(tests, a_checkpoint_comes_back_under_its_key_alone);
 }
