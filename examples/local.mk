@@ -6,6 +6,9 @@ dist_examples_DATA = \
 	examples/mnist-slm.xml \
 	examples/mnist-litho.xml \
 	examples/imager.xml \
+	examples/imported.xml \
+	examples/imported-masks.npy \
+	examples/imported-masks.py \
 	examples/hologram.xml \
 	examples/hologram-beam.png \
 	examples/hologram-target.png

@@ -21,7 +21,7 @@ extern "C" {
 typedef struct {
     const char *const *settings; /* each "element.attribute=value" */
     int setting_count;
-    const char *from;       /* a model to start training from, or the folder that holds one */
+    const char *from;       /* a model to start from, its folder, or masks in an array file */
     const char *stop_after; /* the name of a pass */
     const char *data_dir;   /* where to look first for named data sets */
     int threads;            /* 0 for every processor */
@@ -65,6 +65,9 @@ typedef struct {
 /* Sends pictures through the files of a compiled folder. */
 D2NNC_API d2nnc_status d2nnc_run(const char *folder, const d2nnc_pictures *pictures,
                                  const d2nnc_options *options, d2nnc_result **result);
+/* The same, and writes NAME_fields.npz: the complex field at each layer and at the output. */
+D2NNC_API d2nnc_status d2nnc_run_fields(const char *folder, const d2nnc_pictures *pictures,
+                                        const d2nnc_options *options, d2nnc_result **result);
 
 typedef struct {
     const char *path;   /* a table in text or a .npy, with a row for each image */

@@ -7,7 +7,7 @@ libapi_la_SOURCES += src/api/ranks.c src/api/recalibrate.c src/api/run.c src/api
 lib_LTLIBRARIES = libd2nnc.la
 libd2nnc_la_SOURCES =
 libd2nnc_la_LIBADD = libapi.la libcore.la
-libd2nnc_la_LDFLAGS = -version-info 0:0:0
+libd2nnc_la_LDFLAGS = -version-info 1:0:1
 pkginclude_HEADERS = include/d2nnc/d2nnc.h include/d2nnc/types.h
 
 pkgconfigdir = $(libdir)/pkgconfig

@@ -5,6 +5,7 @@
 #include "base/paths.h"
 #include "data/data.h"
 #include "pipeline/altered.h"
+#include "pipeline/fields_file.h"
 #include "pipeline/scan.h"
 #include "report/plane.h"
 #include "report/summary.h"
@@ -17,6 +18,7 @@ struct run {
     struct call *call;
     struct project *project;
     const d2nnc_pictures *pictures;
+    bool fields;
     uint8_t *grey;      /* [picture][row][column], in the shape of the data set's images */
     const char **stems; /* [picture]: how the names of its files begin; NULL for no files */
     struct json_cursor list;
@@ -79,34 +81,52 @@ static bool open_outputs(struct run *run)
     return ok;
 }
 
-static bool write_plane(const struct run *run, const struct trace *trace, const char *name)
+/* What has been found of one picture. */
+struct outcome {
+    int picture;
+    struct trace trace;
+    struct json_cursor entry;
+};
+
+static bool write_plane(const struct run *run, const struct outcome *outcome, const char *name)
 {
     struct project *project = run->project;
     struct image image = {0};
-    bool ok = (plane_picture(&project->design, trace, &image) || diag_no_memory(project->diag)) &&
+    bool ok = (plane_picture(&project->design, &outcome->trace, &image) ||
+               diag_no_memory(project->diag)) &&
               image_write_png(&image, project->folder, name, project->diag);
     image_free(&image);
     return ok;
 }
 
-static bool write_scan(const struct run *run, const struct trace *trace, const char *name)
+static bool write_scan(const struct run *run, const struct outcome *outcome, const char *name)
 {
     struct sink *csv = sink_open(run->project->folder, name);
     if (!csv)
         return false;
-    scan_write(&run->project->design, trace, csv);
+    scan_write(&run->project->design, &outcome->trace, csv);
     return sink_commit(csv);
 }
 
-static bool write_output(const struct run *run, int picture, const struct trace *trace, bool scan,
-                         struct json_cursor entry)
+static bool write_fields(const struct run *run, const struct outcome *outcome, const char *name)
 {
-    char *name = mem_printf("%s%s", run->stems[picture], scan ? SCAN_ENDING : PLANE_ENDING);
+    return fields_file_write(run->project, grey_of(run, outcome->picture), name);
+}
+
+static const struct output {
+    const char *key, *ending;
+    bool (*write)(const struct run *run, const struct outcome *outcome, const char *name);
+} PLANE = {"plane", PLANE_ENDING, write_plane}, SCAN = {"scan", SCAN_ENDING, write_scan},
+  FIELDS = {"fields", FIELDS_ENDING, write_fields};
+
+static bool write_output(const struct run *run, const struct outcome *outcome,
+                         const struct output *output)
+{
+    char *name = mem_printf("%s%s", run->stems[outcome->picture], output->ending);
     char *path = name ? path_join(folder_path(run->project->folder), name) : NULL;
-    bool ok = (path || diag_no_memory(run->project->diag)) &&
-              (scan ? write_scan : write_plane)(run, trace, name);
+    bool ok = (path || diag_no_memory(run->project->diag)) && output->write(run, outcome, name);
     if (ok) {
-        json_add_string(entry, scan ? "scan" : "plane", path);
+        json_add_string(outcome->entry, output->key, path);
         strbuf_printf(&run->call->text, "  wrote %s\n", path);
     }
     mem_free(name);
@@ -177,17 +197,17 @@ static void show_signals(const struct run *run, const char *path, const struct t
 static bool run_picture(struct run *run, int picture)
 {
     struct arena arena = {0};
-    struct trace trace = {0};
-    struct json_cursor entry = json_add_object(run->list, NULL);
+    struct outcome outcome = {.picture = picture, .entry = json_add_object(run->list, NULL)};
     diag_progress(run->project->diag,
                   (d2nnc_progress){"run", "pictures", picture, run->pictures->count, NULL});
     bool ok = !diag_interrupted(run->project->diag) &&
-              project_trace(run->project, grey_of(run, picture), &arena, &trace);
+              project_trace(run->project, grey_of(run, picture), &arena, &outcome.trace);
     if (ok)
-        show_signals(run, run->pictures->paths[picture], &trace, entry);
+        show_signals(run, run->pictures->paths[picture], &outcome.trace, outcome.entry);
     if (ok && run->stems)
-        ok = (!run->pictures->plane || write_output(run, picture, &trace, false, entry)) &&
-             (!run->pictures->scan || write_output(run, picture, &trace, true, entry));
+        ok = (!run->pictures->plane || write_output(run, &outcome, &PLANE)) &&
+             (!run->pictures->scan || write_output(run, &outcome, &SCAN)) &&
+             (!run->fields || write_output(run, &outcome, &FIELDS));
     arena_free(&arena);
     return ok;
 }
@@ -200,7 +220,8 @@ static bool run_all(struct run *run, const char *folder)
         return call_misuse(run->call, NULL, "no picture was given");
     if (!project_load_folder(project, folder, false) || !read_pictures(run) ||
         !altered_find(project) || !altered_take_masks(project) ||
-        ((pictures->plane || pictures->scan) && !open_outputs(run)) ||
+        (run->fields && !fields_file_fits(project)) ||
+        ((pictures->plane || pictures->scan || run->fields) && !open_outputs(run)) ||
         (project->shown[PASS_EMIT] && !project_read_surfaces(project)))
         return false;
     const char *model = optics_name(project_build(project).thick);
@@ -217,12 +238,25 @@ static bool run_all(struct run *run, const char *folder)
     return true;
 }
 
+static d2nnc_status call_run(const char *folder, const d2nnc_pictures *pictures, bool fields,
+                             const d2nnc_options *options, d2nnc_result **result)
+{
+    struct call call;
+    struct run run = {
+        .call = &call, .project = &call.project, .pictures = pictures, .fields = fields};
+    if (call_begin(&call, options) && call_needs(&call, folder, "compiled folder"))
+        run_all(&run, folder);
+    return call_end(&call, result);
+}
+
 d2nnc_status d2nnc_run(const char *folder, const d2nnc_pictures *pictures,
                        const d2nnc_options *options, d2nnc_result **result)
 {
-    struct call call;
-    if (call_begin(&call, options) && call_needs(&call, folder, "compiled folder"))
-        run_all(&(struct run){.call = &call, .project = &call.project, .pictures = pictures},
-                folder);
-    return call_end(&call, result);
+    return call_run(folder, pictures, false, options, result);
+}
+
+d2nnc_status d2nnc_run_fields(const char *folder, const d2nnc_pictures *pictures,
+                              const d2nnc_options *options, d2nnc_result **result)
+{
+    return call_run(folder, pictures, true, options, result);
 }

@@ -162,6 +162,14 @@ double npy_real(const struct npy *array, const uint8_t *item)
     return (double)bits;
 }
 
+double complex npy_complex(const struct npy *array, const uint8_t *item)
+{
+    if (array->kind != 'c')
+        return npy_real(array, item);
+    struct npy half = {'f', array->item_size / 2, .big_endian = array->big_endian};
+    return npy_real(&half, item) + npy_real(&half, item + half.item_size) * I;
+}
+
 float npy_single(double value)
 {
     return fabs(value) > FLT_MAX ? (float)copysign(INFINITY, value) : (float)value;
@@ -214,14 +222,6 @@ bool npy_write_complex(struct folder *folder, const char *name, int rows, int co
     return sink_commit(sink);
 }
 
-static float complex complex_item(const struct npy *array, const uint8_t *item)
-{
-    if (array->kind != 'c')
-        return (float)npy_real(array, item);
-    struct npy half = {'f', array->item_size / 2, .big_endian = array->big_endian};
-    return (float)npy_real(&half, item) + (float)npy_real(&half, item + half.item_size) * I;
-}
-
 static bool read_items(FILE *file, const char *path, const struct npy *array, float complex *values,
                        struct diag *diag)
 {
@@ -235,7 +235,7 @@ static bool read_items(FILE *file, const char *path, const struct npy *array, fl
             return diag_error(diag, IN_FILE(path), hint, "the file ends after %zu of %zu values", i,
                               rows * columns);
         size_t at = array->fortran ? i % rows * columns + i / rows : i;
-        values[at] = complex_item(array, item);
+        values[at] = (float complex)npy_complex(array, item);
         if (!isfinite(crealf(values[at])) || !isfinite(cimagf(values[at])))
             return diag_error(diag, IN_FILE(path), hint, "the value at [%zu, %zu] is not finite",
                               at / columns, at % columns);

@@ -27,6 +27,8 @@ size_t npy_count(const struct npy *array);
 bool npy_is_real(const struct npy *array);
 /* The value of an item of a real array. */
 double npy_real(const struct npy *array, const uint8_t *item);
+/* The same for an array that may be complex. */
+double complex npy_complex(const struct npy *array, const uint8_t *item);
 /* The nearest float, or an infinity past their range. */
 float npy_single(double value);
 /* Whether numbers in this machine's memory are big-endian. */

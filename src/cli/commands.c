@@ -36,6 +36,8 @@ static d2nnc_status run(const struct invocation *line, d2nnc_result **result)
                                .plane = line->given & OPTION_BIT(PLANE),
                                .scan = line->given & OPTION_BIT(SCAN),
                                .folder = line->output};
+    if (line->given & OPTION_BIT(FIELDS))
+        return d2nnc_run_fields(line->words[0], &pictures, &line->options, result);
     if (line->output && !pictures.plane && !pictures.scan)
         pictures.plane = pictures.scan = true;
     return d2nnc_run(line->words[0], &pictures, &line->options, result);
@@ -76,7 +78,8 @@ const struct command commands[] = {
      false},
     {"tolerance", "DIR", "the tolerance analysis again", tolerance, 1, 1, SIMULATING, 0, false},
     {"run", "DIR PICTURE...", "detector signals and class", run, 2, INT_MAX,
-     SIMULATING | OPTION_BIT(OUTPUT) | OPTION_BIT(PLANE) | OPTION_BIT(SCAN), 0, false},
+     SIMULATING | OPTION_BIT(OUTPUT) | OPTION_BIT(PLANE) | OPTION_BIT(SCAN) | OPTION_BIT(FIELDS), 0,
+     false},
     {"recalibrate", "DIR READINGS [LABELS]", "retrain the head on the bench's readings",
      recalibrate, 2, 3, OPTION_BIT(OUTPUT) | OPTION_BIT(THREADS), 0, false},
     {"sweep", "DESIGN --vary ...", "compile each combination, and compare them", sweep, 1, 1,

@@ -20,6 +20,7 @@ struct lesson {
     enum sampling sampling;
     enum parameterization parameterization;
     bool on_levels;            /* the light meets the nearest levels */
+    bool as_given;             /* it only scores, so no bound or sigmoid may move the masks */
     struct error_sizes errors; /* to train and select under */
     int units;                 /* validated under those errors */
     int reviews;               /* validations after the first */

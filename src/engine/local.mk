@@ -1,3 +1,4 @@
+libcore_la_SOURCES += src/engine/fields.c src/engine/fields.h
 libcore_la_SOURCES += src/engine/augment.c src/engine/augment.h
 libcore_la_SOURCES += src/engine/axes.c src/engine/axes.h
 libcore_la_SOURCES += src/engine/batch.c src/engine/batch.h

@@ -70,6 +70,8 @@ static struct part part_of(const struct optimiser *optimiser, size_t mask)
                         .sigmoid = lesson->parameterization == PARAMETERIZATION_SIGMOID};
     part.span =
         optimiser_span(lesson->plan.design, lesson->plan.media, (int)mask / optimiser->raw.layers);
+    if (lesson->as_given)
+        part.sigmoid = part.span.bounded = false;
     if (part.sigmoid && !part.span.bounded) {
         part.span.low = screen_wrap_start(part.medium);
         part.span.high = part.span.low + TWO_PI;

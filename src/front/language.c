@@ -278,7 +278,7 @@ static const struct attribute print_rows[] = {
     {"bed", VALUE_SIZE, AT(print.bed), DISTANCE},
     {"base", VALUE_LENGTH, AT(print.base), RANGE(0, 1), .fallback = "0.5 mm"},
     {"frame", VALUE_LENGTH, AT(print.frame), RANGE(0, 1), .fallback = "5 mm"},
-    PROCESS_ROWS("stl", "stl", "3mf", "png"),
+    PROCESS_ROWS("stl", "stl", "3mf", "png", "", "", "", "", "", "npy"),
 };
 
 static const struct attribute lithography_rows[] = {
@@ -290,7 +290,7 @@ static const struct attribute lithography_rows[] = {
     {"tone", VALUE_WORD, AT(litho.tone), WORDS("etched", "protected"), .fallback = "etched"},
     {"mirror", VALUE_SWITCH, AT(litho.mirror), .fallback = "no"},
     {"min-feature", VALUE_LENGTH, AT(litho.min_feature), RANGE(0, 1), .flags = QUIET},
-    PROCESS_ROWS("gds png", "", "", "png", "gds"),
+    PROCESS_ROWS("gds png", "", "", "png", "gds", "", "", "", "", "npy"),
 };
 
 static const struct attribute slm_rows[] = {
@@ -311,7 +311,7 @@ static const struct attribute slm_rows[] = {
     {"background", VALUE_WORD, AT(slm.background), WORDS("grating", "flat", "aperture"),
      .fallback = "grating"},
     {"fold", VALUE_WORD, AT(slm.fold), WORDS("mirror", "own"), .fallback = "mirror"},
-    PROCESS_ROWS("bmp png", "", "", "png", "", "bmp", "csv", "santec", "meadowlark"),
+    PROCESS_ROWS("bmp png", "", "", "png", "", "bmp", "csv", "santec", "meadowlark", "npy"),
 };
 
 static const struct attribute place_rows[] = {

@@ -53,6 +53,7 @@ enum format {
     FORMAT_CSV = 1 << 5,
     FORMAT_SANTEC = 1 << 6,
     FORMAT_MEADOWLARK = 1 << 7,
+    FORMAT_NPY = 1 << 8,
     FORMATS_PACKED = FORMAT_SANTEC | FORMAT_MEADOWLARK /* a code of PACKED_BITS in a colour */
 };
 enum { PACKED_BITS = 10 };

@@ -87,10 +87,16 @@ static bool is_on_levels(const struct model *model, const struct medium *media)
     return true;
 }
 
+/* Another program's masks, which nothing is to tune, are only rounded. */
+static bool is_only_rounded(const struct job *job)
+{
+    return job->imported && job->design->train.epochs == 0 && job->design->quantize_epochs == 0;
+}
+
 bool constants_choose(const struct job *job, struct model *model)
 {
     if (!model->phase || !model->layers || !is_free(job->design, job->media) ||
-        is_on_levels(model, job->media))
+        is_only_rounded(job) || is_on_levels(model, job->media))
         return true;
     size_t area = shape_area(model->pixels);
     struct images images =

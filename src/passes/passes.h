@@ -19,6 +19,7 @@ struct job {
     /* [stack][layer], for trials where design_frames_matter: the frames as they were read back, at
      * verification's samples and at one a neuron. Otherwise NULL. */
     const struct surface *frames, *coarse_frames;
+    bool imported; /* the masks of --from are another program's */
 };
 
 /* Each makes a new model `out` and fills in results->pass[its own], `seconds` included, all but

@@ -68,7 +68,9 @@ bool pass_train(const struct job *job, const struct model *from, struct model *o
     bool ok = start_model(job, out);
     if (ok && from) {
         take_over(out, from);
-        ok = !is_bounded(job) || constants_choose(job, out);
+        bool untrained = job->design->train.epochs == 0;
+        syllabus.lessons->as_given = untrained;
+        ok = (untrained && job->imported) || !is_bounded(job) || constants_choose(job, out);
     }
     for (const struct lesson *lesson = syllabus.lessons;
          ok && lesson < syllabus.lessons + syllabus.count; lesson++)

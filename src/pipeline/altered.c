@@ -152,17 +152,12 @@ static bool compare_table(struct project *project, bool *same)
     return ok;
 }
 
-static bool sets_process(const struct request *request)
-{
-    return request_sets(request, "print.") || request_sets(request, "lithography.") ||
-           request_sets(request, "slm.") || request_sets(request, "place");
-}
-
 static void warn_of_table(struct project *project)
 {
     const struct design *design = &project->design;
     const char *table = design->slm.lut ? design->slm.lut : design->litho.curve;
-    if (table && !sets_process(project->request) && !request_sets(project->request, "source."))
+    if (table && !request_sets_process(project->request) &&
+        !request_sets(project->request, "source."))
         diag_warning(project->diag, IN_FILE(table),
                      "restore the table, or compile the design again to make files for this one",
                      "%s no longer gives the levels that the files were made for",
@@ -197,7 +192,7 @@ bool altered_take_masks(struct project *project)
         warn_of_table(project);
     if (!project->shown[PASS_EMIT])
         return fits || check_levels(project);
-    if (fits && !project->altered_hash && !sets_process(project->request))
+    if (fits && !project->altered_hash && !request_sets_process(project->request))
         return true;
     if (!project_read_surfaces(project))
         return false;

@@ -2,6 +2,7 @@
 #include "pipeline/emit.h"
 
 #include "base/numeric.h"
+#include "export/transmission.h"
 #include "nn/onnx.h"
 #include "pipeline/inputs.h"
 
@@ -110,7 +111,8 @@ static bool write_stacks(struct emission *emission, struct json_cursor manifest)
     for (int index = 0; ok && count > 0 && index < stacks; index++) {
         struct stack stack = project_stack(project, index, emission->model);
         ok = backend_for(design->process)
-                 ->write(&stack, project->folder, layers + index * count, emission->diag);
+                 ->write(&stack, project->folder, layers + index * count, emission->diag) &&
+             transmission_write(&stack, project->folder, layers + index * count, emission->diag);
     }
     mem_free(layers);
     return ok && write_head(emission) && write_kit(emission);

@@ -3,8 +3,10 @@
 #include "pipeline/from.h"
 
 #include "base/paths.h"
+#include "base/text.h"
 #include "pipeline/altered.h"
 #include "pipeline/keys.h"
+#include "pipeline/mask_file.h"
 
 #define MODEL_HINT "give --from the folder's " STATE_FILE " for the masks as they were trained"
 
@@ -71,9 +73,8 @@ static bool take_state(struct project *project, const struct state *state)
            diag_no_memory(project->diag);
 }
 
-bool from_load(struct project *project)
+static bool load_model(struct project *project, const char *named)
 {
-    const char *named = project->request->from;
     bool whole = path_is_directory(named);
     char *other = whole ? path_join(named, STATE_FILE) : path_directory(named);
     if (!arena_adopt(&project->arena, other))
@@ -81,7 +82,8 @@ bool from_load(struct project *project)
     const char *path = whole ? other : named, *directory = whole ? named : other;
     if (!path_is_file(path))
         return diag_error(project->diag, IN_FILE(path),
-                          "--from takes a " STATE_FILE ", or the folder that holds one",
+                          "--from takes a " STATE_FILE
+                          ", the folder that holds one, or masks in a .npy, .npz or .mat file",
                           "there is no such model");
     struct state state;
     bool ok = state_read(path, &state, project->diag) && take_state(project, &state);
@@ -95,4 +97,18 @@ bool from_load(struct project *project)
     project->from_path = path;
     project->from_hash = ok ? key_of_model(&project->from) : 0;
     return ok;
+}
+
+bool from_load(struct project *project)
+{
+    const char *named = project->request->from;
+    if (path_is_file(named) && (text_ends_with(named, ".pt") || text_ends_with(named, ".pth")))
+        return diag_error(project->diag, IN_FILE(named),
+                          "save the masks with numpy.save(\"masks.npy\", masks.detach().cpu())",
+                          "PyTorch's own files are not read, since they can run code");
+    if (path_is_directory(named) || !mask_file_is_name(named))
+        return load_model(project, named);
+    project->from_path = named;
+    project->imported = true;
+    return true;
 }

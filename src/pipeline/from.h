@@ -4,9 +4,10 @@
 
 #include "pipeline/project.h"
 
-/* Fills in the project's `from`, and the fields that follow it. */
+/* Fills in the project's `from`, and the fields that follow it. Arrays are only noted, since
+ * they are read by the design's shape. */
 bool from_load(struct project *project);
-/* Whether that suits the design. If not, says why. */
+/* Whether a model suits the design. If not, says why. */
 bool from_fits(struct project *project);
 
 #endif

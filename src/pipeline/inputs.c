@@ -71,7 +71,8 @@ bool inputs_protect(struct project *project)
     const struct design *design = &project->design;
     bool ok = folder_protect(project->folder, design->path) &&
               folder_protect(project->folder, design->data.path) &&
-              folder_protect(project->folder, design->data.targets);
+              folder_protect(project->folder, design->data.targets) &&
+              folder_protect(project->folder, project->imported ? project->from_path : NULL);
     for (size_t kind = 0; ok && kind < COUNT_OF(calibrations); kind++)
         ok = folder_protect(project->folder, path_of(design, kind));
     return ok;

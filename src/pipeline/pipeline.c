@@ -8,6 +8,7 @@
 #include "base/paths.h"
 #include "pipeline/altered.h"
 #include "pipeline/emit.h"
+#include "pipeline/imported.h"
 #include "pipeline/keys.h"
 #include "pipeline/publish.h"
 #include "report/page.h"
@@ -41,8 +42,9 @@ static bool train(struct project *project, const struct job *job)
 {
     project->state.from_hash = project->from_hash;
     project->state.from_itself = project->from_itself;
-    return pass_train(job, project->from_path ? &project->from : NULL,
-                      &project->state.model[PASS_TRAIN]);
+    struct model *trained = &project->state.model[PASS_TRAIN];
+    return pass_train(job, project->from_path ? &project->from : NULL, trained) &&
+           imported_review(project, trained);
 }
 
 static bool quantize(struct project *project, const struct job *job)

@@ -7,10 +7,12 @@
 #include "base/pool.h"
 #include "base/ranks.h"
 #include "data/data.h"
+#include "export/transmission.h"
 #include "front/front.h"
 #include "passes/lessons.h"
 #include "pipeline/classes.h"
 #include "pipeline/from.h"
+#include "pipeline/imported.h"
 #include "pipeline/inputs.h"
 #include "report/summary.h"
 
@@ -26,6 +28,12 @@ bool request_sets(const struct request *request, const char *start)
             return true;
     }
     return false;
+}
+
+bool request_sets_process(const struct request *request)
+{
+    return request_sets(request, "print.") || request_sets(request, "lithography.") ||
+           request_sets(request, "slm.") || request_sets(request, "place");
 }
 
 static void pass_errors(void *user, const d2nnc_diagnostic *diagnostic)
@@ -87,8 +95,10 @@ static bool read_design(struct project *project, const char *path)
 {
     const struct request *request = project->request;
     project->data_dir = request->data_dir;
-    return front_read(path, request->settings, request->setting_count, &project->design,
-                      project->diag);
+    bool read = front_read(path, request->settings, request->setting_count, &project->design,
+                           project->diag);
+    transmission_complete_formats(&project->design);
+    return read;
 }
 
 /* A resolved.xml may have moved with its folder, whose model knows where the data were. */
@@ -122,8 +132,9 @@ bool project_load(struct project *project, const char *design_path)
         (!from || classes_follow(project, project->from_classes, project->from_class_count));
     bool rules = front_finish(design, data ? &project->data : NULL, media ? project->media : NULL,
                               project->diag);
-    from = from && (!project->request->from || from_fits(project));
     bool memory = media && data && design_readings(design) && check_memory(project);
+    if (from && project->request->from)
+        from = project->imported ? memory && imported_read(project) : from_fits(project);
     return rules && memory && from;
 }
 
@@ -238,7 +249,8 @@ struct job project_job(struct project *project)
                         .data = &project->data,
                         .engine = project->engine,
                         .diag = project->diag,
-                        .results = &project->state.results};
+                        .results = &project->state.results,
+                        .imported = project->imported};
 }
 
 bool project_start_engine(struct project *project)
@@ -251,6 +263,25 @@ bool project_start_engine(struct project *project)
     if (project->engine)
         engine_limit_memory(project->engine, project_memory(project));
     return project->engine;
+}
+
+/* An array is in radians, so it describes the other files only as they were compiled. */
+static bool arrays_apply(const struct project *project)
+{
+    const struct request *request = project->request;
+    return project->compiling ||
+           !(request_sets_process(request) || request_sets(request, "source.") ||
+             request_sets(request, "channel"));
+}
+
+static bool read_surface(struct project *project, int index, int samples, struct surface *surface)
+{
+    int layers = project->design.layers.count, layer = index % layers;
+    struct stack stack = project_stack(project, index / layers, NULL);
+    return backend_for(project->design.process)
+               ->read(&stack, project->directory, layer, samples, surface, project->diag) &&
+           (!arrays_apply(project) ||
+            transmission_compare(&stack, project->directory, layer, surface, project->diag));
 }
 
 static bool read_surfaces(struct project *project, int samples, struct surface **surfaces)
@@ -266,12 +297,8 @@ static bool read_surfaces(struct project *project, int samples, struct surface *
     if (!*surfaces)
         return diag_no_memory(project->diag);
     bool ok = true;
-    for (int i = 0; i < surface_count(design) && !diag_interrupted(project->diag); i++) {
-        struct stack stack = project_stack(project, i / design->layers.count, NULL);
-        ok &= backend_for(design->process)
-                  ->read(&stack, project->directory, i % design->layers.count, samples,
-                         *surfaces + i, project->diag);
-    }
+    for (int i = 0; i < surface_count(design) && !diag_interrupted(project->diag); i++)
+        ok &= read_surface(project, i, samples, *surfaces + i);
     return ok && !diag_interrupted(project->diag);
 }
 

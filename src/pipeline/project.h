@@ -18,6 +18,7 @@
 #define RUN_FOLDER "run/"
 #define PLANE_ENDING "_plane.png"
 #define SCAN_ENDING "_scan.csv"
+#define FIELDS_ENDING "_fields.npz"
 
 /* What the command line asks. The strings are borrowed. */
 struct request {
@@ -32,6 +33,8 @@ struct request {
 
 /* Whether a setting begins with `start`, such as "slm." or "data.path". */
 bool request_sets(const struct request *request, const char *start);
+/* Whether one changes the process, and so what its files mean. */
+bool request_sets_process(const struct request *request);
 
 /* Zeroed but for `request` and `diag`, a project is empty. */
 struct project {
@@ -58,6 +61,7 @@ struct project {
     uint64_t from_hash; /* 0 without --from */
     bool from_itself;   /* --from names the output folder's own model */
     bool from_files;    /* its masks are those of a folder's altered files */
+    bool imported;      /* they come from arrays */
     const char **from_classes;
     int from_class_count;
 

@@ -91,7 +91,8 @@ static bool is_stale(const struct project *project, const char *name)
         if (strcmp(name, fixed_names[i]) == 0)
             return false;
     return !folder_name_is_private(name) && !inputs_is_copy(project, name) &&
-           !text_ends_with(name, PLANE_ENDING) && !text_ends_with(name, SCAN_ENDING);
+           !text_ends_with(name, PLANE_ENDING) && !text_ends_with(name, SCAN_ENDING) &&
+           !text_ends_with(name, FIELDS_ENDING);
 }
 
 /* Until the last sweep an altered file stays ours, since emit may yet want its name. */

@@ -3,6 +3,7 @@
 
 #include "base/numeric.h"
 #include "base/units.h"
+#include "export/transmission.h"
 #include "report/page.h"
 
 #include <string.h>
@@ -238,5 +239,6 @@ void sheet_write(const struct project *project, struct strbuf *text)
         if (stack.prefix[0])
             strbuf_printf(text, "The stack in %s\n\n", stack.prefix);
         backend_for(design->process)->sheet(&stack, text);
+        transmission_sheet(&stack, text);
     }
 }

@@ -73,7 +73,7 @@ static const struct mistake mistakes[] = {
     {LEAST, "print.n=1.5, 1.6", "lists 2 values, but the source has 1 channel"},
     {LEAST PRINT, "print.k=-0.1", "cannot be negative"},
     {LEAST PRINT, "print.material=veroblackpluss", "veroblackplus\""},
-    {LEAST PRINT, "print.formats=gds", "it may be stl, 3mf or png"},
+    {LEAST PRINT, "print.formats=gds", "it may be stl, 3mf, png or npy"},
     {LEAST PRINT, "source.frequency=3 THz", "design.xml:5: error"},
     {LEAST, "slm.bits=8", "the panel's size is not known"},
     {LEAST, "slm.device=pluto;place.layer=6", "there is no layer 6"},

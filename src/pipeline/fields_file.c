@@ -1,0 +1,117 @@
+/* NAME_fields.npz: an array and a pitch for each plane. */
+#include "pipeline/fields_file.h"
+
+#include "base/archive.h"
+#include "base/numeric.h"
+#include "engine/fields.h"
+#include "report/summary.h"
+
+#include <stdio.h>
+
+enum { LOBES = 16 };
+
+bool fields_file_fits(struct project *project)
+{
+    const struct design *design = &project->design;
+    double bytes = (double)sizeof(float complex) * (design->layers.count + 1) *
+                   design->source.channel_count * (double)shape_area(design->layers.pixels) *
+                   square(pass_verify_samples(design));
+    return bytes <= project_memory(project) ||
+           diag_error(project->diag, IN_FILE(project->directory),
+                      "allow more memory, or ask for --scan, which has the output's intensity",
+                      "the fields of one picture take %s, and %s of memory is allowed",
+                      show_bytes(bytes).text, show_bytes(project_memory(project)).text);
+}
+
+/* An axis of an array, as [outer][length][inner]. */
+struct axis {
+    size_t outer, inner;
+    int length;
+};
+
+/* Lanczos interpolation about the centre, at `step` (under 1) old samples, keeping the power. */
+static void interpolate(const float complex *from, struct axis axis, double step, int length,
+                        float complex *to)
+{
+    for (int i = 0; i < length; i++) {
+        double place = (i - 0.5 * (length - 1)) * step + 0.5 * (axis.length - 1);
+        int last = MIN((int)floor(place + LOBES), axis.length - 1);
+        for (int near = MAX((int)ceil(place - LOBES), 0); near <= last; near++) {
+            double angle = M_PI * (near - place);
+            float weight = (float)(sqrt(step) * sinc(angle) * sinc(angle / LOBES));
+            for (size_t outer = 0; outer < axis.outer; outer++)
+                for (size_t inner = 0; inner < axis.inner; inner++)
+                    to[(outer * length + i) * axis.inner + inner] +=
+                        weight * from[(outer * axis.length + near) * axis.inner + inner];
+        }
+    }
+}
+
+/* The file has one pitch for a plane, but a slanting panel's grid is finer across than down. */
+static bool make_square(struct plane_field *plane, int channels, struct arena *arena)
+{
+    struct shape shape = plane->shape;
+    double fine = fmin(plane->pitch.x, plane->pitch.y);
+    double step = fine / fmax(plane->pitch.x, plane->pitch.y);
+    if (step > 1 - 1e-9)
+        return true;
+    bool down = plane->pitch.y > fine;
+    struct axis axis = down ? (struct axis){channels, shape.columns, shape.rows}
+                            : (struct axis){(size_t)channels * shape.rows, 1, shape.columns};
+    int length = (int)ceil(axis.length / step - 1e-6);
+    float complex *values = ARENA_NEW(arena, float complex, axis.outer *length *axis.inner);
+    if (!values)
+        return false;
+    interpolate(plane->values, axis, step, length, values);
+    *(down ? &shape.rows : &shape.columns) = length;
+    *plane = (struct plane_field){shape, {fine, fine}, values};
+    return true;
+}
+
+static void add_plane(struct archive_writer *writer, const char *name,
+                      const struct plane_field *plane, int channels)
+{
+    struct npy layout = {'c', sizeof *plane->values, .dimensions = 0};
+    if (channels > 1)
+        layout.shape[layout.dimensions++] = (size_t)channels;
+    layout.shape[layout.dimensions++] = (size_t)plane->shape.rows;
+    layout.shape[layout.dimensions++] = (size_t)plane->shape.columns;
+    archive_add_array(writer, name, layout, plane->values);
+    char pitch_name[32];
+    snprintf(pitch_name, sizeof pitch_name, "%s_pitch", name);
+    /* A layer's pitch is that on the part, which a slant does not shorten in y. */
+    archive_add_array(writer, pitch_name, (struct npy){'f', sizeof(double), .dimensions = 0},
+                      &plane->pitch.y);
+}
+
+static bool write_planes(struct project *project, const struct plane_field *planes,
+                         const char *name)
+{
+    int layers = project->design.layers.count, channels = project->design.source.channel_count;
+    struct archive_writer *writer = archive_create(project->folder, name);
+    if (!writer)
+        return false;
+    for (int layer = 0; layer < layers; layer++) {
+        char key[24];
+        snprintf(key, sizeof key, "layer_%02d", layer + 1);
+        add_plane(writer, key, &planes[layer], channels);
+    }
+    add_plane(writer, "output", &planes[layers], channels);
+    return archive_commit(writer);
+}
+
+bool fields_file_write(struct project *project, const uint8_t *grey, const char *name)
+{
+    const struct design *design = &project->design;
+    struct arena arena = {0};
+    struct plane_field planes[MAX_LAYERS + 1];
+    struct build build = project_build(project);
+    struct images image = {.count = 1, .shape = project->data.test.shape, .grey = grey};
+    bool ok = project_start_engine(project) &&
+              engine_fields(project->engine, &build, &image, &arena, planes) &&
+              (make_square(&planes[design->layers.count], design->source.channel_count, &arena) ||
+               diag_no_memory(project->diag)) &&
+              write_planes(project, planes, name);
+    arena_free(&arena);
+    return ok;
+}

@@ -1,0 +1,89 @@
+/* Taking masks from another program's arrays, which say nothing of the set-up that they were made
+ * for, nor of the sign of their phase. */
+#include "pipeline/imported.h"
+
+#include "passes/lessons.h"
+#include "pipeline/keys.h"
+#include "pipeline/mask_file.h"
+#include "report/page.h"
+
+#define REVIEW_SECONDS 5.0
+/* By which the opposite sign must win: a share of the images, or decibels. */
+#define CLEAR_ACCURACY 0.15
+#define CLEAR_PSNR 2.0
+
+enum { LEAST_IMAGES = 16, MOST_IMAGES = 200 };
+
+bool imported_read(struct project *project)
+{
+    const struct design *design = &project->design;
+    const char *path = project->from_path;
+    if (!design->layers.count)
+        return diag_error(project->diag, design_place(design, "layers.count"), "leave out --from",
+                          "the design has no layers to take the masks of %s", path);
+    bool ok = mask_file_read(path, model_shape_for(design), &project->from, project->diag);
+    for (int index = 0; ok && index < project->from.stacks; index++) {
+        struct stack stack = project_stack(project, index, &project->from);
+        ok = mask_file_suits(path, &stack, design->layers.modulation, project->diag);
+    }
+    if (ok && design->head.type != HEAD_NONE && design->train.epochs == 0)
+        diag_warning(project->diag, design_place(design, "train.epochs"),
+                     "give the training some epochs",
+                     "%s holds only masks, so the electronic head starts untrained", path);
+    project->from_hash = ok ? key_of_model(&project->from) : 0;
+    return ok;
+}
+
+static bool score(struct project *project, const struct model *model, const struct images *images,
+                  double *merit)
+{
+    struct figures figures;
+    if (!engine_score(project->engine, &(struct build){.model = model}, NULL, images,
+                      (struct score_request){0}, &figures))
+        return false;
+    *merit = figures_merit(&figures);
+    return true;
+}
+
+static bool score_conjugate(struct project *project, const struct model *model,
+                            const struct images *images, double *merit)
+{
+    struct model conjugate;
+    if (!model_copy(&conjugate, model))
+        return diag_no_memory(project->diag);
+    for (size_t i = 0; conjugate.phase && i < model_neurons(model); i++)
+        conjugate.phase[i] = -conjugate.phase[i];
+    bool ok = score(project, &conjugate, images, merit);
+    model_free(&conjugate);
+    return ok;
+}
+
+bool imported_review(struct project *project, const struct model *model)
+{
+    const struct design *design = &project->design;
+    if (!project->imported || design->train.epochs != 0 || design->head.type != HEAD_NONE)
+        return true;
+    struct images images = images_slice(dataset_held_out(&project->data), 0, MOST_IMAGES);
+    struct plan plan = {.design = design, .media = project->media, .image = images.shape};
+    images = images_slice(&images, 0,
+                          lessons_affordable(&plan, images.count, REVIEW_SECONDS, LEAST_IMAGES));
+    double given = 0, opposite = 0, tested = project->state.results.pass[PASS_TRAIN].test.accuracy;
+    if (!score(project, model, &images, &given) ||
+        !score_conjugate(project, model, &images, &opposite))
+        return false;
+    bool classify = design->task == TASK_CLASSIFY;
+    if (opposite - given > (classify ? CLEAR_ACCURACY : CLEAR_PSNR) &&
+        (!classify || opposite >= images_least_useful(&images)))
+        diag_warning(project->diag, IN_FILE(project->from_path),
+                     "here fields are exp(i(kz - wt)): if yours are exp(i(wt - kz)), negate the "
+                     "phases",
+                     "the masks score %s on validation as they are, and %s with the opposite sign",
+                     show_merit(design, given).text, show_merit(design, opposite).text);
+    else if (classify && tested < images_least_useful(&project->data.test))
+        diag_warning(project->diag, IN_FILE(project->from_path),
+                     "check that the wavelength, pitch, distances, object and detectors are those "
+                     "that they were trained for, with row 0 at the top; a plate shortens its gap",
+                     "the masks score %.1f%%, little better than the %.1f%% of guessing",
+                     100 * tested, 100 * images_guessing(&project->data.test));
+    return true;
+}
