@@ -10,7 +10,9 @@
 #include <string.h>
 
 /* We store arrays as they are, but someone may have packed the file again. */
-enum { MOST_SHRINKAGE = 100, LEAST_ROOM = 64 << 20, MOST_DOCUMENT_BYTES = 4 << 20 };
+enum { MOST_SHRINKAGE = 100, LEAST_ROOM = 64 << 20 };
+/* Parsed, the document takes many times its size. */
+enum { MOST_DOCUMENT_SHRINKAGE = 32, LEAST_DOCUMENT_ROOM = 4 << 20 };
 enum { NAME_BYTES = 64, EXACT_DIGITS = 17 };
 
 static bool stop(struct codec *codec, enum reading outcome, const char *why)
@@ -245,10 +247,11 @@ static json_t *read_document(struct codec *codec, const char *name)
     struct archive_member member = {0};
     if (!archive_find(&codec->archive, name, &member) && archive_is_sound(codec))
         stop(codec, READ_DAMAGED, "it is a ZIP archive of something else");
-    return codec_ok(codec) && codec_require(codec, member.size <= MOST_DOCUMENT_BYTES &&
-                                                       archive_start(&codec->archive, member.index))
-               ? parse_document(codec, &member)
-               : NULL;
+    uint64_t most = MAX(LEAST_DOCUMENT_ROOM, MOST_DOCUMENT_SHRINKAGE * member.packed_size);
+    if (!codec_ok(codec) ||
+        !codec_require(codec, member.size <= most && archive_start(&codec->archive, member.index)))
+        return NULL;
+    return parse_document(codec, &member);
 }
 
 static bool begins_as_zip(const char *path)
