@@ -81,7 +81,10 @@ bool archive_member(struct archive *archive, size_t index, struct archive_member
 
 bool archive_find(struct archive *archive, const char *name, struct archive_member *member)
 {
+    errno = 0;
     zip_int64_t index = archive->fault ? -1 : zip_name_locate(archive->zip, name, 0);
+    if (index < 0 && errno == ENOMEM)
+        return fail_in_system(archive, ENOMEM);
     return index >= 0 && archive_member(archive, (size_t)index, member);
 }
 
