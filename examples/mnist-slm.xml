@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- Five passes over a Holoeye PLUTO that read digits at 532 nm. A neuron is 2 x 2 panel pixels.
+<!-- Five Holoeye PLUTO panels that read digits at 532 nm. A neuron is 2 x 2 panel pixels.
      `d2nnc-fetch mnist` gets the data. -->
 <design version="1" name="mnist-slm" seed="1">
   <source wavelength="532 nm"/>

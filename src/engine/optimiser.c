@@ -16,6 +16,8 @@
 /* Neurons whose gradient is under this share of their mask's typical one move more slowly. */
 #define DAMPING 0.1
 #define SIGMOID_EDGE 0.02
+/* Above this share of the pitch, blur spoils the neurons on either side of a wrap. */
+#define TELLING_BLUR 0.05
 
 enum { MOST_LEVELS_FOR_CHORDS = 16, HEAD_PARTS = 16 };
 
@@ -28,7 +30,9 @@ struct span optimiser_span(const struct design *design, const struct medium *med
     double missing = TWO_PI - (span.high - span.low),
            step = (span.high - span.low) / (medium->levels - 1);
     bool shared = design->source.channel_count > design_stacks(design);
-    span.bounded = shared || layout_is_tall(design, media, stack) || missing > fmax(0.5, 2 * step);
+    bool blurred = design->tolerances.errors.size[ERROR_BLUR] > TELLING_BLUR * design->layers.pitch;
+    span.bounded =
+        shared || blurred || layout_is_tall(design, media, stack) || missing > fmax(0.5, 2 * step);
     return span;
 }
 

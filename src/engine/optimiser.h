@@ -16,8 +16,8 @@ struct optimiser {
     float *aim;            /* for struct mask; or NULL */
 };
 
-/* The delays between which a stack's phases are held, if they are: so that tall relief has no
- * cliffs, and where a turn's end is not the same as its start. */
+/* The delays between which a stack's phases are held, if they are: so that tall or blurred relief
+ * has no cliffs, and where a turn's end is not the same as its start. */
 struct span {
     bool bounded;
     double low, high;

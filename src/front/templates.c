@@ -13,7 +13,7 @@
 
 #define DATA                                                                                       \
     "  <!-- This sample comes with the program. For your own pictures give path=\"FOLDER\",\n"     \
-    "       with a subfolder of PNG files for each class. -->\n"                                   \
+    "       with a subfolder of pictures for each class. -->\n"                                    \
     "  <data dataset=\"fashion-sample\"/>\n\n"
 
 #define DETECTORS(size)                                                                            \
@@ -21,9 +21,10 @@
     "  <detectors size=\"" size "\"/>\n\n"
 
 #define CLOSING(errors)                                                                            \
-    "  <!-- How far the build may be off. Training makes up for it, and the report says how\n"     \
-    "       well. typical=\"yes\" adds the usual errors of the process, and accept=\"70%\" sets\n" \
-    "       the accuracy that a built unit must reach. -->\n"                                      \
+    "  <!-- How far the build may be off. The presets bring their typical errors for whatever "    \
+    "is\n"                                                                                         \
+    "       not named here. Training makes up for them all, and the report says how well.\n"       \
+    "       accept=\"70%\" sets the accuracy that a built unit must reach. -->\n"                  \
     "  <tolerances " errors " trials=\"20\"/>\n"                                                   \
     "</design>\n"
 
@@ -44,7 +45,7 @@ static const char thz[] =
     CLOSING("lateral=\"0.2 mm\" axial=\"0.3 mm\" height=\"20 um\"");
 
 static const char slm[] =
-    OPENING("slm", "A classifier of three passes over a spatial light modulator.")
+    OPENING("slm", "A classifier of three spatial light modulators.")
     "  <source wavelength=\"532 nm\"/>\n\n"
     DATA
     "  <input encoding=\"amplitude\" size=\"896 um\"/>\n\n"
@@ -53,8 +54,9 @@ static const char slm[] =
     DETECTORS("96 um")
     "  <!-- `d2nnc materials` lists the devices. Measure your own panel, and give grey-2pi and\n"
     "       sign, or a table as lut. kit=\"yes\" adds frames for that, and for alignment.\n"
-    "       Each layer is centred in a frame of its own, unless children such as\n"
-    "       <place layer=\"1\" frame=\"1\" x=\"200\" y=\"460\"/> say otherwise. -->\n"
+    "       Each layer is centred in a frame of its own, for a panel of its own. For one\n"
+    "       panel and a facing mirror, give incidence=\"5 deg\", and a child for each layer\n"
+    "       such as <place layer=\"1\" frame=\"1\"/>. -->\n"
     "  <slm device=\"pluto\"/>\n\n"
     CLOSING("lateral=\"4 um\" axial=\"0.2 mm\"");
 

@@ -21,6 +21,8 @@
 #define DRAFT_END_PACE 0.2
 #define AFTER_DRAFT_PACE 0.25
 #define FINE_PACE 0.4
+/* Samples: masks take so many to settle under errors, however short their training was. */
+#define LEAST_HARDENING 20000.0
 
 enum {
     LEAST_COARSE_PIXELS = 48,
@@ -321,6 +323,7 @@ void lessons_for_hardening(struct syllabus *syllabus, struct subject subject)
     const struct design *design = subject.design;
     double neurons = severity(design), pace = clamp(0.3 + 0.4 * neurons, 0.3, 0.7);
     double share = neurons < 0.9 ? 0.1 + 0.15 * neurons : 2;
+    share = fmax(share, fmin(0.6, LEAST_HARDENING / main_samples(subject)));
     if (design_moves_any_wrap(design)) { /* which training has not met */
         share = fmax(share, 1);
         pace = 0.7;
