@@ -4,9 +4,11 @@
 #define EXPORT_PRINT_HOLDER_H
 
 #include "export/print/plate.h"
+#include "ir/fab.h"
 
-#define HOLDER_SIDE_CLEARANCE 0.1 /* on each side of a plate, and round the key */
-#define HOLDER_SLOT_CLEARANCE 0.2 /* along the axis, foil included */
+#define HOLDER_SIDE_CLEARANCE                                                                      \
+    (1e3 * HOLDER_SIDE_PLAY) /* on each side of a plate, and round the key */
+#define HOLDER_SLOT_CLEARANCE (1e3 * HOLDER_SLOT_PLAY) /* along the axis, foil included */
 enum { HOLDER_MAX_SECTIONS = 64 };
 
 struct slot {

@@ -56,7 +56,7 @@ D2NNC_API d2nnc_status d2nnc_tolerance(const char *folder, const d2nnc_options *
                                        d2nnc_result **result);
 
 typedef struct {
-    const char *const *paths; /* of PNG files */
+    const char *const *paths; /* of pictures */
     int count;
     bool plane, scan;   /* write NAME_plane.png, NAME_scan.csv */
     const char *folder; /* where; NULL for run/ in the compiled folder */

@@ -211,9 +211,9 @@ static void add_tolerances(const struct project *project, struct strbuf *text)
         double size = design->tolerances.errors.size[kind];
         if (!(size > 0))
             continue;
-        strbuf_printf(text, "  %-15s designed for %s", error_info[kind].name,
+        strbuf_printf(text, "  %-16s designed for %s", error_info[kind].name,
                       show_error(design, kind, size).text);
-        if (budget)
+        if (budget && !error_info[kind].fixed)
             strbuf_printf(text, "; for 90%% yield, %s",
                           show_error(design, kind, result->budget.size[kind]).text);
         strbuf_puts(text, "\n");

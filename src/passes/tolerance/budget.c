@@ -10,18 +10,20 @@
 
 enum { ROUNDS = 4, MOST_CHECKS = 4, LEAST_ROUND = 6 };
 #define WANTED_YIELD 0.9
-/* The search aims at a yield of about 94%, so that a check seldom falls short of 90%. */
+/* The search aims for about 94% of units to lose under this share of the margin. The rest is for
+ * the luck of a few dozen units, and for images that lose more than these. */
 #define AIMED_DEVIATIONS 1.7
+#define AIMED_SHARE 0.8
 /* Where the search starts: the mean loss, as a share of the margin. */
-#define FIRST_MEAN_LOSS 0.4
+#define FIRST_MEAN_LOSS 0.35
 /* No error is tightened to below the size at which it takes this share of the margin. */
 #define HARMLESS_SHARE 0.015
 /* Units at loads within this ratio of each other are pooled. */
 #define NEAR_LOADS 1.5
 /* A budget that passes with its bad units under this share of the margin is loosened. */
-#define ROOMY_SHARE 0.7
+#define ROOMY_SHARE 0.55
 /* The stated sizes are checked before a budget that is only this much tighter. */
-#define NEARLY_STATED 0.8
+#define NEARLY_STATED 0.75
 
 struct probe {
     double load, loss;
@@ -108,7 +110,8 @@ static double bad_loss(const struct search *search)
  * law would give. `most_ratio` bounds the step. */
 static double next_load(const struct search *search, double most_ratio)
 {
-    double margin = search->study->margin, ratio = margin / fmax(bad_loss(search), margin / 16);
+    double aim = AIMED_SHARE * search->study->margin,
+           ratio = aim / fmax(bad_loss(search), aim / 16);
     double step = fmin(pow(ratio, ratio > 1 ? 0.75 : 1), most_ratio);
     return clamp(search->probes[search->count - 1].load * step, search->least, search->most);
 }
