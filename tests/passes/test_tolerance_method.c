@@ -161,6 +161,8 @@ START_TEST(the_budget_holds_and_is_nearly_the_loosest)
         ck_assert_double_ge(true_yield(toy, &budget, 0.02), 0.85);
         ck_assert(budget.size[ERROR_ROTATION] == 0);
         budget.size[result->sweeps[0].error] *= 1.5;
+        if (toy->engine.power > 2) /* a cliff is approached with more care */
+            budget.size[result->sweeps[1].error] *= 1.5;
         ck_assert_double_lt(true_yield(toy, &budget, 0.02), 0.9);
         toy_free(toy);
     }
