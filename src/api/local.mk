@@ -20,3 +20,7 @@ tests_api_test_calls_LDADD = libapi.la $(LDADD)
 tests_api_test_recovery_SOURCES = tests/api/test_recovery.c tests/api/rig.c tests/api/rig.h
 tests_api_test_recovery_LDADD = libapi.la $(LDADD)
 tests_api_test_recovery_LDFLAGS = -Wl,--wrap=write,--wrap=renameat,--wrap=fsync
+
+check_PROGRAMS += tests/api/test_masks
+tests_api_test_masks_SOURCES = tests/api/test_masks.c tests/api/rig.c tests/api/rig.h
+tests_api_test_masks_LDADD = libapi.la $(LDADD)

@@ -1,0 +1,63 @@
+/* Masks in and fields out, when memory runs out. */
+#include "tests/api/rig.h"
+
+#include "base/archive.h"
+#include "base/mem.h"
+#include "base/paths.h"
+
+enum { SIDE = 12, IMPORT = 0, FIELDS, CALL_COUNT };
+
+static const char *write_masks(void)
+{
+    float phase[SIDE * SIDE];
+    for (int i = 0; i < SIDE * SIDE; i++)
+        phase[i] = 0.04F * (float)i;
+    struct npy layout = {'f', sizeof *phase, .dimensions = 2, .shape = {SIDE, SIDE}};
+    struct folder *folder = folder_open(scratch("given"), test_diag());
+    struct archive_writer *writer = archive_create(folder, "masks.npz");
+    archive_add_array(writer, "layer_1", layout, phase);
+    archive_add_array(writer, "layer_2", layout, phase);
+    ck_assert(archive_commit(writer));
+    folder_close(folder);
+    return scratch("given/masks.npz");
+}
+
+static d2nnc_status import(const char *masks, const char *folder)
+{
+    static const char *const settings[] = {"train.epochs=0", "quantize.epochs=0", "harden.epochs=0",
+                                           "print.formats=npy"};
+    d2nnc_options options = {settings, 4, masks, "verify", .threads = 1};
+    return d2nnc_compile(DESIGN, folder, &options, NULL);
+}
+
+static d2nnc_status run_fields(const char *compiled, const char *folder)
+{
+    d2nnc_pictures pictures = {(const char *[]){FIXTURE "/bar.png"}, 1, .folder = folder};
+    return d2nnc_run_fields(compiled, &pictures, &(d2nnc_options){.threads = 1}, NULL);
+}
+
+START_TEST(any_allocation_may_fail)
+{
+    const char *masks = write_masks(), *compiled = scratch("compiled");
+    ck_assert_int_eq(import(masks, compiled), D2NNC_OK);
+    bool failed = true;
+    const char *fresh = NULL;
+    for (long count = 0; failed; count += rig_stride(count + 20, 8)) {
+        fresh = rig_folder(count);
+        mem_fail_after(count);
+        d2nnc_status status = _i == IMPORT ? import(masks, fresh) : run_fields(compiled, fresh);
+        failed = !mem_failure_pending();
+        mem_fail_after(-1);
+        ck_assert_msg(status == D2NNC_OK || (failed && status == D2NNC_SYSTEM_FAILURE),
+                      "call %d gave status %d after %ld allocations", _i, status, count);
+    }
+    char *path = path_join(fresh, _i == IMPORT ? "layer_02.npy" : "bar_fields.npz");
+    ck_assert(path_is_file(path));
+    mem_free(path);
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_loop_test(tests, any_allocation_may_fail, 0, CALL_COUNT);
+}
