@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-/* model.d2nn holds these numbers, so a new kind goes last. */
+/* These numbers seed the random draws, so a new kind goes last. */
 enum error_kind {
     ERROR_LATERAL,
     ERROR_AXIAL,
