@@ -42,7 +42,7 @@ bool mat_is_name(const char *name)
 static bool refuse(const struct reader *reader, const char *cause)
 {
     return diag_error(reader->diag, IN_FILE(reader->path),
-                      "copy it again, or save only its pictures and labels, with save -v7",
+                      "copy it again, or save only the arrays that are needed, with save -v7",
                       "cannot read this MATLAB file: %s", cause);
 }
 
@@ -147,11 +147,28 @@ static bool take_cells(struct reader *reader, const matvar_t *cells, struct mat_
 static char kind_of(const matvar_t *variable)
 {
     enum matio_classes class = variable->class_type;
-    if (variable->isComplex || class < MAT_C_DOUBLE || class > MAT_C_UINT64)
+    if (variable->isComplex)
+        return class == MAT_C_DOUBLE || class == MAT_C_SINGLE ? 'c' : 'V';
+    if (class < MAT_C_DOUBLE || class > MAT_C_UINT64)
         return 'V';
     if (class == MAT_C_DOUBLE || class == MAT_C_SINGLE)
         return 'f';
     return (class - MAT_C_INT8) % 2 ? 'u' : 'i';
+}
+
+/* matio keeps the real parts apart from the imaginary ones. */
+static bool interleave(struct reader *reader, const mat_complex_split_t *parts,
+                       struct mat_array *array)
+{
+    size_t count = npy_count(&array->layout), size = (size_t)array->layout.item_size;
+    uint8_t *items = arena_alloc(&reader->file->arena, count, 2 * size);
+    for (size_t i = 0; items && i < count; i++) {
+        memcpy(items + 2 * i * size, (const uint8_t *)parts->Re + i * size, size);
+        memcpy(items + (2 * i + 1) * size, (const uint8_t *)parts->Im + i * size, size);
+    }
+    array->layout.item_size *= 2;
+    array->items = items;
+    return items || diag_no_memory(reader->diag);
 }
 
 static bool take_numbers(struct reader *reader, const matvar_t *variable, struct mat_array *array)
@@ -162,8 +179,11 @@ static bool take_numbers(struct reader *reader, const matvar_t *variable, struct
         return true;
     layout->item_size = (int)Mat_SizeOfClass(variable->class_type);
     array->items = variable->data;
-    return (variable->data && variable->nbytes >= npy_count(layout) * layout->item_size) ||
-           refuse(reader, "it is damaged or cut short");
+    const mat_complex_split_t *parts = layout->kind == 'c' ? variable->data : NULL;
+    if (!variable->data || variable->nbytes < npy_count(layout) * layout->item_size ||
+        (parts && !(parts->Re && parts->Im)))
+        return refuse(reader, "it is damaged or cut short");
+    return !parts || interleave(reader, parts, array);
 }
 
 static bool take_array(struct reader *reader, const matvar_t *variable, const char *name)

@@ -9,7 +9,7 @@ enum { MAT_MOST_ARRAYS = 256 };
 
 /* A variable, or a field of a structure such as "train.images". Its items are in Fortran order. A
  * row or a column has one dimension, and a lone value none. Characters, and cells of them, are a
- * list of words. What holds neither words nor real numbers has no items, and is of kind 'V'. */
+ * list of words. What holds neither words nor numbers has no items, and is of kind 'V'. */
 struct mat_array {
     const char *name;
     struct npy layout;

@@ -26,7 +26,7 @@ _d2nnc() {
     fi
     case $previous in
     -o | --output | --data-dir) _d2nnc_paths '' ;;
-    --from) _d2nnc_paths '*.d2nn' ;;
+    --from) for word in d2nn npy npz mat; do _d2nnc_paths "*.$word"; done ;;
     --stop-after) _d2nnc_words 'train quantize harden emit verify' ;;
     --set | --vary | --memory | -j | --threads) ;;
     *) false ;;

@@ -51,7 +51,7 @@ static bool cut_short(const struct array *array, uint64_t bytes, struct diag *di
 bool array_check(const struct array *array, size_t most, struct diag *diag)
 {
     const struct npy *layout = &array->layout;
-    if (array->from_matlab && layout->kind == 'V')
+    if (array->from_matlab && (layout->kind == 'V' || layout->kind == 'c'))
         return array_error(array, diag, "save plain arrays: cat(3, pictures{:}), double(labels)",
                            "this is neither a full array of real numbers nor a list of words");
     if (layout->kind == 'O')

@@ -58,6 +58,11 @@ class Taken(Bench):
             savemat("masks.mat", variables, do_compression=True)
             self.takes("masks.mat", np.exp(1j * PHASES))
 
+    def test_complex_matlab(self):
+        for saved in (np.moveaxis(COMPLEX, 0, 2), COMPLEX.astype(np.complex64)):
+            savemat("masks.mat", {"t": saved})
+            self.takes("masks.mat", COMPLEX, layers_modulation="complex")
+
     def test_stacks(self):
         self.design(TWO_STACKS)
         both = random_phases(4)
