@@ -73,17 +73,9 @@ static bool make_planes(const struct system *system, struct arena *arena,
 bool engine_fields(struct engine *engine, const struct build *build, const struct images *images,
                    struct arena *arena, struct plane_field *planes)
 {
-    struct plan plan = {.design = engine->design,
-                        .media = engine->media,
-                        .image = images->shape,
-                        .samples = engine->design->layers.count ? build->samples : 1,
-                        .thick = build->thick,
-                        .view = VIEW_TOTAL};
     struct rig rig;
-    bool ok =
-        rig_new(&rig, engine, &plan, (struct staffing){.shards = 1, .flights = 1}, NULL) &&
-        system_set(&rig.system, (struct masks_view){build->model, NULL, build->surfaces}, NULL) &&
-        make_planes(&rig.system, arena, planes);
+    bool ok = rig_for_following(&rig, engine, build, images->shape) &&
+              make_planes(&rig.system, arena, planes);
     struct lanes *face = ok ? field_new(&rig.arena, rig.system.layout.layer) : NULL;
     if (face)
         system_encode(&rig.system, images->grey, rig.flights->cells);

@@ -86,6 +86,19 @@ bool rig_new(struct rig *rig, struct engine *engine, const struct plan *plan,
     return !rig->arena.failed;
 }
 
+bool rig_for_following(struct rig *rig, struct engine *engine, const struct build *build,
+                       struct shape image)
+{
+    struct plan plan = {.design = engine->design,
+                        .media = engine->media,
+                        .image = image,
+                        .samples = engine->design->layers.count ? build->samples : 1,
+                        .thick = build->thick,
+                        .view = VIEW_TOTAL};
+    return rig_new(rig, engine, &plan, (struct staffing){.shards = 1, .flights = 1}, NULL) &&
+           system_set(&rig->system, (struct masks_view){build->model, NULL, build->surfaces}, NULL);
+}
+
 void rig_free(struct rig *rig)
 {
     system_free(&rig->system);

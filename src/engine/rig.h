@@ -20,6 +20,9 @@ struct rig {
  * These are false when memory runs out. Free the rig even then. */
 bool rig_new(struct rig *rig, struct engine *engine, const struct plan *plan,
              struct staffing staffing, const struct unit *unit);
+/* For following one image at a time through a perfect build, to the whole output plane. */
+bool rig_for_following(struct rig *rig, struct engine *engine, const struct build *build,
+                       struct shape image);
 void rig_free(struct rig *rig);
 /* Adds what the shards have summed to `gradient`, and clears their sums. */
 bool rig_pull(struct rig *rig, struct masks_view masks, const struct model *gradient);

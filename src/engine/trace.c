@@ -51,16 +51,8 @@ static void follow(const struct rig *rig, int index, const uint8_t *grey, const 
 static bool follow_all(struct engine *engine, const struct build *build,
                        const struct images *images, struct arena *arena, struct trace *traces)
 {
-    struct plan plan = {.design = engine->design,
-                        .media = engine->media,
-                        .image = images->shape,
-                        .samples = engine->design->layers.count ? build->samples : 1,
-                        .thick = build->thick,
-                        .view = VIEW_TOTAL};
     struct rig rig;
-    bool ok =
-        rig_new(&rig, engine, &plan, (struct staffing){.shards = 1, .flights = 1}, NULL) &&
-        system_set(&rig.system, (struct masks_view){build->model, NULL, build->surfaces}, NULL);
+    bool ok = rig_for_following(&rig, engine, build, images->shape);
     const struct layout *layout = &rig.system.layout;
     for (size_t i = 0; ok && i < images->count; i++) {
         const uint8_t *grey = images->grey + i * shape_area(images->shape);

@@ -25,6 +25,15 @@ static bool models_agree(const struct state *state)
     return true;
 }
 
+static bool has_gain(const struct state *state)
+{
+    for (const struct model *model = state->model; model < state->model + MODEL_PASSES; model++)
+        for (size_t i = 0; model->amplitude && i < model_neurons(model); i++)
+            if (!(fabsf(model->amplitude[i]) <= 1))
+                return true;
+    return false;
+}
+
 static bool makes_sense(const struct state *state)
 {
     const struct model *model = &state->model[PASS_TRAIN];
@@ -71,6 +80,7 @@ enum reading state_try_read(const char *path, struct state *state, const char **
     if (reading == READ_WHOLE) {
         *why = !makes_sense(state)    ? DAMAGE_CONTENTS
                : !models_agree(state) ? "its models disagree with one another"
+               : has_gain(state)      ? "it has an amplitude above 1, which would add light"
                                       : NULL;
         reading = *why ? READ_DAMAGED : READ_WHOLE;
     }

@@ -46,6 +46,8 @@ static void fill_model(struct model *model, int layers, int pass)
     ck_assert(pass == PASS_TRAIN || model_add_levels(model));
     for (size_t i = 0; i < model->count; i++)
         model->values[i] = (float)i + (float)pass / 3;
+    for (size_t i = 0; i < model_neurons(model); i++)
+        model->amplitude[i] /= (float)model->count;
     for (size_t i = 0; model->level && i < model_neurons(model); i++)
         model->level[i] = (uint16_t)(250 + i + (size_t)pass);
 }

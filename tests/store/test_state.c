@@ -43,6 +43,16 @@ START_TEST(every_field_comes_back_to_the_last_bit)
 }
 END_TEST
 
+START_TEST(a_model_with_gain_is_refused)
+{
+    struct state state;
+    sample_state(&state, 1);
+    state.model[PASS_HARDEN].amplitude[3] = 1.01F;
+    ck_assert_int_eq(try_file(sample_write(&state), &state), READ_DAMAGED);
+    state_free(&state);
+}
+END_TEST
+
 START_TEST(the_locale_changes_no_byte)
 {
     static struct bytes plain, local;
@@ -140,6 +150,7 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, every_field_comes_back_to_the_last_bit, 0, 3);
+    tcase_add_test(tests, a_model_with_gain_is_refused);
     tcase_add_test(tests, the_locale_changes_no_byte);
     tcase_add_test(tests, no_cut_or_changed_byte_gives_another_model);
     tcase_add_test(tests, a_lack_of_memory_is_never_taken_for_damage);

@@ -13,7 +13,7 @@ enum { ROUNDS = 4, MOST_CHECKS = 4, LEAST_ROUND = 6 };
 /* The search aims for about 94% of units to lose under this share of the margin. The rest is for
  * the luck of a few dozen units, and for images that lose more than these. */
 #define AIMED_DEVIATIONS 1.7
-#define AIMED_SHARE 0.85
+#define AIMED_SHARE 0.8
 /* Where the search starts: the mean loss, as a share of the margin. */
 #define FIRST_MEAN_LOSS 0.35
 /* No error is tightened to below the size at which it takes this share of the margin. */
@@ -156,8 +156,8 @@ static bool check(struct search *search, const struct error_sizes *sizes, int un
     return spread_summarize(spread, threshold) || diag_no_memory(study->job->diag);
 }
 
-/* Leaves in the result the loosest budget that a check confirms, if any does. While there is room to
- * tighten, a lucky check does not count against what all the units near its load have shown. */
+/* Leaves in the result the loosest budget that a check confirms, if any does. While there is room
+ * to tighten, a lucky check does not count against what all the units near its load have shown. */
 static bool confirm(struct search *search, int units, double load)
 {
     struct tolerance_result *result = search->study->result;
