@@ -16,9 +16,9 @@ START_TEST(the_first_example_reads_in_si_units)
     ck_assert_str_eq(design.name, "fashion-thz");
     ASSERT_NEAR(design.source.wavelength[0], 0.749481145e-3);
     ck_assert_str_eq(design.data.dataset, "fashion-mnist");
-    ck_assert(design.input.size.x == 0.0336 && design.input.size.y == 0.0336);
+    ck_assert(design.input.size.x == 0.042 && design.input.size.y == 0.042);
     ck_assert(design.layers.count == 5 && design.layers.pixels.rows == 200);
-    ASSERT_NEAR(design_z(&design, 5), 0.18);
+    ASSERT_NEAR(design_z(&design, 5), 0.27);
     ck_assert(design.process == PROCESS_PRINT && design.formats == FORMAT_STL);
     ck_assert(design.material.n[0] == 1.7227 && design.material.k[0] == 0.0311);
     ck_assert(design.print.layer_height == 28e-6 && design.print.base == 0.5e-3);

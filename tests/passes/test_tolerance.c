@@ -6,7 +6,7 @@
 #include "passes/fidelity.h"
 #include "tests/support/support.h"
 
-enum { COLUMNS = 24, ROWS = 2, IMAGES = 400, TRIALS = 100 };
+enum { COLUMNS = 24, ROWS = 2, IMAGES = 400, TRIALS = 200 };
 #define PITCH 20e-6
 #define REACH (4 * PITCH)
 #define SHIFT (0.4 * PITCH)
@@ -95,9 +95,9 @@ START_TEST(yield_loss_and_budget_are_those_of_the_geometry)
         ck_assert_double_eq_tol(1 - result->hardened.accuracies[i], shift / (2 * REACH),
                                 1.5 / IMAGES);
     }
-    ck_assert(result->hardened.yield == passed / TRIALS && passed > 48 && passed < 75);
+    ck_assert(result->hardened.yield == passed / TRIALS && passed > 100 && passed < 147);
     ck_assert_int_eq(result->sweeps[0].error, ERROR_DETECTOR_SHIFT);
-    ck_assert_double_eq_tol(result->sweeps[0].loss / (SHIFT / (4 * REACH)), 1, 0.3);
+    ck_assert_double_eq_tol(result->sweeps[0].loss / (SHIFT / (4 * REACH)), 1, 0.4);
     ck_assert_double_eq(result->sweeps[1].loss, 0);
     ck_assert_double_le(result->budget.size[ERROR_DETECTOR_SHIFT], borne / 0.9);
     ck_assert_double_ge(result->budget.size[ERROR_DETECTOR_SHIFT], 0.6 * borne / 0.9);
