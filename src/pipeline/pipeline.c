@@ -388,8 +388,7 @@ static bool refuse_collapse(struct project *project)
 {
     static const char *const hints[PASS_COUNT] = {
         [PASS_QUANTIZE] = "use more levels, or more quantize epochs",
-        [PASS_HARDEN] = "the errors are too large for this design: give smaller ones in "
-                        "<tolerances>, or use a coarser pitch and larger detectors",
+        [PASS_HARDEN] = "give smaller errors in <tolerances>, or use a coarser pitch",
         [PASS_VERIFY] = "stand the layers further apart, or give more quantize epochs"};
     const struct results *results = &project->state.results;
     enum pass worst = PASS_VERIFY;
