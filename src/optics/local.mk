@@ -24,7 +24,7 @@ libcore_la_SOURCES += src/optics/transform.c
 if HAVE_X86_KERNELS
 noinst_LTLIBRARIES += libavx2.la libavx512.la
 libavx2_la_SOURCES = src/optics/kernels_avx2.c
-libavx2_la_CFLAGS = $(AM_CFLAGS) -mavx2 -mfma -ffp-contract=fast -fno-signed-zeros
+libavx2_la_CFLAGS = $(AM_CFLAGS) -mavx2 -mfma -ffp-contract=fast -fno-signed-zeros $(AVX2_CFLAGS)
 libavx512_la_SOURCES = src/optics/kernels_avx512.c
 libavx512_la_CFLAGS = $(AM_CFLAGS) -mavx512f -mfma -ffp-contract=fast -fno-signed-zeros
 libcore_la_LIBADD += libavx2.la libavx512.la
