@@ -265,6 +265,7 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
+    use_checked_kernels();
     tcase_add_loop_test(tests, whitening_scales_down_the_gradient_of_one_repeated_image, 0, 3);
     tcase_add_test(tests, principal_axes_are_those_of_the_images);
     tcase_add_loop_test(tests, the_gradient_matches_differences, 0, COUNT_OF(cases));

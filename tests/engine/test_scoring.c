@@ -292,6 +292,7 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
+    use_checked_kernels();
     tcase_add_loop_test(tests, the_matrix_equals_the_direct_way, 0, 4);
     tcase_add_loop_test(tests, flat_plates_pass_what_absorption_and_reflection_leave, 0, 2);
     tcase_add_test(tests, a_lateral_error_of_whole_neurons_is_a_moved_array);

@@ -220,6 +220,7 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
+    use_checked_kernels();
     tcase_add_loop_test(tests, slices_agree_with_a_full_wave_solver, 0, 3);
     tcase_add_test(tests, flat_relief_is_a_slab);
     tcase_add_loop_test(tests, a_tilted_plane_meets_an_oblique_wave_later, 0, 2);

@@ -66,6 +66,12 @@ const char *scratch_text(const char *name, const char *text)
     return scratch_file(name, text, strlen(text));
 }
 
+void use_checked_kernels(void)
+{
+    if (getenv("D2NNC_SANITIZED"))
+        setenv("D2NNC_KERNELS", "portable", 1);
+}
+
 void skip(const char *why)
 {
     fprintf(stderr, "skipped: %s\n", why);

@@ -20,6 +20,9 @@ void skip(const char *why);
 /* The path of `name` in the folder of outside data, or NULL, after saying that the test skips. */
 const char *outside(const char *name);
 
+/* Under the sanitizers the default kernels are not instrumented. This takes those that are. */
+void use_checked_kernels(void);
+
 /* Makes a locale with decimal commas and takes it up; or is false, after saying that the test
  * skips. */
 bool use_decimal_commas(void);
