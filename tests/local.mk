@@ -1,6 +1,7 @@
 # Each folder's local.mk lists its own tests. A C test defines add_tests(); a script is *.sh.
 check_LTLIBRARIES = libtest.la
 libtest_la_SOURCES = tests/support/support.c tests/support/support.h
+EXTRA_DIST += tests/support/judge.sh
 LDADD = libtest.la libcore.la $(CHECK_LIBS)
 AM_DEFAULT_SOURCE_EXT = .c
 

@@ -36,6 +36,17 @@ bool array_head(const struct array *array, uint8_t head[NPY_MAX_HEADER], size_t 
     return !damaged || array_error(array, diag, fetch_again, "the packed data are damaged");
 }
 
+bool array_read_npy_header(struct array *array, struct diag *diag)
+{
+    uint8_t head[NPY_MAX_HEADER];
+    size_t count;
+    if (!array_head(array, head, &count, diag))
+        return false;
+    const char *fault = npy_parse(head, count, &array->layout);
+    return !fault || array_error(array, diag, "save it again with NumPy",
+                                 "cannot read this array: %s", fault);
+}
+
 static bool cut_short(const struct array *array, uint64_t bytes, struct diag *diag)
 {
     const struct npy *layout = &array->layout;

@@ -29,6 +29,8 @@ bool array_error(const struct array *array, struct diag *diag, const char *hint,
 /* Reads the first bytes of array->packed, and says how many there were. */
 bool array_head(const struct array *array, uint8_t head[NPY_MAX_HEADER], size_t *count,
                 struct diag *diag);
+/* Fills in the array's layout from the header of the .npy in array->packed. */
+bool array_read_npy_header(struct array *array, struct diag *diag);
 
 /* Gets `count` items, the first of which is item `first` in the order stored. */
 typedef bool array_visitor(void *context, const uint8_t *items, size_t first, size_t count);

@@ -46,14 +46,8 @@ static bool shelve(struct raw *raw, struct packed packed, struct shelf *shelf)
         return diag_error(raw->diag, IN_FILE(raw->path), "stack the pictures in one array",
                           "there are more than %d arrays", PACKED_MAX_MEMBERS);
     struct array *array = &shelf->array[shelf->count++];
-    uint8_t head[NPY_MAX_HEADER];
-    size_t count;
     array->packed = packed;
-    if (!array_head(array, head, &count, raw->diag))
-        return false;
-    const char *fault = npy_parse(head, count, &array->layout);
-    return !fault || array_error(array, raw->diag, "save it again with NumPy",
-                                 "cannot read this array: %s", fault);
+    return array_read_npy_header(array, raw->diag);
 }
 
 static bool shelve_mat(struct raw *raw, const char *path, struct shelf *shelf)

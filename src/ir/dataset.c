@@ -6,8 +6,6 @@
 /* Of the way from guessing to no mistakes. */
 #define USEFUL_SHARE 0.15
 
-#include "base/numeric.h"
-
 void dataset_free(struct dataset *dataset)
 {
     arena_free(&dataset->arena);

@@ -16,7 +16,7 @@ static struct plan fine_plan(const struct job *job)
     return lessons_verify_plan((struct subject){job->design, job->media, job->data});
 }
 
-struct build fidelity_quick(const struct job *job, const struct model *model)
+static struct build quick_build(const struct job *job, const struct model *model)
 {
     return (struct build){.model = model,
                           .surfaces = job->coarse_frames,
@@ -88,7 +88,7 @@ bool fidelity_choose(const struct job *job, const struct model *model, struct bu
     *build = fine;
     if (fidelity_first_choice(job->design, job->media, job->data).samples == plan.samples)
         return true;
-    *build = fidelity_quick(job, model);
+    *build = quick_build(job, model);
     if (!fidelity_in_doubt(job->design, job->media))
         return true;
     struct images images = images_slice(

@@ -6,7 +6,6 @@
 #include "optics/layout.h"
 #include "passes/passes.h"
 
-struct build fidelity_quick(const struct job *job, const struct model *model);
 struct build fidelity_fine(const struct job *job, const struct model *model);
 
 /* Whether the relief is tall or the planes are close. Elsewhere the two agree by construction. */

@@ -41,14 +41,8 @@ static const char *name_of(const struct array *array)
 static bool add_numpy(struct search *search, struct packed packed)
 {
     struct array *array = &search->all[search->count++];
-    uint8_t head[NPY_MAX_HEADER];
-    size_t count;
     array->packed = packed;
-    if (!array_head(array, head, &count, search->diag))
-        return false;
-    const char *fault = npy_parse(head, count, &array->layout);
-    return !fault || array_error(array, search->diag, "save it again with NumPy",
-                                 "cannot read this array: %s", fault);
+    return array_read_npy_header(array, search->diag);
 }
 
 static bool list_arrays(struct search *search)

@@ -9,7 +9,6 @@
 #include "passes/tolerance/study.h"
 
 enum { ROUNDS = 4, MOST_CHECKS = 4, LEAST_ROUND = 6 };
-#define WANTED_YIELD 0.9
 /* The search aims for about 94% of units to lose under this share of the margin. The rest is for
  * the luck of a few dozen units, and for images that lose more than these. */
 #define AIMED_DEVIATIONS 1.7

@@ -19,8 +19,8 @@ static double least_gap(const struct job *job)
     return gap;
 }
 
-/* A tilted plate is simulated in steps, which the planned cost does not count. So a sweep takes at
- * most one more of them than the trials did. */
+/* A tilted plate is simulated in steps, and the planned cost counts those of the stated tilt. So a
+ * sweep takes at most one more of them than the trials did. */
 static double affordable_tilt(const struct design *design, double tilt)
 {
     int steps = 1 + layout_tilt_steps(design, design->tolerances.errors.size[ERROR_TILT]);

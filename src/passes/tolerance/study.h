@@ -5,6 +5,9 @@
 
 #include "passes/tolerance/journal.h"
 
+/* Of units that are built to the budget. */
+#define WANTED_YIELD 0.9
+
 struct entrant {
     size_t image;
     bool right;

@@ -134,9 +134,10 @@ static bool find_margin(struct study *study)
     struct images images = images_slice(dataset_held_out(job->data), 0, study->stock.images.count);
     struct build fine = fidelity_fine(job, study->build.model);
     bool fixed_mark = job->design->tolerances.accept > 0;
-    double perfect = 0, doubt = 0;
-    if (!study_score(study, fixed_mark ? &fine : &study->build, NULL, &images,
-                     (struct score_request){0}, &perfect))
+    bool scored = !fixed_mark && images.count == study->stock.images.count;
+    double perfect = study->stock.merit, doubt = 0;
+    if (!scored && !study_score(study, fixed_mark ? &fine : &study->build, NULL, &images,
+                                (struct score_request){0}, &perfect))
         return false;
     if (fixed_mark && job->design->task == TASK_CLASSIFY)
         doubt = DOUBT_ERRORS * sqrt(perfect * (1 - perfect) / (double)images.count);
@@ -162,7 +163,7 @@ static bool withhold_if_refuted(struct study *study)
     struct spread check = result->budget_check;
     if (!spread_summarize(&check, study->stock.merit - (result->nominal - result->threshold)))
         return diag_no_memory(study->job->diag);
-    if (check.yield_high < 0.9) {
+    if (check.yield_high < WANTED_YIELD) {
         result->has_budget = false;
         warn_of_no_margin(study->job);
     }
