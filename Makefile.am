@@ -29,6 +29,8 @@ include src/data/local.mk
 
 include src/optics/local.mk
 
+include src/device/local.mk
+
 include src/nn/local.mk
 
 include src/engine/local.mk

@@ -7,6 +7,7 @@
 #include "base/json.h"
 #include "base/strbuf.h"
 #include "ir/dataset.h"
+#include "ir/design.h"
 #include "ir/fab.h"
 
 /* One physical stack. Everything is borrowed. */

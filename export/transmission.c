@@ -47,16 +47,16 @@ bool transmission_write(const struct stack *stack, struct folder *folder,
     if (!is_wanted(stack))
         return true;
     const struct model *model = stack->model;
-    float complex *values = MEM_NEW(float complex, shape_area(model->pixels));
+    float complex *values = MEM_NEW(float complex, shape_area(model->pixels[0]));
     bool ok = values || diag_no_memory(diag);
     for (int layer = 0; ok && layer < model->layers; layer++) {
         const uint16_t *level = model->level + model_offset(model, stack->index, layer);
-        for (size_t i = 0; i < shape_area(model->pixels); i++)
+        for (size_t i = 0; i < shape_area(model->pixels[0]); i++)
             values[i] = (float complex)transmission_of_level(stack, level[i]);
         struct file_name name = backend_layer_name(stack, layer, ".npy");
         json_add_string(layers[layer], "transmission", name.text);
-        ok =
-            npy_write_complex(folder, name.text, model->pixels.rows, model->pixels.columns, values);
+        ok = npy_write_complex(folder, name.text, model->pixels[0].rows, model->pixels[0].columns,
+                               values);
     }
     mem_free(values);
     return ok;

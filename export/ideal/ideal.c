@@ -41,11 +41,11 @@ static bool write_previews(const struct stack *stack, int layer, struct folder *
 {
     const struct model *model = stack->model;
     size_t first = model_offset(model, stack->index, layer);
-    if (model->phase && !write_preview(model->phase + first, model->pixels, true, folder,
+    if (model->phase && !write_preview(model->phase + first, model->pixels[layer], true, folder,
                                        backend_layer_name(stack, layer, "_phase.png").text, diag))
         return false;
     return !model->amplitude ||
-           write_preview(model->amplitude + first, model->pixels, false, folder,
+           write_preview(model->amplitude + first, model->pixels[layer], false, folder,
                          backend_layer_name(stack, layer, "_amplitude.png").text, diag);
 }
 
@@ -54,7 +54,7 @@ static bool write_arrays(const struct stack *stack, int layer, float complex *va
                          struct folder *folder, struct json_cursor entry)
 {
     const struct model *model = stack->model;
-    struct shape shape = model->pixels;
+    struct shape shape = model->pixels[layer];
     size_t first = model_offset(model, stack->index, layer);
     for (size_t i = 0; i < shape_area(shape); i++)
         values[i] = (float complex)((model->amplitude ? model->amplitude[first + i] : 1) *
@@ -75,7 +75,7 @@ static bool write_arrays(const struct stack *stack, int layer, float complex *va
 static bool ideal_write(const struct stack *stack, struct folder *folder,
                         const struct json_cursor *layers, struct diag *diag)
 {
-    float complex *values = MEM_NEW(float complex, shape_area(stack->model->pixels));
+    float complex *values = MEM_NEW(float complex, shape_area(stack->model->pixels[0]));
     bool ok = values || diag_no_memory(diag);
     for (int layer = 0; ok && layer < stack->design->layers.count; layer++)
         ok = !diag_interrupted(diag) && write_arrays(stack, layer, values, folder, layers[layer]) &&

@@ -3,6 +3,7 @@
 #ifndef EXPORT_PRINT_ZGRID_H
 #define EXPORT_PRINT_ZGRID_H
 
+#include "ir/design.h"
 #include "ir/fab.h"
 
 /* Without a printer there is no grid: a design gets this many levels unless it asks. */

@@ -28,17 +28,17 @@ struct background_gratings background_round(const struct design *design, int lay
                                         {with_dump(carrier.x), carrier.y}};
 }
 
-struct surround {
+struct backdrop {
     int x, y;
     struct vec2 beside, above; /* steps of delay */
 };
 
-static struct vec2 step_at(const struct surround *surrounds, int count, struct shape size,
+static struct vec2 step_at(const struct backdrop *surrounds, int count, struct shape size,
                            int column, int row)
 {
     struct vec2 step = {0, 0};
     for (int i = 0, nearest = INT32_MAX; i < count; i++) {
-        const struct surround *layer = &surrounds[i];
+        const struct backdrop *layer = &surrounds[i];
         int across = MAX(layer->x - column, column - (layer->x + size.columns - 1));
         int down = MAX(layer->y - row, row - (layer->y + size.rows - 1));
         if (MAX(across, down) < nearest) {
@@ -52,13 +52,13 @@ static struct vec2 step_at(const struct surround *surrounds, int count, struct s
 void background_fill(const struct panel *panel, struct image *frame, int number)
 {
     const struct design *design = panel->design;
-    struct surround surrounds[MAX_LAYERS];
+    struct backdrop surrounds[MAX_LAYERS];
     int count = 0;
     for (int layer = 0; layer < design->layers.count; layer++) {
         struct slm_place place = layout_place(design, layer);
         struct background_gratings gratings = background_round(design, layer);
         if (place.frame == number)
-            surrounds[count++] = (struct surround){place.x, place.y, grating_step(gratings.beside),
+            surrounds[count++] = (struct backdrop){place.x, place.y, grating_step(gratings.beside),
                                                    grating_step(gratings.above)};
     }
     struct shape size = layout_size(design);

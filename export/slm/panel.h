@@ -4,6 +4,7 @@
 
 #include "base/image.h"
 #include "export/slm/response.h"
+#include "ir/design.h"
 
 struct panel {
     const struct design *design; /* borrowed */

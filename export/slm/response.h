@@ -2,6 +2,7 @@
 #ifndef EXPORT_SLM_RESPONSE_H
 #define EXPORT_SLM_RESPONSE_H
 
+#include "ir/design.h"
 #include "ir/fab.h"
 
 struct response {

@@ -1,5 +1,5 @@
 /* Joining and leaving the other processes of an MPI job. */
-#include "engine/crew.h"
+#include "engine/distribute.h"
 
 #include <d2nnc/d2nnc.h>
 
@@ -8,7 +8,7 @@ bool d2nnc_ranks_join(const d2nnc_callbacks *callbacks, d2nnc_status *status)
     struct diag diag = {.callbacks = callbacks ? *callbacks : (d2nnc_callbacks){0}};
     bool leads = ranks_join(&diag);
     if (leads && ranks_own()) {
-        crew_follow(&diag);
+        distribute_follow(&diag);
         ranks_leave();
         leads = false;
     }
@@ -20,6 +20,6 @@ bool d2nnc_ranks_join(const d2nnc_callbacks *callbacks, d2nnc_status *status)
 
 void d2nnc_ranks_leave(void)
 {
-    crew_order(ORDER_DISMISS);
+    distribute_order(ORDER_DISMISS);
     ranks_leave();
 }

@@ -2,6 +2,7 @@
 #ifndef BASE_NUMERIC_H
 #define BASE_NUMERIC_H
 
+#include <complex.h>
 #include <math.h>
 
 #define TWO_PI (2 * M_PI)
@@ -14,6 +15,11 @@
 static inline double square(double x)
 {
     return x * x;
+}
+
+static inline float power_of(float complex value)
+{
+    return crealf(value) * crealf(value) + cimagf(value) * cimagf(value);
 }
 
 static inline double clamp(double x, double low, double high)

@@ -3,6 +3,7 @@
 #define DATA_DATA_H
 
 #include "ir/dataset.h"
+#include "ir/design.h"
 
 /* Loads what design->data names. `data_dir` is --data-dir, or NULL. On success none of the three
  * sets is empty. Free the data set even on failure. */

@@ -3,6 +3,7 @@
 #define DATA_READINGS_H
 
 #include "ir/dataset.h"
+#include "ir/design.h"
 #include "ir/readings.h"
 
 /* `path` is a table in text, a .npy, a .mat, or a stack or folder of pictures. The labels are a

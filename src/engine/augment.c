@@ -4,22 +4,30 @@
 #include "base/numeric.h"
 #include "base/random.h"
 
-static double grey_at(const uint8_t *grey, struct shape shape, struct vec2 at)
+static double cell_at(const struct images *images, size_t at)
 {
-    double x = clamp(at.x, 0, shape.columns - 1), y = clamp(at.y, 0, shape.rows - 1);
-    int column = (int)x, row = (int)y, right = column + 1 < shape.columns;
-    const uint8_t *above = grey + (size_t)row * shape.columns + column;
-    const uint8_t *below = row + 1 < shape.rows ? above + shape.columns : above;
-    double upper = above[0] + (x - column) * (above[right] - above[0]);
-    double lower = below[0] + (x - column) * (below[right] - below[0]);
-    return upper + (y - row) * (lower - upper);
+    return images->value ? images->value[at] : images->grey[at] / 255.0;
 }
 
-void augment_image(const struct design *design, uint64_t number, struct shape shape,
-                   const uint8_t *grey, uint8_t *variant)
+static double value_at(const struct images *images, size_t image, struct vec2 at)
 {
-    const struct augment_spec *most = &design->augment;
-    struct random random = random_stream(design->seed, "augment", number);
+    struct shape shape = images->shape;
+    double x = clamp(at.x, 0, shape.columns - 1), y = clamp(at.y, 0, shape.rows - 1), along[2];
+    int column = (int)x, row = (int)y, right = column + 1 < shape.columns;
+    for (int down = 0; down < 2; down++) {
+        size_t left =
+            (image * shape.rows + MIN(row + down, shape.rows - 1)) * shape.columns + column;
+        along[down] = cell_at(images, left) +
+                      (x - column) * (cell_at(images, left + right) - cell_at(images, left));
+    }
+    return along[0] + (y - row) * (along[1] - along[0]);
+}
+
+void augment_image(const struct augment_spec *most, uint64_t seed, uint64_t number,
+                   const struct images *images, size_t image, float *variant)
+{
+    struct shape shape = images->shape;
+    struct random random = random_stream(seed, "augment", number);
     struct vec2 centre = {(shape.columns - 1) / 2.0, (shape.rows - 1) / 2.0}, shift, zoom;
     shift.x = most->shift * shape.columns * random_signed(&random);
     shift.y = most->shift * shape.rows * random_signed(&random);
@@ -31,7 +39,7 @@ void augment_image(const struct design *design, uint64_t number, struct shape sh
             double x = column - centre.x - shift.x, y = row - centre.y - shift.y;
             struct vec2 from = {centre.x + (cosine * x + sine * y) / zoom.x,
                                 centre.y + (cosine * y - sine * x) / zoom.y};
-            *variant++ = (uint8_t)lrint(grey_at(grey, shape, from));
+            *variant++ = (float)value_at(images, image, from);
         }
     }
 }

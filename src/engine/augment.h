@@ -2,11 +2,12 @@
 #ifndef ENGINE_AUGMENT_H
 #define ENGINE_AUGMENT_H
 
-#include "ir/design.h"
+#include "ir/dataset.h"
+#include "ir/training.h"
 
-/* Writes a variant of `grey`, which depends on the design's seed and `number` alone. Beyond its
- * edge an image repeats its outermost cells. */
-void augment_image(const struct design *design, uint64_t number, struct shape shape,
-                   const uint8_t *grey, uint8_t *variant);
+/* Writes the values, from 0 to 1, of a variant of an image. It depends on `seed` and `number`
+ * alone. Beyond its edge an image repeats its outermost cells. */
+void augment_image(const struct augment_spec *most, uint64_t seed, uint64_t number,
+                   const struct images *images, size_t image, float *variant);
 
 #endif

@@ -38,7 +38,7 @@ static void straighten(float complex *axes, int count, size_t cells, double *len
     }
 }
 
-bool axes_find(const struct images *images, const float complex *encoding, int count,
+bool axes_find(const struct images *images, const struct system *system, int count,
                float complex *axes, double *power)
 {
     size_t cells = shape_area(images->shape), all = count * cells;
@@ -50,8 +50,8 @@ bool axes_find(const struct images *images, const float complex *encoding, int c
     float *components = ARENA_NEW(&arena, float, (size_t)rows * 2 * count);
     bool ok = !arena.failed;
     struct random random = random_stream(0, "axes", 0);
-    for (size_t i = 0; ok && i < rows * cells; i++)
-        objects[i] = encoding[images->grey[i]];
+    for (size_t i = 0; ok && i < (size_t)rows; i++)
+        system_encode(system, images, i, objects + i * cells);
     for (size_t i = 0; i < all; i++)
         axes[i] = (float)random_signed(&random);
     for (int round = 0; ok && round < ROUNDS; round++) {

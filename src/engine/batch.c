@@ -1,15 +1,16 @@
-/* A batch forward and back. Under errors, offsets are drawn for each sample, errors of the surfaces
- * for each step, and those that change the hops themselves once in a few steps. Each rank takes a
- * portion of the samples. Rank 0 runs the head, and ends with the sum of the gradients. */
+/* A batch forward and back. Under errors, offsets are drawn for each sample where the layout allows
+ * it, errors of the surfaces for each step, and those that change the legs themselves once in a few
+ * steps. Each rank takes a portion of the samples. Rank 0 runs the head, and ends with the sum of
+ * the gradients. */
 #include "engine/batch.h"
 
 #include "base/numeric.h"
 #include "engine/augment.h"
-#include "engine/crew.h"
+#include "engine/distribute.h"
 #include "engine/loss.h"
-#include "engine/picture.h"
 #include "engine/readout.h"
-#include "engine/relay.h"
+#include "engine/tasks.h"
+#include "engine/virtual_layer.h"
 #include "engine/whitening.h"
 
 #include <string.h>
@@ -21,139 +22,150 @@
 #define STRAY_SHARE 0.85
 
 enum { STEPS_PER_PLACING = 8 };
+enum purpose { FOR_PLACING, FOR_SAMPLE, FOR_SURFACES, FOR_MOVING = 4 };
 
-struct shard {
-    float *by_power, *target;
-    uint8_t *variant;
+struct worker {
+    float *power, *by_power, *scratch, *target, *variant;
     double by_weight[MAX_CHANNELS];
     struct outcome sum;
 };
 
 struct batch {
-    const struct lesson *lesson;
-    const struct design *design;
+    struct arena arena;
+    const struct fit *fit;
+    const struct network *network;
     const struct images *images;
     struct diag *diag;
     int first, count; /* this rank's portion of the samples */
-    struct rig rig;
+    struct simulator *simulator;
+    const struct system *system;
     struct whitening whitening;
-    struct relay *relay;
+    /* A teacher that needs all the batch's readings before any sample can go back: */
+    struct virtual_layer *virtual_layer;
     struct head *head; /* on rank 0 */
+    bool together;
     struct targets targets;
-    struct shard *shards;
-    float *reading, *by_reading; /* [sample][reading] */
+    struct worker *workers;
+    float *reading, *by_reading; /* [sample or worker][reading] */
     float *packed, *scores;      /* for the head */
-    struct error_sizes offsets;  /* the errors that are drawn for each sample */
-    struct error_sizes slow;     /* and those that need the system placed again */
+    int *labels;                 /* [sample], as are the weights */
+    double *weights;
+    struct error_sizes offsets; /* the errors that may be drawn for each sample */
+    struct error_sizes slow;    /* and those that need the simulator placed again */
     uint64_t placed;
     const struct step *step;
 };
 
-static struct unit unit_of(const struct batch *batch, struct error_sizes errors, uint64_t kind,
-                           uint64_t number)
+static struct unit unit_of(const struct batch *batch, struct error_sizes errors,
+                           enum purpose purpose, uint64_t number)
 {
-    struct random lesson =
-        random_stream(batch->design->seed, batch->lesson->name, batch->lesson->stage);
+    struct random fit = random_stream(batch->fit->seed, batch->fit->name, batch->fit->stage);
     return (struct unit){.errors = errors,
-                         .stream = random_branch(random_branch(lesson, kind), number)};
+                         .stream = random_branch(random_branch(fit, purpose), number)};
 }
 
 static void sort_errors(struct batch *batch)
 {
-    static const enum error_kind offsets[] = {ERROR_LATERAL, ERROR_INPUT_SHIFT,
-                                              ERROR_DETECTOR_SHIFT};
-    static const enum error_kind slow[] = {ERROR_AXIAL,       ERROR_TILT,
-                                           ERROR_SOURCE_TILT, ERROR_SOURCE_CURVATURE,
-                                           ERROR_INDEX,       ERROR_WAVELENGTH};
-    const struct error_sizes *errors = &batch->lesson->errors;
-    /* A perfect imager has no hop to carry an offset. */
-    struct error_sizes *moving = batch->design->layers.count ? &batch->offsets : &batch->slow;
-    for (size_t i = 0; i < COUNT_OF(offsets); i++)
-        moving->size[offsets[i]] = errors->size[offsets[i]];
-    for (size_t i = 0; i < COUNT_OF(slow); i++)
-        batch->slow.size[slow[i]] = errors->size[slow[i]];
-    batch->offsets.size[ERROR_DETECTOR_NOISE] = errors->size[ERROR_DETECTOR_NOISE];
-    batch->offsets.noise_is_power = errors->noise_is_power;
+    batch->offsets = error_sizes_at(&batch->fit->errors, EACH_SAMPLE);
+    batch->slow = error_sizes_at(&batch->fit->errors, EACH_PLACING);
+    /* A perfect imager has no leg to carry an offset. */
+    for (int kind = 0; !batch->network->optics.count && kind < ERROR_COUNT; kind++) {
+        if (error_info[kind].move == MOVES_SIDEWAYS) {
+            batch->slow.size[kind] = batch->offsets.size[kind];
+            batch->offsets.size[kind] = 0;
+        }
+    }
 }
 
-static bool has_head(const struct design *design)
+static enum view view_for(const struct fit *fit)
 {
-    return design->head.type != HEAD_NONE;
+    const struct network *network = fit->plan.network;
+    enum view view =
+        network->head ? VIEW_READINGS : task_rows[network->task].view(network, fit->loss);
+    return view == VIEW_READINGS && fit->efficiency > 0 ? VIEW_TOTAL : view;
 }
 
-static enum view view_for(const struct design *design)
+static bool needs_virtual_layer(const struct network *network)
 {
-    if (design->train.loss == LOSS_MSE && design->detectors.count && !has_head(design))
-        return VIEW_PLANE;
-    return design->train.efficiency > 0 ? VIEW_TOTAL : VIEW_READINGS;
+    return !task_rows[network->task].has_targets && !network->head && !network->detectors.count;
 }
 
 static bool add_teacher(struct batch *batch, struct engine *engine)
 {
-    const struct design *design = batch->design;
-    struct arena *arena = &batch->rig.arena;
-    size_t count = batch->lesson->batch;
-    if (design->task == TASK_IMAGE) {
-        batch->targets = targets_new(arena, batch->images, design->sensor.pixels);
-    } else if (has_head(design)) {
-        if (ranks_own())
-            return true;
-        batch->packed = ARENA_NEW(arena, float, 2 * count * design_readings(design));
-        batch->scores = ARENA_NEW(arena, float, count * design->class_count);
-        batch->head = head_new(design, (int)count, engine->pool);
-        return batch->head;
-    } else if (!design->detectors.count) {
-        batch->relay = ARENA_NEW(arena, struct relay, 1);
-        return batch->relay && relay_new(batch->relay, engine, design, batch->rig.staffing.shards);
+    const struct network *network = batch->network;
+    size_t count = batch->fit->batch;
+    if (task_rows[network->task].has_targets)
+        batch->targets = targets_new(&batch->arena, batch->images, network->sensor.pixels);
+    if (needs_virtual_layer(network)) {
+        batch->virtual_layer = ARENA_NEW(&batch->arena, struct virtual_layer, 1);
+        return batch->virtual_layer && virtual_layer_new(batch->virtual_layer, engine->device,
+                                                         network, MAX(batch->count, 1));
     }
-    return true;
+    if (!network->head || ranks_own())
+        return true;
+    batch->packed = ARENA_NEW(&batch->arena, float, 2 * count * network_readings(network));
+    batch->scores = ARENA_NEW(&batch->arena, float, count * network->class_count);
+    batch->head = head_new(network->head, (int)count, engine->pool);
+    return batch->head;
+}
+
+static void add_workers(struct batch *batch)
+{
+    struct arena *arena = &batch->arena;
+    int workers = batch->simulator->workers;
+    size_t readings = batch->system->detection.readings,
+           powers = readings * batch->system->channel_count;
+    size_t rows = batch->head ? batch->fit->batch : batch->together ? batch->count : workers;
+    batch->reading = ARENA_NEW(arena, float, rows *readings);
+    batch->by_reading = ARENA_NEW(arena, float, rows *readings);
+    batch->labels = ARENA_NEW(arena, int, batch->fit->batch);
+    batch->weights = ARENA_NEW(arena, double, batch->fit->batch);
+    batch->workers = ARENA_NEW(arena, struct worker, workers);
+    for (int i = 0; batch->workers && i < workers; i++)
+        batch->workers[i] = (struct worker){
+            .power = ARENA_NEW(arena, float, powers),
+            .by_power = ARENA_NEW(arena, float, powers),
+            .scratch = ARENA_NEW(arena, float, batch->system->detection.point_count),
+            .target = ARENA_NEW(arena, float, network_readings(batch->network)),
+            .variant = ARENA_NEW(arena, float, shape_area(batch->images->shape))};
 }
 
 static bool prepare(struct batch *batch, struct engine *engine)
 {
-    const struct lesson *lesson = batch->lesson;
-    struct plan plan = lesson->plan;
-    plan.view = view_for(batch->design);
+    struct plan plan = batch->fit->plan;
+    plan.view = view_for(batch->fit);
     sort_errors(batch);
-    struct staffing staffing =
-        cost_staffing(&plan, pool_threads(engine->pool), MAX(batch->count, 1), true,
-                      has_head(batch->design), engine->memory);
-    struct unit unit = unit_of(batch, batch->slow, 0, 0);
-    if (!rig_new(&batch->rig, engine, &plan, staffing, &unit) || !add_teacher(batch, engine) ||
-        !whitening_new(&batch->whitening, &batch->rig, lesson->axes))
+    batch->together = batch->network->head || needs_virtual_layer(batch->network);
+    struct unit unit = unit_of(batch, batch->slow, FOR_PLACING, 0);
+    for (int kind = 0; kind < ERROR_COUNT; kind++) /* so that it has room for them */
+        if (error_info[kind].site == SITE_ETCH)
+            unit.errors.size[kind] = batch->fit->errors.size[kind];
+    batch->simulator = simulator_open(
+        engine->device, &plan, (struct load){MAX(batch->count, 1), true, batch->together}, &unit);
+    if (!batch->simulator)
         return false;
-    struct arena *arena = &batch->rig.arena;
-    size_t readings = batch->rig.system.detection.readings;
-    size_t rows =
-        batch->head ? lesson->batch : MAX(staffing.shards, has_head(batch->design) * batch->count);
-    batch->reading = ARENA_NEW(arena, float, rows *readings);
-    batch->by_reading = ARENA_NEW(arena, float, rows *readings);
-    batch->shards = ARENA_NEW(arena, struct shard, staffing.shards);
-    for (int i = 0; batch->shards && i < staffing.shards; i++) {
-        batch->shards[i].by_power =
-            ARENA_NEW(arena, float, readings * batch->rig.system.channel_count);
-        batch->shards[i].target = ARENA_NEW(arena, float, design_readings(batch->design));
-        batch->shards[i].variant = ARENA_NEW(arena, uint8_t, shape_area(batch->images->shape));
-    }
-    return !arena->failed;
+    batch->system = &batch->simulator->system;
+    if (!add_teacher(batch, engine))
+        return false;
+    add_workers(batch);
+    return whitening_new(&batch->whitening, batch->simulator, batch->fit->axes, &batch->arena);
 }
 
-struct batch *batch_new(struct engine *engine, const struct lesson *lesson,
-                        const struct images *images)
+struct batch *batch_new(struct engine *engine, const struct fit *fit, const struct images *images)
 {
-    if (!crew_brief(engine, ORDER_BATCH_NEW, (struct brief){.lesson = *lesson, .images = *images}))
+    if (!distribute_brief(engine, ORDER_BATCH_NEW, (struct brief){.fit = *fit, .images = *images}))
         return NULL;
-    struct portion portion = ranks_portion(ranks_own(), lesson->batch, 1);
+    struct portion portion = ranks_portion(ranks_own(), fit->batch, 1);
     struct batch *batch = MEM_NEW(struct batch, 1);
     if (batch)
-        *batch = (struct batch){.lesson = lesson,
-                                .design = lesson->plan.design,
+        *batch = (struct batch){.fit = fit,
+                                .network = fit->plan.network,
                                 .images = images,
                                 .diag = engine->diag,
                                 .first = (int)portion.first,
                                 .count = (int)portion.count};
-    if (crew_agree(engine->diag, batch && prepare(batch, engine)) && batch &&
-        whitening_learn(&batch->whitening, &batch->rig, engine->diag, images))
+    if (distribute_agree(engine->diag, batch && prepare(batch, engine)) && batch &&
+        whitening_learn(&batch->whitening, engine->diag, images))
         return batch;
     batch_free(batch);
     return NULL;
@@ -163,12 +175,13 @@ void batch_free(struct batch *batch)
 {
     if (!batch)
         return;
-    crew_order(ORDER_BATCH_FREE);
-    if (batch->relay)
-        rig_free(&batch->relay->rig);
+    distribute_order(ORDER_BATCH_FREE);
+    if (batch->virtual_layer)
+        virtual_layer_free(batch->virtual_layer);
     if (batch->head)
         head_free(batch->head);
-    rig_free(&batch->rig);
+    simulator_close(batch->simulator);
+    arena_free(&batch->arena);
     mem_free(batch);
 }
 
@@ -177,241 +190,226 @@ const struct head *batch_head(const struct batch *batch)
     return batch->head;
 }
 
-const struct design *batch_relay(const struct batch *batch)
+const struct network *batch_virtual_layer(const struct batch *batch)
 {
-    return batch->relay ? &batch->relay->design : NULL;
+    return batch->virtual_layer ? &batch->virtual_layer->network : NULL;
 }
 
-/* One sample of the step, and the space that it has. `index` counts from this rank's first. */
-struct sample {
-    int index, shard, label;
-    size_t image;
-    double weight;
-    const struct flight *flight;
-    float *reading, *by_reading;
-};
-
-static bool keeps_flights(const struct batch *batch)
+static struct unit sample_unit(const struct batch *batch, int sample)
 {
-    return batch->rig.staffing.flights >= batch->count;
+    return unit_of(batch, batch->offsets, FOR_SAMPLE,
+                   batch->step->number * batch->fit->batch + batch->first + sample);
 }
 
-static struct sample sample_at(const struct batch *batch, int index)
+static struct unit step_unit(const struct batch *batch)
 {
-    const struct draw *draw = &batch->step->draws[index];
-    int shard = index % batch->rig.staffing.shards;
-    size_t row =
-        (size_t)(has_head(batch->design) ? index : shard) * batch->rig.system.detection.readings;
-    return (struct sample){.index = index,
-                           .shard = shard,
-                           .label = batch->images->label[draw->image],
-                           .image = draw->image,
-                           .weight = (double)draw->weight / batch->lesson->batch,
-                           .flight = &batch->rig.flights[index % batch->rig.staffing.flights],
-                           .reading = batch->reading + row,
-                           .by_reading = batch->by_reading + row};
+    return unit_of(batch, batch->offsets, FOR_MOVING, batch->step->number);
 }
 
-static const uint8_t *grey_of(const struct batch *batch, const struct sample *sample)
+static void show(void *context, int sample, int worker, float complex *cells, struct unit *moved)
 {
-    struct shape shape = batch->images->shape;
-    const uint8_t *grey = batch->images->grey + sample->image * shape_area(shape);
-    uint8_t *variant = batch->shards[sample->shard].variant;
-    if (!design_augments(batch->design))
-        return grey;
-    augment_image(batch->design, batch->step->draws[sample->index].variant, shape, grey, variant);
-    return variant;
-}
-
-static void forward(const struct batch *batch, const struct sample *sample)
-{
-    const struct system *system = &batch->rig.system;
-    const float *weight = batch->step->masks.model->weight;
-    const uint8_t *grey = grey_of(batch, sample);
-    struct unit unit =
-        unit_of(batch, batch->offsets, 1,
-                batch->step->number * batch->lesson->batch + batch->first + sample->index);
-    system_encode(system, grey, sample->flight->cells);
-    system_shift(system, &unit, sample->flight);
-    system_forward(system, sample->flight, &batch->rig.rooms[sample->shard]);
-    readout_merge(batch->design, weight, sample->flight->power, system->detection.readings,
-                  sample->reading);
-    if (unit.errors.size[ERROR_DETECTOR_NOISE] > 0)
-        flaws_add_noise(&unit, 0, system_leaving(system, grey, weight), sample->reading,
-                        design_readings(batch->design));
-}
-
-/* The loss of a sample that needs no others, with its weighted slope. */
-static double own_loss(const struct batch *batch, const struct sample *sample)
-{
-    const struct design *design = batch->design;
-    const struct system *system = &batch->rig.system;
-    int readings = system->detection.readings;
-    float *target = batch->shards[sample->shard].target;
-    double loss;
-    memset(sample->by_reading, 0, readings * sizeof *sample->by_reading);
-    if (batch->relay)
-        return relay_loss(batch->relay, sample->shard, batch->lesson->scale, sample->reading,
-                          sample->label, sample->weight, sample->by_reading);
-    if (design->task == TASK_IMAGE) {
-        targets_get(&batch->targets, batch->images, sample->image, target);
-        loss = loss_picture(target, sample->reading, design_readings(design), sample->by_reading);
-    } else if (system->plan.view == VIEW_PLANE) {
-        loss = loss_plane(design, system->layout.pitch.x * system->layout.pitch.y, sample->reading,
-                          readings, sample->label, sample->by_reading);
-    } else {
-        loss = loss_detectors(design, batch->lesson->scale, sample->reading, sample->label,
-                              sample->by_reading);
+    const struct batch *batch = context;
+    const struct draw *draw = &batch->step->draws[sample];
+    float *variant = batch->workers[worker].variant;
+    *moved = batch->system->layout.shiftable ? sample_unit(batch, sample) : step_unit(batch);
+    if (!augment_varies(&batch->fit->augment)) {
+        system_encode(batch->system, batch->images, draw->image, cells);
+        return;
     }
-    for (int i = 0; i < readings; i++)
-        sample->by_reading[i] *= (float)sample->weight;
-    return loss;
+    augment_image(&batch->fit->augment, batch->fit->seed, draw->variant, batch->images, draw->image,
+                  variant);
+    system_encode_values(batch->system, variant, cells);
+}
+
+static size_t row_of(const struct batch *batch, int sample, int worker)
+{
+    return (size_t)(batch->together ? sample : worker) * batch->system->detection.readings;
+}
+
+static void take_readings(void *context, int sample, int worker, const float complex *cells,
+                          float *values)
+{
+    const struct batch *batch = context;
+    const float *weight = batch->step->masks.model->weight;
+    float *power = batch->workers[worker].power,
+          *reading = batch->reading + row_of(batch, sample, worker);
+    system_read(batch->system, values, power);
+    readout_merge(batch->network, weight, power, batch->system->detection.readings, reading);
+    if (batch->offsets.size[ERROR_DETECTOR_NOISE] > 0) {
+        struct unit unit = sample_unit(batch, sample);
+        flaws_add_noise(&unit, 0, system_leaving(batch->system, cells, weight), reading,
+                        network_readings(batch->network));
+    }
+}
+
+/* The weighted loss of a sample that needs no others, with its slope. */
+static double own_loss(const struct batch *batch, int sample, int worker)
+{
+    const struct system *system = batch->system;
+    struct vec2 pitch = system->layout.read.pitch;
+    float *by_reading = batch->by_reading + row_of(batch, sample, worker);
+    struct example example = {batch->network,
+                              batch->images,
+                              batch->step->draws[sample].image,
+                              batch->reading + row_of(batch, sample, worker),
+                              system->plan.view,
+                              system->detection.readings,
+                              pitch.x * pitch.y,
+                              batch->fit->scale,
+                              .targets = &batch->targets,
+                              .target = batch->workers[worker].target};
+    memset(by_reading, 0, example.count * sizeof *by_reading);
+    double loss = task_rows[batch->network->task].loss(&example, by_reading);
+    for (int i = 0; i < example.count; i++)
+        by_reading[i] *= (float)batch->weights[sample];
+    return batch->weights[sample] * loss;
 }
 
 /* Gives the weighted loss, and adds its slope. */
-static double reward_light(const struct batch *batch, const struct sample *sample)
+static double reward_light(const struct batch *batch, int sample, const float *reading,
+                           float *by_reading)
 {
     const struct step *step = batch->step;
-    double right = readout_right(batch->design, sample->reading, sample->label);
-    double light = fmax(right, 0) + DIM_SHARE * step->usual, price = sample->weight * step->price;
-    for (int i = 0, count = design_readings(batch->design); i < count; i++)
-        if (readout_is_right(batch->design, i, sample->label))
-            sample->by_reading[i] -= (float)(price / light);
-    int plane = design_readings(batch->design);
-    double total = sample->reading[plane] + step->usual;
-    sample->by_reading[plane] += (float)(price * STRAY_SHARE / total);
+    int plane = network_readings(batch->network), label = batch->labels[sample];
+    double right = readout_right(batch->network, reading, label),
+           price = batch->weights[sample] * step->price;
+    double light = fmax(right, 0) + DIM_SHARE * step->usual, total = reading[plane] + step->usual;
+    for (int i = 0; i < plane; i++)
+        if (readout_is_right(batch->network, i, label))
+            by_reading[i] -= (float)(price / light);
+    by_reading[plane] += (float)(price * STRAY_SHARE / total);
     return price * (STRAY_SHARE * log(total / step->usual) - log(light / step->usual));
 }
 
-static void backward(const struct batch *batch, const struct sample *sample)
+static void turn_back(void *context, int sample, int worker, const float complex *cells,
+                      float *values)
 {
-    const struct system *system = &batch->rig.system;
-    const struct design *design = batch->design;
-    struct shard *shard = &batch->shards[sample->shard];
-    int own = design_readings(design);
-    shard->sum.right += sample->weight * readout_right(design, sample->reading, sample->label);
-    shard->sum.total +=
-        system->plan.view == VIEW_READINGS ? 0 : sample->weight * sample->reading[own];
+    const struct batch *batch = context;
+    const struct system *system = batch->system;
+    struct worker *own = &batch->workers[worker];
+    const float *reading = batch->reading + row_of(batch, sample, worker);
+    float *by_reading = batch->by_reading + row_of(batch, sample, worker);
+    double weight = batch->weights[sample];
+    if (batch->together) {
+        system_read(system, values, own->power);
+    } else {
+        take_readings(context, sample, worker, cells, values);
+        own->sum.loss += own_loss(batch, sample, worker);
+    }
+    own->sum.right += weight * readout_right(batch->network, reading, batch->labels[sample]);
+    if (system->plan.view != VIEW_READINGS)
+        own->sum.total += weight * reading[network_readings(batch->network)];
     if (batch->step->price > 0)
-        shard->sum.loss += reward_light(batch, sample);
-    readout_merge_adjoint(design, batch->step->masks.model->weight, sample->flight->power,
-                          system->detection.readings, sample->by_reading, shard->by_power,
-                          shard->by_weight);
-    system_adjoint(system, sample->flight, shard->by_power,
-                   batch->rig.sums + sample->shard * system->channel_count, NULL,
-                   &batch->rig.rooms[sample->shard]);
-    whitening_note(&batch->whitening, &batch->rig, sample->shard, sample->flight);
-}
-
-static bool forward_shard(void *context, size_t shard, int worker)
-{
-    const struct batch *batch = context;
-    (void)worker;
-    for (int i = (int)shard; i < batch->count; i += batch->rig.staffing.shards) {
-        struct sample sample = sample_at(batch, i);
-        forward(batch, &sample);
-    }
-    return true;
-}
-
-static bool finish_shard(void *context, size_t shard, int worker)
-{
-    const struct batch *batch = context;
-    (void)worker;
-    for (int i = (int)shard; i < batch->count; i += batch->rig.staffing.shards) {
-        struct sample sample = sample_at(batch, i);
-        if (!has_head(batch->design) || !keeps_flights(batch))
-            forward(batch, &sample);
-        if (!has_head(batch->design))
-            batch->shards[shard].sum.loss += sample.weight * own_loss(batch, &sample);
-        backward(batch, &sample);
-    }
-    return true;
+        own->sum.loss += reward_light(batch, sample, reading, by_reading);
+    readout_merge_adjoint(batch->network, batch->step->masks.model->weight, own->power,
+                          system->detection.readings, by_reading, own->by_power, own->by_weight);
+    system_read_adjoint(system, own->by_power, values, own->scratch);
+    whitening_note(&batch->whitening, worker, cells, values);
 }
 
 /* Turns a sample's scores into their weighted slopes. */
-static double head_loss(const struct batch *batch, const struct sample *sample)
+static double head_loss(const struct batch *batch, int sample)
 {
-    int classes = batch->design->class_count;
-    float *own = batch->scores + (size_t)sample->index * classes;
+    int classes = batch->network->class_count;
+    float *own = batch->scores + (size_t)sample * classes;
     double scores[MAX_CLASSES] = {0}, by_score[MAX_CLASSES];
     for (int i = 0; i < classes; i++)
         scores[i] = own[i];
-    double loss = loss_softmax(scores, classes, sample->label, by_score);
+    double loss = loss_softmax(scores, classes, batch->labels[sample], by_score);
     for (int i = 0; i < classes; i++)
-        own[i] = (float)(sample->weight * by_score[i]);
-    return sample->weight * loss;
+        own[i] = (float)(batch->weights[sample] * by_score[i]);
+    return batch->weights[sample] * loss;
 }
 
 static void run_head(struct batch *batch)
 {
     const struct step *step = batch->step;
-    int count = batch->lesson->batch;
-    size_t own = design_readings(batch->design);
+    int count = batch->fit->batch;
+    size_t own = network_readings(batch->network);
     float *by_packed = batch->packed + count * own;
     for (int i = 0; i < count; i++)
-        memcpy(batch->packed + i * own, sample_at(batch, i).reading, own * sizeof(float));
+        memcpy(batch->packed + i * own, batch->reading + row_of(batch, i, 0), own * sizeof(float));
     head_forward(batch->head, step->masks.model->head, batch->packed, count, batch->scores);
-    for (int i = 0; i < count; i++) {
-        struct sample sample = sample_at(batch, i);
-        batch->shards->sum.loss += head_loss(batch, &sample);
-    }
+    for (int i = 0; i < count; i++)
+        batch->workers->sum.loss += head_loss(batch, i);
     head_backward(batch->head, step->masks.model->head, batch->scores, step->gradient->head,
                   by_packed);
     for (int i = 0; i < count; i++)
-        memcpy(sample_at(batch, i).by_reading, by_packed + i * own, own * sizeof(float));
+        memcpy(batch->by_reading + row_of(batch, i, 0), by_packed + i * own, own * sizeof(float));
 }
 
-/* The head normalises over the batch, so every sample goes forward before any comes back. */
-static void go_through_head(struct batch *batch)
+/* A head normalises over the whole batch, so it runs on one rank. */
+static bool teach_together(struct batch *batch)
 {
-    size_t size = batch->rig.system.detection.readings * sizeof(float);
-    pool_run(batch->rig.pool, batch->rig.staffing.shards, forward_shard, batch);
-    ranks_gather(batch->reading, batch->lesson->batch, 1, size);
+    size_t readings = batch->system->detection.readings;
+    struct batch_io io = {batch->count, batch, show, take_readings, NULL};
+    bool ok = simulator_ops(batch->simulator)->run(batch->simulator, &io, RUN_FORWARD);
+    memset(batch->by_reading, 0,
+           (batch->head ? batch->fit->batch : batch->count) * readings * sizeof(float));
+    if (batch->virtual_layer) {
+        struct taught_batch taught = {batch->count,      readings,      batch->reading,
+                                      batch->by_reading, batch->labels, batch->weights,
+                                      batch->fit->scale};
+        return ok && virtual_layer_teach(batch->virtual_layer, &taught, &batch->workers->sum.loss);
+    }
+    ranks_gather(batch->reading, batch->fit->batch, 1, readings * sizeof(float));
     if (batch->head)
         run_head(batch);
-    ranks_scatter(batch->by_reading, batch->lesson->batch, 1, size);
+    ranks_scatter(batch->by_reading, batch->fit->batch, 1, readings * sizeof(float));
+    return ok;
+}
+
+static bool place(struct batch *batch)
+{
+    struct simulator *simulator = batch->simulator;
+    uint64_t placing = batch->step->number / STEPS_PER_PLACING;
+    struct unit slow = unit_of(batch, batch->slow, FOR_PLACING, placing), moved = step_unit(batch);
+    if (placing != batch->placed && error_sizes_any(&batch->slow) &&
+        !simulator_place(simulator, &slow))
+        return false;
+    batch->placed = placing;
+    return batch->system->layout.shiftable || !error_sizes_any(&batch->offsets) ||
+           simulator_ops(simulator)->move(simulator, &moved);
 }
 
 static bool set_up(struct batch *batch, const struct step *step)
 {
-    uint64_t placing = step->number / STEPS_PER_PLACING;
-    struct unit slow = unit_of(batch, batch->slow, 0, placing);
-    struct unit surfaces = unit_of(batch, batch->lesson->errors, 2, step->number);
-    if (placing != batch->placed && error_sizes_any(&batch->slow) &&
-        !system_place(&batch->rig.system, &slow))
-        return false;
-    batch->placed = placing;
+    struct unit surfaces = unit_of(batch, batch->fit->errors, FOR_SURFACES, step->number);
     batch->step = step;
+    for (int i = 0; i < (batch->head ? batch->fit->batch : batch->count); i++) {
+        batch->labels[i] = batch->images->label[step->draws[i].image];
+        batch->weights[i] = (double)step->draws[i].weight / batch->fit->batch;
+    }
     memset(step->gradient->values, 0, step->gradient->count * sizeof(float));
-    if (batch->relay) {
-        memset(step->relay_gradient->values, 0, step->relay_gradient->count * sizeof(float));
-        if (!system_set(&batch->relay->rig.system, (struct masks_view){.model = step->relay_model},
-                        NULL))
+    if (batch->virtual_layer) {
+        struct simulator *own = batch->virtual_layer->simulator;
+        memset(step->virtual_gradient->values, 0, step->virtual_gradient->count * sizeof(float));
+        if (!simulator_ops(own)->set(own, (struct masks_view){.model = step->virtual_model}, NULL))
             return false;
     }
-    return system_set(&batch->rig.system, step->masks, &surfaces);
+    return place(batch) &&
+           simulator_ops(batch->simulator)->set(batch->simulator, step->masks, &surfaces);
 }
 
-/* Sums this rank's shards. */
+/* Sums this rank's workers. */
 static bool collect(struct batch *batch, struct outcome *outcome)
 {
     const struct step *step = batch->step;
+    struct simulator *own = batch->virtual_layer ? batch->virtual_layer->simulator : NULL;
     *outcome = (struct outcome){0};
-    for (struct shard *shard = batch->shards; shard < batch->shards + batch->rig.staffing.shards;
-         shard++) {
-        outcome->loss += shard->sum.loss;
-        outcome->right += shard->sum.right;
-        outcome->total += shard->sum.total;
+    for (struct worker *worker = batch->workers;
+         worker < batch->workers + batch->simulator->workers; worker++) {
+        outcome->loss += worker->sum.loss;
+        outcome->right += worker->sum.right;
+        outcome->total += worker->sum.total;
         for (int channel = 0; channel < step->gradient->channels; channel++)
-            step->gradient->weight[channel] += (float)shard->by_weight[channel];
-        shard->sum = (struct outcome){0};
-        memset(shard->by_weight, 0, sizeof shard->by_weight);
+            step->gradient->weight[channel] += (float)worker->by_weight[channel];
+        worker->sum = (struct outcome){0};
+        memset(worker->by_weight, 0, sizeof worker->by_weight);
     }
-    return rig_pull(&batch->rig, step->masks, step->gradient) &&
-           (!batch->relay ||
-            rig_pull(&batch->relay->rig, (struct masks_view){.model = step->relay_model},
-                     step->relay_gradient));
+    return simulator_ops(batch->simulator)->pull(batch->simulator, step->masks, step->gradient) &&
+           (!own || simulator_ops(own)->pull(own, (struct masks_view){.model = step->virtual_model},
+                                             step->virtual_gradient));
 }
 
 static void add_ranks(const struct batch *batch, struct outcome *outcome)
@@ -419,21 +417,23 @@ static void add_ranks(const struct batch *batch, struct outcome *outcome)
     double sums[] = {outcome->loss, outcome->right, outcome->total};
     ranks_add_doubles(sums, COUNT_OF(sums));
     *outcome = (struct outcome){sums[0], sums[1], sums[2]};
-    crew_add_gradient(batch->step->gradient);
-    if (batch->relay)
-        crew_add_gradient(batch->step->relay_gradient);
+    distribute_add_gradient(batch->step->gradient);
+    if (batch->virtual_layer)
+        distribute_add_gradient(batch->step->virtual_gradient);
 }
 
 bool batch_run(struct batch *batch, const struct step *step, struct outcome *outcome)
 {
-    if (!crew_deal(batch->diag, step, batch->images, batch->lesson->batch) ||
-        !crew_agree(batch->diag, set_up(batch, step)))
+    struct batch_io io = {batch->count, batch, show, turn_back, NULL};
+    if (!distribute_deal(batch->diag, step, batch->images, batch->fit->batch) ||
+        !distribute_agree(batch->diag, set_up(batch, step)))
         return false;
-    if (has_head(batch->design))
-        go_through_head(batch);
-    pool_run(batch->rig.pool, batch->rig.staffing.shards, finish_shard, batch);
-    whitening_apply(&batch->whitening, &batch->rig);
-    if (!crew_agree(batch->diag, collect(batch, outcome)))
+    /* Every rank goes through the messages of each part, whether or not it has failed. */
+    bool ok = !batch->together || teach_together(batch);
+    ok = ok && simulator_ops(batch->simulator)
+                   ->run(batch->simulator, &io, batch->together ? RUN_BACK : RUN_GRADIENT);
+    ok &= whitening_apply(&batch->whitening);
+    if (!distribute_agree(batch->diag, ok && collect(batch, outcome)))
         return false;
     add_ranks(batch, outcome);
     return true;

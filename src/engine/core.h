@@ -2,16 +2,14 @@
 #ifndef ENGINE_CORE_H
 #define ENGINE_CORE_H
 
+#include "device/device.h"
 #include "engine/engine.h"
-#include "optics/system.h"
 
 struct engine {
-    const struct design *design;
-    const struct medium *media;
+    const struct network *network;
     struct diag *diag;
     struct pool *pool;
-    struct hop_store store;
-    double memory; /* bytes */
+    struct device *device;
 };
 
 #endif

@@ -1,53 +1,45 @@
 /* Making an engine, and scoring with it. */
 #include "base/blas.h"
-#include "base/machine.h"
 #include "base/numeric.h"
-#include "engine/cost.h"
 #include "engine/scorer.h"
+#include "optics/cost.h"
 
-struct engine *engine_new(const struct design *design, const struct medium *media, int threads,
-                          struct diag *diag)
+struct engine *engine_new(const struct network *network, int threads, struct diag *diag)
 {
     struct engine *engine = MEM_NEW(struct engine, 1);
-    struct pool *pool = engine ? pool_new(threads) : NULL;
-    if (!pool) {
-        mem_free(engine);
-        (void)diag_no_memory(diag);
-        return NULL;
+    if (engine) {
+        *engine = (struct engine){network, diag, .pool = pool_new(threads)};
+        engine->device = engine->pool ? device_processor(engine->pool) : NULL;
     }
-    blas_announce(diag);
-    *engine = (struct engine){.design = design,
-                              .media = media,
-                              .diag = diag,
-                              .pool = pool,
-                              .store = {.kernels = kernels_best(), .pool = pool},
-                              .memory = machine_memory()};
-    return engine;
+    if (engine && engine->device) {
+        blas_announce(diag);
+        return engine;
+    }
+    engine_free(engine);
+    (void)diag_no_memory(diag);
+    return NULL;
 }
 
 void engine_free(struct engine *engine)
 {
-    if (engine)
+    if (engine) {
+        device_free(engine->device);
         pool_free(engine->pool);
+    }
     mem_free(engine);
 }
 
 void engine_limit_memory(struct engine *engine, double bytes)
 {
     if (bytes > 0)
-        engine->memory = bytes;
+        engine->device->memory = bytes;
 }
 
 static struct plan plan_for(const struct engine *engine, const struct build *build,
                             const struct images *images, enum view view)
 {
-    return (struct plan){.design = engine->design,
-                         .media = engine->media,
-                         .image = images->shape,
-                         .samples = build->samples,
-                         .thick = build->thick,
-                         .view = view,
-                         .shadows = build->shadows};
+    return (struct plan){engine->network, images->shape, build->samples,
+                         build->thick,    view,          .effective = build->effective};
 }
 
 static bool score_in(struct engine *engine, struct plan plan, const struct build *build,
@@ -80,9 +72,9 @@ bool engine_score(struct engine *engine, const struct build *build, const struct
     return true;
 }
 
-double engine_score_cost(const struct engine *engine, const struct build *build,
+double engine_score_cost(const struct engine *engine, const struct build *build, double tilt,
                          const struct images *images)
 {
     struct plan plan = plan_for(engine, build, images, VIEW_READINGS);
-    return cost_unit(&plan, (double)images->count) / pool_threads(engine->pool);
+    return cost_unit(&plan, tilt, (double)images->count) / pool_threads(engine->pool);
 }

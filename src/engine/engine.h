@@ -3,16 +3,15 @@
 #define ENGINE_ENGINE_H
 
 #include "ir/dataset.h"
-#include "ir/fab.h"
+#include "ir/network.h"
 #include "ir/results.h"
 #include "optics/flaws.h"
 
-/* Threads and cached kernels for one design. */
+/* Threads and a device, for one network. */
 struct engine;
 
-/* `design`, `media` [stack] and `diag` are borrowed. `threads` is 0 for all processors. */
-struct engine *engine_new(const struct design *design, const struct medium *media, int threads,
-                          struct diag *diag);
+/* `network` and `diag` are borrowed. `threads` is 0 for all processors. */
+struct engine *engine_new(const struct network *network, int threads, struct diag *diag);
 void engine_free(struct engine *engine);
 /* The engine stays within this, as far as it can, by sharing each sample between its threads and
  * by computing fields again. The default is the machine's memory. */
@@ -21,10 +20,10 @@ void engine_limit_memory(struct engine *engine, double bytes);
 /* What the light passes through. */
 struct build {
     const struct model *model; /* the masks, unless there are surfaces; the channels' weights */
-    const struct surface *surfaces; /* [stack][layer], at `samples`; or NULL */
-    int samples;                    /* across a neuron; 0 is 1 */
+    const struct surface *surfaces; /* [stack][layer], at the plan's sampling; or NULL */
+    int samples;                    /* multiplies the least sampling of every plane; 0 is 1 */
     bool thick;
-    bool shadows; /* as in a plan; not for surfaces */
+    bool effective; /* as in a plan; not for surfaces */
 };
 
 /* What to measure besides the figures. A zeroed struct asks for nothing more. */
@@ -47,8 +46,9 @@ bool engine_score(struct engine *engine, const struct build *build, const struct
 bool engine_trace(struct engine *engine, const struct build *build, const struct images *images,
                   struct arena *arena, struct trace *traces);
 
-/* Seconds that engine_score would take for a unit, by a model of its cost that uses no clock. */
-double engine_score_cost(const struct engine *engine, const struct build *build,
+/* Seconds that engine_score would take for a unit whose plates lean by `tilt`, by a model of its
+ * cost that uses no clock. */
+double engine_score_cost(const struct engine *engine, const struct build *build, double tilt,
                          const struct images *images);
 
 #endif

@@ -6,8 +6,7 @@
 
 /* Samples about the axis. |value|^2 is a share of the channel's light falling on the object. */
 struct plane_field {
-    struct shape shape;
-    struct vec2 pitch;     /* across the beam */
+    struct window window;
     float complex *values; /* [channel][row][column] */
 };
 
@@ -15,5 +14,7 @@ struct plane_field {
  * each layer's flat face, then at the output plane. Their values go in `arena`. */
 bool engine_fields(struct engine *engine, const struct build *build, const struct images *images,
                    struct arena *arena, struct plane_field *planes);
+/* What they take, at `samples` times the least sampling. */
+double engine_fields_bytes(const struct network *network, int samples);
 
 #endif

@@ -1,5 +1,5 @@
 /* The life of every rank but 0. */
-#include "engine/crew.h"
+#include "engine/distribute.h"
 #include "engine/scorer.h"
 
 struct twin {
@@ -19,15 +19,15 @@ struct follower {
 static struct engine *twin_open(struct twin *twin, struct engine *shared, struct diag *diag)
 {
     struct brief *brief = &twin->brief;
-    if (!crew_carry_brief(diag, &twin->arena, brief))
+    if (!distribute_carry_brief(diag, &twin->arena, brief))
         return NULL;
-    const struct plan *plan = &brief->lesson.plan;
+    const struct plan *plan = &brief->fit.plan;
     struct engine *engine = shared;
     if (!engine)
-        engine = twin->engine = engine_new(plan->design, plan->media, brief->threads, diag);
+        engine = twin->engine = engine_new(plan->network, brief->threads, diag);
     if (engine)
         engine_limit_memory(engine, brief->memory);
-    return crew_agree(diag, engine) ? engine : NULL;
+    return distribute_agree(diag, engine) ? engine : NULL;
 }
 
 static void twin_close(struct twin *twin)
@@ -49,7 +49,7 @@ static void open_batch(struct follower *follower)
 {
     const struct brief *brief = &follower->of_batch.brief;
     struct engine *engine = twin_open(&follower->of_batch, NULL, follower->diag);
-    follower->batch = engine ? batch_new(engine, &brief->lesson, &brief->images) : NULL;
+    follower->batch = engine ? batch_new(engine, &brief->fit, &brief->images) : NULL;
     if (!follower->batch)
         close_batch(follower);
 }
@@ -59,7 +59,7 @@ static void run_batch(struct follower *follower)
     struct arena arena = {0};
     struct dealt_step dealt;
     struct outcome outcome;
-    if (crew_carry_step(follower->diag, &arena, &dealt)) {
+    if (distribute_carry_step(follower->diag, &arena, &dealt)) {
         follower->of_batch.brief.images = dealt.images; /* which the batch has borrowed */
         batch_run(follower->batch, &dealt.step, &outcome);
     }
@@ -78,7 +78,7 @@ static void open_scorer(struct follower *follower)
     const struct brief *brief = &follower->of_scorer.brief;
     struct engine *engine =
         twin_open(&follower->of_scorer, follower->of_batch.engine, follower->diag);
-    follower->scorer = engine ? scorer_new(engine, &brief->lesson.plan, &brief->build, brief->unit,
+    follower->scorer = engine ? scorer_new(engine, &brief->fit.plan, &brief->build, brief->unit,
                                            &brief->images, 1, NULL)
                               : NULL;
     if (!follower->scorer)
@@ -90,7 +90,7 @@ static void run_scorer(struct follower *follower)
     scorer_follow(follower->scorer);
 }
 
-void crew_follow(struct diag *diag)
+void distribute_follow(struct diag *diag)
 {
     static void (*const duties[])(struct follower *) = {
         [ORDER_BATCH_NEW] = open_batch,    [ORDER_BATCH_RUN] = run_batch,

@@ -3,26 +3,26 @@
 #define ENGINE_JUDGE_H
 
 #include "engine/engine.h"
-#include "engine/picture.h"
+#include "engine/tasks.h"
 #include "nn/head.h"
 
 struct judge {
     struct arena arena;
-    const struct design *design;
+    const struct network *network;
     const struct model *model;
     struct score_request request;
-    int stride; /* readings of each image: one more than the design's with VIEW_TOTAL */
+    int stride; /* readings of each image: one more than the network's with VIEW_TOTAL */
     struct head *head;
     float *packed, *scores; /* for the head */
     struct targets targets;
     float *target;
-    size_t count, correct;
-    double right, leaving, psnr, ssim;
-    double correct_right, correct_lead, correct_total;
+    size_t count;
+    double right, leaving, figure[2];
+    double counted_right, counted_lead, counted_total;
 };
 
 /* For blocks of up to `block` of `images`. False when memory runs out; free it even then. */
-bool judge_new(struct judge *judge, const struct design *design, const struct model *model,
+bool judge_new(struct judge *judge, const struct network *network, const struct model *model,
                const struct images *images, struct score_request request, int stride, int block,
                struct pool *pool);
 void judge_free(struct judge *judge);

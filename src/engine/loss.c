@@ -26,15 +26,15 @@ static double differential_slope(const struct signals *signals, const struct det
     return sum < DARK ? 0 : (detector->sign - copysign(1, own) * (plus - minus) / sum) / sum;
 }
 
-double loss_detectors(const struct design *design, double scale, const float *reading, int label,
+double loss_detectors(const struct network *network, double scale, const float *reading, int label,
                       float *by_reading)
 {
     struct signals signals;
     double scores[MAX_CLASSES] = {0}, by_score[MAX_CLASSES] = {0}, through_top = 0;
-    int classes = design->class_count, top = 0;
-    bool differential = design->detectors.readout == READOUT_DIFFERENTIAL;
-    readout_signals(design, reading, &signals);
-    readout_scores(design, &signals, scores);
+    int classes = network->class_count, top = 0;
+    bool differential = network->detectors.readout == READOUT_DIFFERENTIAL;
+    readout_signals(network, reading, &signals);
+    readout_scores(network, &signals, scores);
     for (int i = 1; i < classes; i++)
         top = fabs(scores[i]) > fabs(scores[top]) ? i : top;
     double brightest = scores[top];
@@ -45,8 +45,8 @@ double loss_detectors(const struct design *design, double scale, const float *re
     for (int i = 0; !differential && i < classes; i++)
         through_top += by_score[i] * scores[i];
     by_score[top] -= copysign(1, brightest) * through_top / scale;
-    for (int i = 0; by_reading && i < design->detectors.count; i++) {
-        const struct detector *detector = &design->detectors.list[i];
+    for (int i = 0; by_reading && i < network->detectors.count; i++) {
+        const struct detector *detector = &network->detectors.list[i];
         by_reading[i] =
             (float)(gain * by_score[detector->class_index] *
                     (differential ? differential_slope(&signals, detector) : detector->sign));
@@ -54,21 +54,21 @@ double loss_detectors(const struct design *design, double scale, const float *re
     return loss;
 }
 
-double loss_plane(const struct design *design, double point, const float *reading, int count,
+double loss_plane(const struct network *network, double point, const float *reading, int count,
                   int label, float *by_reading)
 {
-    int detectors = design->detectors.count;
-    double total = reading[detectors], right = readout_right(design, reading, label);
+    int detectors = network->detectors.count;
+    double total = reading[detectors], right = readout_right(network, reading, label);
     double area = 0, squares = 0;
     for (int i = 0; i < detectors; i++)
-        if (readout_is_right(design, i, label))
-            area += design->detectors.list[i].size.x * design->detectors.list[i].size.y / point;
+        if (readout_is_right(network, i, label))
+            area += network->detectors.list[i].size.x * network->detectors.list[i].size.y / point;
     for (int i = detectors + 1; i < count; i++)
         squares += square(reading[i]);
     double gain = total < DARK ? 0 : 1 / total, spread = area * squares * square(gain);
     for (int i = 0; by_reading && i < count; i++) {
         if (i < detectors)
-            by_reading[i] = (float)(readout_is_right(design, i, label) ? -2 * gain : 0);
+            by_reading[i] = (float)(readout_is_right(network, i, label) ? -2 * gain : 0);
         else if (i == detectors)
             by_reading[i] = (float)(2 * gain * (right * gain - spread));
         else

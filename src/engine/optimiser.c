@@ -3,7 +3,8 @@
 #include "engine/optimiser.h"
 
 #include "base/numeric.h"
-#include "optics/screen.h"
+#include "optics/layout.h"
+#include "optics/mask.h"
 
 #include <string.h>
 
@@ -21,28 +22,41 @@
 
 enum { MOST_LEVELS_FOR_CHORDS = 16, HEAD_PARTS = 16 };
 
-struct span optimiser_span(const struct design *design, const struct medium *media, int stack)
+struct span optimiser_span(const struct network *network, int stack)
 {
-    const struct medium *medium = &media[stack];
+    const struct medium *medium = &network->media[stack];
     if (!medium->levels)
         return (struct span){false, 0, TWO_PI};
     struct span span = {false, medium->delay[0], medium->delay[medium->levels - 1]};
     double missing = TWO_PI - (span.high - span.low),
            step = (span.high - span.low) / (medium->levels - 1);
-    bool shared = design->source.channel_count > design_stacks(design);
-    bool blurred = design->tolerances.errors.size[ERROR_BLUR] > TELLING_BLUR * design->layers.pitch;
+    bool shared = network->source.channel_count > source_stacks(&network->source);
+    bool blurred = network->blur > TELLING_BLUR * layers_finest_pitch(&network->layers);
     span.bounded =
-        shared || blurred || layout_is_tall(design, media, stack) || missing > fmax(0.5, 2 * step);
+        shared || blurred || layout_is_tall(network, stack) || missing > fmax(0.5, 2 * step);
     return span;
 }
 
-void optimiser_flatten(const struct design *design, const struct medium *media, struct model *model)
+static float flat_phase(const struct network *network, int stack, const struct layer *layer)
 {
-    for (int stack = 0; stack < model->stacks; stack++) {
-        struct span span = optimiser_span(design, media, stack);
-        for (size_t i = model_offset(model, stack, 0); i < model_offset(model, stack + 1, 0); i++) {
+    const struct medium *medium = &network->media[stack];
+    struct span span = optimiser_span(network, stack);
+    if (layer->modulation == MODULATION_AMPLITUDE)
+        return 0;
+    if (layer->fixed || (layer->surround == SURROUND_OPEN && !span.bounded))
+        return medium->levels ? (float)medium->delay[medium->surround] : 0;
+    return (float)((span.low + span.high) / 2);
+}
+
+void optimiser_flatten(const struct network *network, struct model *model)
+{
+    for (int mask = 0; mask < model->stacks * model->layers; mask++) {
+        int stack = mask / model->layers, layer = mask % model->layers;
+        float phase = flat_phase(network, stack, &network->layers.list[layer]);
+        for (size_t i = model_offset(model, stack, layer);
+             i < model_offset(model, stack, layer + 1); i++) {
             if (model->phase)
-                model->phase[i] = (float)((span.low + span.high) / 2);
+                model->phase[i] = phase;
             if (model->amplitude)
                 model->amplitude[i] = 1;
         }
@@ -57,6 +71,7 @@ struct part {
     const struct medium *medium;
     struct span span; /* with a sigmoid, what it spans */
     bool sigmoid;
+    bool phase, amplitude, bias; /* are trained */
 };
 
 static size_t masks_of(const struct optimiser *optimiser)
@@ -66,18 +81,23 @@ static size_t masks_of(const struct optimiser *optimiser)
 
 static struct part part_of(const struct optimiser *optimiser, size_t mask)
 {
-    const struct lesson *lesson = &optimiser->lesson;
-    size_t neurons = shape_area(optimiser->raw.pixels);
-    struct part part = {.start = mask * neurons,
-                        .end = (mask + 1) * neurons,
-                        .medium = &lesson->plan.media[mask / optimiser->raw.layers],
-                        .sigmoid = lesson->parameterization == PARAMETERIZATION_SIGMOID};
-    part.span =
-        optimiser_span(lesson->plan.design, lesson->plan.media, (int)mask / optimiser->raw.layers);
-    if (lesson->as_given)
+    const struct fit *fit = &optimiser->fit;
+    const struct network *network = fit->plan.network;
+    const struct model *raw = &optimiser->raw;
+    int stack = (int)mask / raw->layers, index = (int)mask % raw->layers;
+    const struct layer *layer = &network->layers.list[index];
+    struct part part = {.start = model_offset(raw, stack, index),
+                        .end = model_offset(raw, stack, index + 1),
+                        .medium = &network->media[stack],
+                        .span = optimiser_span(network, stack),
+                        .sigmoid = fit->parameterization == PARAMETERIZATION_SIGMOID,
+                        .phase = !layer->fixed && layer->modulation != MODULATION_AMPLITUDE,
+                        .amplitude = !layer->fixed && layer->modulation != MODULATION_PHASE,
+                        .bias = !layer->fixed && raw->bias};
+    if (fit->as_given)
         part.sigmoid = part.span.bounded = false;
     if (part.sigmoid && !part.span.bounded) {
-        part.span.low = screen_wrap_start(part.medium);
+        part.span.low = mask_wrap_start(part.medium);
         part.span.high = part.span.low + TWO_PI;
     }
     return part;
@@ -97,15 +117,15 @@ static float logit(double share)
 static void encode(struct optimiser *optimiser, struct part part)
 {
     struct model *raw = &optimiser->raw;
-    double start = screen_wrap_start(part.medium);
-    for (size_t i = part.start; raw->phase && (part.sigmoid || part.span.bounded) && i < part.end;
+    double start = mask_wrap_start(part.medium);
+    for (size_t i = part.start; part.phase && (part.sigmoid || part.span.bounded) && i < part.end;
          i++) {
         double phase = start + wrap_phase(raw->phase[i] - start);
         raw->phase[i] = part.sigmoid
                             ? logit((phase - part.span.low) / (part.span.high - part.span.low))
                             : (float)phase;
     }
-    for (size_t i = part.start; raw->amplitude && part.sigmoid && i < part.end; i++)
+    for (size_t i = part.start; part.amplitude && part.sigmoid && i < part.end; i++)
         raw->amplitude[i] = logit(raw->amplitude[i]);
 }
 
@@ -160,13 +180,13 @@ static bool decode_mask(void *context, size_t mask, int worker)
     struct part part = part_of(optimiser, mask);
     size_t count = part.end - part.start;
     (void)worker;
-    if (raw->phase)
+    if (part.phase)
         decode_values(raw->phase + part.start, model->phase + part.start, count, part.sigmoid,
                       part.span);
-    if (raw->amplitude)
+    if (part.amplitude)
         decode_values(raw->amplitude + part.start, model->amplitude + part.start, count,
                       part.sigmoid, unit_span);
-    if (raw->bias)
+    if (part.bias)
         memcpy(model->bias + 2 * part.start, raw->bias + 2 * part.start, 2 * count * sizeof(float));
     if (model->level)
         round_to_levels(optimiser, part);
@@ -188,13 +208,12 @@ void optimiser_decode(struct optimiser *optimiser)
     decode_weights(optimiser);
 }
 
-bool optimiser_new(struct optimiser *optimiser, const struct lesson *lesson,
-                   const struct model *start, const struct head *head, struct pool *pool)
+bool optimiser_new(struct optimiser *optimiser, const struct fit *fit, const struct model *start,
+                   const struct head *head, struct pool *pool)
 {
-    *optimiser = (struct optimiser){.lesson = *lesson, .pool = pool, .head = head};
+    *optimiser = (struct optimiser){.fit = *fit, .pool = pool, .head = head};
     struct model_shape shape = model_shape_of(start);
-    int levels =
-        lesson->on_levels ? media_least_levels(lesson->plan.design, lesson->plan.media) : 0;
+    int levels = fit->on_levels ? media_least_levels(fit->plan.network->media, start->stacks) : 0;
     if (!model_new(&optimiser->raw, shape) || !model_new(&optimiser->first, shape) ||
         !model_new(&optimiser->second, shape) || !model_new(&optimiser->gradient, shape) ||
         !model_new(&optimiser->model, shape) || (levels && !model_add_levels(&optimiser->model)))
@@ -224,7 +243,7 @@ void optimiser_free(struct optimiser *optimiser)
 
 static void chain_sigmoid(const float *raw, float *gradient, struct part part, struct span span)
 {
-    for (size_t i = part.start; raw && i < part.end; i++)
+    for (size_t i = part.start; i < part.end; i++)
         gradient[i] *= (float)((span.high - span.low) * sigmoid(raw[i]) * sigmoid(-raw[i]));
 }
 
@@ -235,8 +254,10 @@ void optimiser_chain(struct optimiser *optimiser)
         struct part part = part_of(optimiser, mask);
         if (!part.sigmoid)
             break;
-        chain_sigmoid(optimiser->raw.phase, gradient->phase, part, part.span);
-        chain_sigmoid(optimiser->raw.amplitude, gradient->amplitude, part, unit_span);
+        if (part.phase)
+            chain_sigmoid(optimiser->raw.phase, gradient->phase, part, part.span);
+        if (part.amplitude)
+            chain_sigmoid(optimiser->raw.amplitude, gradient->amplitude, part, unit_span);
     }
     const float *weight = optimiser->model.weight;
     double mean = 0;
@@ -294,15 +315,15 @@ static bool step_mask(void *context, size_t mask, int worker)
     struct model *raw = &optimiser->raw, *gradient = &optimiser->gradient;
     struct part part = part_of(optimiser, mask);
     size_t at = part.start, count = part.end - part.start;
-    double rate = stride->pace * optimiser->lesson.rate;
+    double rate = stride->pace * optimiser->fit.rate;
     double steep = part.sigmoid ? 4 * rate : rate; /* a sigmoid's steepest slope is a quarter */
-    if (raw->phase)
+    if (part.phase)
         step_values(stride, raw->phase + at, gradient->phase + at, count,
                     part.sigmoid ? steep / TWO_PI : rate);
-    if (raw->amplitude)
+    if (part.amplitude)
         step_values(stride, raw->amplitude + at, gradient->amplitude + at, count,
                     AMPLITUDE_RATE * steep);
-    if (raw->bias)
+    if (part.bias)
         step_values(stride, raw->bias + 2 * at, gradient->bias + 2 * at, 2 * count,
                     BIAS_RATE * rate);
     return decode_mask(optimiser, mask, worker);
@@ -320,7 +341,7 @@ static bool step_head(void *context, size_t part, int worker)
         return true;
     adam(stride, optimiser->gradient.head + start, count, 0);
     descend(optimiser->model.head + start, optimiser->gradient.head + start, count,
-            stride->pace * optimiser->lesson.head_pace * head_rate(optimiser->head));
+            stride->pace * optimiser->fit.head_pace * head_rate(optimiser->head));
     return true;
 }
 
@@ -333,10 +354,10 @@ void optimiser_step(struct optimiser *optimiser, uint64_t number, double pace)
     if (optimiser->head)
         pool_run(optimiser->pool, HEAD_PARTS, step_head, &stride);
     int channels = optimiser->raw.channels;
-    if (channels > 1 && optimiser->lesson.plan.design->source.weights == WEIGHTS_LEARNED) {
+    if (channels > 1 && optimiser->fit.plan.network->source.weights == WEIGHTS_LEARNED) {
         adam(&stride, optimiser->gradient.weight, channels, 0);
         descend(optimiser->raw.weight, optimiser->gradient.weight, channels,
-                WEIGHT_RATE * pace * optimiser->lesson.rate);
+                WEIGHT_RATE * pace * optimiser->fit.rate);
         decode_weights(optimiser);
     }
     pool_run(optimiser->pool, masks_of(optimiser), step_mask, &stride);

@@ -2,12 +2,12 @@
 #ifndef ENGINE_OPTIMISER_H
 #define ENGINE_OPTIMISER_H
 
-#include "engine/lesson.h"
+#include "engine/fit.h"
 #include "nn/head.h"
 
 /* All five have the model's layout. */
 struct optimiser {
-    struct lesson lesson;
+    struct fit fit;
     struct pool *pool;
     const struct head *head; /* or NULL, and then the model's head values stay as they are */
     struct model raw, first, second;
@@ -22,15 +22,15 @@ struct span {
     bool bounded;
     double low, high;
 };
-struct span optimiser_span(const struct design *design, const struct medium *media, int stack);
+struct span optimiser_span(const struct network *network, int stack);
 
-/* Flat masks at mid-relief, and equal weights. */
-void optimiser_flatten(const struct design *design, const struct medium *media,
-                       struct model *model);
+/* Flat masks, and equal weights. A mask is at mid-relief, unless it is fixed or has an open
+ * surround: then it is at the level of that. */
+void optimiser_flatten(const struct network *network, struct model *model);
 
 /* False when memory runs out. Free the optimiser even then. */
-bool optimiser_new(struct optimiser *optimiser, const struct lesson *lesson,
-                   const struct model *start, const struct head *head, struct pool *pool);
+bool optimiser_new(struct optimiser *optimiser, const struct fit *fit, const struct model *start,
+                   const struct head *head, struct pool *pool);
 void optimiser_free(struct optimiser *optimiser);
 /* Brings `model` into step with `raw`. */
 void optimiser_decode(struct optimiser *optimiser);

@@ -4,29 +4,21 @@
 #include "base/numeric.h"
 #include "engine/augment.h"
 
-#include <string.h>
-
 /* An image is drawn in proportion to doubt^POWER, plus FLOOR times the mean of that. */
 #define POWER 0.7
 #define FLOOR 0.3
 
-bool sampler_new(struct sampler *sampler, const struct design *design, const struct images *images,
+bool sampler_new(struct sampler *sampler, const struct fit *fit, const struct images *images,
                  struct random random, size_t period, size_t pool)
 {
-    *sampler = (struct sampler){
-        .design = design, .images = images, .random = random, .period = period, .pool = *images};
+    *sampler = (struct sampler){.fit = fit, .images = images, .random = random, .period = period};
     struct arena *arena = &sampler->arena;
     sampler->draws = ARENA_NEW(arena, struct draw, period);
     sampler->order = ARENA_NEW(arena, size_t, images->count);
     sampler->member = ARENA_NEW(arena, size_t, pool);
     sampler->doubt = ARENA_NEW(arena, float, pool);
-    sampler->pool.count = pool;
-    sampler->pool.grey = sampler->grey =
-        ARENA_NEW(arena, uint8_t, pool * shape_area(images->shape));
-    sampler->pool.label = sampler->label = ARENA_NEW(arena, uint16_t, pool);
-    if (images->target)
-        sampler->pool.target = sampler->target =
-            ARENA_NEW(arena, uint8_t, pool * shape_area(images->target_shape));
+    sampler->room = image_room_new(arena, images, pool, augment_varies(&fit->augment));
+    sampler->pool = sampler->room.images;
     return !arena->failed;
 }
 
@@ -54,19 +46,14 @@ static uint64_t variant_at(const struct sampler *sampler, uint64_t place)
 void sampler_gather(struct sampler *sampler, uint64_t period)
 {
     const struct images *images = sampler->images;
-    size_t cells = shape_area(images->shape), target_cells = shape_area(images->target_shape);
+    const struct fit *fit = sampler->fit;
     for (size_t i = 0; i < sampler->pool.count; i++) {
         uint64_t place = period * sampler->pool.count + i;
         size_t image = sampler->member[i] = image_at(sampler, place);
-        if (design_augments(sampler->design))
-            augment_image(sampler->design, variant_at(sampler, place), images->shape,
-                          images->grey + image * cells, sampler->grey + i * cells);
-        else
-            memcpy(sampler->grey + i * cells, images->grey + image * cells, cells);
-        sampler->label[i] = images->label[image];
-        if (images->target)
-            memcpy(sampler->target + i * target_cells, images->target + image * target_cells,
-                   target_cells);
+        image_room_take(&sampler->room, i, images, image);
+        if (augment_varies(&fit->augment))
+            augment_image(&fit->augment, fit->seed, variant_at(sampler, place), images, image,
+                          sampler->room.value + i * shape_area(images->shape));
     }
 }
 

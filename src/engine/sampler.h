@@ -9,7 +9,7 @@
 
 struct sampler {
     struct arena arena;
-    const struct design *design;
+    const struct fit *fit;
     const struct images *images;
     struct random random;
     size_t period;      /* samples */
@@ -19,14 +19,13 @@ struct sampler {
     size_t *member; /* [pool]: which image of the set it is */
     float *doubt;   /* [pool]: for the caller to fill in */
 
-    uint8_t *grey, *target;
-    uint16_t *label;
+    struct image_room room;
     size_t *order;
     uint64_t epoch; /* of `order`, from 1 */
 };
 
 /* False when memory runs out. Free its arena even then. */
-bool sampler_new(struct sampler *sampler, const struct design *design, const struct images *images,
+bool sampler_new(struct sampler *sampler, const struct fit *fit, const struct images *images,
                  struct random random, size_t period, size_t pool);
 /* Fills the pool for a period. */
 void sampler_gather(struct sampler *sampler, uint64_t period);

@@ -4,10 +4,9 @@
 
 #include "base/blas.h"
 #include "base/numeric.h"
-#include "engine/crew.h"
+#include "engine/distribute.h"
 #include "engine/judge.h"
 #include "engine/readout.h"
-#include "engine/rig.h"
 
 #include <string.h>
 
@@ -15,16 +14,19 @@
 #define ROUND_SECONDS 0.3
 enum { MOST_PRODUCT_ROWS = 256, PRODUCT_FLOATS = 1 << 21, GATHERED_FLOATS = 1 << 25 };
 
-/* A thread's part of a matrix product. */
+/* A thread's part of a matrix product; of the direct way, only the power of one image. */
 struct product {
-    float *cells;  /* [re, im][image][lit cell] */
-    float *values; /* [re, im][image][re, im][point] */
-    float *power;  /* [image][channel][reading] */
+    float complex *object; /* [cell] */
+    float *cells;          /* [re, im][image][lit cell] */
+    float *values;         /* [re, im][image][re, im][point] */
+    float *power;          /* [image][channel][reading] */
 };
 
 struct scorer {
+    struct arena arena;
     struct engine *engine;
-    struct rig rig;
+    struct simulator *simulator;
+    const struct system *system;
     const struct model *model;
     const struct unit *unit;
     size_t lit_count, *lit; /* the cells that pass light in some image */
@@ -38,45 +40,65 @@ struct scorer {
     float *readings, *leaving;
 };
 
+static void find_brightest(const struct images *set, float *values, float *brightest)
+{
+    size_t cells = shape_area(set->shape);
+    for (size_t image = 0; image < set->count; image++) {
+        images_values(set, image, values);
+        for (size_t i = 0; i < cells; i++)
+            brightest[i] = MAX(brightest[i], values[i]);
+    }
+}
+
 static bool find_lit(struct scorer *scorer, const struct images *sets, int set_count)
 {
-    const struct system *system = &scorer->rig.system;
+    const struct system *system = scorer->system;
     size_t cells = shape_area(system->plan.image);
-    scorer->lit = ARENA_NEW(&scorer->rig.arena, size_t, cells);
-    uint8_t *brightest = ARENA_NEW(&scorer->rig.arena, uint8_t, cells);
+    scorer->lit = ARENA_NEW(&scorer->arena, size_t, cells);
+    float *brightest = ARENA_NEW(&scorer->arena, float, 2 * cells);
     bool ok = scorer->lit && brightest;
-    if (!crew_agree(scorer->engine->diag, ok) || !ok)
+    if (!distribute_agree(scorer->engine->diag, ok) || !ok)
         return false;
     for (const struct images *set = sets; !ranks_own() && set < sets + set_count; set++)
-        for (const uint8_t *grey = set->grey; grey < set->grey + set->count * cells; grey += cells)
-            for (size_t i = 0; i < cells; i++)
-                brightest[i] = MAX(brightest[i], grey[i]);
-    ranks_broadcast(0, brightest, cells);
+        find_brightest(set, brightest + cells, brightest);
+    ranks_broadcast(0, brightest, cells * sizeof *brightest);
     for (size_t i = 0; i < cells; i++)
-        if (system->encoding[brightest[i]] != 0 || (i == cells - 1 && !scorer->lit_count))
+        if (input_passes(&system->plan.network->input, brightest[i]) != 0 ||
+            (i == cells - 1 && !scorer->lit_count))
             scorer->lit[scorer->lit_count++] = i;
     return true;
 }
 
 static size_t values_in(const struct scorer *scorer)
 {
-    return 2 * scorer->rig.system.detection.point_count;
+    return system_values(scorer->system);
 }
 
-static bool send_cell(void *context, size_t task, int worker)
+static void show_cell(void *context, int sample, int worker, float complex *cells,
+                      struct unit *moved)
 {
     const struct scorer *scorer = context;
-    const struct system *system = &scorer->rig.system;
-    const struct flight *flight = &scorer->rig.flights[worker];
-    size_t cell = scorer->first + task;
-    memset(flight->cells, 0, shape_area(system->plan.image) * sizeof *flight->cells);
-    flight->cells[scorer->lit[cell]] = 1;
-    for (int channel = 0; channel < system->channel_count; channel++) {
-        system_propagate(system, channel, flight, &scorer->rig.rooms[worker]);
-        detection_gather(&system->detection, flight->tapes[channel].output,
-                         scorer->matrix + (channel * scorer->lit_count + cell) * values_in(scorer));
-    }
-    return true;
+    (void)worker;
+    (void)moved;
+    memset(cells, 0, shape_area(scorer->system->plan.image) * sizeof *cells);
+    cells[scorer->lit[scorer->first + sample]] = 1;
+}
+
+static void keep_column(void *context, int sample, int worker, const float complex *cells,
+                        float *values)
+{
+    const struct scorer *scorer = context;
+    size_t size = values_in(scorer);
+    (void)worker;
+    (void)cells;
+    for (size_t channel = 0; channel < (size_t)scorer->system->channel_count; channel++)
+        memcpy(scorer->matrix + (channel * scorer->lit_count + scorer->first + sample) * size,
+               values + channel * size, size * sizeof *values);
+}
+
+static bool send(struct scorer *scorer, struct batch_io io)
+{
+    return simulator_ops(scorer->simulator)->run(scorer->simulator, &io, RUN_FORWARD);
 }
 
 /* Whatever shapes the messages between ranks is for rank 0 to choose. */
@@ -86,11 +108,11 @@ static size_t chosen(size_t choice)
     return choice;
 }
 
-/* A rank's flights in one round. */
+/* A rank's fields in one round. */
 static size_t round_size(const struct scorer *scorer)
 {
-    return chosen(scorer->rig.staffing.shards *
-                  (size_t)clamp(ROUND_SECONDS / cost_forward(&scorer->rig.system.plan), 1, 256));
+    return chosen(scorer->simulator->workers *
+                  (size_t)clamp(ROUND_SECONDS / cost_forward(&scorer->system->plan), 1, 256));
 }
 
 static bool go_on(const struct scorer *scorer, const char *task, const char *unit, size_t done,
@@ -99,13 +121,13 @@ static bool go_on(const struct scorer *scorer, const char *task, const char *uni
     if (task)
         diag_progress(scorer->engine->diag,
                       (d2nnc_progress){task, unit, (double)done, (double)total, NULL});
-    return !crew_interrupted(scorer->engine->diag);
+    return !distribute_interrupted(scorer->engine->diag);
 }
 
 static void exchange_columns(const struct scorer *scorer)
 {
     size_t values = values_in(scorer);
-    for (int channel = 0; channel < scorer->rig.system.channel_count; channel++) {
+    for (int channel = 0; channel < scorer->system->channel_count; channel++) {
         for (int rank = 0; rank < ranks_count(); rank++) {
             struct portion cells = ranks_portion(rank, scorer->lit_count, 1);
             ranks_broadcast(rank,
@@ -121,8 +143,10 @@ static bool fill_matrix(struct scorer *scorer, const char *task)
     struct portion own = ranks_portion(ranks_own(), cells, 1);
     for (size_t done = 0; done < ranks_portion(0, cells, 1).count; done += round) {
         scorer->first = own.first + done;
-        if (done < own.count)
-            pool_run(scorer->rig.pool, MIN(round, own.count - done), send_cell, scorer);
+        int count = done < own.count ? (int)MIN(round, own.count - done) : 0;
+        bool sent = send(scorer, (struct batch_io){count, scorer, show_cell, keep_column, NULL});
+        if (!distribute_agree(scorer->engine->diag, sent))
+            return diag_no_memory(scorer->engine->diag);
         if (!go_on(scorer, task, "cells", MIN((done + round) * ranks_count(), cells), cells))
             return false;
     }
@@ -130,65 +154,80 @@ static bool fill_matrix(struct scorer *scorer, const char *task)
     return true;
 }
 
-static bool build_matrix(struct scorer *scorer, const char *task)
+/* With no rows, there is room for the direct way alone. */
+static void add_products(struct scorer *scorer)
 {
-    const struct system *system = &scorer->rig.system;
-    struct arena *arena = &scorer->rig.arena;
-    size_t values = values_in(scorer), channels = system->channel_count;
-    int threads = pool_threads(scorer->engine->pool);
-    scorer->parts = system->plan.design->input.encoding == ENCODING_PHASE ? 2 : 1;
-    scorer->rows = (int)clamp((double)PRODUCT_FLOATS / (double)(values + scorer->lit_count), 8,
-                              MOST_PRODUCT_ROWS);
-    scorer->matrix = ARENA_NEW(arena, float, channels * scorer->lit_count * values);
-    scorer->products = ARENA_NEW(arena, struct product, threads);
+    const struct system *system = scorer->system;
+    struct arena *arena = &scorer->arena;
+    int threads = MAX(pool_threads(scorer->engine->pool), scorer->simulator->workers);
     size_t rows = (size_t)scorer->rows * scorer->parts;
+    scorer->products = ARENA_NEW(arena, struct product, threads);
     for (int i = 0; scorer->products && i < threads; i++)
         scorer->products[i] = (struct product){
+            ARENA_NEW(arena, float complex, rows ? shape_area(system->plan.image) : 0),
             ARENA_NEW(arena, float, rows * scorer->lit_count),
-            ARENA_NEW(arena, float, rows *values),
-            ARENA_NEW(arena, float, scorer->rows *channels * system->detection.readings)};
-    if (!crew_agree(scorer->engine->diag, !arena->failed))
-        return diag_no_memory(scorer->engine->diag);
-    return fill_matrix(scorer, task);
+            ARENA_NEW(arena, float, rows *values_in(scorer)),
+            ARENA_NEW(arena, float,
+                      (size_t)MAX(scorer->rows, 1) * system->channel_count *
+                          system->detection.readings)};
 }
 
-static bool set_rig(struct scorer *scorer, const struct plan *plan, const struct build *build,
-                    size_t images)
+static void add_matrix(struct scorer *scorer)
 {
-    struct engine *engine = scorer->engine;
-    int most = (int)MIN(ranks_portion(0, images, 1).count, 1000000);
-    struct staffing staffing =
-        cost_staffing(plan, pool_threads(engine->pool), most, false, false, engine->memory);
-    return rig_new(&scorer->rig, engine, plan, staffing, scorer->unit) &&
-           system_set(&scorer->rig.system, (struct masks_view){build->model, NULL, build->surfaces},
-                      scorer->unit);
+    size_t values = values_in(scorer);
+    scorer->parts = scorer->system->plan.network->input.encoding == ENCODING_PHASE ? 2 : 1;
+    scorer->rows = (int)clamp((double)PRODUCT_FLOATS / (double)(values + scorer->lit_count), 8,
+                              MOST_PRODUCT_ROWS);
+    scorer->matrix = ARENA_NEW(&scorer->arena, float,
+                               scorer->system->channel_count * scorer->lit_count * values);
+}
+
+static bool open_simulator(struct scorer *scorer, const struct plan *plan,
+                           const struct build *build, size_t images)
+{
+    struct load load = {.batch = (int)MIN(ranks_portion(0, images, 1).count, 1000000)};
+    struct simulator *simulator = simulator_open(scorer->engine->device, plan, load, scorer->unit);
+    if (!simulator)
+        return false;
+    scorer->simulator = simulator;
+    scorer->system = &simulator->system;
+    return simulator_ops(simulator)->set(
+        simulator, (struct masks_view){build->model, NULL, build->surfaces}, scorer->unit);
 }
 
 static bool choose_way(struct scorer *scorer, double images, const char *task)
 {
-    const struct plan *plan = &scorer->rig.system.plan;
+    const struct plan *plan = &scorer->system->plan;
     double cells = (double)scorer->lit_count;
-    bool fits = cost_bytes(plan, scorer->rig.staffing) + cost_matrix_bytes(plan, cells) <=
-                scorer->engine->memory;
+    int workers = scorer->simulator->workers;
+    bool fits =
+        cost_bytes(plan, (struct sharing){workers, 0, workers}) + cost_matrix_bytes(plan, cells) <=
+        scorer->engine->device->memory;
     bool cheaper = cost_by_matrix(plan, cells, images) < images * cost_forward(plan);
-    return !chosen(fits && cheaper && values_in(scorer)) || build_matrix(scorer, task);
+    if (chosen(fits && cheaper && values_in(scorer)))
+        add_matrix(scorer);
+    add_products(scorer);
+    if (!distribute_agree(scorer->engine->diag, !scorer->arena.failed))
+        return diag_no_memory(scorer->engine->diag);
+    return !scorer->matrix || fill_matrix(scorer, task);
 }
 
 struct scorer *scorer_new(struct engine *engine, const struct plan *plan, const struct build *build,
                           const struct unit *unit, const struct images *sets, int set_count,
                           const char *task)
 {
-    struct brief brief = {.lesson.plan = *plan, .build = *build, .unit = unit};
+    struct brief brief = {.fit.plan = *plan, .build = *build, .unit = unit};
     for (int i = 0; i < set_count; i++)
         brief.images.count += sets[i].count;
-    if (!crew_brief(engine, ORDER_SCORER_NEW, brief)) {
+    if (!distribute_brief(engine, ORDER_SCORER_NEW, brief)) {
         (void)diag_no_memory(engine->diag);
         return NULL;
     }
     struct scorer *scorer = MEM_NEW(struct scorer, 1);
     if (scorer)
         *scorer = (struct scorer){.engine = engine, .model = build->model, .unit = unit};
-    if (!crew_agree(engine->diag, scorer && set_rig(scorer, plan, build, brief.images.count)) ||
+    if (!distribute_agree(engine->diag,
+                          scorer && open_simulator(scorer, plan, build, brief.images.count)) ||
         !scorer || !find_lit(scorer, sets, set_count))
         (void)diag_no_memory(engine->diag);
     else if (choose_way(scorer, (double)brief.images.count, task))
@@ -201,45 +240,55 @@ void scorer_free(struct scorer *scorer)
 {
     if (!scorer)
         return;
-    crew_order(ORDER_SCORER_FREE);
-    rig_free(&scorer->rig);
+    distribute_order(ORDER_SCORER_FREE);
+    simulator_close(scorer->simulator);
+    arena_free(&scorer->arena);
     mem_free(scorer);
 }
 
 static void finish_image(const struct scorer *scorer, size_t image, const float *power)
 {
-    const struct system *system = &scorer->rig.system;
-    const struct design *design = system->plan.design;
-    size_t cells = shape_area(system->plan.image);
-    const uint8_t *grey = scorer->block.grey + image * cells;
+    const struct system *system = scorer->system;
+    const struct network *network = system->plan.network;
     float *reading = scorer->readings + image * system->detection.readings;
-    scorer->leaving[image] = (float)system_leaving(system, grey, scorer->model->weight);
-    readout_merge(design, scorer->model->weight, power, system->detection.readings, reading);
+    readout_merge(network, scorer->model->weight, power, system->detection.readings, reading);
     flaws_add_noise(scorer->unit, scorer->first + image, scorer->leaving[image], reading,
-                    design_readings(design));
+                    network_readings(network));
 }
 
-static bool send_image(void *context, size_t image, int worker)
+static void encode(const struct scorer *scorer, size_t image, float complex *cells)
+{
+    system_encode(scorer->system, &scorer->block, image, cells);
+    scorer->leaving[image] = (float)system_leaving(scorer->system, cells, scorer->model->weight);
+}
+
+static void show_image(void *context, int sample, int worker, float complex *cells,
+                       struct unit *moved)
+{
+    (void)worker;
+    (void)moved;
+    encode(context, (size_t)sample, cells);
+}
+
+static void read_image(void *context, int sample, int worker, const float complex *cells,
+                       float *values)
 {
     const struct scorer *scorer = context;
-    const struct system *system = &scorer->rig.system;
-    const struct flight *flight = &scorer->rig.flights[worker];
-    system_encode(system, scorer->block.grey + image * shape_area(system->plan.image),
-                  flight->cells);
-    system_forward(system, flight, &scorer->rig.rooms[worker]);
-    finish_image(scorer, image, flight->power);
-    return true;
+    (void)cells;
+    system_read(scorer->system, values, scorer->products[worker].power);
+    finish_image(scorer, (size_t)sample, scorer->products[worker].power);
 }
 
-static void lay_cells(const struct scorer *scorer, size_t first, size_t rows, float *cells)
+static void lay_cells(const struct scorer *scorer, size_t first, size_t rows,
+                      const struct product *product)
 {
-    const struct system *system = &scorer->rig.system;
+    float *cells = product->cells;
     for (size_t row = 0; row < rows; row++, cells += scorer->lit_count) {
-        const uint8_t *grey = scorer->block.grey + (first + row) * shape_area(system->plan.image);
+        encode(scorer, first + row, product->object);
         for (size_t i = 0; i < scorer->lit_count; i++)
-            cells[i] = crealf(system->encoding[grey[scorer->lit[i]]]);
+            cells[i] = crealf(product->object[scorer->lit[i]]);
         for (size_t i = 0; scorer->parts == 2 && i < scorer->lit_count; i++)
-            cells[rows * scorer->lit_count + i] = cimagf(system->encoding[grey[scorer->lit[i]]]);
+            cells[rows * scorer->lit_count + i] = cimagf(product->object[scorer->lit[i]]);
     }
 }
 
@@ -255,18 +304,18 @@ static void add_turned(float *restrict values, const float *restrict other, size
 static bool multiply_images(void *context, size_t task, int worker)
 {
     const struct scorer *scorer = context;
-    const struct system *system = &scorer->rig.system;
+    const struct system *system = scorer->system;
     const struct product *product = &scorer->products[worker];
     size_t first = task * scorer->rows,
            rows = MIN((size_t)scorer->rows, scorer->block.count - first);
     size_t values = values_in(scorer), readings = system->detection.readings;
     size_t channels = system->channel_count;
-    lay_cells(scorer, first, rows, product->cells);
+    lay_cells(scorer, first, rows, product);
     for (size_t channel = 0; channel < channels; channel++) {
         blas_multiply((int)rows * scorer->parts, (int)values, (int)scorer->lit_count,
                       product->cells, scorer->matrix + channel * scorer->lit_count * values,
                       product->values, 0);
-        double throughput = system_throughput(system, (int)channel);
+        double throughput = system->throughput[channel];
         for (size_t row = 0; row < rows; row++) {
             float *own = product->values + row * values;
             if (scorer->parts == 2)
@@ -291,48 +340,57 @@ static size_t block_size(const struct scorer *scorer, size_t images)
 {
     size_t each = scorer->matrix ? (size_t)scorer->rows * 4 * pool_threads(scorer->engine->pool)
                                  : round_size(scorer);
-    size_t fitting = GATHERED_FLOATS / (each * scorer->rig.system.detection.readings);
+    size_t fitting = GATHERED_FLOATS / (each * scorer->system->detection.readings);
     return chosen(MIN(each * MAX(MIN((size_t)ranks_count(), fitting), 1), images));
 }
 
 static void add_room(struct scorer *scorer, struct arena *arena, size_t images)
 {
-    scorer->readings = ARENA_NEW(arena, float, images * scorer->rig.system.detection.readings);
+    scorer->readings = ARENA_NEW(arena, float, images * scorer->system->detection.readings);
     scorer->leaving = ARENA_NEW(arena, float, images);
 }
 
-/* Rank 0 has the round's pixels in `grey`, and ends with all its readings. */
-static void read_round(struct scorer *scorer, uint8_t *grey, size_t first, size_t count)
+/* Rank 0 has all the round's images, and ends with all its readings. Each other rank has room for
+ * its portion. */
+static bool read_round(struct scorer *scorer, struct images round, size_t first)
 {
-    const struct system *system = &scorer->rig.system;
-    size_t grain = grain_of(scorer);
+    const struct system *system = scorer->system;
+    size_t grain = grain_of(scorer), count = round.count, cells = shape_area(system->plan.image);
     struct portion own = ranks_portion(ranks_own(), count, grain);
-    ranks_scatter(grey, count, grain, shape_area(system->plan.image));
-    scorer->first = first + own.first;
-    scorer->block = (struct images){.count = own.count, .grey = grey};
-    if (scorer->matrix)
-        pool_run(scorer->engine->pool, (own.count + grain - 1) / grain, multiply_images, scorer);
+    if (round.value)
+        ranks_scatter((float *)round.value, count, grain, cells * sizeof(float));
     else
-        pool_run(scorer->rig.pool, own.count, send_image, scorer);
+        ranks_scatter((uint8_t *)round.grey, count, grain, cells);
+    scorer->first = first + own.first;
+    scorer->block = round;
+    scorer->block.count = own.count;
+    bool ok =
+        scorer->matrix
+            ? pool_run(scorer->engine->pool, (own.count + grain - 1) / grain, multiply_images,
+                       scorer)
+            : send(scorer, (struct batch_io){(int)own.count, scorer, show_image, read_image, NULL});
     ranks_gather(scorer->readings, count, grain, system->detection.readings * sizeof(float));
     ranks_gather(scorer->leaving, count, grain, sizeof(float));
+    return distribute_agree(scorer->engine->diag, ok);
 }
 
 bool scorer_score(struct scorer *scorer, const struct images *images, struct score_request request,
                   struct figures *figures)
 {
     struct engine *engine = scorer->engine;
-    const struct system *system = &scorer->rig.system;
-    crew_order(ORDER_SCORER_SCORE);
+    const struct system *system = scorer->system;
+    distribute_order(ORDER_SCORER_SCORE);
     size_t block = block_size(scorer, chosen(images->count));
+    (void)chosen(images->value != NULL);
     struct judge judge;
-    bool ok = judge_new(&judge, system->plan.design, scorer->model, images, request,
+    bool ok = judge_new(&judge, system->plan.network, scorer->model, images, request,
                         system->detection.readings, (int)block, engine->pool);
     add_room(scorer, &judge.arena, block);
-    ok = crew_agree(engine->diag, ok && !judge.arena.failed) || diag_no_memory(engine->diag);
+    ok = distribute_agree(engine->diag, ok && !judge.arena.failed) || diag_no_memory(engine->diag);
     for (size_t first = 0; ok && first < images->count; first += block) {
         struct images round = images_slice(images, first, block);
-        read_round(scorer, (uint8_t *)round.grey, first, round.count);
+        if (!(ok = read_round(scorer, round, first) || diag_no_memory(engine->diag)))
+            break;
         judge_add(&judge, &round, scorer->readings, scorer->leaving);
         ok = go_on(scorer, scorer->matrix ? NULL : request.task, "images", judge.count,
                    images->count);
@@ -347,12 +405,13 @@ void scorer_follow(struct scorer *scorer)
     size_t count = chosen(0), block = block_size(scorer, count);
     size_t most = ranks_portion(0, block, grain_of(scorer)).count;
     struct arena arena = {0};
-    uint8_t *grey = arena_alloc(&arena, most, shape_area(scorer->rig.system.plan.image));
+    struct images like = {.shape = scorer->system->plan.image};
+    struct images round = image_room_new(&arena, &like, most, chosen(0)).images;
     add_room(scorer, &arena, most);
-    bool ok = crew_agree(scorer->engine->diag, !arena.failed);
+    bool ok = distribute_agree(scorer->engine->diag, !arena.failed);
     for (size_t first = 0; ok && first < count; first += block) {
-        read_round(scorer, grey, first, MIN(block, count - first));
-        ok = !crew_interrupted(scorer->engine->diag);
+        round.count = MIN(block, count - first);
+        ok = read_round(scorer, round, first) && !distribute_interrupted(scorer->engine->diag);
     }
     arena_free(&arena);
 }

@@ -1,85 +1,151 @@
-/* Following images through a stack, plane by plane. */
+/* Following one picture through a perfect build, plane by plane: for its intensities, or for its
+ * fields. Those are exp(i(kz - wt)), less the phase of the axial ray. */
 #include "base/numeric.h"
-#include "engine/rig.h"
+#include "engine/core.h"
+#include "engine/fields.h"
+#include "optics/overlap.h"
 
-/* Adds a field's intensity, in the central window the size of a layer, to a picture of neurons. */
-static void add_plane(const struct layout *layout, const struct lanes *field, struct shape shape,
-                      double weight, float *plane)
+struct follower {
+    struct arena arena;
+    struct simulator *simulator;
+    const struct system *system;
+    float complex *cells, *field;
+};
+
+static bool follower_open(struct follower *follower, struct engine *engine,
+                          const struct build *build, struct shape image, bool legs_only)
 {
-    int left = (shape.columns - layout->layer.columns) / 2,
-        top = (shape.rows - layout->layer.rows) / 2;
-    size_t columns = layout->layer.columns / layout->samples;
-    for (int row = 0; row < layout->layer.rows; row++)
-        for (int column = 0; column < layout->layer.columns; column++)
-            plane[row / layout->samples * columns + column / layout->samples] +=
-                (float)weight *
-                power_of(field_get(field, field_index(shape, left + column, top + row)));
+    struct plan plan = {engine->network, image,      build->samples,
+                        build->thick,    VIEW_TOTAL, .legs_only = legs_only};
+    *follower = (struct follower){
+        .simulator = simulator_open(engine->device, &plan, (struct load){.batch = 1}, NULL)};
+    if (!follower->simulator)
+        return false;
+    const struct layout *layout = &(follower->system = &follower->simulator->system)->layout;
+    size_t largest = shape_area(layout->object.shape);
+    for (int i = 0; i < layout->station_count; i++)
+        largest = MAX(largest, shape_area(layout->stations[i].window.shape));
+    follower->cells = ARENA_NEW(&follower->arena, float complex, shape_area(image));
+    follower->field = ARENA_NEW(&follower->arena, float complex, largest);
+    struct masks_view masks = {build->model, NULL, build->surfaces};
+    return !follower->arena.failed &&
+           (legs_only || simulator_ops(follower->simulator)->set(follower->simulator, masks, NULL));
 }
 
-static void follow(const struct rig *rig, int index, const uint8_t *grey, const float *weights,
-                   struct trace *trace)
+static void follower_close(struct follower *follower)
 {
-    const struct system *system = &rig->system;
+    simulator_close(follower->simulator);
+    arena_free(&follower->arena);
+}
+
+static bool carry(const struct follower *follower, int channel, int first, int end,
+                  const float complex *from)
+{
+    return simulator_ops(follower->simulator)
+        ->carry(follower->simulator, channel, first, end, from, follower->field);
+}
+
+static double power_in(const float complex *field, struct shape shape)
+{
+    double power = 0;
+    for (size_t i = 0; i < shape_area(shape); i++)
+        power += power_of(field[i]);
+    return power;
+}
+
+/* Adds a field's intensity to the cells of a snapshot. */
+static bool add_intensity(const float complex *field, struct window window, double weight,
+                          const struct snapshot *snapshot)
+{
+    struct arena arena = {0};
+    struct overlaps across, down;
+    overlaps_on_window(&arena, window_size(snapshot->window), snapshot->window.shape, window,
+                       &across, &down);
+    for (const struct overlap *y = down.list; y < down.list + down.count; y++)
+        for (const struct overlap *x = across.list; x < across.list + across.count; x++)
+            snapshot->share[(size_t)y->cell * snapshot->window.shape.columns + x->cell] +=
+                (float)weight * x->share * y->share *
+                power_of(field[(size_t)y->point * window.shape.columns + x->point]);
+    bool ok = !arena.failed;
+    arena_free(&arena);
+    return ok;
+}
+
+static bool trace_channel(const struct follower *follower, int channel, const float *weights,
+                          struct trace *trace)
+{
+    const struct system *system = follower->system;
     const struct layout *layout = &system->layout;
-    const struct channel *channel = &system->channels[index];
-    const struct room *room = rig->rooms;
-    const struct tape *tape = &rig->flights->tapes[index];
-    double weight = weights[index], leaving = system_leaving(system, grey, weights),
-           before = leaving;
-    size_t area = shape_area(trace->shape);
-    int layers = channel->chain.layers;
-    object_forward(&channel->object, channel->chain.kernels, rig->flights->cells, tape->object,
-                   room->object);
-    for (int layer = 0; layer < layers; layer++) {
-        hop_apply(channel->chain.hop[layer], layer ? room->field : tape->object, room->field,
-                  NO_SHIFT, false, room->hop);
+    double weight = weights[channel], leaving = system_leaving(system, follower->cells, weights);
+    double before = leaving;
+    bool ok = carry(follower, channel, -1, 0, follower->cells);
+    for (int plane = 1; ok && plane < layout->station_count; plane++) {
+        const struct station *station = &layout->stations[plane];
+        double passed = weight * system->passing[channel][plane];
+        if (station->layer < 0) {
+            ok = carry(follower, channel, station->leg, station->end, follower->field);
+            continue;
+        }
+        ok = carry(follower, channel, station->leg, station->own, follower->field);
+        double lost = before - power_in(follower->field, station->window.shape);
         if (leaving > 0)
-            trace->stopped[layer] +=
-                weight * fmax(0, before - field_power(room->field, layout->layer)) / leaving;
-        chain_cross(&channel->chain, layer, room->field, room);
-        before = field_power(room->field, layout->layer);
-        weight *= channel->passing;
-        add_plane(layout, room->field, layout->layer, weight, trace->plane + layer * area);
+            trace->stopped[station->layer] +=
+                passed / system->plate_passing[channel] * fmax(0, lost) / leaving;
+        ok =
+            ok && carry(follower, channel, station->own, station->end, follower->field) &&
+            add_intensity(follower->field, station->window, passed, &trace->planes[station->layer]);
+        before = power_in(follower->field, station->window.shape);
     }
-    if (layers)
-        hop_apply(channel->chain.hop[layers], room->field, tape->output, NO_SHIFT, false,
-                  room->hop);
-    add_plane(layout, layers ? tape->output : tape->object, layout->window, weight,
-              trace->plane + layers * area);
+    return ok && add_intensity(follower->field, layout->read, weight * system->throughput[channel],
+                               &trace->planes[system->plan.network->layers.count]);
 }
 
-static bool follow_all(struct engine *engine, const struct build *build,
-                       const struct images *images, struct arena *arena, struct trace *traces)
+static bool trace_new(const struct system *system, struct arena *arena, struct trace *trace)
 {
-    struct rig rig;
-    bool ok = rig_for_following(&rig, engine, build, images->shape);
-    const struct layout *layout = &rig.system.layout;
+    const struct network *network = system->plan.network;
+    const struct layout *layout = &system->layout;
+    int layers = network->layers.count;
+    trace->reading = ARENA_NEW(arena, double, network_readings(network));
+    trace->planes = ARENA_NEW(arena, struct snapshot, (size_t)layers + 1);
+    if (!trace->reading || !trace->planes)
+        return false;
+    trace->planes[layers].window = layout->count ? network->optics.exit : layout->view;
+    for (const struct station *own = layout->stations;
+         own < layout->stations + layout->station_count; own++)
+        if (own->layer >= 0)
+            trace->planes[own->layer].window = (struct window){
+                network->layers.list[own->layer].pixels,
+                {own->window.pitch.x * own->samples, own->window.pitch.y * own->samples}};
+    for (struct snapshot *plane = trace->planes; plane <= trace->planes + layers; plane++)
+        plane->share = ARENA_NEW(arena, float, shape_area(plane->window.shape));
+    return !arena->failed;
+}
+
+static bool trace_all(struct engine *engine, const struct build *build, const struct images *images,
+                      struct arena *arena, struct trace *traces)
+{
+    struct follower follower;
+    bool ok = follower_open(&follower, engine, build, images->shape, false);
     for (size_t i = 0; ok && i < images->count; i++) {
-        const uint8_t *grey = images->grey + i * shape_area(images->shape);
-        traces[i] = (struct trace){.label = images->label[i],
-                                   .shape = {layout->layer.columns / layout->samples,
-                                             layout->layer.rows / layout->samples}};
-        traces[i].plane = ARENA_NEW(
-            arena, float, (engine->design->layers.count + 1) * shape_area(traces[i].shape));
-        traces[i].reading = ARENA_NEW(arena, double, design_readings(engine->design));
-        ok = traces[i].plane && traces[i].reading;
-        system_encode(&rig.system, grey, rig.flights->cells);
-        for (int channel = 0; ok && channel < rig.system.channel_count; channel++)
-            follow(&rig, channel, grey, build->model->weight, &traces[i]);
+        traces[i] = (struct trace){.label = images->label[i]};
+        ok = trace_new(follower.system, arena, &traces[i]);
+        system_encode(follower.system, images, i, follower.cells);
+        for (int channel = 0; ok && channel < follower.system->channel_count; channel++)
+            ok = trace_channel(&follower, channel, build->model->weight, &traces[i]);
     }
-    rig_free(&rig);
+    follower_close(&follower);
     return ok;
 }
 
 bool engine_trace(struct engine *engine, const struct build *build, const struct images *images,
                   struct arena *arena, struct trace *traces)
 {
-    size_t readings = design_readings(engine->design);
+    size_t readings = network_readings(engine->network);
     struct score_request request = {.predictions = MEM_NEW(uint16_t, images->count),
                                     .readings = MEM_NEW(float, images->count *readings)};
     struct figures figures;
     bool ok = (request.predictions && request.readings &&
-               follow_all(engine, build, images, arena, traces)) ||
+               trace_all(engine, build, images, arena, traces)) ||
               diag_no_memory(engine->diag);
     ok = ok && engine_score(engine, build, NULL, images, request, &figures);
     for (size_t i = 0; ok && i < images->count; i++) {
@@ -90,4 +156,85 @@ bool engine_trace(struct engine *engine, const struct build *build, const struct
     mem_free(request.predictions);
     mem_free(request.readings);
     return ok;
+}
+
+/* Gives a plane's samples their wavefront again, and what was absorbed and reflected on the way,
+ * which the simulation applies only to the readings. */
+static void keep_field(const float complex *field, double passing, double turns_per_area,
+                       int channel, const struct plane_field *plane)
+{
+    struct window window = plane->window;
+    float complex *value = plane->values + channel * shape_area(window.shape);
+    for (int row = 0; row < window.shape.rows; row++) {
+        for (int column = 0; column < window.shape.columns; column++) {
+            double area = square(shape_x(window.shape, column) * window.pitch.x) +
+                          square(shape_y(window.shape, row) * window.pitch.y);
+            *value++ = *field++ * sqrt(passing) *
+                       (turns_per_area != 0 ? cexp(TWO_PI * turns_per_area * area * I) : 1);
+        }
+    }
+}
+
+/* A leg runs on into its plate, so the flat face needs those of `faces`. */
+static bool channel_fields(const struct follower *follower, const struct follower *faces,
+                           int channel, const struct plane_field *planes)
+{
+    const struct system *system = follower->system;
+    const struct network *network = system->plan.network;
+    double wavelength = network->source.wavelength[channel], curvature = 0;
+    bool ok = carry(follower, channel, -1, 0, follower->cells);
+    for (int plane = 1; ok && plane < system->layout.station_count; plane++) {
+        const struct station *own = &system->layout.stations[plane];
+        const struct station *face = &faces->system->layout.stations[plane];
+        curvature = network->optics.planes[plane].curvature;
+        if (own->layer >= 0 && (ok = carry(faces, channel, face->leg, face->own, follower->field)))
+            keep_field(faces->field,
+                       system->passing[channel][plane] / system->plate_passing[channel],
+                       curvature / (2 * wavelength), channel, &planes[own->layer]);
+        ok = ok && carry(follower, channel, own->leg, own->end, follower->field);
+    }
+    keep_field(follower->field, system->throughput[channel], curvature / (2 * wavelength), channel,
+               &planes[network->layers.count]);
+    return ok;
+}
+
+static bool make_planes(const struct system *system, struct arena *arena,
+                        struct plane_field *planes)
+{
+    const struct layout *layout = &system->layout;
+    int layers = system->plan.network->layers.count;
+    planes[layers].window = layout->read;
+    for (const struct station *own = layout->stations;
+         own < layout->stations + layout->station_count; own++)
+        if (own->layer >= 0)
+            planes[own->layer].window = own->window;
+    for (int i = 0; i <= layers; i++)
+        planes[i].values = ARENA_NEW(arena, float complex,
+                                     system->channel_count *shape_area(planes[i].window.shape));
+    return !arena->failed;
+}
+
+bool engine_fields(struct engine *engine, const struct build *build, const struct images *images,
+                   struct arena *arena, struct plane_field *planes)
+{
+    struct follower follower, faces = {0};
+    bool ok = follower_open(&follower, engine, build, images->shape, false) &&
+              follower_open(&faces, engine, build, images->shape, true) &&
+              make_planes(follower.system, arena, planes);
+    if (ok)
+        system_encode(follower.system, images, 0, follower.cells);
+    for (int channel = 0; ok && channel < follower.system->channel_count; channel++)
+        ok = channel_fields(&follower, &faces, channel, planes);
+    follower_close(&faces);
+    follower_close(&follower);
+    return ok || diag_no_memory(engine->diag);
+}
+
+double engine_fields_bytes(const struct network *network, int samples)
+{
+    double points =
+        network->optics.plane_count ? 0 : (double)shape_area(network->optics.exit.shape);
+    for (int plane = 1; plane < network->optics.plane_count; plane++)
+        points += (double)shape_area(network->optics.planes[plane].window.shape) * square(samples);
+    return sizeof(float complex) * network->source.channel_count * points;
 }

@@ -3,7 +3,6 @@
 #include "engine/trainer.h"
 
 #include "base/numeric.h"
-#include "engine/cost.h"
 #include "engine/optimiser.h"
 #include "engine/sampler.h"
 #include "engine/scorer.h"
@@ -30,13 +29,11 @@ struct memory {
 };
 
 struct trainer {
-    const struct course *course;
-    const struct lesson *lesson;
-    const struct design *design;
+    const struct training *training;
+    const struct fit *fit;
     struct diag *diag;
     struct batch *batch;
-    struct optimiser optimiser, relay;
-    struct medium ideal;
+    struct optimiser optimiser, virtual_layer;
     struct sampler sampler;
     struct model best;
     struct memory memory;
@@ -45,43 +42,43 @@ struct trainer {
     char detail[64];
 };
 
-static uint64_t steps_of(const struct lesson *lesson)
+static uint64_t steps_of(const struct fit *fit)
 {
-    return (uint64_t)ceil(lesson->samples / lesson->batch);
+    return (uint64_t)ceil(fit->samples / fit->batch);
 }
 
-static uint64_t period_of(const struct lesson *lesson)
+static uint64_t period_of(const struct fit *fit)
 {
-    uint64_t reviews = MAX(lesson->reviews, 1);
-    return MAX(1, (steps_of(lesson) + reviews - 1) / reviews);
+    uint64_t reviews = MAX(fit->reviews, 1);
+    return MAX(1, (steps_of(fit) + reviews - 1) / reviews);
 }
 
-static size_t pool_of(const struct lesson *lesson, const struct images *train)
+static size_t pool_of(const struct fit *fit, const struct images *train)
 {
-    if (lesson->sampling != SAMPLING_IMPORTANCE || !steps_of(lesson))
+    if (fit->sampling != SAMPLING_IMPORTANCE || !steps_of(fit))
         return 0;
-    double period = (double)period_of(lesson) * lesson->batch;
-    double each =
-        (cost_scoring(&lesson->plan, 8 * period) - cost_scoring(&lesson->plan, 4 * period)) /
-        (4 * period);
+    double period = (double)period_of(fit) * fit->batch;
+    double each = (cost_scoring(&fit->plan, 8 * period) - cost_scoring(&fit->plan, 4 * period)) /
+                  (4 * period);
     /* As many as a tenth of the period's time can score, but enough to choose from. */
-    double wanted = period * clamp(0.1 * cost_gradient(&lesson->plan) / each, 2, 8);
+    double wanted = period * clamp(0.1 * cost_gradient(&fit->plan) / each, 2, 8);
     double fitting =
-        MOST_POOL_BYTES / (double)(shape_area(train->shape) + shape_area(train->target_shape));
+        MOST_POOL_BYTES /
+        ((double)images_bytes_each(train) +
+         (augment_varies(&fit->augment) ? sizeof(float) * (double)shape_area(train->shape) : 0));
     return (size_t)fmin(fmin(wanted, fmax(fitting, 1)), (double)train->count);
 }
 
-double trainer_cost(const struct lesson *lesson, const struct dataset *data)
+double trainer_cost(const struct fit *fit, const struct dataset *data)
 {
-    const struct plan *plan = &lesson->plan;
-    double validation = (double)MIN(lesson->validation_limit, data->validation.count);
-    double pool = (double)pool_of(lesson, &data->train);
-    double review = lesson->units ? lesson->units * cost_scoring(plan, validation) +
-                                        (pool > 0 ? cost_scoring(plan, pool) : 0)
-                                  : cost_scoring(plan, validation + pool);
-    double step = (lesson->batch + lesson->axes) * cost_gradient(plan) + cost_step(plan);
-    return (double)steps_of(lesson) * step +
-           (lesson->samples > 0 ? lesson->reviews + 1 : 1) * review;
+    const struct plan *plan = &fit->plan;
+    double validation = (double)MIN(fit->validation_limit, data->validation.count);
+    double pool = (double)pool_of(fit, &data->train);
+    double review = fit->units ? fit->units * cost_scoring(plan, validation) +
+                                     (pool > 0 ? cost_scoring(plan, pool) : 0)
+                               : cost_scoring(plan, validation + pool);
+    double step = (fit->batch + fit->axes) * cost_gradient(plan) + cost_step(plan);
+    return (double)steps_of(fit) * step + (fit->samples > 0 ? fit->reviews + 1 : 1) * review;
 }
 
 /* The vectors of the checkpoint. */
@@ -103,7 +100,7 @@ static void add_part(struct parts *parts, void *start, size_t floats)
 static struct parts parts_of(struct trainer *trainer)
 {
     struct parts parts = {0};
-    struct optimiser *optimisers[] = {&trainer->optimiser, &trainer->relay};
+    struct optimiser *optimisers[] = {&trainer->optimiser, &trainer->virtual_layer};
     for (size_t i = 0; i < COUNT_OF(optimisers); i++) {
         add_part(&parts, optimisers[i]->raw.values, optimisers[i]->raw.count);
         add_part(&parts, optimisers[i]->first.values, optimisers[i]->raw.count);
@@ -118,18 +115,18 @@ static struct parts parts_of(struct trainer *trainer)
 
 static bool save(struct trainer *trainer)
 {
-    const struct course *course = trainer->course;
-    if (!course->save)
+    const struct training *training = trainer->training;
+    if (!training->save)
         return true;
     struct parts parts = parts_of(trainer);
-    struct checkpoint checkpoint = {trainer->lesson->stage, trainer->step, parts.total,
-                                    MEM_NEW(float, parts.total), *course->result};
+    struct checkpoint checkpoint = {trainer->fit->stage, trainer->step, parts.total,
+                                    MEM_NEW(float, parts.total), *training->result};
     if (!checkpoint.state)
         return diag_no_memory(trainer->diag);
-    checkpoint.so_far.seconds = diag_clock() - course->started;
+    checkpoint.so_far.seconds = diag_clock() - training->started;
     for (size_t i = 0, at = 0; i < (size_t)parts.count; at += parts.floats[i++])
         memcpy(checkpoint.state + at, parts.start[i], parts.floats[i] * sizeof(float));
-    bool ok = course->save(course->save_context, &checkpoint);
+    bool ok = training->save(training->save_context, &checkpoint);
     mem_free(checkpoint.state);
     trainer->saved = diag_clock();
     return ok;
@@ -145,48 +142,49 @@ static bool restore(struct trainer *trainer, const struct checkpoint *checkpoint
         memcpy(parts.start[i], checkpoint->state + at, parts.floats[i] * sizeof(float));
     trainer->step = checkpoint->step;
     optimiser_decode(&trainer->optimiser);
-    if (trainer->relay.raw.count)
-        optimiser_decode(&trainer->relay);
+    if (trainer->virtual_layer.raw.count)
+        optimiser_decode(&trainer->virtual_layer);
     sampler_gather(&trainer->sampler, trainer->step / trainer->period);
     sampler_draw(&trainer->sampler, trainer->step / trainer->period);
     return true;
 }
 
-static bool add_relay(struct trainer *trainer, const struct design *design)
+static bool add_virtual_layer(struct trainer *trainer, const struct network *network)
 {
-    struct lesson lesson = {.plan = {.design = design, .media = &trainer->ideal},
-                            .rate = trainer->lesson->rate};
+    struct fit fit = {.plan.network = network, .rate = trainer->fit->rate};
     struct model flat;
-    if (!model_new(&flat, model_shape_for(design)))
+    if (!model_new(&flat, network_model_shape(network)))
         return false;
-    optimiser_flatten(design, &trainer->ideal, &flat);
-    bool ok = optimiser_new(&trainer->relay, &lesson, &flat, NULL, trainer->course->engine->pool);
+    optimiser_flatten(network, &flat);
+    bool ok =
+        optimiser_new(&trainer->virtual_layer, &fit, &flat, NULL, trainer->training->engine->pool);
     model_free(&flat);
     return ok;
 }
 
 static bool prepare(struct trainer *trainer, const struct model *start)
 {
-    const struct lesson *lesson = trainer->lesson;
-    struct engine *engine = trainer->course->engine;
-    const struct images *train = &trainer->course->data->train;
+    const struct fit *fit = trainer->fit;
+    struct engine *engine = trainer->training->engine;
+    const struct images *train = &trainer->training->data->train;
     struct random random =
-        random_branch(random_stream(trainer->design->seed, lesson->name, lesson->stage), 3);
-    trainer->batch = batch_new(engine, lesson, train);
+        random_branch(random_stream(trainer->fit->seed, fit->name, fit->stage), 3);
+    trainer->batch = batch_new(engine, fit, train);
     return trainer->batch &&
-           optimiser_new(&trainer->optimiser, lesson, start, batch_head(trainer->batch),
+           optimiser_new(&trainer->optimiser, fit, start, batch_head(trainer->batch),
                          engine->pool) &&
            model_new(&trainer->best, model_shape_of(start)) &&
-           sampler_new(&trainer->sampler, trainer->design, train, random,
-                       trainer->period * lesson->batch, pool_of(lesson, train)) &&
-           (!batch_relay(trainer->batch) || add_relay(trainer, batch_relay(trainer->batch)));
+           sampler_new(&trainer->sampler, fit, train, random, trainer->period * fit->batch,
+                       pool_of(fit, train)) &&
+           (!batch_virtual_layer(trainer->batch) ||
+            add_virtual_layer(trainer, batch_virtual_layer(trainer->batch)));
 }
 
 /* Scores the validation images, the pool, or both. */
 static bool score(struct trainer *trainer, enum view view, const struct unit *unit,
                   const struct images *validation, bool pool, struct figures *figures)
 {
-    struct plan plan = trainer->lesson->plan;
+    struct plan plan = trainer->fit->plan;
     plan.view = view;
     struct build build = {.model = &trainer->optimiser.model};
     struct images sets[2];
@@ -196,14 +194,14 @@ static bool score(struct trainer *trainer, enum view view, const struct unit *un
     if (pool)
         sets[count++] = trainer->sampler.pool;
     struct scorer *scorer =
-        scorer_new(trainer->course->engine, &plan, &build, unit, sets, count, NULL);
+        scorer_new(trainer->training->engine, &plan, &build, unit, sets, count, NULL);
     struct figures unused;
     bool ok =
         scorer &&
         (!validation || scorer_score(scorer, validation, (struct score_request){0}, figures)) &&
         (!pool || scorer_score(scorer, &trainer->sampler.pool,
                                (struct score_request){.doubt = trainer->sampler.doubt,
-                                                      .scale = trainer->lesson->scale},
+                                                      .scale = trainer->fit->scale},
                                &unused));
     scorer_free(scorer);
     return ok;
@@ -213,31 +211,31 @@ static bool score(struct trainer *trainer, enum view view, const struct unit *un
 static bool validate(struct trainer *trainer, const struct images *images, bool pool, double *merit,
                      double *delivered)
 {
-    const struct lesson *lesson = trainer->lesson;
-    int units = MAX(lesson->units, 1);
+    const struct fit *fit = trainer->fit;
+    int units = MAX(fit->units, 1);
     *merit = *delivered = 0;
     for (int i = 0; i < units; i++) {
-        struct unit unit = {.errors = lesson->errors,
-                            .stream = random_stream(trainer->design->seed, "validation unit", i)};
+        struct unit unit = {.errors = fit->errors,
+                            .stream = random_stream(trainer->fit->seed, "validation unit", i)};
         struct figures figures;
-        if (!score(trainer, VIEW_READINGS, lesson->units ? &unit : NULL, images,
-                   pool && !lesson->units, &figures))
+        if (!score(trainer, VIEW_READINGS, fit->units ? &unit : NULL, images, pool && !fit->units,
+                   &figures))
             return false;
         *merit += figures_merit(&figures) / units;
         *delivered += figures.delivered / units;
     }
-    return !pool || !lesson->units || score(trainer, VIEW_READINGS, NULL, NULL, true, NULL);
+    return !pool || !fit->units || score(trainer, VIEW_READINGS, NULL, NULL, true, NULL);
 }
 
 static void add_to_curve(struct trainer *trainer, double merit)
 {
-    struct pass_result *result = trainer->course->result;
+    struct pass_result *result = trainer->training->result;
     struct memory *memory = &trainer->memory;
     result->curve_count = MIN(result->curve_count, MAX_CURVE_POINTS - 1);
     result->curve[result->curve_count++] = (struct curve_point){
         result->trained_samples, memory->losses > 0 ? memory->loss / memory->losses : NAN, merit};
     memory->loss = memory->losses = 0;
-    if (!isnan(merit) && trainer->design->task == TASK_IMAGE)
+    if (!isnan(merit) && trainer->fit->plan.network->task == TASK_IMAGE)
         snprintf(trainer->detail, sizeof trainer->detail, "validation %.1f dB", merit);
     else if (!isnan(merit))
         snprintf(trainer->detail, sizeof trainer->detail, "validation %.2f%%", 100 * merit);
@@ -248,10 +246,10 @@ static void add_to_curve(struct trainer *trainer, double merit)
 static bool review(struct trainer *trainer)
 {
     struct images images =
-        images_slice(&trainer->course->data->validation, 0, trainer->lesson->validation_limit);
+        images_slice(&trainer->training->data->validation, 0, trainer->fit->validation_limit);
     struct images few = images_slice(&images, 0, EFFICIENCY_IMAGES);
-    bool more = trainer->step < trainer->steps, blind = batch_relay(trainer->batch);
-    double merit = NAN, delivered = NAN, floor = trainer->design->train.efficiency;
+    bool more = trainer->step < trainer->steps, blind = batch_virtual_layer(trainer->batch);
+    double merit = NAN, delivered = NAN, floor = trainer->fit->efficiency;
     struct figures light = {.efficiency = floor};
     if (more)
         sampler_gather(&trainer->sampler, trainer->step / trainer->period);
@@ -262,7 +260,7 @@ static bool review(struct trainer *trainer)
     if (more)
         sampler_draw(&trainer->sampler, trainer->step / trainer->period);
     float rank = (float)(light.efficiency >= floor ? merit : fmax(light.efficiency, 0) / floor - 2);
-    if (!trainer->step || blind || trainer->lesson->final_pace > 0 ||
+    if (!trainer->step || blind || trainer->fit->final_pace > 0 ||
         rank >= trainer->memory.best_rank) {
         memcpy(trainer->best.values, trainer->optimiser.model.values,
                trainer->best.count * sizeof(float));
@@ -276,7 +274,7 @@ static bool review(struct trainer *trainer)
 
 static double shortfall(const struct trainer *trainer)
 {
-    double wanted = EFFICIENCY_MARGIN * trainer->design->train.efficiency;
+    double wanted = EFFICIENCY_MARGIN * trainer->fit->efficiency;
     return clamp(log(wanted * trainer->memory.total / trainer->memory.right), -1, 1);
 }
 
@@ -284,7 +282,7 @@ static double shortfall(const struct trainer *trainer)
 static double price_of(const struct trainer *trainer)
 {
     const struct memory *memory = &trainer->memory;
-    if (trainer->design->train.efficiency <= 0 || memory->right <= 0)
+    if (trainer->fit->efficiency <= 0 || memory->right <= 0)
         return 0;
     return FIRST_PRICE * exp(memory->pressure + PRICE_STIFFNESS * shortfall(trainer));
 }
@@ -297,7 +295,7 @@ static void remember(struct trainer *trainer, const struct outcome *outcome)
     memory->losses++;
     memory->right += (float)(share * (outcome->right - memory->right));
     memory->total += (float)(share * (outcome->total - memory->total));
-    if (trainer->design->train.efficiency > 0 && memory->right > 0)
+    if (trainer->fit->efficiency > 0 && memory->right > 0)
         memory->pressure = (float)clamp(memory->pressure + PRICE_DRIFT * shortfall(trainer), -4, 4);
 }
 
@@ -305,16 +303,16 @@ static double pace_of(const struct trainer *trainer)
 {
     double step = (double)trainer->step, steps = (double)trainer->steps;
     double warm = fmin(1, (step + 1) / clamp(steps / 4, 1, WARM_UP_STEPS));
-    return warm * (trainer->design->train.schedule == SCHEDULE_LINEAR
-                       ? 1 - (1 - trainer->lesson->final_pace) * step / steps
+    return warm * (trainer->fit->decay == DECAY_LINEAR
+                       ? 1 - (1 - trainer->fit->final_pace) * step / steps
                        : 1);
 }
 
 static bool take_step(struct trainer *trainer)
 {
-    struct optimiser *optimiser = &trainer->optimiser, *relay = &trainer->relay;
-    struct pass_result *result = trainer->course->result;
-    int batch = trainer->lesson->batch;
+    struct optimiser *optimiser = &trainer->optimiser, *teacher = &trainer->virtual_layer;
+    struct pass_result *result = trainer->training->result;
+    int batch = trainer->fit->batch;
     double start = diag_clock(), pace = pace_of(trainer);
     struct step step = {.number = trainer->step,
                         .draws = trainer->sampler.draws + trainer->step % trainer->period * batch,
@@ -322,16 +320,16 @@ static bool take_step(struct trainer *trainer)
                         .usual = trainer->memory.right,
                         .masks = {&optimiser->model, optimiser->aim, NULL},
                         .gradient = &optimiser->gradient,
-                        .relay_model = &relay->model,
-                        .relay_gradient = &relay->gradient};
+                        .virtual_model = &teacher->model,
+                        .virtual_gradient = &teacher->gradient};
     struct outcome outcome;
     if (!batch_run(trainer->batch, &step, &outcome))
         return diag_no_memory(trainer->diag);
     optimiser_step(optimiser, trainer->step, pace);
-    if (relay->raw.count)
-        optimiser_step(relay, trainer->step, pace);
+    if (teacher->raw.count)
+        optimiser_step(teacher, trainer->step, pace);
     if (!isfinite(outcome.loss))
-        return diag_error(trainer->diag, design_place(trainer->design, "train.rate"),
+        return diag_error(trainer->diag, trainer->training->rate_place,
                           "lower the rate, or check that light reaches the detectors",
                           "training has diverged");
     remember(trainer, &outcome);
@@ -341,7 +339,7 @@ static bool take_step(struct trainer *trainer)
     result->trained_samples += batch;
     result->samples_per_second = result->trained_samples / (seconds + diag_clock() - start);
     diag_progress(trainer->diag,
-                  (d2nnc_progress){trainer->lesson->name, "samples", (double)trainer->step * batch,
+                  (d2nnc_progress){trainer->fit->name, "samples", (double)trainer->step * batch,
                                    (double)trainer->steps * batch,
                                    trainer->detail[0] ? trainer->detail : NULL});
     return true;
@@ -368,39 +366,38 @@ static bool loop(struct trainer *trainer)
 
 static bool hand_over(struct trainer *trainer, struct model *model)
 {
-    const struct lesson *lesson = trainer->lesson;
+    const struct fit *fit = trainer->fit;
     struct model *best = &trainer->best;
     if (trainer->optimiser.model.level && !model_add_levels(best))
         return diag_no_memory(trainer->diag);
     if (best->level)
-        model_round(best, lesson->plan.media);
-    trainer->course->result->validation = trainer->memory.best_merit;
-    trainer->course->result->validation_delivered = trainer->memory.best_delivered;
+        model_round(best, fit->plan.network->media);
+    trainer->training->result->validation = trainer->memory.best_merit;
+    trainer->training->result->validation_delivered = trainer->memory.best_delivered;
     model_free(model);
     *model = *best;
     *best = (struct model){0};
     return true;
 }
 
-bool trainer_run(const struct course *course, const struct lesson *lesson, struct model *model)
+bool trainer_run(const struct training *training, const struct fit *fit, struct model *model)
 {
-    const struct checkpoint *resume = course->resume;
-    if (resume && resume->stage > lesson->stage)
+    const struct checkpoint *resume = training->resume;
+    if (resume && resume->stage > fit->stage)
         return true;
-    struct trainer trainer = {.course = course,
-                              .lesson = lesson,
-                              .design = lesson->plan.design,
-                              .diag = course->engine->diag,
-                              .steps = steps_of(lesson),
-                              .period = period_of(lesson),
+    struct trainer trainer = {.training = training,
+                              .fit = fit,
+                              .diag = training->engine->diag,
+                              .steps = steps_of(fit),
+                              .period = period_of(fit),
                               .saved = diag_clock()};
     bool ok = prepare(&trainer, model) || diag_no_memory(trainer.diag);
-    if (ok && resume && resume->stage == lesson->stage)
+    if (ok && resume && resume->stage == fit->stage)
         ok = restore(&trainer, resume);
     ok = ok && loop(&trainer) && hand_over(&trainer, model);
     batch_free(trainer.batch);
     optimiser_free(&trainer.optimiser);
-    optimiser_free(&trainer.relay);
+    optimiser_free(&trainer.virtual_layer);
     arena_free(&trainer.sampler.arena);
     model_free(&trainer.best);
     return ok;

@@ -1,8 +1,8 @@
-/* Sending the principal axes through a rig. */
+/* Sending the principal axes through a simulator. */
 #include "engine/whitening.h"
 
 #include "base/numeric.h"
-#include "engine/crew.h"
+#include "engine/distribute.h"
 
 #include <string.h>
 
@@ -11,114 +11,114 @@
 #define STRENGTH 0.7
 #define LEAST_KEPT 0.02
 
-static size_t cells_of(const struct rig *rig)
+static size_t cells_of(const struct whitening *whitening)
 {
-    return shape_area(rig->system.plan.image);
+    return shape_area(whitening->simulator->system.plan.image);
 }
 
-/* The lanes that one axis has in a shard. */
-static size_t axis_size(const struct rig *rig)
+/* The floats that one axis has with one worker. */
+static size_t axis_size(const struct whitening *whitening)
 {
-    return rig->system.channel_count * field_size(rig->system.layout.window);
+    const struct system *system = &whitening->simulator->system;
+    return system->channel_count * system_values(system);
 }
 
-bool whitening_new(struct whitening *whitening, struct rig *rig, int count)
+bool whitening_new(struct whitening *whitening, struct simulator *simulator, int count,
+                   struct arena *arena)
 {
-    *whitening = (struct whitening){.count = count};
-    if (!count)
-        return true;
-    whitening->axes = ARENA_NEW(&rig->arena, float complex, (count + 1) * cells_of(rig));
-    whitening->adjoints =
-        ARENA_NEW(&rig->arena, struct lanes, axis_size(rig) * count * rig->staffing.shards);
-    return !rig->arena.failed;
+    *whitening = (struct whitening){simulator, .count = count};
+    if (count) {
+        whitening->axes = ARENA_NEW(arena, float complex, (count + 1) * cells_of(whitening));
+        whitening->adjoints =
+            ARENA_NEW(arena, float, axis_size(whitening) * count * simulator->workers);
+    }
+    return !arena->failed;
 }
 
-bool whitening_learn(struct whitening *whitening, const struct rig *rig, struct diag *diag,
-                     const struct images *images)
+bool whitening_learn(struct whitening *whitening, struct diag *diag, const struct images *images)
 {
     int count = whitening->count;
     double power[MOST_AXES + 1] = {0};
     if (!count)
         return true;
-    if (!crew_agree(diag, ranks_own() || axes_find(images, rig->system.encoding, count + 1,
-                                                   whitening->axes, power)))
+    if (!distribute_agree(diag, ranks_own() || axes_find(images, &whitening->simulator->system,
+                                                         count + 1, whitening->axes, power)))
         return false;
     for (int axis = 0; axis < count && power[axis] > 0; axis++)
         whitening->excess[axis] =
             (float)(1 - clamp(pow(power[count] / power[axis], STRENGTH), LEAST_KEPT, 1));
-    ranks_broadcast(0, whitening->axes, count * cells_of(rig) * sizeof *whitening->axes);
+    ranks_broadcast(0, whitening->axes, count * cells_of(whitening) * sizeof *whitening->axes);
     ranks_broadcast(0, whitening->excess, sizeof whitening->excess);
     return true;
 }
 
-static void add_scaled(struct lanes *restrict sum, const struct lanes *restrict field, size_t count,
+/* Both are [re, im][point]. */
+static void add_scaled(float *restrict sum, const float *restrict values, size_t points,
                        float complex by)
 {
     float re = crealf(by), im = cimagf(by);
-    for (size_t i = 0; i < count; i++) {
-        for (int lane = 0; lane < LANES; lane++) {
-            sum[i].re[lane] += re * field[i].re[lane] - im * field[i].im[lane];
-            sum[i].im[lane] += re * field[i].im[lane] + im * field[i].re[lane];
-        }
+    for (size_t i = 0; i < points; i++) {
+        sum[i] += re * values[i] - im * values[points + i];
+        sum[points + i] += re * values[points + i] + im * values[i];
     }
 }
 
-void whitening_note(const struct whitening *whitening, const struct rig *rig, int shard,
-                    const struct flight *flight)
+void whitening_note(const struct whitening *whitening, int worker, const float complex *cells,
+                    const float *adjoint)
 {
-    size_t cells = cells_of(rig), size = field_size(rig->system.layout.window);
+    size_t count = cells_of(whitening), values = system_values(&whitening->simulator->system);
     for (int axis = 0; axis < whitening->count; axis++) {
-        struct lanes *sum =
-            whitening->adjoints + (size_t)(shard * whitening->count + axis) * axis_size(rig);
-        float complex held = axes_component(whitening->axes + axis * cells, flight->cells, cells);
-        for (int channel = 0; channel < rig->system.channel_count; channel++)
-            add_scaled(sum + channel * size, flight->tapes[channel].output, size,
-                       -whitening->excess[axis] * conjf(held));
+        float *sum =
+            whitening->adjoints + (size_t)(worker * whitening->count + axis) * axis_size(whitening);
+        float complex held = axes_component(whitening->axes + axis * count, cells, count);
+        for (size_t at = 0; at < axis_size(whitening); at += values)
+            add_scaled(sum + at, adjoint + at, values / 2, -whitening->excess[axis] * conjf(held));
     }
 }
 
-struct errand {
+struct sending {
     const struct whitening *whitening;
-    const struct rig *rig;
-    struct portion axes;
+    size_t first; /* of this rank's axes */
 };
 
-static bool send_axes(void *context, size_t shard, int worker)
+static void show_axis(void *context, int sample, int worker, float complex *cells,
+                      struct unit *moved)
 {
-    const struct errand *errand = context;
-    const struct rig *rig = errand->rig;
-    const struct system *system = &rig->system;
-    const struct flight *flight = &rig->flights[shard];
-    size_t cells = cells_of(rig), size = field_size(system->layout.window);
+    const struct sending *sending = context;
+    size_t count = cells_of(sending->whitening);
     (void)worker;
-    for (size_t i = shard; i < errand->axes.count; i += rig->staffing.shards) {
-        size_t axis = errand->axes.first + i;
-        const struct lanes *adjoint = errand->whitening->adjoints + axis * axis_size(rig);
-        memcpy(flight->cells, errand->whitening->axes + axis * cells,
-               cells * sizeof(float complex));
-        for (int channel = 0; channel < system->channel_count; channel++) {
-            const struct tape *tape = &flight->tapes[channel];
-            system_propagate(system, channel, flight, &rig->rooms[shard]);
-            memcpy(tape->output, adjoint + channel * size, size * sizeof *adjoint);
-            chain_adjoint(&system->channels[channel].chain, tape,
-                          &rig->sums[shard * system->channel_count + channel], false,
-                          &rig->rooms[shard]);
-        }
-    }
-    return true;
+    (void)moved;
+    memcpy(cells, sending->whitening->axes + (sending->first + sample) * count,
+           count * sizeof *cells);
 }
 
-void whitening_apply(const struct whitening *whitening, const struct rig *rig)
+static void give_adjoint(void *context, int sample, int worker, const float complex *cells,
+                         float *values)
 {
-    size_t size = whitening->count * axis_size(rig);
-    struct lanes *total = whitening->adjoints;
+    const struct sending *sending = context;
+    size_t size = axis_size(sending->whitening);
+    (void)worker;
+    (void)cells;
+    memcpy(values, sending->whitening->adjoints + (sending->first + sample) * size,
+           size * sizeof *values);
+}
+
+bool whitening_apply(const struct whitening *whitening)
+{
+    struct simulator *simulator = whitening->simulator;
+    size_t size = whitening->count * axis_size(whitening);
+    float *total = whitening->adjoints;
     if (!size)
-        return;
-    for (int shard = 1; shard < rig->staffing.shards; shard++)
-        rig->system.store->kernels->add(total, total + shard * size, size);
-    ranks_add_floats((float *)total, size * 2 * LANES);
+        return true;
+    for (size_t worker = 1; worker < (size_t)simulator->workers; worker++)
+        for (size_t i = 0; i < size; i++)
+            total[i] += total[worker * size + i];
+    ranks_add_floats(total, size);
     ranks_broadcast(0, total, size * sizeof *total);
-    struct errand errand = {whitening, rig, ranks_portion(ranks_own(), whitening->count, 1)};
-    pool_run(rig->pool, rig->staffing.shards, send_axes, &errand);
-    memset(total, 0, rig->staffing.shards * size * sizeof *total);
+    struct portion own = ranks_portion(ranks_own(), whitening->count, 1);
+    struct sending sending = {whitening, own.first};
+    struct batch_io io = {(int)own.count, &sending, show_axis, give_adjoint, NULL};
+    bool ok = simulator_ops(simulator)->run(simulator, &io, RUN_GRADIENT);
+    memset(total, 0, simulator->workers * size * sizeof *total);
+    return ok;
 }

@@ -6,25 +6,26 @@
 #ifndef ENGINE_WHITENING_H
 #define ENGINE_WHITENING_H
 
+#include "device/device.h"
 #include "engine/axes.h"
-#include "engine/rig.h"
 
 struct whitening {
+    struct simulator *simulator;
     int count;
     float complex *axes;     /* [axis][cell] */
     float excess[MOST_AXES]; /* the share of its part that is taken away */
-    struct lanes *adjoints;  /* [shard][axis][channel], each an output field */
+    float *adjoints;         /* [worker][axis], each like a sample's values */
 };
 
-/* Its memory is the rig's; false when that runs out. */
-bool whitening_new(struct whitening *whitening, struct rig *rig, int count);
+/* False when memory runs out. */
+bool whitening_new(struct whitening *whitening, struct simulator *simulator, int count,
+                   struct arena *arena);
 /* This and whitening_apply are for all ranks together. Only rank 0 needs the images. */
-bool whitening_learn(struct whitening *whitening, const struct rig *rig, struct diag *diag,
-                     const struct images *images);
-/* Notes a flight whose adjoint has just come back. */
-void whitening_note(const struct whitening *whitening, const struct rig *rig, int shard,
-                    const struct flight *flight);
-/* Corrects the rig's sums for the flights noted. It spoils the rig's flights. */
-void whitening_apply(const struct whitening *whitening, const struct rig *rig);
+bool whitening_learn(struct whitening *whitening, struct diag *diag, const struct images *images);
+/* Notes a sample whose adjoint is about to go back. */
+void whitening_note(const struct whitening *whitening, int worker, const float complex *cells,
+                    const float *adjoint);
+/* Corrects the simulator's sums for the samples noted. */
+bool whitening_apply(const struct whitening *whitening);
 
 #endif

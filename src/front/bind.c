@@ -1,4 +1,4 @@
-/* Fills a draft from the tree, by the language's table, and notes where each value was written. */
+/* Fills a syntax from the tree, by the language's table, and notes where each value was written. */
 #include "front/reader.h"
 
 #include "base/numeric.h"
@@ -11,10 +11,10 @@
 
 enum { MOST_ERRORS = 100 };
 
-static unsigned bit_of(const char *name)
+static uint64_t bit_of(const char *name)
 {
-    const struct element *element = language_element(name);
-    return element ? 1U << (element - language) : 0;
+    const struct tag *element = language_element(name);
+    return element ? UINT64_C(1) << (element - language) : 0;
 }
 
 bool reader_sound(const struct reader *reader, const char *element)
@@ -36,7 +36,7 @@ void reader_fail(struct reader *reader, const char *key, const char *hint, const
     va_end(arguments);
     (void)snprintf(element, sizeof element, "%.*s", (int)strcspn(key, "."), key);
     reader_break(reader, element);
-    diag_fail(reader->diag, D2NNC_BAD_INPUT, design_place(&reader->draft.design, key), hint, "%s",
+    diag_fail(reader->diag, D2NNC_BAD_INPUT, design_place(&reader->syntax.design, key), hint, "%s",
               message);
 }
 
@@ -45,13 +45,13 @@ const char *reader_beside(const struct reader *reader, const struct entry *entry
 {
     bool here =
         entry->from_setting && (path_is_file(entry->value) || path_is_directory(entry->value));
-    return here ? NULL : reader->draft.design.path;
+    return here ? NULL : reader->syntax.design.path;
 }
 
-static void add_origin(struct reader *reader, const char *element, const char *attribute,
+void reader_add_origin(struct reader *reader, const char *element, const char *attribute,
                        struct place place)
 {
-    struct design *design = &reader->draft.design;
+    struct design *design = &reader->syntax.design;
     struct origin *origin = ARENA_NEW(&design->arena, struct origin, 1);
     char key[64];
     (void)snprintf(key, sizeof key, "%s%s%s", element, *attribute ? "." : "", attribute);
@@ -94,7 +94,7 @@ static bool fits_xml(const char *text)
 static bool bind_text(struct reader *reader, const struct attribute *attribute,
                       const struct entry *entry, void *record, struct complaint *complaint)
 {
-    struct arena *arena = &reader->draft.design.arena;
+    struct arena *arena = &reader->syntax.design.arena;
     const char **field = (const char **)((char *)record + attribute->offset);
     size_t most = attribute->type == VALUE_PATH ? MOST_TEXT : (size_t)attribute->most;
     char *text = arena_strdup(arena, entry->value);
@@ -118,7 +118,7 @@ static bool bind_text(struct reader *reader, const struct attribute *attribute,
     return true;
 }
 
-static bool bind_value(struct reader *reader, const struct element *element,
+static bool bind_value(struct reader *reader, const struct tag *element,
                        const struct attribute *attribute, const struct entry *entry, void *record)
 {
     const struct attribute *other = language_alternative(element, attribute);
@@ -145,8 +145,8 @@ static bool bind_value(struct reader *reader, const struct element *element,
     return false;
 }
 
-static bool bind_entry(struct reader *reader, const struct element *element,
-                       const struct node *node, const struct entry *entry, void *record)
+static bool bind_entry(struct reader *reader, const struct tag *element, const struct node *node,
+                       const struct entry *entry, void *record)
 {
     const struct attribute *attribute = language_attribute(element, entry->name);
     if (!attribute) {
@@ -157,7 +157,7 @@ static bool bind_entry(struct reader *reader, const struct element *element,
         return diag_error(reader->diag, entry->place, "remove one of the two",
                           "<%s> has \"%s\" twice", element->name, attribute->name);
     if (!element->listing)
-        add_origin(reader, element->name, attribute->name, entry->place);
+        reader_add_origin(reader, element->name, attribute->name, entry->place);
     if (attribute->excludes && strcmp(attribute->name, attribute->excludes) < 0 &&
         node_entry(node, attribute->excludes))
         return diag_error(reader->diag, entry->place, "remove one of the two",
@@ -172,7 +172,7 @@ static bool flooded(const struct reader *reader)
 }
 
 /* A misspelt attribute is not also reported as missing. */
-static bool bind_attributes(struct reader *reader, const struct element *element,
+static bool bind_attributes(struct reader *reader, const struct tag *element,
                             const struct node *node, void *record)
 {
     bool sound = true, misspelt = false;
@@ -191,21 +191,21 @@ static bool bind_attributes(struct reader *reader, const struct element *element
     return sound;
 }
 
-static void reset_attributes(const struct element *element, void *record)
+static void reset_attributes(const struct tag *element, void *record)
 {
     for (size_t i = 0; i < element->attribute_count; i++)
         value_reset(&element->attributes[i], record);
 }
 
 /* What a child of `parent` is; NULL if it may not stand there. */
-static const struct element *child_element(const struct element *parent, const struct node *node)
+static const struct tag *child_element(const struct tag *parent, const struct node *node)
 {
-    const struct element *element = language_element(node->name);
+    const struct tag *element = language_element(node->name);
     return element && element->parent && strcmp(element->parent, parent->name) == 0 ? element
                                                                                     : NULL;
 }
 
-static bool check_children(struct reader *reader, const struct element *element,
+static bool check_children(struct reader *reader, const struct tag *element,
                            const struct node *node)
 {
     bool sound = true;
@@ -221,35 +221,35 @@ static bool check_children(struct reader *reader, const struct element *element,
 }
 
 /* The next record of a list, with its defaults; NULL when there is no room. */
-static void *add_record(struct reader *reader, const struct element *element, struct place place)
+static void *add_record(struct reader *reader, const struct tag *element, struct place place)
 {
     const struct listing *listing = element->listing;
     int count = 0;
-    char *records = listing_records(listing, &reader->draft, &count);
+    char *records = listing_records(listing, &reader->syntax, &count);
     if (count == listing->most) {
         diag_fail(reader->diag, D2NNC_BAD_INPUT, place, "use fewer",
                   "<%s> may hold at most %d elements", element->parent, listing->most);
         return NULL;
     }
     if (!records)
-        records = arena_alloc(&reader->draft.design.arena, (size_t)listing->most, listing->size);
+        records = arena_alloc(&reader->syntax.design.arena, (size_t)listing->most, listing->size);
     if (!records)
         return NULL;
     void *record = records + listing->size * (size_t)count++;
-    memcpy((char *)&reader->draft + listing->records, &records, sizeof records);
-    memcpy((char *)&reader->draft + listing->count, &count, sizeof count);
+    memcpy((char *)&reader->syntax + listing->records, &records, sizeof records);
+    memcpy((char *)&reader->syntax + listing->count, &count, sizeof count);
     memcpy((char *)record + listing->place, &place, sizeof place);
-    if (strcmp(element->parent, "head") == 0)
-        ((struct head_step *)record)->kind = element->step;
+    if (listing->kind)
+        memcpy((char *)record + listing->kind - 1, &element->kind, sizeof element->kind);
     reset_attributes(element, record);
     return record;
 }
 
-static bool bind_list(struct reader *reader, const struct element *parent, const struct node *node)
+static bool bind_list(struct reader *reader, const struct tag *parent, const struct node *node)
 {
     bool sound = true;
     for (const struct node *child = node->children; child; child = child->next) {
-        const struct element *element = child_element(parent, child);
+        const struct tag *element = child_element(parent, child);
         if (!element)
             continue;
         void *record = add_record(reader, element, child->place);
@@ -261,10 +261,9 @@ static bool bind_list(struct reader *reader, const struct element *parent, const
     return sound;
 }
 
-static void bind_element(struct reader *reader, const struct element *element,
-                         const struct node *node)
+static void bind_element(struct reader *reader, const struct tag *element, const struct node *node)
 {
-    struct design *design = &reader->draft.design;
+    struct design *design = &reader->syntax.design;
     if (design_given(design, element->name) || (element->process && design->process)) {
         if (!flooded(reader))
             diag_fail(reader->diag, D2NNC_BAD_INPUT, node->place,
@@ -274,12 +273,12 @@ static void bind_element(struct reader *reader, const struct element *element,
                       element->name);
         return;
     }
-    add_origin(reader, element->name, "", node->place);
+    reader_add_origin(reader, element->name, "", node->place);
     if (element->process) {
         design->process = element->process;
-        reset_attributes(element, &reader->draft);
+        reset_attributes(element, &reader->syntax);
     }
-    bool sound = bind_attributes(reader, element, node, &reader->draft);
+    bool sound = bind_attributes(reader, element, node, &reader->syntax);
     sound &= check_children(reader, element, node);
     if (element->parent)
         sound &= bind_list(reader, element, node);
@@ -292,8 +291,8 @@ static double find_lambda(const struct node *root)
 {
     const struct node *source = node_child(root, "source", 0);
     const struct node *node = node_child(source, "channel", 0);
-    const struct element *element = language_element("channel");
-    struct channel channel = {0};
+    const struct tag *element = language_element("channel");
+    struct channel_syntax channel = {0};
     struct complaint unused;
     for (size_t i = 0; i < element->attribute_count; i++) {
         const struct entry *entry = node_entry(node ? node : source, element->attributes[i].name);
@@ -318,19 +317,21 @@ void bind_design(struct reader *reader)
 {
     for (size_t i = 0; i < language_size; i++)
         if (!language[i].listing && !language[i].process)
-            reset_attributes(&language[i], &reader->draft);
+            reset_attributes(&language[i], &reader->syntax);
     reader->lambda = find_lambda(reader->root);
     bind_element(reader, language, reader->root);
     for (const struct node *node = reader->root->children; node; node = node->next)
         if (child_element(language, node))
             bind_element(reader, language_element(node->name), node);
-    for (size_t i = 0; i < language_size && !reader->draft.design.arena.failed; i++) {
-        const struct element *element = &language[i];
-        if (!element->example || design_given(&reader->draft.design, element->name))
+    for (size_t i = 0; i < language_size && !reader->syntax.design.arena.failed; i++) {
+        const struct tag *element = &language[i];
+        if (!element->example || design_given(&reader->syntax.design, element->name) ||
+            (element->alternative && design_given(&reader->syntax.design, element->alternative)))
             continue;
         char hint[120];
         (void)snprintf(hint, sizeof hint, "add one, such as %s", element->example);
-        if (!is_misspelt(reader->root, element->name))
+        if (!is_misspelt(reader->root, element->name) &&
+            !(element->alternative && is_misspelt(reader->root, element->alternative)))
             reader_fail(reader, "design", hint, "the design has no <%s>", element->name);
         reader_break(reader, element->name);
     }
@@ -340,7 +341,7 @@ void bind_design(struct reader *reader)
 
 void bind_drop_idle(struct reader *reader)
 {
-    const struct design *design = &reader->draft.design;
+    const struct design *design = &reader->syntax.design;
     for (size_t i = 0; i < language_size; i++) {
         const struct node *node = node_child(reader->root, language[i].name, 0);
         for (size_t j = 0; j < language[i].attribute_count; j++) {
@@ -351,7 +352,7 @@ void bind_drop_idle(struct reader *reader)
             diag_warning(reader->diag, entry->place, "it can be left out",
                          "%s in <%s> has no effect %s", attribute->name, language[i].name,
                          attribute->needs->otherwise);
-            value_reset(attribute, &reader->draft);
+            value_reset(attribute, &reader->syntax);
         }
     }
 }

@@ -7,9 +7,6 @@
 
 #include <string.h>
 
-enum { IMAGER_PIXELS = 200 }; /* of the grid on which a perfect imager is simulated */
-static const double object_share = 0.42, sensor_share = 0.5; /* of a layer's shorter side */
-
 static void complete_name(struct design *design)
 {
     if (design->name)
@@ -23,20 +20,20 @@ static void complete_name(struct design *design)
 
 static void complete_source(struct reader *reader)
 {
-    struct draft *draft = &reader->draft;
-    struct source_spec *source = &draft->design.source;
+    struct syntax *syntax = &reader->syntax;
+    struct source_spec *source = &syntax->design.source;
     const char *hint = "give wavelength=\"633 nm\" or frequency=\"0.4 THz\"";
-    draft->only_channel.place = design_place(&draft->design, "source");
-    if (draft->channel_count == 0) {
-        draft->channels = &draft->only_channel;
-        draft->channel_count = 1;
-    } else if (draft->only_channel.wavelength > 0 || draft->only_channel.frequency > 0) {
+    syntax->only_channel.place = design_place(&syntax->design, "source");
+    if (syntax->channel_count == 0) {
+        syntax->channels = &syntax->only_channel;
+        syntax->channel_count = 1;
+    } else if (syntax->only_channel.wavelength > 0 || syntax->only_channel.frequency > 0) {
         reader_fail(reader, "source", "give each wavelength a <channel> of its own",
                     "<source> has both a wavelength and channels");
     }
-    source->channel_count = draft->channel_count;
-    for (int i = 0; i < draft->channel_count; i++) {
-        const struct channel *channel = &draft->channels[i];
+    source->channel_count = syntax->channel_count;
+    for (int i = 0; i < syntax->channel_count; i++) {
+        const struct channel_syntax *channel = &syntax->channels[i];
         source->wavelength[i] =
             channel->frequency > 0 ? SPEED_OF_LIGHT / channel->frequency : channel->wavelength;
         if (source->wavelength[i] > 0)
@@ -49,7 +46,7 @@ static void complete_source(struct reader *reader)
 
 static void complete_data(struct reader *reader)
 {
-    const struct design *design = &reader->draft.design;
+    const struct design *design = &reader->syntax.design;
     if (!design_given(design, "data.dataset") && !design_given(design, "data.path"))
         reader_fail(reader, "data", "give dataset=\"fashion-sample\", or path=\"FOLDER\"",
                     "<data> names no data");
@@ -58,72 +55,9 @@ static void complete_data(struct reader *reader)
                     "a classifier has labels, not target pictures");
 }
 
-static void complete_gaps(struct reader *reader)
-{
-    struct draft *draft = &reader->draft;
-    struct layers_spec *layers = &draft->design.layers;
-    const struct series *spacing = &draft->spacing;
-    bool ends = draft->first > 0 && draft->last > 0;
-    if (spacing->count == 0 && (layers->count > 1 || !ends))
-        reader_fail(reader, "layers", "add the distance between layers, as in spacing=\"30 mm\"",
-                    "<layers> needs spacing");
-    if (spacing->count > 1 && spacing->count != layers->count - 1)
-        reader_fail(reader, "layers.spacing",
-                    "list only the gaps between layers: first and last give the outer two",
-                    "spacing lists %d gaps, but %d layers have %d", spacing->count, layers->count,
-                    layers->count - 1);
-    if (spacing->count > 1 && !ends)
-        reader_fail(reader, "layers.spacing",
-                    "add first (from the object) and last (to the detectors)",
-                    "a list of gaps needs both first and last");
-    for (int i = 1; i < layers->count; i++)
-        layers->gap[i] = spacing->value[spacing->count > 1 ? i - 1 : 0];
-    layers->gap[0] = draft->first > 0 ? draft->first : spacing->value[0];
-    layers->gap[layers->count] = draft->last > 0 ? draft->last : spacing->value[0];
-}
-
-/* A perfect imager has no distances, and its grid only has to hold the object and the sensor. */
-static void complete_imager(struct design *design)
-{
-    struct layers_spec *layers = &design->layers;
-    double object = fmax(design->input.size.x, design->input.size.y) / object_share;
-    double sensor = fmax(design->sensor.size.x, design->sensor.size.y) / sensor_share;
-    double width = fmax(fmax(object, sensor), design->detectors.span);
-    if (layers->pixels.columns == 0)
-        layers->pixels = (struct shape){IMAGER_PIXELS, IMAGER_PIXELS};
-    if (layers->pitch == 0)
-        layers->pitch = width > 0 ? width / MIN(layers->pixels.columns, layers->pixels.rows)
-                                  : design->source.wavelength[0];
-}
-
-static void complete_layers(struct reader *reader)
-{
-    struct design *design = &reader->draft.design;
-    if (design->layers.count == 0) {
-        complete_imager(design);
-        if (design->task == TASK_IMAGE)
-            reader_fail(reader, "layers.count",
-                        "for free space over the same distance, use count=\"1\" and "
-                        "<train epochs=\"0\"/>",
-                        "count=\"0\" is a perfect imager, which leaves task=\"image\" nothing to "
-                        "train");
-        else if (!design_given(design, "head"))
-            reader_fail(reader, "layers.count", "add <head type=\"fc\"/>, or use a layer or more",
-                        "count=\"0\" is a perfect imager, which cannot classify without a head");
-        return;
-    }
-    if (design->layers.pixels.columns == 0)
-        reader_fail(reader, "layers", "add the neurons across a layer, as in pixels=\"200\"",
-                    "<layers> needs pixels");
-    if (design->layers.pitch == 0)
-        reader_fail(reader, "layers", "add the size of a neuron, as in pitch=\"0.4 mm\"",
-                    "<layers> needs pitch");
-    complete_gaps(reader);
-}
-
 static void complete_head(struct reader *reader)
 {
-    struct head_spec *head = &reader->draft.design.head;
+    struct head_spec *head = &reader->syntax.design.head;
     if (head->step_count > 0 && head->type != HEAD_NONE)
         reader_fail(reader, "head.type", "remove type to use the layers that are listed",
                     "<head> has both a type and layers of its own");
@@ -140,7 +74,7 @@ static void complete_head(struct reader *reader)
 
 static void complete_imaging(struct reader *reader)
 {
-    struct design *design = &reader->draft.design;
+    struct design *design = &reader->syntax.design;
     if (design_given(design, "detectors"))
         reader_fail(reader, "detectors", "remove it; <sensor> sets the picture's size and pixels",
                     "task=\"image\" makes a picture, and has no class detectors");
@@ -156,7 +90,7 @@ static void complete_imaging(struct reader *reader)
 
 static void complete_classifier(struct reader *reader)
 {
-    struct design *design = &reader->draft.design;
+    struct design *design = &reader->syntax.design;
     if (design->detectors.count > 0 && design->detectors.span > 0)
         reader_fail(reader, "detectors.span", "remove span, or the <detector> children",
                     "span sizes the automatic layout, but these detectors are placed by hand");
@@ -174,18 +108,19 @@ static void complete_classifier(struct reader *reader)
 
 static void complete_sizes(struct design *design)
 {
+    layout_fields_of_view(design);
     if (design->input.size.x == 0) {
-        double side = layout_share(design, object_share);
+        double side = layout_share(design->optics.entrance, OBJECT_SHARE);
         design->input.size = (struct vec2){side, side};
     }
     struct shape cells = design->sensor.pixels;
     if (design->task == TASK_CLASSIFY && cells.columns > 0 && design->sensor.size.x == 0)
-        design->sensor.size = layout_fit(layout_share(design, sensor_share), cells);
+        design->sensor.size = layout_fit(layout_share(design->optics.exit, SENSOR_SHARE), cells);
 }
 
 void complete_design(struct reader *reader)
 {
-    struct design *design = &reader->draft.design;
+    struct design *design = &reader->syntax.design;
     complete_name(design);
     design->tolerances.present = design_given(design, "tolerances");
     /* A length in lambda fails with no message of its own when there is no wavelength. */
@@ -193,8 +128,7 @@ void complete_design(struct reader *reader)
         complete_source(reader);
     if (reader_sound(reader, "data"))
         complete_data(reader);
-    if (reader_sound(reader, "layers"))
-        complete_layers(reader);
+    train_complete(reader);
     if (design_given(design, "head") && reader_sound(reader, "head"))
         complete_head(reader);
     if (design->task == TASK_IMAGE)

@@ -74,6 +74,12 @@ struct entry *node_entry(const struct node *node, const char *name)
     return NULL;
 }
 
+struct place node_place(const struct node *node, const char *name)
+{
+    const struct entry *entry = node_entry(node, name);
+    return entry ? entry->place : node->place;
+}
+
 void node_remove_entry(struct node *node, const char *name)
 {
     for (struct entry **link = &node->entries; *link;)

@@ -34,6 +34,8 @@ struct entry *node_add_entry(struct node *node, const char *name, const char *va
 /* Names match in any case. `index` counts the children of that name from 0. */
 struct node *node_child(const struct node *parent, const char *name, int index);
 struct entry *node_entry(const struct node *node, const char *name);
+/* Where an attribute was written; failing that, its element. */
+struct place node_place(const struct node *node, const char *name);
 void node_remove_entry(struct node *node, const char *name);
 
 #endif

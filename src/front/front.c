@@ -6,9 +6,12 @@
 #include "front/layout.h"
 #include "front/reader.h"
 #include "front/rules.h"
+#include "front/sampling.h"
 #include "ir/head.h"
 
 static const double most_stretch = 1.1;
+/* Of the pictures, where an error has kept the data from being read. */
+static const struct shape usual_image = {28, 28};
 
 /* After an error, the rules are still worth checking if what they look at was read. */
 static bool geometry_is_sound(const struct reader *reader)
@@ -23,12 +26,12 @@ static bool geometry_is_sound(const struct reader *reader)
 
 static bool out_of_memory(const struct reader *reader)
 {
-    return reader->arena.failed || reader->draft.design.arena.failed;
+    return reader->arena.failed || reader->syntax.design.arena.failed;
 }
 
 static bool read_tree(struct reader *reader, const char *const *settings, int setting_count)
 {
-    const char *path = reader->draft.design.path;
+    const char *path = reader->syntax.design.path;
     reader->root = document_read(path, &reader->arena, reader->diag);
     if (!reader->root)
         return false;
@@ -49,13 +52,13 @@ bool front_read(const char *path, const char *const *settings, int setting_count
                 struct design *design, struct diag *diag)
 {
     struct reader reader = {.earlier_errors = diag->errors, .diag = diag};
-    reader.draft.design.path = arena_strdup(&reader.draft.design.arena, path);
-    bool read = reader.draft.design.path ? read_tree(&reader, settings, setting_count)
-                                         : diag_no_memory(diag);
+    reader.syntax.design.path = arena_strdup(&reader.syntax.design.arena, path);
+    bool read = reader.syntax.design.path ? read_tree(&reader, settings, setting_count)
+                                          : diag_no_memory(diag);
     bool valid = read && diag->errors == reader.earlier_errors;
     if (valid)
         bind_drop_idle(&reader);
-    *design = reader.draft.design;
+    *design = reader.syntax.design;
     if (read && !valid && geometry_is_sound(&reader))
         (void)front_finish(design, NULL, NULL, diag);
     arena_free(&reader.arena);
@@ -81,7 +84,8 @@ static void shape_picture(struct design *design, const struct images *images)
     struct sensor_spec *sensor = &design->sensor;
     if (sensor->pixels.columns == 0)
         sensor->pixels = images->target_shape.columns ? images->target_shape : images->shape;
-    struct vec2 object = design->input.size;
+    double scale = window_size(design->optics.exit).y / window_size(design->optics.entrance).y;
+    struct vec2 object = {scale * design->input.size.x, scale * design->input.size.y};
     struct shape in = images->shape, out = sensor->pixels;
     bool alike = (double)in.columns * out.rows == (double)in.rows * out.columns;
     if (sensor->size.x == 0)
@@ -102,6 +106,7 @@ static void finish_detectors(struct design *design, struct diag *diag)
 {
     if (design->detectors.count > 0 && design->detectors.span == 0) {
         layout_size_detectors(design);
+        layout_widen_exit(design);
         rules_check_detectors(design, diag);
     } else if (design->class_count > 0) {
         (void)layout_detectors(design, diag);
@@ -114,11 +119,15 @@ bool front_finish(struct design *design, const struct dataset *data, const struc
     int errors = diag->errors;
     if (data)
         take_data(design, data, diag);
+    if (design->detectors.count == 0)
+        layout_widen_exit(design);
     if (design->task == TASK_CLASSIFY && design->sensor.pixels.columns == 0)
         finish_detectors(design, diag);
     if (design->class_count > 0 && design_readings(design) > 0)
         (void)head_finish(design, diag);
     rules_check_process(design, diag);
     rules_check_geometry(design, media, diag);
-    return diag->errors == errors;
+    bool pictures = data && shape_area(data->test.shape);
+    return diag->errors == errors &&
+           sampling_choose(design, pictures ? data->test.shape : usual_image, diag);
 }

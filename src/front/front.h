@@ -4,6 +4,7 @@
 
 #include "base/strbuf.h"
 #include "ir/dataset.h"
+#include "ir/design.h"
 #include "ir/fab.h"
 
 /* Reads a design, applies `settings` ("element.attribute=value"), merges presets and fills in

@@ -41,7 +41,7 @@ static const char *likely_meant(const char *name, const char *const *names, size
     return text_nearest(name, names, count);
 }
 
-void report_unknown_element(const char *name, const struct element *parent, d2nnc_status status,
+void report_unknown_element(const char *name, const struct tag *parent, d2nnc_status status,
                             struct place place, struct diag *diag)
 {
     const char *names[MOST_WORDS];
@@ -49,7 +49,7 @@ void report_unknown_element(const char *name, const struct element *parent, d2nn
     for (size_t i = 0; i < language_size; i++)
         if (!parent || (language[i].parent && strcmp(language[i].parent, parent->name) == 0))
             names[count++] = language[i].name;
-    const struct element *known = language_element(name);
+    const struct tag *known = language_element(name);
     const char *meant = likely_meant(name, names, count);
     struct strbuf hint = {0};
     if (known && known->parent) {
@@ -68,7 +68,7 @@ void report_unknown_element(const char *name, const struct element *parent, d2nn
     strbuf_free(&hint);
 }
 
-static const struct element *owner_of(const char *name)
+static const struct tag *owner_of(const char *name)
 {
     for (size_t i = 0; i < language_size; i++)
         if (language_attribute(&language[i], name))
@@ -76,7 +76,7 @@ static const struct element *owner_of(const char *name)
     return NULL;
 }
 
-void report_unknown_attribute(const char *name, const struct element *element, d2nnc_status status,
+void report_unknown_attribute(const char *name, const struct tag *element, d2nnc_status status,
                               struct place place, struct diag *diag)
 {
     const char *names[MOST_WORDS];
@@ -84,7 +84,7 @@ void report_unknown_attribute(const char *name, const struct element *element, d
     for (size_t i = 0; i < element->attribute_count; i++)
         if (count == 0 || strcmp(names[count - 1], element->attributes[i].name) != 0)
             names[count++] = element->attributes[i].name;
-    const struct element *owner = owner_of(name);
+    const struct tag *owner = owner_of(name);
     const char *meant = likely_meant(name, names, count);
     struct strbuf hint = {0};
     if (meant) {

@@ -7,8 +7,8 @@
 
 #include <string.h>
 
-#define DRAFT(member) .offset = offsetof(struct draft, member)
-#define AT(member) DRAFT(design.member)
+#define SYNTAX(member) .offset = offsetof(struct syntax, member)
+#define AT(member) SYNTAX(design.member)
 #define IN(record, member) .offset = offsetof(struct record, member)
 #define WORDS(...) .words = ((const char *const[]){__VA_ARGS__, NULL})
 #define RANGE(low, high) .least = (low), .most = (high)
@@ -58,7 +58,7 @@ static bool classifies(const struct design *design)
     return design->task == TASK_CLASSIFY;
 }
 
-static bool may_draft(const struct design *design)
+static bool may_start_coarse(const struct design *design)
 {
     return design->train.coarse && classifies(design) && has_layers(design);
 }
@@ -77,20 +77,20 @@ static const struct condition softmax = {has_softmax, "without loss=\"sce\""};
 static const struct condition optical = {is_optical, "with a head, which trains on cross-entropy"};
 static const struct condition layers = {has_layers, "with no layers"};
 static const struct condition classifier = {classifies, "on an imager"};
-static const struct condition drafts = {may_draft, "where training has no draft"};
+static const struct condition coarse = {may_start_coarse, "where training has no coarse start"};
 static const struct condition typical = {is_typical, "with typical=\"no\""};
 
 static const struct attribute design_rows[] = {
-    {"version", VALUE_INT, DRAFT(version), RANGE(1, 1), .fallback = "1"},
+    {"version", VALUE_INT, SYNTAX(version), RANGE(1, 1), .fallback = "1"},
     {"name", VALUE_TEXT, AT(name), RANGE(0, 255)},
     {"seed", VALUE_SEED, AT(seed), .fallback = "1"},
     {"task", VALUE_WORD, AT(task), WORDS("classify", "image"), .fallback = "classify"},
 };
 
 static const struct attribute source_rows[] = {
-    {"wavelength", VALUE_LENGTH, DRAFT(only_channel.wavelength), WAVELENGTH,
+    {"wavelength", VALUE_LENGTH, SYNTAX(only_channel.wavelength), WAVELENGTH,
      .excludes = "frequency"},
-    {"frequency", VALUE_FREQUENCY, DRAFT(only_channel.frequency), FREQUENCY,
+    {"frequency", VALUE_FREQUENCY, SYNTAX(only_channel.frequency), FREQUENCY,
      .excludes = "wavelength"},
     {"waist", VALUE_LENGTH, AT(source.waist), DISTANCE},
     {"distance", VALUE_LENGTH, AT(source.distance), DISTANCE},
@@ -103,8 +103,10 @@ static const struct attribute source_rows[] = {
 };
 
 static const struct attribute channel_rows[] = {
-    {"wavelength", VALUE_LENGTH, IN(channel, wavelength), WAVELENGTH, .excludes = "frequency"},
-    {"frequency", VALUE_FREQUENCY, IN(channel, frequency), FREQUENCY, .excludes = "wavelength"},
+    {"wavelength", VALUE_LENGTH, IN(channel_syntax, wavelength), WAVELENGTH,
+     .excludes = "frequency"},
+    {"frequency", VALUE_FREQUENCY, IN(channel_syntax, frequency), FREQUENCY,
+     .excludes = "wavelength"},
 };
 
 static const struct attribute data_rows[] = {
@@ -128,17 +130,62 @@ static const struct attribute input_rows[] = {
     {"threshold", VALUE_NUMBER, AT(input.threshold), RANGE(0, 1), .flags = AUTOMATIC},
 };
 
+/* clang-format off */
+#define MODULATIONS WORDS("phase", "amplitude", "complex"), .fallback = "phase"
+#define NEURON_ROWS \
+    {"model", VALUE_WORD, AT(layers.model), WORDS("pixel", "point"), .fallback = "pixel"}, \
+    {"bias", VALUE_SWITCH, AT(layers.bias), .fallback = "no"}
+#define OPENING_ROWS \
+    {"diameter", VALUE_LENGTH, OF(component.diameter), DISTANCE, .excludes = "size"}, \
+    {"size", VALUE_SIZE, OF(component.size), DISTANCE, .excludes = "diameter"}
+#define MATERIAL_ROWS(WHERE) \
+    {"material", VALUE_TEXT, WHERE(material.preset), RANGE(0, MOST_TEXT)}, \
+    {"material-name", VALUE_TEXT, WHERE(material.name), RANGE(0, 255)}, \
+    {"n", VALUE_NUMBERS, WHERE(material.n), RANGE(1e-3, 100)}, \
+    {"k", VALUE_NUMBERS, WHERE(material.k), RANGE(0, 100)}, \
+    {"n-slope", VALUE_NUMBERS, WHERE(material.n_slope), RANGE(-1e4, 1e4)}, \
+    {"k-slope", VALUE_NUMBERS, WHERE(material.k_slope), RANGE(-1e4, 1e4)}
+/* clang-format on */
+
 static const struct attribute layers_rows[] = {
     {"count", VALUE_INT, AT(layers.count), RANGE(0, MAX_LAYERS), .flags = REQUIRED},
-    {"pixels", VALUE_SHAPE, AT(layers.pixels), RANGE(2, MAX_PIXELS)},
-    {"pitch", VALUE_LENGTH, AT(layers.pitch), RANGE(1e-9, 1)},
-    {"spacing", VALUE_LENGTHS, DRAFT(spacing), DISTANCE},
-    {"first", VALUE_LENGTH, DRAFT(first), DISTANCE},
-    {"last", VALUE_LENGTH, DRAFT(last), DISTANCE},
-    {"modulation", VALUE_WORD, AT(layers.modulation), WORDS("phase", "amplitude", "complex"),
-     .fallback = "phase"},
-    {"model", VALUE_WORD, AT(layers.model), WORDS("pixel", "point"), .fallback = "pixel"},
-    {"bias", VALUE_SWITCH, AT(layers.bias), .fallback = "no"},
+    {"pixels", VALUE_SHAPE, SYNTAX(layer.pixels), RANGE(2, MAX_PIXELS)},
+    {"pitch", VALUE_LENGTH, SYNTAX(layer.pitch), RANGE(1e-9, 1)},
+    {"spacing", VALUE_LENGTHS, SYNTAX(spacing), DISTANCE},
+    {"first", VALUE_LENGTH, SYNTAX(first), DISTANCE},
+    {"last", VALUE_LENGTH, SYNTAX(last), DISTANCE},
+    {"modulation", VALUE_WORD, SYNTAX(layer.modulation), MODULATIONS},
+    NEURON_ROWS,
+};
+
+static const struct attribute optics_rows[] = {NEURON_ROWS};
+
+#define OF(member) IN(component_syntax, member)
+
+static const struct attribute gap_rows[] = {
+    {"length", VALUE_LENGTH, OF(component.length), DISTANCE_OR_ZERO, .flags = REQUIRED},
+    MATERIAL_ROWS(OF),
+};
+
+static const struct attribute layer_rows[] = {
+    {"pixels", VALUE_SHAPE, OF(layer.pixels), RANGE(2, MAX_PIXELS), .flags = REQUIRED},
+    {"pitch", VALUE_LENGTH, OF(layer.pitch), RANGE(1e-9, 1), .flags = REQUIRED},
+    {"modulation", VALUE_WORD, OF(layer.modulation), MODULATIONS},
+    {"file", VALUE_PATH, OF(layer.file)},
+    {"fixed", VALUE_SWITCH, OF(layer.fixed), .fallback = "no"},
+    {"surround", VALUE_WORD, OF(layer.surround), WORDS("opaque", "open"), .fallback = "opaque"},
+};
+
+static const struct attribute lens_rows[] = {
+    {"focal-length", VALUE_LENGTH, OF(component.focal_length), RANGE(-1e3, 1e3), .flags = REQUIRED},
+    {"diameter", VALUE_LENGTH, OF(component.diameter), DISTANCE},
+};
+
+static const struct attribute aperture_rows[] = {OPENING_ROWS};
+
+static const struct attribute mirror_rows[] = {
+    OPENING_ROWS,
+    {"reflectance", VALUE_SHARE, OF(component.reflectance), RANGE(1e-6, 1), .fallback = "100%"},
 };
 
 static const struct attribute detectors_rows[] = {
@@ -191,7 +238,7 @@ static const struct attribute train_rows[] = {
     {"epochs", VALUE_NUMBER, AT(train.epochs), EPOCHS},
     {"batch", VALUE_INT, AT(train.batch), RANGE(1, 65536)},
     {"rate", VALUE_NUMBER, AT(train.rate), RANGE(1e-9, 100)},
-    {"schedule", VALUE_WORD, AT(train.schedule), WORDS("linear", "constant"), .fallback = "linear"},
+    {"schedule", VALUE_WORD, AT(train.decay), WORDS("linear", "constant"), .fallback = "linear"},
     {"loss", VALUE_WORD, AT(train.loss), WORDS("sce", "mse"), .fallback = "sce", .needs = &optical},
     {"scale", VALUE_NUMBER, AT(train.scale), RANGE(1e-3, 1e3), .needs = &softmax},
     {"sampling", VALUE_WORD, AT(train.sampling), WORDS("importance", "uniform"),
@@ -200,7 +247,7 @@ static const struct attribute train_rows[] = {
     {"parameterization", VALUE_WORD, AT(train.parameterization), WORDS("periodic", "sigmoid"),
      .fallback = "periodic"},
     {"coarse", VALUE_SWITCH, AT(train.coarse), .fallback = "yes"},
-    {"exact", VALUE_SHARE, AT(train.exact), RANGE(0.001, 1), .needs = &drafts},
+    {"exact", VALUE_SHARE, AT(train.exact), RANGE(0.001, 1), .needs = &coarse},
     {"whiten", VALUE_SWITCH, AT(train.whiten), .fallback = "yes"},
 };
 
@@ -223,43 +270,21 @@ static const struct attribute verify_rows[] = {
     {"model", VALUE_WORD, AT(verify_model), WORDS("", "thin", "thick")},
 };
 
-#define ERROR(kind) AT(tolerances.errors.size[ERROR_##kind])
+#define ERROR_ROW(kind, name, measure, most, ...)                                                  \
+    {name, VALUE_##measure, AT(tolerances.errors.size[ERROR_##kind]), UP_TO(most)},
 
 static const struct attribute tolerances_rows[] = {
-    {"lateral", VALUE_LENGTH, ERROR(LATERAL), UP_TO(1)},
-    {"axial", VALUE_LENGTH, ERROR(AXIAL), UP_TO(1)},
-    {"rotation", VALUE_ANGLE, ERROR(ROTATION), UP_TO(M_PI / 4)},
-    {"tilt", VALUE_ANGLE, ERROR(TILT), UP_TO(M_PI / 4)},
-    {"input-shift", VALUE_LENGTH, ERROR(INPUT_SHIFT), UP_TO(1)},
-    {"detector-shift", VALUE_LENGTH, ERROR(DETECTOR_SHIFT), UP_TO(1)},
-    {"source-tilt", VALUE_ANGLE, ERROR(SOURCE_TILT), UP_TO(M_PI / 4)},
-    {"source-curvature", VALUE_CURVATURE, ERROR(SOURCE_CURVATURE), UP_TO(1e6)},
-    {"height", VALUE_LENGTH, ERROR(HEIGHT), UP_TO(1)},
-    {"height-scale", VALUE_SHARE, ERROR(HEIGHT_SCALE), UP_TO(1)},
-    {"blur", VALUE_LENGTH, ERROR(BLUR), UP_TO(1)},
-    {"index", VALUE_NUMBER, ERROR(INDEX), UP_TO(1)},
-    {"wavelength", VALUE_SHARE, ERROR(WAVELENGTH), UP_TO(1)},
-    {"wavelength", VALUE_LENGTH, DRAFT(wavelength_error), UP_TO(1)},
-    {"overlay", VALUE_LENGTH, ERROR(OVERLAY), UP_TO(1)},
-    {"etch-depth", VALUE_SHARE, ERROR(ETCH_DEPTH), UP_TO(1)},
-    {"cd-bias", VALUE_LENGTH, ERROR(CD_BIAS), UP_TO(1)},
-    {"detector-noise", VALUE_SHARE, ERROR(DETECTOR_NOISE), UP_TO(1)},
-    {"detector-noise", VALUE_POWER, DRAFT(noise_power), UP_TO(1e6)},
+    ERROR_TABLE(ERROR_ROW) /* and those of them that need not be given as shares: */
+    {"wavelength", VALUE_LENGTH, SYNTAX(wavelength_error), UP_TO(1)},
+    {"detector-noise", VALUE_POWER, SYNTAX(noise_power), UP_TO(1e6)},
     {"trials", VALUE_INT, AT(tolerances.trials), RANGE(1, 100000), .fallback = "100"},
     {"accept", VALUE_SHARE, AT(tolerances.accept), RANGE(0, 1), .flags = QUIET},
-    {"accept", VALUE_DECIBELS, DRAFT(least_psnr), RANGE(0, 200), .flags = QUIET},
+    {"accept", VALUE_DECIBELS, SYNTAX(least_psnr), RANGE(0, 200), .flags = QUIET},
     {"typical", VALUE_SWITCH, AT(tolerances.typical), .fallback = "yes"},
-    {"assumed", VALUE_WORDS, DRAFT(assumed), .needs = &typical},
+    {"assumed", VALUE_WORDS, SYNTAX(assumed), .needs = &typical},
 };
 
 /* clang-format off */
-#define MATERIAL_ROWS \
-    {"material", VALUE_TEXT, DRAFT(material), RANGE(0, MOST_TEXT)}, \
-    {"material-name", VALUE_TEXT, AT(material.name), RANGE(0, 255)}, \
-    {"n", VALUE_NUMBERS, DRAFT(n), RANGE(1e-3, 100)}, \
-    {"k", VALUE_NUMBERS, DRAFT(k), RANGE(0, 100)}, \
-    {"n-slope", VALUE_NUMBERS, DRAFT(n_slope), RANGE(-1e4, 1e4)}, \
-    {"k-slope", VALUE_NUMBERS, DRAFT(k_slope), RANGE(-1e4, 1e4)}
 #define PROCESS_ROWS(usual, ...) \
     {"levels", VALUE_INT, AT(levels), RANGE(2, 65536)}, \
     {"formats", VALUE_WORDS, AT(formats), WORDS(__VA_ARGS__), .fallback = (usual)}, \
@@ -267,8 +292,8 @@ static const struct attribute tolerances_rows[] = {
 /* clang-format on */
 
 static const struct attribute print_rows[] = {
-    MATERIAL_ROWS,
-    {"printer", VALUE_TEXT, DRAFT(machine), RANGE(0, MOST_TEXT)},
+    MATERIAL_ROWS(SYNTAX),
+    {"printer", VALUE_TEXT, SYNTAX(machine), RANGE(0, MOST_TEXT)},
     {"printer-name", VALUE_TEXT, AT(print.printer), RANGE(0, 255)},
     {"technology", VALUE_TEXT, AT(print.technology), RANGE(0, 255)},
     {"layer-height", VALUE_LENGTH, AT(print.layer_height), DISTANCE},
@@ -282,7 +307,7 @@ static const struct attribute print_rows[] = {
 };
 
 static const struct attribute lithography_rows[] = {
-    MATERIAL_ROWS,
+    MATERIAL_ROWS(SYNTAX),
     {"thickness", VALUE_LENGTH, AT(litho.thickness), RANGE(1e-9, 1), .fallback = "0.5 mm"},
     {"method", VALUE_WORD, AT(litho.method), WORDS("binary", "greyscale"), .fallback = "binary"},
     {"curve", VALUE_PATH, AT(litho.curve)},
@@ -294,13 +319,13 @@ static const struct attribute lithography_rows[] = {
 };
 
 static const struct attribute slm_rows[] = {
-    {"device", VALUE_TEXT, DRAFT(machine), RANGE(0, MOST_TEXT)},
+    {"device", VALUE_TEXT, SYNTAX(machine), RANGE(0, MOST_TEXT)},
     {"device-name", VALUE_TEXT, AT(slm.device), RANGE(0, 255)},
     {"pixels", VALUE_SHAPE, AT(slm.pixels), RANGE(1, PANEL_SIDE)},
     {"pitch", VALUE_LENGTH, AT(slm.pitch), RANGE(1e-9, 1)},
     {"bits", VALUE_INT, AT(slm.bits), RANGE(1, 16), .fallback = "8"},
     {"polarisation", VALUE_TEXT, AT(slm.polarisation), RANGE(0, MOST_TEXT)},
-    {"grey-2pi", VALUE_NUMBERS, DRAFT(turns), RANGE(1, 1e6)},
+    {"grey-2pi", VALUE_NUMBERS, SYNTAX(turns), RANGE(1, 1e6)},
     {"sign", VALUE_WORD, AT(slm.sign), WORDS("rising", "falling"), .fallback = "rising"},
     {"lut", VALUE_PATH, AT(slm.lut)},
     {"lut-unit", VALUE_ANGLE_UNIT, AT(slm.lut_unit), RANGE(1e-3, TWO_PI)},
@@ -323,38 +348,55 @@ static const struct attribute place_rows[] = {
     {"carrier", VALUE_PAIR, IN(slm_place, carrier), RANGE(-1e6, 1e6), .flags = QUIET},
 };
 
-#define LISTING(record, records, count, most)                                                      \
+#define LISTING(record, list, length, where)                                                       \
+    offsetof(struct syntax, list), offsetof(struct syntax, length), sizeof(struct record),         \
+        offsetof(struct record, where)
+#define KIND_IN(record, member) .kind = 1 + offsetof(struct record, member)
+
+static const struct listing channel_list = {LISTING(channel_syntax, channels, channel_count, place),
+                                            .most = MAX_CHANNELS};
+static const struct listing component_list = {
+    LISTING(component_syntax, components, component_count, component.place), .most = MAX_COMPONENTS,
+    KIND_IN(component_syntax, component.kind)};
+static const struct listing detector_list = {
+    LISTING(detector, design.detectors.list, design.detectors.count, place),
+    .most = MOST_DETECTORS};
+static const struct listing step_list = {
+    LISTING(head_step, design.head.steps, design.head.step_count, place), .most = MAX_HEAD_STEPS,
+    KIND_IN(head_step, kind)};
+static const struct listing place_list = {
+    LISTING(slm_place, design.slm.places, design.slm.place_count, place), .most = MAX_LAYERS};
+
+#define COMPONENT(name, own)                                                                       \
     {                                                                                              \
-        offsetof(struct draft, records), offsetof(struct draft, count), sizeof(struct record),     \
-            offsetof(struct record, place), most                                                   \
+#name, "optics", ROWS(name##_rows), .listing = &component_list, .kind = (own)              \
     }
 
-static const struct listing channel_list = LISTING(channel, channels, channel_count, MAX_CHANNELS);
-static const struct listing detector_list =
-    LISTING(detector, design.detectors.list, design.detectors.count, MOST_DETECTORS);
-static const struct listing step_list =
-    LISTING(head_step, design.head.steps, design.head.step_count, MAX_HEAD_STEPS);
-static const struct listing place_list =
-    LISTING(slm_place, design.slm.places, design.slm.place_count, MAX_LAYERS);
-
-const struct element language[] = {
+const struct tag language[] = {
     {"design", NULL, ROWS(design_rows)},
     {"source", "design", ROWS(source_rows), .example = "<source wavelength=\"633 nm\"/>"},
     {"channel", "source", ROWS(channel_rows), .listing = &channel_list},
     {"data", "design", ROWS(data_rows), .example = "<data dataset=\"fashion-sample\"/>"},
     {"input", "design", ROWS(input_rows)},
     {"layers", "design", ROWS(layers_rows),
-     .example = "<layers count=\"5\" pixels=\"200\" pitch=\"0.4 mm\" spacing=\"30 mm\"/>"},
+     .example = "<layers count=\"5\" pixels=\"200\" pitch=\"0.4 mm\" spacing=\"30 mm\"/>",
+     .alternative = "optics"},
+    {"optics", "design", ROWS(optics_rows)},
+    COMPONENT(gap, COMPONENT_GAP),
+    COMPONENT(layer, COMPONENT_LAYER),
+    COMPONENT(lens, COMPONENT_LENS),
+    COMPONENT(aperture, COMPONENT_APERTURE),
+    COMPONENT(mirror, COMPONENT_MIRROR),
     {"detectors", "design", ROWS(detectors_rows)},
     {"detector", "detectors", ROWS(detector_rows), .listing = &detector_list},
     {"sensor", "design", ROWS(sensor_rows)},
     {"head", "design", ROWS(head_rows)},
-    {"dense", "head", ROWS(dense_rows), .listing = &step_list, .step = STEP_DENSE},
+    {"dense", "head", ROWS(dense_rows), .listing = &step_list, .kind = STEP_DENSE},
     {"convolution", "head", ROWS(convolution_rows), .listing = &step_list,
-     .step = STEP_CONVOLUTION},
-    {"pool", "head", ROWS(pool_rows), .listing = &step_list, .step = STEP_POOL},
-    {"normalize", "head", .listing = &step_list, .step = STEP_NORMALIZE},
-    {"resize", "head", ROWS(resize_rows), .listing = &step_list, .step = STEP_RESIZE},
+     .kind = STEP_CONVOLUTION},
+    {"pool", "head", ROWS(pool_rows), .listing = &step_list, .kind = STEP_POOL},
+    {"normalize", "head", .listing = &step_list, .kind = STEP_NORMALIZE},
+    {"resize", "head", ROWS(resize_rows), .listing = &step_list, .kind = STEP_RESIZE},
     {"train", "design", ROWS(train_rows)},
     {"augment", "design", ROWS(augment_rows)},
     {"quantize", "design", ROWS(quantize_rows)},
@@ -368,7 +410,7 @@ const struct element language[] = {
 };
 const size_t language_size = COUNT_OF(language);
 
-const struct element *language_element(const char *name)
+const struct tag *language_element(const char *name)
 {
     for (size_t i = 0; i < language_size; i++)
         if (text_same(language[i].name, name))
@@ -376,7 +418,7 @@ const struct element *language_element(const char *name)
     return NULL;
 }
 
-const struct attribute *language_attribute(const struct element *element, const char *name)
+const struct attribute *language_attribute(const struct tag *element, const char *name)
 {
     for (size_t i = 0; i < element->attribute_count; i++)
         if (text_same(element->attributes[i].name, name))
@@ -384,7 +426,7 @@ const struct attribute *language_attribute(const struct element *element, const 
     return NULL;
 }
 
-const struct attribute *language_alternative(const struct element *element,
+const struct attribute *language_alternative(const struct tag *element,
                                              const struct attribute *attribute)
 {
     for (size_t i = 0; i < element->attribute_count; i++) {
@@ -404,10 +446,10 @@ size_t language_words(const struct attribute *attribute, const char *words[MOST_
     return count;
 }
 
-char *listing_records(const struct listing *listing, const struct draft *draft, int *count)
+char *listing_records(const struct listing *listing, const struct syntax *syntax, int *count)
 {
     char *records = NULL;
-    memcpy(&records, (const char *)draft + listing->records, sizeof records);
-    memcpy(count, (const char *)draft + listing->count, sizeof *count);
+    memcpy(&records, (const char *)syntax + listing->records, sizeof records);
+    memcpy(count, (const char *)syntax + listing->count, sizeof *count);
     return records;
 }

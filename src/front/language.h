@@ -11,23 +11,41 @@ struct series {
     double value[MAX_LAYERS];
 };
 
-struct channel {
+struct channel_syntax {
     double wavelength, frequency; /* one is 0 */
     struct place place;
 };
 
+/* A material, of a process or of a gap. */
+struct material_syntax {
+    const char *preset, *name;
+    struct series n, k, n_slope, k_slope;
+};
+
+/* A child of <optics>. */
+struct component_syntax {
+    struct component component;
+    struct layer layer;
+    struct material_syntax material;
+};
+
 /* A design as the language spells it: the table's offsets point into this. */
-struct draft {
+struct syntax {
     struct design design;
     int version;
-    struct channel only_channel;
+    struct channel_syntax only_channel;
     int channel_count;
-    struct channel *channels;
-    struct series spacing, n, k, n_slope, k_slope, turns;
+    struct channel_syntax *channels;
+    int component_count;
+    struct component_syntax *components;
+    struct layer layer; /* of the short form, as are the distances */
+    struct series spacing;
     double first, last;
+    struct material_syntax material;
+    struct series turns;
     double wavelength_error, noise_power, least_psnr; /* where they are not given as shares */
     unsigned assumed;                                 /* a bit for each kind of error */
-    const char *material, *machine; /* presets to load; a machine is a printer or an SLM */
+    const char *machine;                              /* the preset of a printer or an SLM */
 };
 
 /* What an attribute holds, and the C type that keeps it. */
@@ -78,7 +96,7 @@ struct attribute {
     const char *name;
     enum value_type type;
     unsigned flags;
-    size_t offset; /* in the draft, or in a listed element's record */
+    size_t offset; /* in the syntax, or in a listed element's record */
     double least, most;
     const char *fallback;     /* the default, as it would be written; or NULL */
     const char *const *words; /* ends in NULL; "" skips a value */
@@ -86,37 +104,39 @@ struct attribute {
     const struct condition *needs;
 };
 
-/* Where the draft keeps elements that may be repeated. */
+/* Where the syntax keeps elements that may be repeated. */
 struct listing {
     size_t records, count; /* the offsets of the array's pointer and of its int length */
     size_t size, place;    /* of one record, and the offset of its place */
     int most;
+    size_t kind; /* where records are of several elements: 1 + the offset of that int */
 };
 
-struct element {
+struct tag {
     const char *name, *parent;
     const struct attribute *attributes;
     size_t attribute_count;
-    const char *example; /* for an element that a design must have */
+    const char *example;     /* for an element that a design must have */
+    const char *alternative; /* unless it has this one */
     enum process process;
-    enum head_step_kind step; /* a child of <head> */
+    int kind; /* of its record, if its listing has several */
     const struct listing *listing;
 };
 
 /* <design> comes first, then <source> with its channels, which say what "lambda" is. */
-extern const struct element language[];
+extern const struct tag language[];
 extern const size_t language_size;
 
 /* Names match in any case. NULL when there is none. */
-const struct element *language_element(const char *name);
-const struct attribute *language_attribute(const struct element *element, const char *name);
+const struct tag *language_element(const char *name);
+const struct attribute *language_attribute(const struct tag *element, const char *name);
 /* The other row of an attribute that has two, or NULL. */
-const struct attribute *language_alternative(const struct element *element,
+const struct attribute *language_alternative(const struct tag *element,
                                              const struct attribute *attribute);
 /* Fills `words` with what a VALUE_WORD or VALUE_WORDS may be, and gives their number. */
 size_t language_words(const struct attribute *attribute, const char *words[MOST_WORDS]);
 
 /* The records of a listed element, and their number. */
-char *listing_records(const struct listing *listing, const struct draft *draft, int *count);
+char *listing_records(const struct listing *listing, const struct syntax *syntax, int *count);
 
 #endif

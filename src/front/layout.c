@@ -5,12 +5,16 @@
 
 #include "base/numeric.h"
 #include "front/reader.h"
+#include "ir/rays.h"
 
 #include <stdio.h>
 
 /* Shares of the window: a detector, the usual span, and the span at which detectors shrink. */
 static const double detector_share = 0.06, span_share = 0.4, crowded_share = 0.6;
 static const double usual_gap = 0.5; /* between neighbours, in detectors */
+
+/* With no layers, the field of view is twice the object, in so many cells. */
+enum { BARE_CELLS = 128 };
 
 struct grid {
     int count, rows, columns;
@@ -23,23 +27,87 @@ static double tidy(double length)
     return length;
 }
 
-struct vec2 layout_window(const struct design *design)
+static double rounded(double length)
 {
-    struct vec2 pitch = design_beam_pitch(design);
-    return (struct vec2){pitch.x * design->layers.pixels.columns,
-                         pitch.y * design->layers.pixels.rows};
+    (void)units_number(units_figures(length, 2).text, 0, &length);
+    return length;
 }
 
-static double shorter_side(const struct design *design)
+/* Through lenses, a grid is seen as its image or as the far field of its band, whichever is wider.
+ */
+static struct window seen_through(struct window window, double magnification, double distance,
+                                  double wavelength)
 {
-    struct vec2 window = layout_window(design);
-    return fmin(window.x, window.y);
+    struct vec2 size = window_size(window), *pitch = &window.pitch;
+    double far = fabs(distance) * wavelength;
+    if (fabs(magnification) * size.y >= far / pitch->y)
+        *pitch = (struct vec2){tidy(fabs(magnification) * pitch->x),
+                               tidy(fabs(magnification) * pitch->y)};
+    else
+        *pitch = (struct vec2){rounded(far / size.x), rounded(far / size.y)};
+    return window;
 }
 
-double layout_share(const struct design *design, double share)
+void layout_fields_of_view(struct design *design)
 {
-    double pitch = design->layers.pitch;
-    return tidy(pitch * fmax(round(share * shorter_side(design) / pitch), 1));
+    struct optics *optics = &design->optics;
+    const struct layers_spec *layers = &design->layers;
+    double wavelength = design_least_wavelength(design);
+    if (design_is_imager(design))
+        return;
+    int first = optics_place(optics, layers, 0),
+        last = optics_place(optics, layers, layers->count - 1);
+    struct rays in = rays_between(optics, 0, -1, first);
+    struct rays out = rays_between(optics, 0, last, optics->count);
+    if (!layers->count) {
+        struct vec2 size = design->input.size;
+        optics->entrance = (struct window){{BARE_CELLS, BARE_CELLS},
+                                           {2 * size.x / BARE_CELLS, 2 * size.y / BARE_CELLS}};
+        optics->exit = seen_through(optics->entrance, out.a, out.b, wavelength);
+        return;
+    }
+    optics->entrance = design_layer_window(design, 0);
+    optics->exit = design_layer_window(design, layers->count - 1);
+    if (optics_count(optics, COMPONENT_LENS, -1, first))
+        optics->entrance = seen_through(optics->entrance, in.d, in.b, wavelength);
+    if (optics_count(optics, COMPONENT_LENS, last, optics->count))
+        optics->exit = seen_through(optics->exit, out.a, out.b, wavelength);
+}
+
+/* By whole pitches on either side, so that the grid stays in step. */
+static int widened(int count, double pitch, double length)
+{
+    return count + 2 * (int)clamp(ceil((length / pitch * (1 - ROUNDING) - count) / 2), 0, 1 << 20);
+}
+
+static void widen(struct window *window, struct vec2 size)
+{
+    window->shape = (struct shape){widened(window->shape.columns, window->pitch.x, size.x),
+                                   widened(window->shape.rows, window->pitch.y, size.y)};
+}
+
+void layout_widen_exit(struct design *design)
+{
+    const struct detectors_spec *detectors = &design->detectors;
+    if (design->optics.abridged)
+        return;
+    widen(&design->optics.exit, design->sensor.size);
+    widen(&design->optics.exit, (struct vec2){detectors->span, detectors->span});
+    for (const struct detector *own = detectors->list; own < detectors->list + detectors->count;
+         own++)
+        widen(&design->optics.exit, (struct vec2){2 * fabs(own->centre.x) + own->size.x,
+                                                  2 * fabs(own->centre.y) + own->size.y});
+}
+
+static double shorter_side(struct window window)
+{
+    return fmin(window_size(window).x, window_size(window).y);
+}
+
+double layout_share(struct window window, double share)
+{
+    double pitch = window.pitch.y;
+    return tidy(pitch * fmax(round(share * shorter_side(window) / pitch), 1));
 }
 
 struct vec2 layout_fit(double side, struct shape shape)
@@ -72,12 +140,13 @@ static void choose_size(struct design *design, struct grid grid)
     struct detectors_spec *detectors = &design->detectors;
     if (detectors->size.x > 0)
         return;
-    double pitch = design->layers.pitch;
-    double room = detectors->span > 0 ? detectors->span : crowded_share * shorter_side(design);
+    double pitch = design->optics.exit.pitch.y;
+    double room =
+        detectors->span > 0 ? detectors->span : crowded_share * shorter_side(design->optics.exit);
     double most = room / span_needed(grid, (struct vec2){1, 1}, usual_gap);
     double whole = pitch * fmax(floor(most / pitch + ROUNDING), 1);
-    double side = fmin(layout_share(design, detector_share), whole);
-    double touching = (detectors->span > 0 ? detectors->span : shorter_side(design)) /
+    double side = fmin(layout_share(design->optics.exit, detector_share), whole);
+    double touching = (detectors->span > 0 ? detectors->span : shorter_side(design->optics.exit)) /
                       span_needed(grid, (struct vec2){1, 1}, 0);
     side = tidy(fmin(side, touching));
     detectors->size = (struct vec2){side, side};
@@ -100,8 +169,8 @@ static double position(int index, int count, double span, double size, double pi
 static void place_detectors(struct design *design, struct grid grid)
 {
     struct detectors_spec *detectors = &design->detectors;
-    struct vec2 pitch = design_beam_pitch(design), size = detectors->size;
-    struct shape pixels = design->layers.pixels;
+    struct vec2 pitch = design->optics.exit.pitch, size = detectors->size;
+    struct shape pixels = design->optics.exit.shape;
     for (int row = 0; row < grid.rows; row++)
         for (int column = 0, length = row_length(grid, row); column < length; column++) {
             int index = detectors->count++;
@@ -120,7 +189,8 @@ static void place_detectors(struct design *design, struct grid grid)
 static bool check_span(const struct design *design, struct grid grid, struct diag *diag)
 {
     const struct detectors_spec *detectors = &design->detectors;
-    double window = shorter_side(design), needed = span_needed(grid, detectors->size, 0);
+    double window = shorter_side(design->optics.exit),
+           needed = span_needed(grid, detectors->size, 0);
     char hint[160];
     (void)snprintf(hint, sizeof hint, "use a span of %s or less, or larger layers", LENGTH(window));
     if (detectors->span > window * (1 + ROUNDING))
@@ -145,9 +215,9 @@ bool layout_detectors(struct design *design, struct diag *diag)
         grid_for(design->class_count * (detectors->readout == READOUT_DIFFERENTIAL ? 2 : 1));
     choose_size(design, grid);
     if (detectors->span == 0)
-        detectors->span = tidy(fmin(
-            fmax(layout_share(design, span_share), span_needed(grid, detectors->size, usual_gap)),
-            shorter_side(design)));
+        detectors->span = tidy(fmin(fmax(layout_share(design->optics.exit, span_share),
+                                         span_needed(grid, detectors->size, usual_gap)),
+                                    shorter_side(design->optics.exit)));
     if (!check_span(design, grid, diag))
         return false;
     detectors->list = ARENA_NEW(&design->arena, struct detector, (size_t)grid.count);

@@ -7,10 +7,17 @@
 /* Lengths within this share of each other are equal, as "33.6 mm" and 84 times "0.4 mm" are. */
 #define ROUNDING 1e-9
 
-/* A layer as the beam sees it, which is also the window of the object and of the output plane. */
-struct vec2 layout_window(const struct design *design);
-/* That share of the window's shorter side, in whole pixels. */
-double layout_share(const struct design *design, double share);
+/* Of the shorter side of their fields of view, by default. */
+#define OBJECT_SHARE 0.42
+#define SENSOR_SHARE 0.5
+
+/* Sets the train's entrance and exit: what its first layer sees, and where its last sends light. */
+void layout_fields_of_view(struct design *design);
+/* Widens the exit of an <optics> to hold the span, the detectors and the sensor, as far as they are
+ * known. */
+void layout_widen_exit(struct design *design);
+/* That share of a window's shorter side, in whole pitches. */
+double layout_share(struct window window, double share);
 /* The size with the proportions of `shape` whose longer side is `side`. */
 struct vec2 layout_fit(double side, struct shape shape);
 

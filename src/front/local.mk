@@ -1,3 +1,6 @@
+libcore_la_SOURCES += src/front/beam.c src/front/beam.h src/front/reach.c src/front/reach.h
+libcore_la_SOURCES += src/front/sampling.c src/front/sampling.h
+libcore_la_SOURCES += src/front/merge.c src/front/train.c
 libcore_la_SOURCES += src/front/front.c src/front/front.h src/front/resolve.c src/front/templates.c
 libcore_la_SOURCES += src/front/document.c src/front/document.h
 libcore_la_SOURCES += src/front/language.c src/front/language.h

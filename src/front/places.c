@@ -9,7 +9,7 @@
 /* Sorts the design's places by layer. A layer that has none gets one that says nothing. */
 static bool sort_places(struct reader *reader, struct slm_place *sorted)
 {
-    const struct design *design = &reader->draft.design;
+    const struct design *design = &reader->syntax.design;
     bool placed[MAX_LAYERS] = {false}, sound = true;
     for (int layer = 0; layer < design->layers.count; layer++)
         sorted[layer] = (struct slm_place){
@@ -70,8 +70,9 @@ static double origin_of(const struct design *design, int first, bool down)
         if (*position(&slm->places[layer], down) >= 0)
             return *position(&slm->places[layer], down) - reach(design, layer, down);
     int panel = down ? slm->pixels.rows : slm->pixels.columns;
-    int neurons = down ? design->layers.pixels.rows : design->layers.pixels.columns;
-    double spare = panel - neurons * round(design->layers.pitch / slm->pitch);
+    const struct layer *own = &design->layers.list[first];
+    int neurons = down ? own->pixels.rows : own->pixels.columns;
+    double spare = panel - neurons * round(own->pitch / slm->pitch);
     return floor((spare - reach(design, last, down)) / 2);
 }
 
@@ -90,7 +91,7 @@ static void follow_the_beam(struct design *design, int first, bool down)
 
 void places_complete(struct reader *reader)
 {
-    struct design *design = &reader->draft.design;
+    struct design *design = &reader->syntax.design;
     struct slm_spec *slm = &design->slm;
     struct slm_place sorted[MAX_LAYERS];
     if (slm->place_count == 0 || !reader_sound(reader, "slm") || !reader_sound(reader, "layers"))

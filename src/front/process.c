@@ -3,9 +3,6 @@
 
 #include "front/presets.h"
 
-/* Dispersion is taken over this share of the wavelength, either way. */
-#define SLOPE_SPAN 0.01
-
 struct merging {
     struct reader *reader;
     struct design *design;
@@ -25,86 +22,33 @@ static bool given(const struct merging *merge, const char *attribute)
     return node_entry(merge->node, attribute);
 }
 
-static struct place place_of(const struct merging *merge, const char *attribute)
+static void require(struct merging *merge, bool sound)
 {
-    const struct entry *entry = node_entry(merge->node, attribute);
-    return entry ? entry->place : merge->node->place;
-}
-
-/* Loads the preset that `attribute` names, and sets `label` to its name. */
-static bool load(struct merging *merge, enum preset_kind kind, const char *attribute,
-                 const char *name, struct preset *preset, const char **label)
-{
-    const struct entry *entry = node_entry(merge->node, attribute);
-    if (!name || !entry)
-        return false;
-    if (*label)
-        diag_warning(merge->reader->diag, entry->place,
-                     "remove the attributes that the new preset should set",
-                     "the values here came from \"%s\", and override those of \"%s\"", *label,
-                     name);
-    if (!preset_load(kind, name, reader_beside(merge->reader, entry), entry->place, preset,
-                     merge->reader->diag)) {
+    if (!sound)
         reader_break(merge->reader, merge->element);
-        return false;
-    }
-    *label = keep(merge, preset->name);
-    return true;
 }
 
-/* Spreads n or k over the channels. */
-static void take_series(struct merging *merge, const char *attribute, const struct series *series,
-                        double *values)
+static void load_machine(struct merging *merge, enum preset_kind kind, const char *attribute,
+                         const char **label)
 {
-    int channels = merge->design->source.channel_count;
-    if (series->count > 1 && series->count != channels) {
-        diag_fail(merge->reader->diag, D2NNC_BAD_INPUT, place_of(merge, attribute),
-                  "give one value for all channels, or one for each",
-                  "%s lists %d values, but the source has %d channel%s", attribute, series->count,
-                  channels, channels == 1 ? "" : "s");
-        reader_break(merge->reader, merge->element);
-    }
-    for (int i = 0; series->count > 0 && i < channels; i++)
-        values[i] = series->value[series->count > 1 ? i : 0];
-}
-
-/* A sample's own n and k still vary with the wavelength as its material's do. */
-static void merge_dispersion(struct merging *merge)
-{
-    const struct source_spec *source = &merge->design->source;
-    struct material_spec *material = &merge->design->material;
-    for (int i = 0; merge->has_material && i < source->channel_count; i++)
-        preset_slopes(&merge->material, source->wavelength[i], SLOPE_SPAN, &material->n_slope[i],
-                      &material->k_slope[i]);
-    take_series(merge, "n-slope", &merge->reader->draft.n_slope, material->n_slope);
-    take_series(merge, "k-slope", &merge->reader->draft.k_slope, material->k_slope);
+    require(merge,
+            merge_preset(merge->reader, merge->node, kind, attribute, merge->reader->syntax.machine,
+                         &merge->machine, label, &merge->has_machine));
 }
 
 static void merge_material(struct merging *merge)
 {
     struct reader *reader = merge->reader;
-    const struct draft *draft = &reader->draft;
-    struct material_spec *material = &merge->design->material;
-    merge->has_material = load(merge, PRESET_MATERIAL, "material", draft->material,
-                               &merge->material, &material->name);
+    require(merge,
+            material_merge(reader, merge->node, &reader->syntax.material, &merge->design->material,
+                           &merge->material, &merge->has_material));
     if (!given(merge, "material") && !given(merge, "n") && reader_sound(reader, merge->element))
         reader_fail(reader, merge->element,
                     "name one that `d2nnc materials` lists, or give its index as n and k",
                     "<%s> needs a material", merge->element);
-    if (!reader_sound(reader, "source"))
-        return;
-    bool needed = merge->has_material && !(given(merge, "n") && given(merge, "k"));
-    for (int i = 0; needed && i < merge->design->source.channel_count; i++)
-        if (!preset_index(&merge->material, merge->design->source.wavelength[i],
-                          place_of(merge, "material"), &material->n[i],
-                          given(merge, "k") ? NULL : &material->k[i], reader->diag))
-            reader_break(reader, merge->element);
-    take_series(merge, "n", &draft->n, material->n);
-    take_series(merge, "k", &draft->k, material->k);
-    merge_dispersion(merge);
     if (merge->design->process == PROCESS_PRINT && given(merge, "n") && !given(merge, "k") &&
         !given(merge, "material"))
-        diag_warning(reader->diag, place_of(merge, "n"), "give k, or k=\"0\" to say so",
+        diag_warning(reader->diag, node_place(merge->node, "n"), "give k, or k=\"0\" to say so",
                      "with no k, the plates are taken to absorb nothing");
 }
 
@@ -120,7 +64,7 @@ static void check_layer_height(struct merging *merge)
     double height = merge->design->print.layer_height;
     bool thick = printer->thickest_layer > 0 && height > printer->thickest_layer;
     if (thick || height < printer->thinnest_layer)
-        diag_fail(merge->reader->diag, D2NNC_BAD_INPUT, place_of(merge, "layer-height"),
+        diag_fail(merge->reader->diag, D2NNC_BAD_INPUT, node_place(merge->node, "layer-height"),
                   "leave layer-height out, or name another printer",
                   "%s prints layers of %s at %s, not %s", printer->name,
                   LENGTH(thick ? printer->thickest_layer : printer->thinnest_layer),
@@ -131,8 +75,7 @@ static void merge_printer(struct merging *merge)
 {
     struct print_spec *print = &merge->design->print;
     const struct print_spec *preset = &merge->machine.print;
-    merge->has_machine = load(merge, PRESET_PRINTER, "printer", merge->reader->draft.machine,
-                              &merge->machine, &print->printer);
+    load_machine(merge, PRESET_PRINTER, "printer", &print->printer);
     if (merge->has_machine) {
         TAKE("layer-height", print->layer_height, preset->layer_height);
         TAKE("first-layer", print->first_layer, preset->first_layer);
@@ -160,10 +103,9 @@ static void merge_device(struct merging *merge)
 {
     struct slm_spec *slm = &merge->design->slm;
     const struct slm_spec *preset = &merge->machine.slm;
-    merge->has_machine = load(merge, PRESET_SLM, "device", merge->reader->draft.machine,
-                              &merge->machine, &slm->device);
-    const struct series *turns = &merge->reader->draft.turns;
-    take_series(merge, "grey-2pi", turns, slm->turns);
+    load_machine(merge, PRESET_SLM, "device", &slm->device);
+    const struct series *turns = &merge->reader->syntax.turns;
+    require(merge, merge_series(merge->reader, merge->node, "grey-2pi", turns, slm->turns));
     slm->turn_count = turns->count;
     slm->grey_2pi = slm->turns[0];
     if (merge->has_machine) {
@@ -209,8 +151,11 @@ static void set_aside_errors(struct merging *merge)
 {
     struct design *design = merge->design;
     for (int kind = 0; kind < ERROR_COUNT; kind++) {
-        if (kind == ERROR_INPUT_SHIFT || kind == ERROR_DETECTOR_SHIFT ||
-            kind == ERROR_DETECTOR_NOISE || design->tolerances.errors.size[kind] == 0)
+        enum error_site site = error_info[kind].site;
+        bool of_layers = site >= SITE_LAYER && site <= SITE_ETCH;
+        bool idle =
+            design_is_imager(design) ? site != SITE_OBJECT && site != SITE_OUTPUT : of_layers;
+        if (!idle || design->tolerances.errors.size[kind] == 0)
             continue;
         diag_warning(merge->reader->diag, design_place(design, "tolerances"), "it can be left out",
                      "%s in <tolerances> has no effect with no layers", error_info[kind].name);
@@ -220,7 +165,7 @@ static void set_aside_errors(struct merging *merge)
 
 void process_complete(struct reader *reader)
 {
-    struct design *design = &reader->draft.design;
+    struct design *design = &reader->syntax.design;
     struct merging merge = {.reader = reader, .design = design, .element = "design"};
     for (int i = 0; i < MAX_CHANNELS; i++)
         design->material.n[i] = 1;
@@ -228,8 +173,8 @@ void process_complete(struct reader *reader)
         if (design->process && language[i].process == design->process)
             merge.element = language[i].name;
     merge.node = design->process ? node_child(reader->root, merge.element, 0) : NULL;
-    bool imager = design->layers.count == 0 && reader_sound(reader, "layers");
-    if (imager)
+    bool bare = design->layers.count == 0 && reader_sound(reader, "layers");
+    if (bare)
         set_aside_process(&merge);
     if (design->process == PROCESS_PRINT || design->process == PROCESS_LITHOGRAPHY)
         merge_material(&merge);
@@ -240,7 +185,7 @@ void process_complete(struct reader *reader)
     if (reader_sound(reader, merge.element))
         tolerances_complete(reader, merge.has_material ? &merge.material : NULL,
                             merge.has_machine ? &merge.machine : NULL);
-    if (imager)
+    if (bare)
         set_aside_errors(&merge);
     preset_free(&merge.material);
     preset_free(&merge.machine);

@@ -12,20 +12,20 @@
 enum { LINE_WIDTH = 100 };
 
 struct writer {
-    struct draft draft;
-    struct channel channels[MAX_CHANNELS];
+    struct syntax syntax;
+    struct channel_syntax channels[MAX_CHANNELS];
     const char *directory;
     struct strbuf *xml;
 };
 
 /* As a frequency where that is exact and shorter, as it is when one was given. */
-static struct channel channel_of(double wavelength)
+static struct channel_syntax channel_of(double wavelength)
 {
     double frequency = 0;
     (void)units_number(units_figures(SPEED_OF_LIGHT / wavelength, 10).text, 0, &frequency);
     bool exact = SPEED_OF_LIGHT / frequency == wavelength;
-    return exact ? (struct channel){.frequency = frequency}
-                 : (struct channel){.wavelength = wavelength};
+    return exact ? (struct channel_syntax){.frequency = frequency}
+                 : (struct channel_syntax){.wavelength = wavelength};
 }
 
 /* A list of equal values is one value. */
@@ -48,7 +48,7 @@ static struct series slopes_of(const double *values, int count)
 }
 
 /* The power that gives this share of the source's again, preferring a short one. */
-static double power_of(double share, double source)
+static double watts_of(double share, double source)
 {
     double power = 0;
     (void)units_number(units_figures(share * source, 14).text, 0, &power);
@@ -59,48 +59,86 @@ static double power_of(double share, double source)
                                    : nextafter(power, power / source < share ? INFINITY : 0);
 }
 
-static void spell_tolerances(struct draft *draft)
+static void spell_tolerances(struct syntax *syntax)
 {
-    struct tolerances_spec *tolerances = &draft->design.tolerances;
+    struct tolerances_spec *tolerances = &syntax->design.tolerances;
     for (int kind = 0; kind < ERROR_COUNT; kind++)
-        draft->assumed |= (unsigned)tolerances->assumed[kind] << kind;
-    if (draft->design.task == TASK_IMAGE) {
-        draft->least_psnr = tolerances->accept;
+        syntax->assumed |= (unsigned)tolerances->assumed[kind] << kind;
+    if (syntax->design.task == TASK_IMAGE) {
+        syntax->least_psnr = tolerances->accept;
         tolerances->accept = 0;
     }
     if (tolerances->errors.noise_is_power) {
-        draft->noise_power =
-            power_of(tolerances->errors.size[ERROR_DETECTOR_NOISE], draft->design.source.power);
+        syntax->noise_power =
+            watts_of(tolerances->errors.size[ERROR_DETECTOR_NOISE], syntax->design.source.power);
     }
+}
+
+static struct material_syntax spell_material(const struct material_spec *material, int channels)
+{
+    if (!material)
+        return (struct material_syntax){0};
+    return (struct material_syntax){.name = material->name,
+                                    .n = series_of(material->n, channels),
+                                    .k = series_of(material->k, channels),
+                                    .n_slope = slopes_of(material->n_slope, channels),
+                                    .k_slope = slopes_of(material->k_slope, channels)};
+}
+
+static void spell_stack(struct syntax *syntax)
+{
+    const struct design *design = &syntax->design;
+    int layers = design->layers.count;
+    double gaps[MAX_LAYERS + 1];
+    for (int layer = 0; layer <= layers; layer++)
+        gaps[layer] = design_gap(design, layer);
+    syntax->layer = design->layers.list[0];
+    syntax->spacing = series_of(gaps + 1, MAX(layers - 1, 0));
+    syntax->first = gaps[0];
+    syntax->last = gaps[layers];
+}
+
+/* The components are from mem_alloc. */
+static bool spell_optics(struct syntax *syntax)
+{
+    const struct design *design = &syntax->design;
+    syntax->components = MEM_NEW(struct component_syntax, (size_t)design->optics.count);
+    while (syntax->components && syntax->component_count < design->optics.count) {
+        const struct component *component = &design->optics.list[syntax->component_count];
+        struct component_syntax *written = &syntax->components[syntax->component_count++];
+        written->component = *component;
+        written->material = spell_material(component->material, design->source.channel_count);
+        if (component->kind == COMPONENT_LAYER)
+            written->layer = design->layers.list[component->number];
+    }
+    return syntax->components;
 }
 
 /* The reverse of complete_design. */
 static void spell(struct writer *writer)
 {
-    struct draft *draft = &writer->draft;
-    struct design *design = &draft->design;
-    int channels = design->source.channel_count, layers = design->layers.count;
-    draft->version = 1;
+    struct syntax *syntax = &writer->syntax;
+    struct design *design = &syntax->design;
+    int channels = design->source.channel_count;
+    syntax->version = 1;
     for (int i = 0; i < channels; i++)
         writer->channels[i] = channel_of(design->source.wavelength[i]);
-    draft->channels = writer->channels;
+    syntax->channels = writer->channels;
     if (channels > 1)
-        draft->channel_count = channels;
+        syntax->channel_count = channels;
     else
-        draft->only_channel = writer->channels[0];
-    draft->spacing = series_of(design->layers.gap + 1, MAX(layers - 1, 0));
-    draft->first = design->layers.gap[0];
-    draft->last = design->layers.gap[layers];
-    draft->n = series_of(design->material.n, channels);
-    draft->k = series_of(design->material.k, channels);
-    draft->n_slope = slopes_of(design->material.n_slope, channels);
-    draft->k_slope = slopes_of(design->material.k_slope, channels);
-    draft->turns = (struct series){MAX(design->slm.turn_count, 1), {design->slm.grey_2pi}};
+        syntax->only_channel = writer->channels[0];
+    if (design->optics.abridged)
+        spell_stack(syntax);
+    else
+        writer->xml->failed |= !spell_optics(syntax);
+    syntax->material = spell_material(&design->material, channels);
+    syntax->turns = (struct series){MAX(design->slm.turn_count, 1), {design->slm.grey_2pi}};
     for (int i = 1; i < design->slm.turn_count; i++)
-        draft->turns.value[i] = design->slm.turns[i];
+        syntax->turns.value[i] = design->slm.turns[i];
     if (design->detectors.span > 0)
         design->detectors.count = 0;
-    spell_tolerances(draft);
+    spell_tolerances(syntax);
 }
 
 /* The way to a file, which keeps its own name even if it is a link. */
@@ -141,7 +179,7 @@ static void write_escaped(const char *text, struct strbuf *xml)
 }
 
 /* An SLM's sign and turn mean more when they are written: they overrule its table. */
-static bool is_left_out(const struct design *design, const struct element *element,
+static bool is_left_out(const struct design *design, const struct tag *element,
                         const struct attribute *attribute)
 {
     if (attribute->needs && !attribute->needs->holds(design))
@@ -157,12 +195,12 @@ static bool is_left_out(const struct design *design, const struct element *eleme
            design->slm.grey_2pi == 1 << design->slm.bits;
 }
 
-static void write_attribute(const struct writer *writer, const struct element *element,
+static void write_attribute(const struct writer *writer, const struct tag *element,
                             const struct attribute *attribute, const void *record,
                             struct strbuf *tag)
 {
     struct strbuf value = {0}, path = {0};
-    if (!is_left_out(&writer->draft.design, element, attribute) &&
+    if (!is_left_out(&writer->syntax.design, element, attribute) &&
         value_write(attribute, record, &value)) {
         if (attribute->type == VALUE_PATH)
             write_path(writer, strbuf_text(&value), &path);
@@ -180,26 +218,26 @@ static void write_attribute(const struct writer *writer, const struct element *e
     strbuf_free(&path);
 }
 
-static void write_attributes(const struct writer *writer, const struct element *element,
+static void write_attributes(const struct writer *writer, const struct tag *element,
                              const void *record, struct strbuf *tag)
 {
     for (size_t i = 0; i < element->attribute_count; i++)
         write_attribute(writer, element, &element->attributes[i], record, tag);
 }
 
-static void write_children(const struct writer *writer, const struct element *parent,
+static void write_children(const struct writer *writer, const struct tag *parent,
                            struct strbuf *xml)
 {
-    const struct element *first = parent + 1;
+    const struct tag *first = parent + 1;
     if (first == language + language_size || !first->listing)
         return;
     int count = 0;
-    const char *records = listing_records(first->listing, &writer->draft, &count);
+    const char *records = listing_records(first->listing, &writer->syntax, &count);
     for (int i = 0; i < count; i++) {
         const void *record = records + (size_t)i * first->listing->size;
-        const struct element *element = first;
-        while (strcmp(parent->name, "head") == 0 &&
-               element->step != ((const struct head_step *)record)->kind)
+        const struct tag *element = first;
+        size_t kind = first->listing->kind;
+        while (kind && memcmp((const char *)record + kind - 1, &element->kind, sizeof(int)) != 0)
             element++;
         struct strbuf tag = {0};
         write_attributes(writer, element, record, &tag);
@@ -209,21 +247,23 @@ static void write_children(const struct writer *writer, const struct element *pa
     }
 }
 
-static bool is_present(const struct design *design, const struct element *element)
+static bool is_present(const struct design *design, const struct tag *element)
 {
     if (element->process)
         return element->process == design->process;
     if (strcmp(element->name, "detectors") == 0)
         return design->task == TASK_CLASSIFY && design->sensor.pixels.columns == 0;
+    if (strcmp(element->name, "layers") == 0 || strcmp(element->name, "optics") == 0)
+        return design->optics.abridged == (element->alternative != NULL);
     if (strcmp(element->name, "tolerances") == 0)
         return design->tolerances.present;
     return !element->listing;
 }
 
-static void write_element(const struct writer *writer, const struct element *element)
+static void write_element(const struct writer *writer, const struct tag *element)
 {
     struct strbuf tag = {0}, children = {0};
-    write_attributes(writer, element, &writer->draft, &tag);
+    write_attributes(writer, element, &writer->syntax, &tag);
     write_children(writer, element, &children);
     if (children.length)
         strbuf_printf(writer->xml, "  <%s%s>\n%s  </%s>\n", element->name, strbuf_text(&tag),
@@ -237,10 +277,10 @@ static void write_element(const struct writer *writer, const struct element *ele
 
 void front_resolve(const struct design *design, const char *directory, struct strbuf *xml)
 {
-    struct writer writer = {.draft.design = *design, .directory = directory, .xml = xml};
+    struct writer writer = {.syntax.design = *design, .directory = directory, .xml = xml};
     struct strbuf tag = {0};
     spell(&writer);
-    write_attributes(&writer, language, &writer.draft, &tag);
+    write_attributes(&writer, language, &writer.syntax, &tag);
     strbuf_printf(xml,
                   "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
                   "<!-- The design as compiled, with its presets and defaults filled in. -->\n"
@@ -252,4 +292,5 @@ void front_resolve(const struct design *design, const char *directory, struct st
         if (is_present(design, &language[i]))
             write_element(&writer, &language[i]);
     strbuf_puts(xml, "</design>\n");
+    mem_free(writer.syntax.components);
 }

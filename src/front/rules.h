@@ -4,6 +4,7 @@
 #define FRONT_RULES_H
 
 #include "ir/dataset.h"
+#include "ir/design.h"
 #include "ir/fab.h"
 
 /* What the process can make, and which errors it can have. */

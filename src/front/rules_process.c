@@ -10,16 +10,15 @@
 /* Against the field itself: less is lost in the errors of any bench. */
 #define LEAST_CONTRAST 0.02F
 
-static bool has_relief(const struct design *design)
-{
-    return design->process == PROCESS_PRINT || design->process == PROCESS_LITHOGRAPHY;
-}
-
 /* An SLM's back end says the same of itself. */
 static void check_modulation(const struct design *design, struct diag *diag)
 {
-    if (has_relief(design) && design->layers.modulation != MODULATION_PHASE)
-        diag_fail(diag, D2NNC_BAD_INPUT, design_place(design, "layers.modulation"),
+    int layer = 0;
+    while (layer < design->layers.count &&
+           design->layers.list[layer].modulation == MODULATION_PHASE)
+        layer++;
+    if (design_has_relief(design) && layer < design->layers.count)
+        diag_fail(diag, D2NNC_BAD_INPUT, design_layer_place(design, layer, "modulation"),
                   "use modulation=\"phase\", or remove the process for ideal masks",
                   "%s sets only each neuron's height, so its amplitude cannot be chosen",
                   design->process == PROCESS_PRINT ? "printing" : "lithography");
@@ -27,7 +26,7 @@ static void check_modulation(const struct design *design, struct diag *diag)
         diag_fail(diag, D2NNC_BAD_INPUT, design_place(design, "layers.bias"),
                   "remove bias, or remove the process for ideal masks",
                   "a bias adds light at each neuron, which a passive layer cannot do");
-    if (design->verify_model == OPTICS_THICK && !has_relief(design))
+    if (design->verify_model == OPTICS_THICK && !design_has_relief(design))
         diag_fail(diag, D2NNC_BAD_INPUT, design_place(design, "verify.model"), "leave model out",
                   "the thick model slices a relief, and %s none",
                   design->process == PROCESS_SLM ? "an SLM has" : "ideal masks have");
@@ -89,50 +88,48 @@ void rules_check_objects(const struct design *design, const struct images *image
             units_figures(input->threshold, 4).text);
 }
 
-/* Why the process cannot have this error, or NULL. `hint` says what it has instead. */
+static bool has_site(const struct design *design, enum error_site site)
+{
+    for (int i = 0; i < design->optics.count; i++)
+        if (component_info[design->optics.list[i].kind].site == site)
+            return true;
+    return false;
+}
+
+/* Why the design cannot have this error, or NULL. `hint` says what it has instead. */
 static const char *why_not(const struct design *design, enum error_kind kind, const char **hint)
 {
     bool binary = design->process == PROCESS_LITHOGRAPHY && design->litho.method == LITHO_BINARY;
-    switch (kind) {
-    case ERROR_HEIGHT:
-    case ERROR_INDEX:
+    enum error_site site = error_info[kind].site;
+    *hint = "remove it";
+    if (site == SITE_RELIEF) {
         *hint = "for an error in the phase stroke use height-scale, or remove it";
-        return has_relief(design)               ? NULL
+        return design_has_relief(design)        ? NULL
                : design->process == PROCESS_SLM ? "an SLM has no relief, and no material"
                                                 : "ideal masks have no relief, and no material";
-    case ERROR_OVERLAY:
-    case ERROR_ETCH_DEPTH:
-    case ERROR_CD_BIAS:
+    }
+    if (site == SITE_ETCH) {
         *hint = kind == ERROR_OVERLAY      ? "for the placement of a whole layer use lateral"
                 : kind == ERROR_ETCH_DEPTH ? "for the depth of a whole layer use height-scale"
                                            : "for rounded steps use blur";
         return binary ? NULL : "only binary lithography has etch masks";
-    case ERROR_HEIGHT_SCALE:
-        *hint = "remove it";
-        return design->layers.modulation == MODULATION_AMPLITUDE
-                   ? "amplitude masks have no phase stroke"
-                   : NULL;
-    default:
-        return NULL;
     }
+    if (site == SITE_PHASE)
+        return model_shape_for(design).phase ? NULL : "amplitude masks have no phase stroke";
+    return site > SITE_ETCH && !has_site(design, site) ? "<optics> lists no such component" : NULL;
 }
 
 /* The size beyond which an error would undo the design, or 0. */
 static double limit_of(const struct design *design, enum error_kind kind)
 {
-    struct vec2 window = layout_window(design);
-    switch (kind) {
-    case ERROR_LATERAL:
-    case ERROR_INPUT_SHIFT:
-    case ERROR_DETECTOR_SHIFT:
-    case ERROR_OVERLAY:
-    case ERROR_BLUR:
-        return fmin(window.x, window.y) / 2;
-    case ERROR_CD_BIAS:
-        return design->layers.pitch / 2;
-    default:
-        return 0;
-    }
+    const struct error_info *info = &error_info[kind];
+    struct vec2 view =
+        window_size(info->site == SITE_OBJECT ? design->optics.entrance : design->optics.exit);
+    if (kind == ERROR_CD_BIAS)
+        return layers_finest_pitch(&design->layers) / 2;
+    if (kind == ERROR_LATERAL || kind == ERROR_OVERLAY || kind == ERROR_BLUR)
+        return layers_least_width(&design->layers) / 2;
+    return info->move == MOVES_SIDEWAYS && info->site < SITE_LAYER ? fmin(view.x, view.y) / 2 : 0;
 }
 
 static void check_error(const struct design *design, enum error_kind kind, struct diag *diag)
@@ -143,8 +140,8 @@ static void check_error(const struct design *design, enum error_kind kind, struc
     (void)snprintf(key, sizeof key, "tolerances.%s", name);
     struct place place = design_place(design, key);
     if (reason)
-        diag_fail(diag, D2NNC_BAD_INPUT, place, hint, "this process cannot have the error %s: %s",
-                  name, reason);
+        diag_fail(diag, D2NNC_BAD_INPUT, place, hint, "this %s cannot have the error %s: %s",
+                  error_info[kind].site > SITE_ETCH ? "train" : "process", name, reason);
     else if (limit > 0 && size > limit)
         diag_fail(diag, D2NNC_BAD_INPUT, place,
                   design->tolerances.assumed[kind]

@@ -32,7 +32,7 @@ static bool split(char *text, struct setting *setting)
 }
 
 /* The element's node, which is added if it would be the next of its kind. NULL after an error. */
-static struct node *find_node(struct reader *reader, const struct element *element, long number,
+static struct node *find_node(struct reader *reader, const struct tag *element, long number,
                               struct place place)
 {
     if (!element->parent)
@@ -56,7 +56,7 @@ static struct node *find_node(struct reader *reader, const struct element *eleme
     return node || !parent ? node : node_add_child(parent, element->name, place, &reader->arena);
 }
 
-static bool is_written(const struct reader *reader, const struct element *element)
+static bool is_written(const struct reader *reader, const struct tag *element)
 {
     const struct node *parent =
         element->listing ? node_child(reader->root, element->parent, 0) : reader->root;
@@ -65,7 +65,7 @@ static bool is_written(const struct reader *reader, const struct element *elemen
 
 static void apply(struct reader *reader, const struct setting *setting)
 {
-    const struct element *element = language_element(setting->element);
+    const struct tag *element = language_element(setting->element);
     if (!element) {
         report_unknown_element(setting->element, NULL, D2NNC_BAD_USAGE, setting->place,
                                reader->diag);
@@ -95,7 +95,7 @@ static void apply(struct reader *reader, const struct setting *setting)
 
 void settings_apply(struct reader *reader, const char *text)
 {
-    char *label = arena_adopt(&reader->draft.design.arena, mem_printf("--set %.200s", text));
+    char *label = arena_adopt(&reader->syntax.design.arena, mem_printf("--set %.200s", text));
     char *copy = arena_strdup(&reader->arena, text);
     struct setting setting = {.place = IN_FILE(label)};
     if (!label || !copy)

@@ -15,7 +15,7 @@ static const struct preset *load_by_name(struct reader *reader, enum preset_kind
 {
     struct diag quiet = {0};
     bool loaded =
-        name && preset_load(kind, name, reader->draft.design.path, NOWHERE, preset, &quiet);
+        name && preset_load(kind, name, reader->syntax.design.path, NOWHERE, preset, &quiet);
     reader->arena.failed |= quiet.status == D2NNC_SYSTEM_FAILURE;
     diag_free(&quiet);
     return loaded ? preset : NULL;
@@ -25,7 +25,7 @@ static const struct preset *load_by_name(struct reader *reader, enum preset_kind
  * is only a name has given its values already, and brings more only when it is `asked` to. */
 static void find_sources(struct reader *reader, bool asked, struct sources *sources)
 {
-    const struct design *design = &reader->draft.design;
+    const struct design *design = &reader->syntax.design;
     bool printed = design->process == PROCESS_PRINT;
     const char *method = design->litho.method == LITHO_BINARY ? PRESET_BINARY_LITHOGRAPHY
                                                               : PRESET_GREYSCALE_LITHOGRAPHY;
@@ -51,7 +51,7 @@ static double typical_size(const struct sources *sources, enum error_kind kind)
 
 static void assume_typical(struct reader *reader, const struct node *node, struct sources *sources)
 {
-    struct tolerances_spec *tolerances = &reader->draft.design.tolerances;
+    struct tolerances_spec *tolerances = &reader->syntax.design.tolerances;
     bool asked = node_entry(node, "typical"), known = false;
     find_sources(reader, asked, sources);
     for (int kind = 0; kind < ERROR_COUNT; kind++) {
@@ -66,16 +66,16 @@ static void assume_typical(struct reader *reader, const struct node *node, struc
         reader_fail(reader, "tolerances.typical",
                     "name a printer or a device whose preset has them, or give each error here",
                     "no typical errors are known for %s",
-                    reader->draft.design.process ? "this process" : "ideal masks");
+                    reader->syntax.design.process ? "this process" : "ideal masks");
 }
 
 /* `assumed` lists the errors that an earlier compile took from presets. */
 static void recall_assumed(struct reader *reader, struct node *node)
 {
-    struct tolerances_spec *tolerances = &reader->draft.design.tolerances;
+    struct tolerances_spec *tolerances = &reader->syntax.design.tolerances;
     for (int kind = 0; kind < ERROR_COUNT; kind++) {
         const struct entry *entry = node_entry(node, error_info[kind].name);
-        if (!(reader->draft.assumed >> kind & 1) || !entry || entry->from_setting)
+        if (!(reader->syntax.assumed >> kind & 1) || !entry || entry->from_setting)
             continue;
         tolerances->assumed[kind] = tolerances->typical;
         if (!tolerances->typical)
@@ -87,37 +87,37 @@ static void recall_assumed(struct reader *reader, struct node *node)
 /* A classifier is accepted on its accuracy, and a picture on its PSNR. */
 static void complete_accept(struct reader *reader)
 {
-    struct design *design = &reader->draft.design;
+    struct design *design = &reader->syntax.design;
     if (design->task == TASK_IMAGE && design->tolerances.accept > 0)
         reader_fail(reader, "tolerances.accept", "give the least PSNR, such as \"15 dB\"",
                     "task=\"image\" has no accuracy to accept");
     else if (design->task == TASK_IMAGE)
-        design->tolerances.accept = reader->draft.least_psnr;
-    else if (reader->draft.least_psnr > 0 && reader_sound(reader, "design"))
+        design->tolerances.accept = reader->syntax.least_psnr;
+    else if (reader->syntax.least_psnr > 0 && reader_sound(reader, "design"))
         reader_fail(reader, "tolerances.accept", "give the least accuracy, such as \"90%\"",
                     "a classifier has no PSNR to accept");
 }
 
 static void complete_units(struct reader *reader)
 {
-    const struct source_spec *source = &reader->draft.design.source;
-    struct error_sizes *errors = &reader->draft.design.tolerances.errors;
-    if (reader->draft.wavelength_error > 0)
-        errors->size[ERROR_WAVELENGTH] = reader->draft.wavelength_error / source->wavelength[0];
-    errors->noise_is_power = reader->draft.noise_power > 0;
+    const struct source_spec *source = &reader->syntax.design.source;
+    struct error_sizes *errors = &reader->syntax.design.tolerances.errors;
+    if (reader->syntax.wavelength_error > 0)
+        errors->size[ERROR_WAVELENGTH] = reader->syntax.wavelength_error / source->wavelength[0];
+    errors->noise_is_power = reader->syntax.noise_power > 0;
     if (errors->noise_is_power && source->power == 0)
         reader_fail(
             reader, "tolerances.detector-noise",
             "add power=\"...\" to <source>, or give the noise as a share, such as \"0.01%\"",
             "noise in watts needs the power of the source");
     else if (errors->noise_is_power)
-        errors->size[ERROR_DETECTOR_NOISE] = reader->draft.noise_power / source->power;
+        errors->size[ERROR_DETECTOR_NOISE] = reader->syntax.noise_power / source->power;
 }
 
 void tolerances_complete(struct reader *reader, const struct preset *material,
                          const struct preset *machine)
 {
-    struct design *design = &reader->draft.design;
+    struct design *design = &reader->syntax.design;
     struct tolerances_spec *tolerances = &design->tolerances;
     struct node *node = node_child(reader->root, "tolerances", 0);
     struct sources sources = {.material = material, .machine = machine};

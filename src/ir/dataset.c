@@ -3,6 +3,8 @@
 
 #include "base/numeric.h"
 
+#include <string.h>
+
 /* Of the way from guessing to no mistakes. */
 #define USEFUL_SHARE 0.15
 
@@ -21,9 +23,50 @@ struct images images_slice(const struct images *images, size_t first, size_t cou
         return slice;
     slice.grey += first * shape_area(images->shape);
     slice.label += first;
+    if (slice.value)
+        slice.value += first * shape_area(images->shape);
     if (slice.target)
         slice.target += first * shape_area(images->target_shape);
     return slice;
+}
+
+void images_values(const struct images *images, size_t image, float *values)
+{
+    size_t cells = shape_area(images->shape);
+    for (size_t i = 0, at = image * cells; i < cells; i++, at++)
+        values[i] = images->value ? images->value[at] : (float)images->grey[at] / UINT8_MAX;
+}
+
+struct image_room image_room_new(struct arena *arena, const struct images *like, size_t count,
+                                 bool deep)
+{
+    size_t cells = count * shape_area(like->shape);
+    struct image_room room = {
+        .grey = ARENA_NEW(arena, uint8_t, cells),
+        .target = like->target ? arena_alloc(arena, count, shape_area(like->target_shape)) : NULL,
+        .label = ARENA_NEW(arena, uint16_t, count),
+        .value = deep || like->value ? ARENA_NEW(arena, float, cells) : NULL};
+    room.images = (struct images){count,      like->shape, like->target_shape, room.grey,
+                                  room.label, room.target, room.value};
+    return room;
+}
+
+void image_room_take(const struct image_room *room, size_t at, const struct images *from,
+                     size_t image)
+{
+    size_t cells = shape_area(from->shape), target = shape_area(from->target_shape);
+    memcpy(room->grey + at * cells, from->grey + image * cells, cells);
+    room->label[at] = from->label[image];
+    if (room->target)
+        memcpy(room->target + at * target, from->target + image * target, target);
+    if (room->value)
+        images_values(from, image, room->value + at * cells);
+}
+
+size_t images_bytes_each(const struct images *images)
+{
+    return shape_area(images->shape) * (1 + (images->value ? sizeof(float) : 0)) +
+           (images->target ? shape_area(images->target_shape) : 0);
 }
 
 const struct images *dataset_held_out(const struct dataset *dataset)

@@ -2,7 +2,10 @@
 #ifndef IR_DATASET_H
 #define IR_DATASET_H
 
-#include "ir/design.h"
+#include "base/mem.h"
+#include "ir/geometry.h"
+
+#include <stdint.h>
 
 /* A view: it owns nothing. */
 struct images {
@@ -11,6 +14,9 @@ struct images {
     const uint8_t *grey;   /* [image][row][column]; 255 is full scale */
     const uint16_t *label; /* [image]; all 0 for pictures with no class */
     const uint8_t *target; /* task="image": [image][row][column]; otherwise NULL */
+    /* Like `grey`, from 0 to 1, where the source has more than 8 bits: then this is what is
+     * simulated, and `grey` only a picture of it. Otherwise NULL. */
+    const float *value;
 };
 
 struct dataset {
@@ -27,6 +33,25 @@ struct dataset {
 void dataset_free(struct dataset *dataset);
 /* At most `count` images, starting at `first`. */
 struct images images_slice(const struct images *images, size_t first, size_t count);
+/* One image's values, from 0 to 1. */
+void images_values(const struct images *images, size_t image, float *values);
+
+/* Room for images that are gathered from others. */
+struct image_room {
+    struct images images;
+    uint8_t *grey, *target;
+    uint16_t *label;
+    float *value;
+};
+/* For `count` images of the shapes of `like`, with values if it has them or if `deep`. Check the
+ * arena for failure. */
+struct image_room image_room_new(struct arena *arena, const struct images *like, size_t count,
+                                 bool deep);
+void image_room_take(const struct image_room *room, size_t at, const struct images *from,
+                     size_t image);
+/* The bytes that each image takes. */
+size_t images_bytes_each(const struct images *images);
+
 /* The images on which choices are made: the validation set, or failing that the training set. */
 const struct images *dataset_held_out(const struct dataset *dataset);
 

@@ -2,6 +2,7 @@
 #include "ir/design.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 void design_free(struct design *design)
@@ -33,42 +34,101 @@ struct place design_place(const struct design *design, const char *key)
 
 int design_stacks(const struct design *design)
 {
-    return design->source.masks == MASKS_SEPARATE ? design->source.channel_count : 1;
+    return source_stacks(&design->source);
 }
 
 int design_stack_of(const struct design *design, int channel)
 {
-    return design->source.masks == MASKS_SEPARATE ? channel : 0;
+    return source_stack_of(&design->source, channel);
 }
 
 double design_least_wavelength(const struct design *design)
 {
-    double wavelength = INFINITY;
-    for (int i = 0; i < design->source.channel_count; i++)
-        wavelength = fmin(wavelength, design->source.wavelength[i]);
-    return wavelength;
+    return design->source.wavelength[source_shortest(&design->source)];
 }
 
 double design_longest_wavelength(const struct design *design)
 {
-    double wavelength = 0;
-    for (int i = 0; i < design->source.channel_count; i++)
-        wavelength = fmax(wavelength, design->source.wavelength[i]);
-    return wavelength;
+    return design->source.wavelength[source_longest(&design->source)];
 }
 
 double design_z(const struct design *design, int layer)
 {
-    double z = 0;
-    for (int i = 0; i <= layer; i++)
-        z += design->layers.gap[i];
-    return z;
+    return layer < design->layers.count
+               ? design->optics.list[design->layers.list[layer].component].z
+               : optics_length(&design->optics);
+}
+
+double design_gap(const struct design *design, int layer)
+{
+    const struct optics *optics = &design->optics;
+    double gap = 0;
+    for (int i = optics_place(optics, &design->layers, layer - 1) + 1;
+         i < optics_place(optics, &design->layers, layer); i++)
+        gap += optics->list[i].length;
+    return gap;
+}
+
+struct place design_layer_place(const struct design *design, int layer, const char *attribute)
+{
+    char key[48];
+    snprintf(key, sizeof key, "layers.%s", attribute);
+    if (design->optics.abridged)
+        return design_place(design, key);
+    return layer < design->layers.count
+               ? design->optics.list[design->layers.list[layer].component].place
+               : design_place(design, "optics");
+}
+
+struct place design_gap_place(const struct design *design, int layer)
+{
+    const struct optics *optics = &design->optics;
+    const char *key = layer == 0                      ? "layers.first"
+                      : layer == design->layers.count ? "layers.last"
+                                                      : "";
+    if (optics->abridged)
+        return design_place(design, design_given(design, key) ? key : "layers.spacing");
+    int first = optics_place(optics, &design->layers, layer - 1) + 1;
+    return first < optics->count ? optics->list[first].place
+                                 : design_layer_place(design, layer - 1, "");
+}
+
+struct window design_layer_window(const struct design *design, int layer)
+{
+    const struct layer *own = &design->layers.list[layer];
+    double incidence = design->process == PROCESS_SLM ? design->slm.incidence : 0;
+    return (struct window){own->pixels, {own->pitch * cos(incidence), own->pitch}};
 }
 
 struct vec2 design_beam_pitch(const struct design *design)
 {
-    double incidence = design->process == PROCESS_SLM ? design->slm.incidence : 0;
-    return (struct vec2){design->layers.pitch * cos(incidence), design->layers.pitch};
+    return design_layer_window(design, 0).pitch;
+}
+
+bool design_is_imager(const struct design *design)
+{
+    return design->optics.count == 0;
+}
+
+bool design_has_relief(const struct design *design)
+{
+    return design->process == PROCESS_PRINT || design->process == PROCESS_LITHOGRAPHY;
+}
+
+static double complex ambient_index(const struct design *design, int channel)
+{
+    return material_index(optics_ambient(&design->optics, &design->layers), channel, 0);
+}
+
+double design_contrast(const struct design *design, int channel)
+{
+    return design->material.n[channel] - creal(ambient_index(design, channel));
+}
+
+double design_face_reflectance(const struct design *design, int channel)
+{
+    return face_reflectance(material_index(&design->material, channel, 0),
+                            ambient_index(design, channel));
 }
 
 static bool has_carrier(const struct slm_spec *slm, int layer)
@@ -104,36 +164,13 @@ bool design_frames_matter(const struct design *design)
     return design_moves_any_wrap(design);
 }
 
-double design_panel_dispersion(const struct design *design, int channel)
-{
-    const double *turns = design->slm.turns, *wavelength = design->source.wavelength;
-    int own = design_stack_of(design, channel);
-    if (design->slm.turn_count < 2)
-        return 1;
-    return turns[own] / wavelength[own] * wavelength[channel] / turns[channel];
-}
-
 int design_readings(const struct design *design)
 {
-    int cells = design->sensor.pixels.columns * design->sensor.pixels.rows;
-    return cells ? cells : design->detectors.count;
+    return readings_of(&design->detectors, &design->sensor);
 }
 
-bool design_augments(const struct design *design)
+struct model_shape model_shape_for(const struct design *design)
 {
-    const struct augment_spec *most = &design->augment;
-    return most->shift > 0 || most->stretch > 0 || most->rotation > 0;
-}
-
-void input_transmission(const struct input_spec *input, float complex transmission[256])
-{
-    for (int grey = 0; grey < 256; grey++) {
-        double value = grey / 255.0;
-        if (input->threshold >= 0)
-            value = value > input->threshold;
-        if (input->encoding == ENCODING_PHASE)
-            transmission[grey] = cexp(value * input->phase_range * (I - input->loss));
-        else
-            transmission[grey] = input->encoding == ENCODING_INTENSITY ? sqrt(value) : value;
-    }
+    return model_shape_for_layers(&design->source, &design->layers,
+                                  design->head.plan ? design->head.plan->values : 0);
 }

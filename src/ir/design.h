@@ -1,41 +1,16 @@
 /* What was asked: a design with its presets merged and its defaults filled in. All values are SI.
- * Light travels along +z; x runs right and y up, seen from the detectors; row 0 is at the top. */
+ */
 #ifndef IR_DESIGN_H
 #define IR_DESIGN_H
 
-#include "base/diag.h"
-#include "base/mem.h"
-#include "ir/errors.h"
+#include "ir/head_plan.h"
+#include "ir/model.h"
+#include "ir/optics.h"
+#include "ir/readout.h"
+#include "ir/training.h"
 
-#include <complex.h>
 #include <stdint.h>
 
-enum { MAX_CHANNELS = 16, MAX_LAYERS = 64, MAX_CLASSES = 256, MAX_PIXELS = 8192 };
-
-struct vec2 {
-    double x, y;
-};
-struct shape {
-    int columns, rows;
-};
-
-static inline size_t shape_area(struct shape shape)
-{
-    return (size_t)shape.columns * (size_t)shape.rows;
-}
-
-enum task { TASK_CLASSIFY, TASK_IMAGE };
-enum encoding { ENCODING_AMPLITUDE, ENCODING_INTENSITY, ENCODING_PHASE };
-enum modulation { MODULATION_PHASE, MODULATION_AMPLITUDE, MODULATION_COMPLEX };
-enum neuron_model { NEURON_PIXEL, NEURON_POINT };
-enum readout { READOUT_SINGLE, READOUT_DIFFERENTIAL };
-enum masks { MASKS_SHARED, MASKS_SEPARATE };
-enum merge { MERGE_INTENSITY, MERGE_MODULUS };
-enum weights { WEIGHTS_LEARNED, WEIGHTS_EQUAL };
-enum schedule { SCHEDULE_LINEAR, SCHEDULE_CONSTANT };
-enum loss { LOSS_SCE, LOSS_MSE };
-enum sampling { SAMPLING_IMPORTANCE, SAMPLING_UNIFORM };
-enum parameterization { PARAMETERIZATION_PERIODIC, PARAMETERIZATION_SIGMOID };
 enum optical_model { OPTICS_AUTOMATIC, OPTICS_THIN, OPTICS_THICK };
 enum process { PROCESS_IDEAL, PROCESS_PRINT, PROCESS_LITHOGRAPHY, PROCESS_SLM };
 enum litho_method { LITHO_BINARY, LITHO_GREYSCALE };
@@ -58,15 +33,6 @@ enum format {
 };
 enum { PACKED_BITS = 10 };
 
-struct source_spec {
-    int channel_count;
-    double wavelength[MAX_CHANNELS];
-    double waist, distance, power; /* 0 when not given */
-    enum masks masks;
-    enum merge merge;
-    enum weights weights;
-};
-
 struct data_spec {
     const char *dataset, *path;   /* one is NULL */
     const char *targets;          /* task="image"; NULL for the input itself */
@@ -75,47 +41,6 @@ struct data_spec {
     long train_limit, test_limit; /* 0 for all */
     int transpose;                /* 1, 0, or -1 for what the data set needs */
     bool invert;
-};
-
-struct input_spec {
-    struct vec2 size;
-    enum encoding encoding;
-    double phase_range;
-    double threshold; /* negative for none */
-    double loss;      /* a kit's relief: a delay d leaves an amplitude of exp(-loss d) */
-};
-
-struct layers_spec {
-    int count;
-    struct shape pixels;
-    double pitch; /* on the part */
-    /* gap[0] is `first`, gap[count] is `last`; all between flat faces. */
-    double gap[MAX_LAYERS + 1];
-    enum modulation modulation;
-    enum neuron_model model;
-    bool bias;
-};
-
-struct detector {
-    int class_index;
-    int sign; /* 1 or -1 */
-    struct vec2 centre, size;
-    struct place place;
-};
-
-struct detectors_spec {
-    struct vec2 size;
-    double span;
-    enum readout readout;
-    int count; /* an automatic layout is made once the classes are known */
-    struct detector *list;
-};
-
-/* A grid of touching cells about the axis, in place of detectors. With task="image" it is the
- * picture: by default the size of the object, with the pixels of the targets. */
-struct sensor_spec {
-    struct shape pixels; /* 0 x 0 when there is none */
-    struct vec2 size;
 };
 
 enum head_type {
@@ -128,7 +53,6 @@ enum head_type {
     HEAD_CUSTOM /* the children of <head> */
 };
 enum head_step_kind { STEP_DENSE, STEP_CONVOLUTION, STEP_POOL, STEP_NORMALIZE, STEP_RESIZE };
-enum pooling { POOLING_MAX, POOLING_MEAN };
 
 /* A child of <head>. A ReLU follows each dense layer and convolution (after its <normalize>, if
  * that comes next). The dense layer that gives the class scores is added at the end. */
@@ -146,28 +70,7 @@ struct head_spec {
     int stages; /* 1 or 2; 0 when the engine chooses */
     int step_count;
     struct head_step *steps;
-    size_t values; /* the numbers that it keeps in a model; set once the data are known */
-};
-
-/* For rate, scale and batch 0, and for any epochs a negative value, the engine chooses. */
-struct train_spec {
-    double epochs;
-    int batch;
-    double rate, scale;
-    enum schedule schedule;
-    enum loss loss;
-    enum sampling sampling;
-    double efficiency; /* 0 for no floor */
-    enum parameterization parameterization;
-    bool coarse;  /* training may start on a draft: a coarser grid, or hops of short reach */
-    double exact; /* the share of the samples that follow the draft; 0 for the default */
-    bool whiten;
-};
-
-/* The most by which a training image is varied, either way. */
-struct augment_spec {
-    double shift, stretch; /* shares of its side */
-    double rotation;
+    const struct head_plan *plan; /* set once the data are known; NULL with no head */
 };
 
 struct tolerances_spec {
@@ -177,13 +80,6 @@ struct tolerances_spec {
     bool assumed[ERROR_COUNT]; /* taken from a preset */
     int trials;
     double accept; /* 0 for none; for task="image" a PSNR in dB */
-};
-
-struct material_spec {
-    const char *name;                        /* NULL when only n and k were given */
-    double n[MAX_CHANNELS], k[MAX_CHANNELS]; /* 1 and 0 for an SLM and for ideal masks */
-    /* How they change with the wavelength L, as L dn/dL and L dk/dL. */
-    double n_slope[MAX_CHANNELS], k_slope[MAX_CHANNELS];
 };
 
 struct print_spec {
@@ -251,6 +147,7 @@ struct design {
     struct source_spec source;
     struct data_spec data;
     struct input_spec input;
+    struct optics optics;
     struct layers_spec layers;
     struct detectors_spec detectors;
     struct sensor_spec sensor;
@@ -289,23 +186,33 @@ double design_least_wavelength(const struct design *design);
 double design_longest_wavelength(const struct design *design);
 /* The z of a layer's flat face, counting from 0; `layers.count` gives the output plane. */
 double design_z(const struct design *design, int layer);
-/* A neuron as the beam sees it: shortened in x at oblique incidence. */
-struct vec2 design_beam_pitch(const struct design *design);
+/* The distance along the axis to that from the layer before, or from the object. */
+double design_gap(const struct design *design, int layer);
+/* Where a layer was written, or one of its attributes in the short form: "pitch". */
+struct place design_layer_place(const struct design *design, int layer, const char *attribute);
+/* Where the gap before a layer was; `layers.count` gives that before the output plane. */
+struct place design_gap_place(const struct design *design, int layer);
+/* A layer's neurons as the beam sees them: shortened in x at oblique incidence. */
+struct window design_layer_window(const struct design *design, int layer);
+struct vec2 design_beam_pitch(const struct design *design); /* TRANSITIONAL */
+/* A perfect imager has no train: the object lies on the output plane. */
+bool design_is_imager(const struct design *design);
+bool design_has_relief(const struct design *design);
+/* The index of the plates' material less that of the medium that they stand in. */
+double design_contrast(const struct design *design, int channel);
+/* The share of the power that one face of a plate reflects. */
+double design_face_reflectance(const struct design *design, int channel);
 /* Crosstalk bites where a panel's codes wrap. Whether it has any, and a carrier or a flatness map
  * puts the wraps of this layer elsewhere than its own phases do. */
 bool design_moves_wraps(const struct design *design, int layer);
 bool design_moves_any_wrap(const struct design *design);
 /* Whether there is anything to harden against: errors that vary, or such wraps. */
 bool design_hardens(const struct design *design);
-/* The phase that a panel gives a channel, over what a fixed optical path would give it. */
-double design_panel_dispersion(const struct design *design, int channel);
 /* The readings that the output plane gives: one for each sensor cell or detector. */
 int design_readings(const struct design *design);
-bool design_augments(const struct design *design);
 /* Whether an SLM's frames pass other light than their masks alone would: for those wraps, or for a
  * carrier. */
 bool design_frames_matter(const struct design *design);
-/* What the object passes for each grey. */
-void input_transmission(const struct input_spec *input, float complex transmission[256]);
+struct model_shape model_shape_for(const struct design *design);
 
 #endif

@@ -1,25 +1,13 @@
 /* The table of errors. */
 #include "ir/errors.h"
 
-const struct error_info error_info[ERROR_COUNT] = {
-    [ERROR_LATERAL] = {"lateral", .measure = MEASURE_LENGTH, .placement = true},
-    [ERROR_AXIAL] = {"axial", .measure = MEASURE_LENGTH, .placement = true},
-    [ERROR_ROTATION] = {"rotation", .measure = MEASURE_ANGLE, .placement = true},
-    [ERROR_TILT] = {"tilt", .measure = MEASURE_ANGLE, .placement = true},
-    [ERROR_INPUT_SHIFT] = {"input-shift", .measure = MEASURE_LENGTH},
-    [ERROR_DETECTOR_SHIFT] = {"detector-shift", .measure = MEASURE_LENGTH},
-    [ERROR_SOURCE_TILT] = {"source-tilt", .measure = MEASURE_ANGLE},
-    [ERROR_HEIGHT] = {"height", .measure = MEASURE_LENGTH, .sigma = true},
-    [ERROR_HEIGHT_SCALE] = {"height-scale", .measure = MEASURE_SHARE},
-    [ERROR_BLUR] = {"blur", .measure = MEASURE_LENGTH, .sigma = true, .fixed = true},
-    [ERROR_INDEX] = {"index", .measure = MEASURE_NUMBER},
-    [ERROR_WAVELENGTH] = {"wavelength", .measure = MEASURE_SHARE},
-    [ERROR_OVERLAY] = {"overlay", .measure = MEASURE_LENGTH},
-    [ERROR_ETCH_DEPTH] = {"etch-depth", .measure = MEASURE_SHARE},
-    [ERROR_CD_BIAS] = {"cd-bias", .measure = MEASURE_LENGTH},
-    [ERROR_DETECTOR_NOISE] = {"detector-noise", .measure = MEASURE_SHARE, .sigma = true},
-    [ERROR_SOURCE_CURVATURE] = {"source-curvature", .measure = MEASURE_CURVATURE},
-};
+#define ERROR_INFO(kind, name, measure, most, ...) {name, MEASURE_##measure, __VA_ARGS__},
+const struct error_info error_info[ERROR_COUNT] = {ERROR_TABLE(ERROR_INFO)};
+
+bool error_places_layers(enum error_kind kind)
+{
+    return error_info[kind].site == SITE_LAYER && error_info[kind].move != MOVES_NOT;
+}
 
 bool error_sizes_any(const struct error_sizes *sizes)
 {
@@ -40,4 +28,12 @@ bool error_sizes_vary(const struct error_sizes *sizes)
         if (error_varies(sizes, (enum error_kind)kind))
             return true;
     return false;
+}
+
+struct error_sizes error_sizes_at(const struct error_sizes *sizes, enum error_pace pace)
+{
+    struct error_sizes some = {.noise_is_power = sizes->noise_is_power};
+    for (int kind = 0; kind < ERROR_COUNT; kind++)
+        some.size[kind] = error_info[kind].pace == pace ? sizes->size[kind] : 0;
+    return some;
 }

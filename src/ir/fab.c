@@ -28,10 +28,10 @@ int medium_nearest(const struct medium *medium, double delay)
     return last ? 0 : below + 1;
 }
 
-int media_least_levels(const struct design *design, const struct medium *media)
+int media_least_levels(const struct medium *media, int stacks)
 {
     int levels = media->levels;
-    for (int stack = 1; stack < design_stacks(design); stack++)
+    for (int stack = 1; stack < stacks; stack++)
         levels = MIN(levels, media[stack].levels);
     return levels;
 }

@@ -27,6 +27,7 @@ struct medium {
     int code_bits;     /* greyscale lithography: of a bitmap that holds the codes */
     double base;       /* relief: material between the flat face and the lowest level */
     int etch_masks;    /* binary lithography: level = levels - 1 - (the etch index); otherwise 0 */
+    int surround;      /* the level of what lies round a layer whose surround is open */
     double leak;       /* SLM: a neuron passes sqrt(1 - leak) t + sqrt(leak) */
 };
 
@@ -37,13 +38,13 @@ double medium_relief(const struct medium *medium);
 int medium_nearest(const struct medium *medium, double delay);
 
 /* The fewest levels of any stack. `media` is [stack]. */
-int media_least_levels(const struct design *design, const struct medium *media);
+int media_least_levels(const struct medium *media, int stacks);
 
 /* Moves each neuron of a model that has room for levels to its nearest. `media` is [stack]. */
 void model_round(struct model *model, const struct medium *media);
 
-/* One layer as read back from its files, in the view of ir/design.h, with mirrors, flips, carriers
- * and flatness corrections undone. Arrays are [row][column]. */
+/* One layer as read back from its files, in the view of ir/geometry.h, with mirrors, flips,
+ * carriers and flatness corrections undone. Arrays are [row][column]. */
 struct surface {
     struct shape shape;          /* the layer's pixels times the samples across a neuron */
     float *height;               /* relief: above medium.base (so it may be negative); or NULL */

@@ -46,7 +46,7 @@ static struct vec2 turned(const struct design *design, struct vec2 direction, in
 struct vec2 fold_crossing(const struct design *design, int layer)
 {
     const struct slm_place *to = &design->slm.places[layer], *from = to - 1;
-    double scale = design->slm.pitch / design->layers.gap[layer];
+    double scale = design->slm.pitch / design_gap(design, layer);
     return (struct vec2){scale * ((double)to->x - from->x), scale * ((double)from->y - to->y)};
 }
 
@@ -71,8 +71,8 @@ struct vec2 fold_reach(const struct design *design, int layer)
     struct vec2 reach = {0, 0};
     for (; fold_returns(design, layer); layer--) {
         struct vec2 direction = fold_arrival(design, layer);
-        reach.x += direction.x * design->layers.gap[layer] / design->slm.pitch;
-        reach.y -= direction.y * design->layers.gap[layer] / design->slm.pitch;
+        reach.x += direction.x * design_gap(design, layer) / design->slm.pitch;
+        reach.y -= direction.y * design_gap(design, layer) / design->slm.pitch;
     }
     return reach;
 }
@@ -81,5 +81,5 @@ double fold_mirror_distance(const struct design *design, int layer)
 {
     struct vec2 direction = fold_arrival(design, layer);
     double normal = 1 - direction.x * direction.x - direction.y * direction.y;
-    return normal > 0 ? design->layers.gap[layer] * sqrt(normal) / 2 : NAN;
+    return normal > 0 ? design_gap(design, layer) * sqrt(normal) / 2 : NAN;
 }

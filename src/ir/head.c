@@ -317,8 +317,6 @@ static void lay_out_values(struct head_plan *plan)
 static bool make_plan(const struct design *design, struct head_plan *plan, struct diag *diag)
 {
     *plan = (struct head_plan){0};
-    if (design->head.type == HEAD_NONE)
-        return true;
     struct planner planner = {design, plan, diag, design_place(design, "head.type"), -1, false};
     struct volume readings = tip_volume(&planner);
     append(&planner, (struct operation){.kind = OPERATION_STANDARDIZE,
@@ -330,13 +328,6 @@ static bool make_plan(const struct design *design, struct head_plan *plan, struc
     lay_out_values(plan);
     plan->energy = plan->flops / 2 * HEAD_JOULES_PER_MULTIPLY;
     return !planner.failed;
-}
-
-void head_plan(const struct design *design, struct head_plan *plan)
-{
-    struct diag silent = {0};
-    make_plan(design, plan, &silent);
-    diag_free(&silent);
 }
 
 static bool check_batch(const struct design *design, const struct head_plan *plan,
@@ -356,16 +347,19 @@ static bool check_batch(const struct design *design, const struct head_plan *pla
 
 bool head_finish(struct design *design, struct diag *diag)
 {
-    struct head_plan plan;
-    if (!make_plan(design, &plan, diag) || (plan.count && !check_batch(design, &plan, diag)))
+    design->head.plan = NULL;
+    if (design->head.type == HEAD_NONE)
+        return true;
+    struct head_plan *plan = ARENA_NEW(&design->arena, struct head_plan, 1);
+    if (!plan)
+        return diag_no_memory(diag);
+    if (!make_plan(design, plan, diag) || !check_batch(design, plan, diag))
         return false;
-    design->head.values = plan.values;
+    design->head.plan = plan;
     return true;
 }
 
-int head_batch_limit(const struct design *design)
+int head_batch_limit(const struct head_plan *plan)
 {
-    struct head_plan plan;
-    head_plan(design, &plan);
-    return (int)clamp(EASY_BATCH_BYTES / fmax(plan.training_bytes, 1), 2, 1 << 20);
+    return (int)clamp(EASY_BATCH_BYTES / fmax(plan->training_bytes, 1), 2, 1 << 20);
 }

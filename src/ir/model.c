@@ -1,38 +1,58 @@
 /* The layout of a model's vector of values. */
 #include "ir/model.h"
 
+#include "base/mem.h"
+
 #include <string.h>
 
-struct model_shape model_shape_for(const struct design *design)
+struct model_shape model_shape_for_layers(const struct source_spec *source,
+                                          const struct layers_spec *layers, size_t head)
 {
-    const struct layers_spec *layers = &design->layers;
-    return (struct model_shape){.stacks = design_stacks(design),
+    struct model_shape shape = {.stacks = source_stacks(source),
                                 .layers = layers->count,
-                                .channels = design->source.channel_count,
-                                .pixels = layers->pixels,
-                                .phase = layers->modulation != MODULATION_AMPLITUDE,
-                                .amplitude = layers->modulation != MODULATION_PHASE,
+                                .channels = source->channel_count,
                                 .bias = layers->bias,
-                                .head = design->head.values};
+                                .head = head};
+    for (int i = 0; i < layers->count; i++) {
+        shape.pixels[i] = layers->list[i].pixels;
+        shape.phase |= layers->list[i].modulation != MODULATION_AMPLITUDE;
+        shape.amplitude |= layers->list[i].modulation != MODULATION_PHASE;
+    }
+    return shape;
+}
+
+void model_shape_fill(struct model_shape *shape, struct shape pixels)
+{
+    for (int i = 0; i < MAX_LAYERS; i++)
+        shape->pixels[i] = pixels;
 }
 
 struct model_shape model_shape_of(const struct model *model)
 {
-    return (struct model_shape){model->stacks, model->layers,    model->channels,
-                                model->pixels, model->phase,     model->amplitude,
-                                model->bias,   model->head_count};
+    struct model_shape shape = {.stacks = model->stacks,
+                                .layers = model->layers,
+                                .channels = model->channels,
+                                .phase = model->phase,
+                                .amplitude = model->amplitude,
+                                .bias = model->bias,
+                                .head = model->head_count};
+    memcpy(shape.pixels, model->pixels, sizeof shape.pixels);
+    return shape;
 }
 
 bool model_shapes_equal(struct model_shape a, struct model_shape b)
 {
-    return a.stacks == b.stacks && a.layers == b.layers && a.channels == b.channels &&
-           a.pixels.columns == b.pixels.columns && a.pixels.rows == b.pixels.rows &&
-           a.phase == b.phase && a.amplitude == b.amplitude && a.bias == b.bias && a.head == b.head;
+    bool same = a.stacks == b.stacks && a.layers == b.layers && a.channels == b.channels &&
+                a.head == b.head;
+    for (int i = 0; same && i < a.layers; i++)
+        same = shapes_equal(a.pixels[i], b.pixels[i]) && a.phase == b.phase &&
+               a.amplitude == b.amplitude && a.bias == b.bias;
+    return same;
 }
 
 size_t model_offset(const struct model *model, int stack, int layer)
 {
-    return ((size_t)stack * model->layers + layer) * shape_area(model->pixels);
+    return (size_t)stack * model->start[model->layers] + model->start[layer];
 }
 
 size_t model_neurons(const struct model *model)
@@ -53,8 +73,10 @@ bool model_new(struct model *model, struct model_shape shape)
     *model = (struct model){.stacks = shape.stacks,
                             .layers = shape.layers,
                             .channels = shape.channels,
-                            .pixels = shape.pixels,
                             .head_count = shape.head};
+    memcpy(model->pixels, shape.pixels, sizeof shape.pixels);
+    for (int i = 0; i < shape.layers; i++)
+        model->start[i + 1] = model->start[i] + shape_area(shape.pixels[i]);
     size_t neurons = model_neurons(model);
     model->count =
         neurons * (shape.phase + shape.amplitude + 2 * shape.bias) + shape.head + shape.channels;

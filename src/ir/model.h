@@ -2,13 +2,17 @@
 #ifndef IR_MODEL_H
 #define IR_MODEL_H
 
-#include "ir/design.h"
+#include "ir/optics.h"
+
+#include <stdint.h>
 
 /* Masks are [stack][layer][row][column]. All numbers lie in one vector, `values`; the pointers
- * after it are views of it, and NULL for what the design does not have. */
+ * after it are views of it, and NULL for what no layer has. A layer that does not set its phase, or
+ * its amplitude, holds 0 or 1 there. */
 struct model {
     int stacks, layers, channels;
-    struct shape pixels;
+    struct shape pixels[MAX_LAYERS];
+    size_t start[MAX_LAYERS + 1]; /* of each layer's neurons, within a stack's */
     size_t count, head_count;
     float *values;
     float *phase;     /* delay in radians at the stack's own channel; not wrapped */
@@ -23,12 +27,15 @@ struct model {
 
 struct model_shape {
     int stacks, layers, channels;
-    struct shape pixels;
+    struct shape pixels[MAX_LAYERS];
     bool phase, amplitude, bias;
     size_t head;
 };
 
-struct model_shape model_shape_for(const struct design *design);
+struct model_shape model_shape_for_layers(const struct source_spec *source,
+                                          const struct layers_spec *layers, size_t head);
+/* Gives every layer of a shape the same pixels. */
+void model_shape_fill(struct model_shape *shape, struct shape pixels);
 struct model_shape model_shape_of(const struct model *model);
 bool model_shapes_equal(struct model_shape a, struct model_shape b);
 

@@ -2,6 +2,7 @@
 #include "ir/results.h"
 
 #include "base/numeric.h"
+#include "ir/design.h"
 
 const char *pass_name(enum pass pass)
 {

@@ -4,6 +4,9 @@
 #define IR_RESULTS_H
 
 #include "ir/dataset.h"
+#include "ir/errors.h"
+
+struct design;
 
 enum pass {
     PASS_TRAIN,
@@ -100,13 +103,20 @@ struct tolerance_result {
     double budget_threshold;    /* what their yield is counted against */
 };
 
-/* One image on its way through the stack. Intensities are [row][column], in any scale. */
+/* The share of the light falling on the object that is in each cell of a window, [row][column]. */
+struct snapshot {
+    struct window window;
+    float *share;
+};
+
+/* One image on its way through the train. */
 struct trace {
     int label, predicted;
-    double *reading;    /* [reading], as a share of the light falling on the object */
-    struct shape shape; /* of each plane: a window the size of a layer */
-    float *plane;       /* [layers + 1]: just after each layer, then the output plane */
-    /* The share of the light leaving the object that the stop round each layer catches. */
+    double *reading; /* [reading], as a share of the light falling on the object */
+    /* [layers + 1]: on each layer's neurons, just after it; then the output's field of view */
+    struct snapshot *planes;
+    /* The share of the light leaving the object that is stopped on its way to each layer: by the
+     * stop round it, and by any opening since the layer before. */
     double stopped[MAX_LAYERS];
 };
 

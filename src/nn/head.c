@@ -1,6 +1,7 @@
 /* Running a head's plan forward and backward. */
 #include "nn/head.h"
 
+#include "base/mem.h"
 #include "base/numeric.h"
 #include "nn/layers.h"
 
@@ -14,7 +15,7 @@ struct head {
     struct head_plan plan;
     int batch;
     float *readings;
-    struct layer layers[MAX_HEAD_OPERATIONS];
+    struct head_layer layers[MAX_HEAD_OPERATIONS];
     float *by_output[MAX_HEAD_OPERATIONS]; /* shared between layers that are not alive together */
     int last_user[MAX_HEAD_OPERATIONS];    /* of each output */
 };
@@ -41,26 +42,27 @@ static void gate_range(const void *context, size_t first, size_t end)
     }
 }
 
-static void over_output(const struct layer *layer, spread_task *task, float *to, const float *from)
+static void over_output(const struct head_layer *layer, spread_task *task, float *to,
+                        const float *from)
 {
     spread(layer->pool, layer->count * volume_size(layer->operation->out), 1, task,
            &(struct pair){to, from});
 }
 
-static void sum_forward(struct layer *layer)
+static void sum_forward(struct head_layer *layer)
 {
     over_output(layer, add_range, layer->output, layer->addend);
 }
 
-static void sum_backward(struct layer *layer)
+static void sum_backward(struct head_layer *layer)
 {
     over_output(layer, add_range, layer->by_input, layer->by_output);
     over_output(layer, add_range, layer->by_addend, layer->by_output);
 }
 
 static const struct {
-    void (*forward)(struct layer *layer);
-    void (*backward)(struct layer *layer);
+    void (*forward)(struct head_layer *layer);
+    void (*backward)(struct head_layer *layer);
     size_t (*scratch)(const struct operation *operation, int batch);
 } kinds[OPERATION_KINDS] = {
     [OPERATION_STANDARDIZE] = {normalize_forward, normalize_backward, normalize_scratch},
@@ -77,8 +79,8 @@ static void connect_layers(struct head *head, struct pool *pool)
     size_t most = 0;
     for (int i = 0; i < head->plan.count; i++) {
         const struct operation *operation = &head->plan.operations[i];
-        struct layer *layer = &head->layers[i];
-        *layer = (struct layer){.operation = operation, .pool = pool};
+        struct head_layer *layer = &head->layers[i];
+        *layer = (struct head_layer){.operation = operation, .pool = pool};
         layer->input = i ? head->layers[operation->input].output : head->readings;
         layer->moments = ARENA_NEW(&head->arena, struct moments, normalize_features(operation));
         if (operation->kind == OPERATION_SUM) {
@@ -121,15 +123,16 @@ static void share_gradient_buffers(struct head *head)
     }
 }
 
-struct head *head_new(const struct design *design, int batch, struct pool *pool)
+struct head *head_new(const struct head_plan *plan, int batch, struct pool *pool)
 {
     struct head *head = MEM_NEW(struct head, 1);
     if (!head)
         return NULL;
     blas_init();
-    head_plan(design, &head->plan);
+    head->plan = *plan;
     head->batch = MAX(batch, 1);
-    head->readings = ARENA_NEW(&head->arena, float, design_readings(design) * (size_t)head->batch);
+    head->readings =
+        ARENA_NEW(&head->arena, float, volume_size(plan->operations->in) * (size_t)head->batch);
     connect_layers(head, pool);
     share_gradient_buffers(head);
     if (head->arena.failed) {
@@ -206,7 +209,7 @@ static void run_forward(struct head *head, const float *values, float *running,
     memcpy(head->readings, readings,
            count * volume_size(head->plan.operations[0].in) * sizeof *readings);
     for (int i = 0; i < head->plan.count; i++) {
-        struct layer *layer = &head->layers[i];
+        struct head_layer *layer = &head->layers[i];
         layer->count = count;
         layer->values = values;
         layer->running = running;
@@ -214,7 +217,7 @@ static void run_forward(struct head *head, const float *values, float *running,
         if (layer->operation->rectified)
             over_output(layer, gate_range, layer->output, layer->output);
     }
-    const struct layer *last = &head->layers[head->plan.count - 1];
+    const struct head_layer *last = &head->layers[head->plan.count - 1];
     memcpy(scores, last->output, count * volume_size(last->operation->out) * sizeof *scores);
 }
 
@@ -233,7 +236,7 @@ void head_forward(struct head *head, float *values, const float *readings, int c
     run_forward(head, values, values, readings, count, scores);
 }
 
-static size_t output_bytes(const struct layer *layer)
+static size_t output_bytes(const struct head_layer *layer)
 {
     return layer->count * volume_size(layer->operation->out) * sizeof(float);
 }
@@ -254,7 +257,7 @@ void head_backward(struct head *head, const float *values, const float *by_score
     if (by_reading)
         memset(by_reading, 0, output_bytes(&head->layers[0]));
     for (int i = last; i >= 0; i--) {
-        struct layer *layer = &head->layers[i];
+        struct head_layer *layer = &head->layers[i];
         const struct operation *operation = layer->operation;
         layer->values = values;
         layer->gradient = gradient;
@@ -270,7 +273,7 @@ void head_backward(struct head *head, const float *values, const float *by_score
 
 void head_settle(const struct head *head, float *values, const float *readings, size_t count)
 {
-    struct layer layer = head->layers[0];
+    struct head_layer layer = head->layers[0];
     layer.input = readings;
     layer.running = values;
     normalize_settle(&layer, count);

@@ -4,13 +4,13 @@
 
 #include "base/pool.h"
 #include "base/random.h"
-#include "ir/design.h"
+#include "ir/head_plan.h"
 
 /* A head's layers, with room for one batch. Its numbers live in the model. */
 struct head;
 
 /* For batches of up to `batch`. `pool` is borrowed, and may be NULL. NULL when memory runs out. */
-struct head *head_new(const struct design *design, int batch, struct pool *pool);
+struct head *head_new(const struct head_plan *plan, int batch, struct pool *pool);
 void head_free(struct head *head);
 
 /* The first so many of the model's head values have gradients; running statistics follow. */
@@ -19,7 +19,7 @@ size_t head_trained(const struct head *head);
 double head_rate(const struct head *head);
 void head_start(const struct head *head, struct random random, float *values);
 
-/* `readings` is [count][design_readings], as shares of the light falling on the object, so they
+/* `readings` is [count][reading], as shares of the light falling on the object, so they
  * may be as small as 1e-9. `scores` is [count][class], before any softmax. Any count will do. */
 void head_predict(struct head *head, const float *values, const float *readings, int count,
                   float *scores);

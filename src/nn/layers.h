@@ -2,7 +2,7 @@
 #ifndef NN_LAYERS_H
 #define NN_LAYERS_H
 
-#include "ir/head.h"
+#include "ir/head_plan.h"
 #include "nn/spread.h"
 
 /* What a normalisation keeps of one feature between its forward and backward steps. */
@@ -12,7 +12,7 @@ struct moments {
 };
 
 /* One operation applied to `count` images. Arrays are [image] of the operation's volumes. */
-struct layer {
+struct head_layer {
     const struct operation *operation;
     int count;
     const float *values; /* all of the head's */
@@ -34,21 +34,21 @@ struct layer {
 
 /* Dense layers and convolutions. */
 size_t linear_scratch(const struct operation *operation, int batch);
-void linear_forward(struct layer *layer);
-void linear_backward(struct layer *layer);
+void linear_forward(struct head_layer *layer);
+void linear_backward(struct head_layer *layer);
 
 /* Standardisation and batch normalisation. */
 size_t normalize_features(const struct operation *operation);
 size_t normalize_scratch(const struct operation *operation, int batch);
-void normalize_forward(struct layer *layer);
-void normalize_backward(struct layer *layer);
+void normalize_forward(struct head_layer *layer);
+void normalize_backward(struct head_layer *layer);
 /* Sets the running statistics to those of `rows` rows of the input. */
-void normalize_settle(struct layer *layer, size_t rows);
+void normalize_settle(struct head_layer *layer, size_t rows);
 
-void pooling_forward(struct layer *layer);
-void pooling_backward(struct layer *layer);
+void pooling_forward(struct head_layer *layer);
+void pooling_backward(struct head_layer *layer);
 
-void resize_forward(struct layer *layer);
-void resize_backward(struct layer *layer);
+void resize_forward(struct head_layer *layer);
+void resize_backward(struct head_layer *layer);
 
 #endif

@@ -64,7 +64,7 @@ static struct overlap overlap_at(const struct operation *operation, int row, int
 /* Items are rows of the output, through all images. */
 static void unroll_rows(const void *context, size_t first, size_t end)
 {
-    const struct layer *layer = context;
+    const struct head_layer *layer = context;
     const struct operation *operation = layer->operation;
     size_t size = patch_size(operation), rows = operation->out.rows;
     float *patch = layer->scratch + first * operation->out.columns * size;
@@ -85,7 +85,7 @@ static void unroll_rows(const void *context, size_t first, size_t end)
 /* The adjoint of unrolling. Patches overlap, so items are whole images. */
 static void roll_images(const void *context, size_t first, size_t end)
 {
-    const struct layer *layer = context;
+    const struct head_layer *layer = context;
     const struct operation *operation = layer->operation;
     size_t size = patch_size(operation);
     const float *patch = layer->scratch + first * unrolled_size(operation);
@@ -101,7 +101,7 @@ static void roll_images(const void *context, size_t first, size_t end)
     }
 }
 
-static const float *patches_of(const struct layer *layer)
+static const float *patches_of(const struct head_layer *layer)
 {
     const struct operation *operation = layer->operation;
     if (input_is_patches(operation))
@@ -111,7 +111,7 @@ static const float *patches_of(const struct layer *layer)
     return layer->scratch;
 }
 
-static void forward_part(const struct layer *layer)
+static void forward_part(const struct head_layer *layer)
 {
     const struct operation *operation = layer->operation;
     int rows = layer->count * patches_per_image(operation), features = operation->out.features;
@@ -124,7 +124,7 @@ static void forward_part(const struct layer *layer)
                     BLAS_TRANSPOSE_B | (operation->biases.count ? BLAS_ADD : 0));
 }
 
-static void backward_part(const struct layer *layer)
+static void backward_part(const struct head_layer *layer)
 {
     const struct operation *operation = layer->operation;
     int rows = layer->count * patches_per_image(operation), features = operation->out.features;
@@ -144,12 +144,12 @@ static void backward_part(const struct layer *layer)
         spread(layer->pool, layer->count, unrolled_size(operation), roll_images, layer);
 }
 
-static void in_parts(const struct layer *layer, void (*step)(const struct layer *part))
+static void in_parts(const struct head_layer *layer, void (*step)(const struct head_layer *part))
 {
     int most = images_at_a_time(layer->operation, layer->count);
     size_t in = volume_size(layer->operation->in), out = volume_size(layer->operation->out);
     for (int done = 0; done < layer->count; done += most) {
-        struct layer part = *layer;
+        struct head_layer part = *layer;
         part.count = MIN(most, layer->count - done);
         part.input += done * in;
         part.output += done * out;
@@ -161,12 +161,12 @@ static void in_parts(const struct layer *layer, void (*step)(const struct layer 
     }
 }
 
-void linear_forward(struct layer *layer)
+void linear_forward(struct head_layer *layer)
 {
     in_parts(layer, forward_part);
 }
 
-void linear_backward(struct layer *layer)
+void linear_backward(struct head_layer *layer)
 {
     in_parts(layer, backward_part);
 }

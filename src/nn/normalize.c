@@ -16,7 +16,7 @@ enum {
 
 /* The input as a matrix, and the coefficients [feature] of the sweep over it. */
 struct sweep {
-    const struct layer *layer;
+    const struct head_layer *layer;
     size_t rows, features;
     float *mean, *scale, *offset, *slope;
 };
@@ -37,7 +37,7 @@ size_t normalize_scratch(const struct operation *operation, int batch)
     return 4 * normalize_features(operation);
 }
 
-static struct sweep sweep_of(const struct layer *layer)
+static struct sweep sweep_of(const struct head_layer *layer)
 {
     size_t features = normalize_features(layer->operation);
     float *scratch = layer->scratch;
@@ -110,7 +110,7 @@ static void update_running(const struct sweep *sweep, double correction)
     }
 }
 
-void normalize_settle(struct layer *layer, size_t rows)
+void normalize_settle(struct head_layer *layer, size_t rows)
 {
     struct sweep sweep = sweep_of(layer);
     sweep.rows = rows;
@@ -130,7 +130,7 @@ static void recall_running(const struct sweep *sweep)
             (struct moments){.mean = mean[i], .variance = square(mean[sweep->features + i])};
 }
 
-static double gain_of(const struct layer *layer, size_t feature)
+static double gain_of(const struct head_layer *layer, size_t feature)
 {
     struct value_range gains = layer->operation->weights;
     return gains.count ? layer->values[gains.start + feature] : 1;
@@ -156,7 +156,7 @@ static void forward_rows(const void *context, size_t first, size_t end)
     }
 }
 
-void normalize_forward(struct layer *layer)
+void normalize_forward(struct head_layer *layer)
 {
     struct sweep sweep = sweep_of(layer);
     layer->frozen = !layer->running || !measure(&sweep);
@@ -174,7 +174,7 @@ void normalize_forward(struct layer *layer)
 static void sum_gradient_groups(const void *context, size_t first, size_t end)
 {
     const struct sweep *sweep = context;
-    const struct layer *layer = sweep->layer;
+    const struct head_layer *layer = sweep->layer;
     for (size_t start = first * GROUP; start < end * GROUP; start += GROUP) {
         size_t width = MIN(GROUP, sweep->features - start);
         double sums[GROUP] = {0}, products[GROUP] = {0};
@@ -195,7 +195,7 @@ static void sum_gradient_groups(const void *context, size_t first, size_t end)
 /* What each input gives up through the batch's mean (offset) and variance (slope). */
 static void set_corrections(const struct sweep *sweep)
 {
-    const struct layer *layer = sweep->layer;
+    const struct head_layer *layer = sweep->layer;
     const struct moments *moments = layer->moments;
     double share = layer->frozen ? 0 : 1 / (double)sweep->rows, through_floor = 0;
     if (takes_readings(layer->operation))
@@ -222,7 +222,7 @@ static void backward_rows(const void *context, size_t first, size_t end)
     }
 }
 
-void normalize_backward(struct layer *layer)
+void normalize_backward(struct head_layer *layer)
 {
     const struct operation *operation = layer->operation;
     if (!layer->by_input)

@@ -284,11 +284,10 @@ static void declare(struct strbuf *graph, int field, const char *name, int width
 
 bool head_write_onnx(const struct design *design, const float *values, struct strbuf *file)
 {
-    struct head_plan plan;
-    head_plan(design, &plan);
+    const struct head_plan *plan = design->head.plan;
     struct writer writer = {.values = values};
     protobuf_text(&writer.graph, GRAPH_NAME, head_type_name(design->head.type));
-    write_operations(&writer, &plan);
+    write_operations(&writer, plan);
     declare(&writer.graph, GRAPH_INPUT, "readings", design_readings(design));
     declare(&writer.graph, GRAPH_OUTPUT, "scores", design->class_count);
 

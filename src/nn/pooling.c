@@ -3,34 +3,35 @@
 #include "nn/layers.h"
 
 /* The part of a window that lies on the picture, by where its first feature is in the input. */
-struct window {
+struct pool_window {
     size_t start, row_step, column_step;
     int rows, columns;
 };
 
-static struct window window_of(const struct operation *operation, size_t image, int pixel)
+static struct pool_window window_of(const struct operation *operation, size_t image, int pixel)
 {
     struct volume in = operation->in;
     int top = pixel / operation->out.columns * operation->stride - operation->padding;
     int left = pixel % operation->out.columns * operation->stride - operation->padding;
     size_t row_step = (size_t)in.columns * in.features;
-    return (struct window){.start = image * volume_size(in) + MAX(top, 0) * row_step +
-                                    (size_t)MAX(left, 0) * in.features,
-                           .row_step = row_step,
-                           .column_step = in.features,
-                           .rows = MIN(top + operation->kernel, in.rows) - MAX(top, 0),
-                           .columns = MIN(left + operation->kernel, in.columns) - MAX(left, 0)};
+    return (struct pool_window){.start = image * volume_size(in) + MAX(top, 0) * row_step +
+                                         (size_t)MAX(left, 0) * in.features,
+                                .row_step = row_step,
+                                .column_step = in.features,
+                                .rows = MIN(top + operation->kernel, in.rows) - MAX(top, 0),
+                                .columns =
+                                    MIN(left + operation->kernel, in.columns) - MAX(left, 0)};
 }
 
-static size_t window_cell(struct window window, int row, int column)
+static size_t window_cell(struct pool_window window, int row, int column)
 {
     return window.start + row * window.row_step + column * window.column_step;
 }
 
 /* Steps on one window; `at` is where its result is in the output. */
-typedef void window_step(const struct layer *layer, struct window window, size_t at);
+typedef void window_step(const struct head_layer *layer, struct pool_window window, size_t at);
 
-static void largest_forward(const struct layer *layer, struct window window, size_t at)
+static void largest_forward(const struct head_layer *layer, struct pool_window window, size_t at)
 {
     float *restrict y = layer->output + at;
     for (size_t i = 0; i < window.column_step; i++)
@@ -43,7 +44,7 @@ static void largest_forward(const struct layer *layer, struct window window, siz
         }
 }
 
-static size_t first_cell_holding(const float *input, struct window window, float value)
+static size_t first_cell_holding(const float *input, struct pool_window window, float value)
 {
     for (int row = 0; row < window.rows; row++)
         for (int column = 0; column < window.columns; column++)
@@ -52,7 +53,7 @@ static size_t first_cell_holding(const float *input, struct window window, float
     return window.start;
 }
 
-static void largest_backward(const struct layer *layer, struct window window, size_t at)
+static void largest_backward(const struct head_layer *layer, struct pool_window window, size_t at)
 {
     for (size_t i = 0; i < window.column_step; i++) {
         size_t cell = first_cell_holding(layer->input + i, window, layer->output[at + i]);
@@ -60,7 +61,7 @@ static void largest_backward(const struct layer *layer, struct window window, si
     }
 }
 
-static void mean_forward(const struct layer *layer, struct window window, size_t at)
+static void mean_forward(const struct head_layer *layer, struct pool_window window, size_t at)
 {
     float *restrict y = layer->output + at, share = 1.0F / (float)(window.rows * window.columns);
     for (size_t i = 0; i < window.column_step; i++)
@@ -71,7 +72,7 @@ static void mean_forward(const struct layer *layer, struct window window, size_t
                 y[i] += share * layer->input[window_cell(window, row, column) + i];
 }
 
-static void mean_backward(const struct layer *layer, struct window window, size_t at)
+static void mean_backward(const struct head_layer *layer, struct pool_window window, size_t at)
 {
     float share = 1.0F / (float)(window.rows * window.columns);
     for (int row = 0; row < window.rows; row++)
@@ -82,7 +83,7 @@ static void mean_backward(const struct layer *layer, struct window window, size_
 }
 
 struct walk {
-    const struct layer *layer;
+    const struct head_layer *layer;
     window_step *step;
 };
 
@@ -97,18 +98,18 @@ static void walk_images(const void *context, size_t first, size_t end)
                        (image * pixels + pixel) * operation->out.features);
 }
 
-static void walk_windows(const struct layer *layer, window_step *largest, window_step *mean)
+static void walk_windows(const struct head_layer *layer, window_step *largest, window_step *mean)
 {
     struct walk walk = {layer, layer->operation->pooling == POOLING_MAX ? largest : mean};
     spread(layer->pool, layer->count, volume_size(layer->operation->in), walk_images, &walk);
 }
 
-void pooling_forward(struct layer *layer)
+void pooling_forward(struct head_layer *layer)
 {
     walk_windows(layer, largest_forward, mean_forward);
 }
 
-void pooling_backward(struct layer *layer)
+void pooling_backward(struct head_layer *layer)
 {
     walk_windows(layer, largest_backward, mean_backward);
 }

@@ -139,7 +139,7 @@ static bool train(struct fit *fit, float *best)
             return false;
         if (round == 0 || loss < least) {
             least = loss;
-            memcpy(best, fit->values, fit->design->head.values * sizeof *best);
+            memcpy(best, fit->values, fit->design->head.plan->values * sizeof *best);
         }
     }
     return true;
@@ -167,10 +167,11 @@ static void split(struct fit *fit, struct readings all)
 
 static bool prepare(struct fit *fit, const struct head_plan *plan, struct pool *pool)
 {
-    fit->batch = (int)MIN(fit->train.count, (size_t)MIN(BATCH, head_batch_limit(fit->design)));
+    fit->batch =
+        (int)MIN(fit->train.count, (size_t)MIN(BATCH, head_batch_limit(fit->design->head.plan)));
     double wanted = fmax(LEAST_STEPS, EPOCHS * (double)fit->train.count / fit->batch);
     fit->steps = lround(fmin(wanted, fmax(MOST_FLOPS / (3 * plan->flops * fit->batch), ROUNDS)));
-    fit->head = head_new(fit->design, fit->batch, pool);
+    fit->head = head_new(fit->design->head.plan, fit->batch, pool);
     fit->values = ARENA_NEW(&fit->arena, float, plan->values);
     fit->gradient = ARENA_NEW(&fit->arena, float, plan->parameters);
     fit->mean = ARENA_NEW(&fit->arena, float, plan->parameters);
@@ -183,17 +184,16 @@ static bool prepare(struct fit *fit, const struct head_plan *plan, struct pool *
 bool head_recalibrate(const struct design *design, struct readings *readings, int threads,
                       float *values, struct recalibration *result, struct diag *diag)
 {
-    struct head_plan plan;
-    head_plan(design, &plan);
+    const struct head_plan *plan = design->head.plan;
     struct fit fit = {.design = design,
                       .diag = diag,
                       .random = random_stream(design->seed, "recalibrate", 0),
                       .width = design_readings(design)};
     split(&fit, *readings);
     struct pool *pool = pool_new(threads);
-    bool ok = (pool && prepare(&fit, &plan, pool)) || diag_no_memory(diag);
+    bool ok = (pool && prepare(&fit, plan, pool)) || diag_no_memory(diag);
     if (ok) {
-        double gain = matching_gain(&fit, values + plan.operations[0].statistics.start);
+        double gain = matching_gain(&fit, values + plan->operations[0].statistics.start);
         *result = (struct recalibration){
             .trained = fit.train.count,
             .validated = fit.validation.count,
@@ -201,7 +201,7 @@ bool head_recalibrate(const struct design *design, struct readings *readings, in
             .gain = gain,
             .before = score_set(&fit, values, fit.held_out, 1).accuracy,
             .before_with_gain = score_set(&fit, values, fit.held_out, gain).accuracy};
-        memcpy(fit.values, values, plan.values * sizeof *values);
+        memcpy(fit.values, values, plan->values * sizeof *values);
         ok = train(&fit, values);
         result->after = score_set(&fit, values, fit.held_out, 1).accuracy;
     }

@@ -17,7 +17,7 @@ static struct neighbours neighbours_of(int pixel, int in, int out)
     return (struct neighbours){{before, MIN(before + 1, in - 1)}, {1 - share, share}};
 }
 
-static void resize_image(const struct layer *layer, size_t image, bool adjoint)
+static void resize_image(const struct head_layer *layer, size_t image, bool adjoint)
 {
     struct volume in = layer->operation->in, out = layer->operation->out;
     size_t at = image * volume_size(out), features = in.features;
@@ -52,13 +52,13 @@ static void backward_images(const void *context, size_t first, size_t end)
         resize_image(context, image, true);
 }
 
-void resize_forward(struct layer *layer)
+void resize_forward(struct head_layer *layer)
 {
     spread(layer->pool, layer->count, 4 * volume_size(layer->operation->out), forward_images,
            layer);
 }
 
-void resize_backward(struct layer *layer)
+void resize_backward(struct head_layer *layer)
 {
     spread(layer->pool, layer->count, 4 * volume_size(layer->operation->out), backward_images,
            layer);

@@ -1,146 +1,209 @@
-/* Fields through a stack, and adjoints back. */
+/* Running stages in order. One that works point by point is fused with the hop before it. */
 #include "optics/chain.h"
 
 #include "base/numeric.h"
 
-#include <string.h>
+bool chain_trains(const struct chain *chain, int stage)
+{
+    return chain->order[stage + 1] > chain->order[stage];
+}
 
-enum { CHUNK = 64 }; /* lanes that stay in the nearest cache between two kernels */
+bool chain_open(struct chain *chain, const struct plan *plan, const struct layout *layout,
+                int channel, struct hop_store *store, struct arena *arena)
+{
+    *chain = (struct chain){.object = object_new(arena, store->kernels, plan->network->input.size,
+                                                 plan->image, layout->object),
+                            .stages = ARENA_NEW(arena, struct stage, (size_t)layout->count),
+                            .order = ARENA_NEW(arena, int, (size_t)layout->count + 1)};
+    while (!arena->failed && chain->count < layout->count) {
+        struct stage *stage = &chain->stages[chain->count];
+        *stage = stage_of(plan, layout, chain->count, channel);
+        stage->store = store;
+        stage->state = arena_alloc(arena, 1, stage->row->state_size);
+        if (!stage->state)
+            return false;
+        int layer = stage->element->layer;
+        chain->trained += layer >= 0 && !plan->network->layers.list[layer].fixed;
+        chain->order[++chain->count] = chain->trained;
+        if (stage->row->open && !stage->row->open(stage, arena))
+            return false;
+    }
+    return !arena->failed;
+}
 
-/* out = screen in, or its adjoint, which also adds conj(saved) in to `sum`. */
-struct product {
+void chain_close(struct chain *chain)
+{
+    for (int i = 0; i < chain->count; i++)
+        if (chain->stages[i].row->close)
+            chain->stages[i].row->close(&chain->stages[i]);
+    chain->count = 0;
+}
+
+struct tape chain_tape(const struct chain *chain, int slots, struct arena *arena)
+{
+    struct tape tape = {.shift = ARENA_NEW(arena, struct vec2, (size_t)chain->count),
+                        .slots = MIN(slots, chain->trained)};
+    size_t size[MAX_LAYERS] = {0};
+    for (int i = 0; tape.slots && i < chain->count; i++) {
+        size_t *own = &size[chain->order[i] % tape.slots];
+        *own =
+            MAX(*own, chain_trains(chain, i) ? field_size(chain->stages[i].element->in.shape) : 0);
+    }
+    for (int slot = 0; slot < tape.slots; slot++)
+        tape.kept[slot] = ARENA_NEW(arena, struct lanes, size[slot]);
+    return tape;
+}
+
+struct chain_space chain_space(const struct chain *chain, int slots, struct pool *sharing,
+                               struct arena *arena)
+{
+    struct needs most = {0};
+    size_t field = field_size(chain->object.window.shape);
+    for (const struct stage *stage = chain->stages; stage < chain->stages + chain->count; stage++) {
+        struct needs own = stage->row->needs
+                               ? stage->row->needs(stage->element, pool_threads(sharing))
+                               : (struct needs){0};
+        most = (struct needs){MAX(most.hop, own.hop),
+                              {MAX(most.spare[0], own.spare[0]), MAX(most.spare[1], own.spare[1])}};
+        field = MAX(field, field_size(stage->element->out.shape));
+    }
+    return (struct chain_space){
+        {{ARENA_NEW(arena, struct lanes, most.hop), sharing},
+         {ARENA_NEW(arena, struct lanes, most.spare[0]),
+          ARENA_NEW(arena, struct lanes, most.spare[1])}},
+        ARENA_NEW(arena, struct lanes, field),
+        slots && slots < chain->trained ? ARENA_NEW(arena, struct lanes, field) : NULL,
+        ARENA_NEW(arena, struct lanes, object_scratch(&chain->object))};
+}
+
+void chain_shift(const struct chain *chain, const struct unit *moved, const struct tape *tape)
+{
+    for (int i = 0; i < chain->count; i++) {
+        const struct stage *stage = &chain->stages[i];
+        tape->shift[i] = moved && stage->row->offset ? stage->row->offset(stage, moved) : NO_SHIFT;
+    }
+}
+
+/* One way along part of a chain. */
+struct pass {
     const struct chain *chain;
-    const struct lanes *screen, *in, *saved;
-    struct lanes *out, *sum;
-    bool adjoint;
+    const struct tape *tape; /* or NULL */
+    const struct workspace *space;
+    struct lanes *field;
+    int step, end;  /* +1 or -1, and the stage that it stops before */
+    int first_kept; /* of the trained masks, on the way forward */
 };
 
-static bool multiply_strip(void *context, size_t strip, int worker)
+static int next_of(const struct pass *pass, int stage)
 {
-    const struct product *product = context;
-    const struct kernels *kernels = product->chain->kernels;
-    size_t rows = product->chain->layer.rows, end = (strip + 1) * rows;
-    (void)worker;
-    for (size_t i = strip * rows; i < end; i += CHUNK) {
-        size_t count = MIN((size_t)CHUNK, end - i);
-        if (product->sum)
-            kernels->multiply_add(product->sum + i, product->saved + i, product->in + i, count,
-                                  true);
-        kernels->multiply(product->out + i, product->screen + i, product->in + i, count,
-                          product->adjoint);
+    do
+        stage += pass->step;
+    while (stage != pass->end && pass->chain->stages[stage].idle);
+    return stage;
+}
+
+static struct lanes *slot_of(const struct pass *pass, int stage)
+{
+    bool kept = pass->tape && pass->tape->slots && stage != pass->end &&
+                chain_trains(pass->chain, stage) && pass->chain->order[stage] >= pass->first_kept;
+    return kept ? pass->tape->kept[pass->chain->order[stage] % pass->tape->slots] : NULL;
+}
+
+/* Where the field is to lie when it comes to a stage. */
+static struct lanes *berth_of(const struct pass *pass, int stage)
+{
+    struct lanes *slot = pass->step > 0 ? slot_of(pass, stage) : NULL;
+    return slot && pass->chain->stages[stage].row->keeps_input ? slot : pass->field;
+}
+
+static struct flow flow_of(const struct pass *pass, int stage, struct lanes *const *sums)
+{
+    return (struct flow){&pass->chain->stages[stage],
+                         pass->space,
+                         berth_of(pass, stage),
+                         berth_of(pass, next_of(pass, stage)),
+                         slot_of(pass, stage),
+                         sums && chain_trains(pass->chain, stage) ? sums[pass->chain->order[stage]]
+                                                                  : NULL,
+                         .shift = pass->tape ? pass->tape->shift[stage] : NO_SHIFT};
+}
+
+static pool_task *strip_of(const struct pass *pass, int stage)
+{
+    const struct element_row *row = pass->chain->stages[stage].row;
+    return pass->step > 0 ? row->forward_strip : row->adjoint_strip;
+}
+
+/* Runs a stage, with the next if the two fuse, and gives the stage that follows. */
+static int run(const struct pass *pass, int stage, struct lanes *const *sums)
+{
+    const struct element_row *row = pass->chain->stages[stage].row;
+    struct flow flow = flow_of(pass, stage, sums), sequel;
+    int next = next_of(pass, stage);
+    if (strip_of(pass, stage)) {
+        pool_run(pass->space->hop.pool, field_strips(flow.stage->element->in.shape.columns),
+                 strip_of(pass, stage), &flow);
+        return next;
     }
-    return true;
-}
-
-static void multiply(struct product product, const struct room *room)
-{
-    pool_run(room->hop.pool, field_strips(product.chain->layer.columns), multiply_strip, &product);
-}
-
-/* Such a plate is crossed as the sequel of a hop. */
-static bool is_only_screen(const struct plate *plate)
-{
-    return !plate->tilt.repeats && !plate->bias && !plate->relief.slices;
-}
-
-static struct product product_forward(const struct chain *chain, int layer,
-                                      const struct lanes *arrived, struct lanes *field)
-{
-    return (struct product){
-        .chain = chain, .screen = chain->plate[layer].screen, .in = arrived, .out = field};
-}
-
-static struct product product_back(const struct chain *chain, int layer, const struct lanes *saved,
-                                   const struct sums *sums, struct lanes *field)
-{
-    struct product product = product_forward(chain, layer, field, field);
-    product.saved = saved;
-    product.sum = chain->plate[layer].relief.slices ? NULL : sums->screen[layer];
-    product.adjoint = true;
-    return product;
-}
-
-/* From `arrived` to `field`, which may be the same. Only thick relief uses `slope`. */
-static void cross(const struct chain *chain, int layer, struct lanes *arrived, struct lanes *field,
-                  struct lanes *slope, const struct room *room)
-{
-    const struct plate *plate = &chain->plate[layer];
-    tilt_apply(&plate->tilt, arrived, false, room);
-    if (plate->screen)
-        multiply(product_forward(chain, layer, arrived, field), room);
-    if (plate->bias)
-        chain->kernels->add(field, plate->bias, field_size(chain->layer));
-    relief_forward(&plate->relief, field, slope, room);
-    tilt_apply(&plate->tilt, field, true, room);
-}
-
-void chain_cross(const struct chain *chain, int layer, struct lanes *field, const struct room *room)
-{
-    cross(chain, layer, field, field, NULL, room);
-}
-
-/* Through the first `layers` plates into `field`, leaving the last of them on the tape. */
-static void advance(const struct chain *chain, const struct tape *tape, int layers,
-                    struct lanes *field, const struct room *room)
-{
-    for (int layer = 0; layer < layers; layer++) {
-        const struct plate *plate = &chain->plate[layer];
-        struct lanes *slot =
-            layer >= layers - tape->slots ? tape->saved[layer % tape->slots] : NULL;
-        struct lanes *arrived = slot && !plate->relief.slices ? slot : field;
-        struct product product = product_forward(chain, layer, arrived, field);
-        struct hop_sequel sequel = {is_only_screen(plate) ? multiply_strip : NULL, &product};
-        hop_apply_then(chain->hop[layer], layer ? field : tape->object, arrived, tape->shift[layer],
-                       false, room->hop, sequel);
-        if (!sequel.task)
-            cross(chain, layer, arrived, field, slot, room);
+    if (row->takes_sequel && next != pass->end && strip_of(pass, next)) {
+        sequel = flow_of(pass, next, sums);
+        flow.sequel = (struct hop_sequel){strip_of(pass, next), &sequel};
+        next = next_of(pass, next);
     }
+    (pass->step > 0 ? row->forward : row->adjoint)(&flow);
+    return next;
 }
 
-void chain_forward(const struct chain *chain, const struct tape *tape, const struct room *room)
+static void run_all(const struct pass *pass, int first, struct lanes *const *sums)
 {
-    int layers = chain->layers;
-    if (!layers) {
-        memcpy(tape->output, tape->object, field_size(chain->object) * sizeof *tape->output);
+    for (int stage = next_of(pass, first - pass->step); stage != pass->end;)
+        stage = run(pass, stage, sums);
+}
+
+/* From the cells up to a stage, leaving the last masks before it on the tape. */
+static void advance(const struct chain *chain, const struct tape *tape, int end,
+                    struct lanes *field, const struct chain_space *space)
+{
+    struct pass pass = {chain, tape, &space->work, field, 1, end, chain->order[end] - tape->slots};
+    object_forward(&chain->object, tape->cells, berth_of(&pass, next_of(&pass, -1)), space->object);
+    run_all(&pass, 0, NULL);
+}
+
+void chain_forward(const struct chain *chain, const struct tape *tape,
+                   const struct chain_space *space)
+{
+    advance(chain, tape, chain->count, space->field, space);
+}
+
+/* The stage of a trained mask. */
+static int stage_of_mask(const struct chain *chain, int mask)
+{
+    int stage = 0;
+    while (chain->order[stage + 1] <= mask)
+        stage++;
+    return stage;
+}
+
+void chain_adjoint(const struct chain *chain, const struct tape *tape, struct lanes *const *sums,
+                   float complex *by_cells, const struct chain_space *space)
+{
+    struct pass pass = {chain, tape, &space->work, space->field, .step = -1};
+    int first = chain->count - 1;
+    for (int left = chain->trained; left > 0; left -= tape->slots) {
+        if (left < chain->trained)
+            advance(chain, tape, stage_of_mask(chain, left - 1) + 1, space->replay, space);
+        pass.end = stage_of_mask(chain, MAX(left - tape->slots, 0)) - 1;
+        run_all(&pass, first, sums);
+        first = pass.end;
+    }
+    if (!by_cells)
         return;
-    }
-    advance(chain, tape, layers, room->field, room);
-    hop_apply(chain->hop[layers], room->field, tape->output, tape->shift[layers], false, room->hop);
+    pass.end = -1;
+    run_all(&pass, first, sums);
+    object_adjoint(&chain->object, space->field, by_cells, space->object);
 }
 
-static void cross_back(const struct chain *chain, int layer, const struct lanes *saved,
-                       const struct sums *sums, const struct room *room)
+void chain_carry(const struct chain *chain, int first, int end, const struct chain_space *space)
 {
-    const struct plate *plate = &chain->plate[layer];
-    struct lanes *field = room->field, *sum = sums->screen[layer];
-    tilt_apply(&plate->tilt, field, false, room);
-    relief_adjoint(&plate->relief, field, saved, sum, room);
-    if (plate->bias)
-        chain->kernels->add(sums->bias[layer], field, field_size(chain->layer));
-    if (plate->screen)
-        multiply(product_back(chain, layer, saved, sums, field), room);
-    tilt_apply(&plate->tilt, field, true, room);
-}
-
-void chain_adjoint(const struct chain *chain, const struct tape *tape, const struct sums *sums,
-                   bool to_object, const struct room *room)
-{
-    int first_saved = chain->layers - tape->slots;
-    for (int layer = chain->layers - 1; layer >= 0; layer--) {
-        const struct lanes *from = layer == chain->layers - 1 ? tape->output : room->field;
-        if (layer < first_saved) {
-            advance(chain, tape, layer + 1, room->replay, room);
-            first_saved = layer + 1 - tape->slots;
-        }
-        const struct lanes *saved = tape->saved[layer % tape->slots];
-        struct product product = product_back(chain, layer, saved, sums, room->field);
-        struct hop_sequel sequel = {is_only_screen(&chain->plate[layer]) ? multiply_strip : NULL,
-                                    &product};
-        hop_apply_then(chain->hop[layer + 1], from, room->field, tape->shift[layer + 1], true,
-                       room->hop, sequel);
-        if (!sequel.task)
-            cross_back(chain, layer, saved, sums, room);
-    }
-    if (to_object)
-        hop_apply(chain->hop[0], room->field, tape->object, tape->shift[0], true, room->hop);
+    run_all(&(struct pass){chain, NULL, &space->work, space->field, 1, .end = end}, first, NULL);
 }

@@ -1,47 +1,58 @@
-/* One channel's way through a stack: hop, plate, hop, ..., plate, hop; forward and adjoint.
- * The adjoint field a of a field u is such that a small change in the loss is Re(conj(a) du). */
+/* One channel's way through a layout: the object, then each element in turn; forward and adjoint.
+ */
 #ifndef OPTICS_CHAIN_H
 #define OPTICS_CHAIN_H
 
-#include "optics/relief.h"
-#include "optics/tilt.h"
-
-/* Thin: u <- screen u + bias. Thick: the screen, if there is one, and then the relief. */
-struct plate {
-    struct lanes *screen, *bias;
-    struct relief relief; /* with no slices when thin */
-    struct tilt tilt;
-};
+#include "optics/element.h"
+#include "optics/object.h"
 
 struct chain {
-    const struct kernels *kernels;
-    int layers;
-    struct shape object, layer;
-    const struct hop *hop[MAX_LAYERS + 1];
-    struct plate plate[MAX_LAYERS];
+    struct object object;
+    int count;
+    struct stage *stages;
+    int trained; /* masks */
+    int *order;  /* [stage]: the trained masks before it */
 };
 
-/* What the adjoint needs from the way forward. It holds so many layers at a time; the others are
- * computed again when the adjoint reaches them. */
+/* What the adjoint needs from the way forward. It holds so many trained masks at a time; the others
+ * are computed again when the adjoint reaches them. */
 struct tape {
-    struct lanes *object, *output;
-    struct vec2 shift[MAX_LAYERS + 1]; /* of each hop, in points */
+    const float complex *cells;
+    struct vec2 *shift; /* [stage] */
     int slots;
-    struct lanes *saved[MAX_LAYERS];
+    struct lanes *kept[MAX_LAYERS];
 };
 
-/* The adjoint of each screen and bias, summed over samples. For relief see relief_adjoint. */
-struct sums {
-    struct lanes *screen[MAX_LAYERS], *bias[MAX_LAYERS];
+/* The fields that a chain works in, each as large as any of its windows. */
+struct chain_space {
+    struct workspace work;
+    struct lanes *field;
+    struct lanes *replay; /* only when a tape is too short for the chain */
+    struct lanes *object; /* scratch */
 };
 
-/* Takes `field` through a plate, in place. */
-void chain_cross(const struct chain *chain, int layer, struct lanes *field,
-                 const struct room *room);
-/* From the tape's object to its output. */
-void chain_forward(const struct chain *chain, const struct tape *tape, const struct room *room);
-/* From an adjoint in the tape's output. With `to_object`, it ends in the tape's object. */
-void chain_adjoint(const struct chain *chain, const struct tape *tape, const struct sums *sums,
-                   bool to_object, const struct room *room);
+/* False when memory runs out. Close the chain even then. */
+bool chain_open(struct chain *chain, const struct plan *plan, const struct layout *layout,
+                int channel, struct hop_store *store, struct arena *arena);
+void chain_close(struct chain *chain);
+
+/* Whether a stage has a mask that is trained. */
+bool chain_trains(const struct chain *chain, int stage);
+/* Check the arena for failure. */
+struct tape chain_tape(const struct chain *chain, int slots, struct arena *arena);
+struct chain_space chain_space(const struct chain *chain, int slots, struct pool *sharing,
+                               struct arena *arena);
+
+/* Shifts a tape's hops by a unit's sideways errors, which may be NULL. */
+void chain_shift(const struct chain *chain, const struct unit *moved, const struct tape *tape);
+/* From the tape's cells to the space's field. */
+void chain_forward(const struct chain *chain, const struct tape *tape,
+                   const struct chain_space *space);
+/* From an adjoint in the space's field. Adds to `sums`, which is [trained mask], and to `by_cells`
+ * unless that is NULL. */
+void chain_adjoint(const struct chain *chain, const struct tape *tape, struct lanes *const *sums,
+                   float complex *by_cells, const struct chain_space *space);
+/* Takes the space's field through the stages from `first` up to `end`. */
+void chain_carry(const struct chain *chain, int first, int end, const struct chain_space *space);
 
 #endif

@@ -48,6 +48,56 @@ void field_unpack(const struct lanes *field, struct planes to, struct shape shap
     }
 }
 
+void field_from_complex(struct lanes *field, const float complex *from, struct shape shape)
+{
+    memset(field, 0, field_size(shape) * sizeof *field);
+    for (int row = 0; row < shape.rows; row++)
+        for (int column = 0; column < shape.columns; column++)
+            field_set(field, field_index(shape, column, row), *from++);
+}
+
+void field_to_complex(const struct lanes *field, float complex *to, struct shape shape)
+{
+    for (int row = 0; row < shape.rows; row++)
+        for (int column = 0; column < shape.columns; column++)
+            *to++ = field_get(field, field_index(shape, column, row));
+}
+
+void field_gather(const struct lanes *field, const size_t *index, size_t count, float *values)
+{
+    for (size_t i = 0; i < count; i++) {
+        values[i] = field[index[i] / LANES].re[index[i] % LANES];
+        values[count + i] = field[index[i] / LANES].im[index[i] % LANES];
+    }
+}
+
+void field_scatter(struct lanes *field, struct shape shape, const size_t *index, size_t count,
+                   const float *values)
+{
+    memset(field, 0, field_size(shape) * sizeof *field);
+    for (size_t i = 0; i < count; i++) {
+        field[index[i] / LANES].re[index[i] % LANES] = values[i];
+        field[index[i] / LANES].im[index[i] % LANES] = values[count + i];
+    }
+}
+
+void field_transpose(const struct lanes *restrict from, struct shape shape,
+                     struct lanes *restrict to)
+{
+    for (int top = 0; top < shape.rows; top += LANES) {
+        int rows = MIN(LANES, shape.rows - top);
+        for (int column = 0; column < shape.columns; column++, to++) {
+            const struct lanes *tile = from + (size_t)(column / LANES) * shape.rows + top;
+            if (rows < LANES)
+                *to = (struct lanes){0};
+            for (int row = 0; row < rows; row++) {
+                to->re[row] = tile[row].re[column % LANES];
+                to->im[row] = tile[row].im[column % LANES];
+            }
+        }
+    }
+}
+
 double field_power(const struct lanes *field, struct shape shape)
 {
     double sums[LANES] = {0}, total = 0;

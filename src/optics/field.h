@@ -3,7 +3,8 @@
 #ifndef OPTICS_FIELD_H
 #define OPTICS_FIELD_H
 
-#include "ir/design.h"
+#include "base/mem.h"
+#include "ir/geometry.h"
 
 #include <complex.h>
 
@@ -47,27 +48,20 @@ static inline void field_set(struct lanes *field, size_t index, float complex va
     field[index / LANES].im[index % LANES] = cimagf(value);
 }
 
-static inline float power_of(float complex value)
-{
-    return crealf(value) * crealf(value) + cimagf(value) * cimagf(value);
-}
-
-/* Where a column or a row lies, in pitches from the axis. Row 0 is at the top. */
-static inline double field_x(struct shape shape, double column)
-{
-    return column - 0.5 * (shape.columns - 1);
-}
-
-static inline double field_y(struct shape shape, double row)
-{
-    return 0.5 * (shape.rows - 1) - row;
-}
-
 struct lanes *field_new(struct arena *arena, struct shape shape);
 struct planes planes_new(struct arena *arena, size_t count);
 
 void field_pack(struct lanes *field, struct planes from, struct shape shape);
 void field_unpack(const struct lanes *field, struct planes to, struct shape shape);
+void field_from_complex(struct lanes *field, const float complex *from, struct shape shape);
+void field_to_complex(const struct lanes *field, float complex *to, struct shape shape);
+/* `values` is [re, im][point], at `count` positions. Scattering clears the rest of the field. */
+void field_gather(const struct lanes *field, const size_t *index, size_t count, float *values);
+void field_scatter(struct lanes *field, struct shape shape, const size_t *index, size_t count,
+                   const float *values);
+/* Swaps rows and columns. `shape` is that of `from`. */
+void field_transpose(const struct lanes *restrict from, struct shape shape,
+                     struct lanes *restrict to);
 double field_power(const struct lanes *field, struct shape shape);
 
 void planes_multiply(struct planes planes, struct planes by, bool conjugate, size_t count);

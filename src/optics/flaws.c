@@ -8,7 +8,7 @@ static struct random stream_for(const struct unit *unit, enum error_kind kind, u
     return random_branch(random_branch(unit->stream, kind), where);
 }
 
-static struct vec2 draw(const struct unit *unit, enum error_kind kind, uint64_t where)
+struct vec2 flaws_draw(const struct unit *unit, enum error_kind kind, uint64_t where)
 {
     double size = unit ? unit->errors.size[kind] : 0;
     if (!unit || size == 0)
@@ -18,25 +18,40 @@ static struct vec2 draw(const struct unit *unit, enum error_kind kind, uint64_t 
     return (struct vec2){x, size * random_signed(&random)};
 }
 
-struct unit_flaws flaws_of_unit(const struct unit *unit)
+static void displace(struct displacement *moved, enum error_move move, struct vec2 by)
 {
-    return (struct unit_flaws){.input_shift = draw(unit, ERROR_INPUT_SHIFT, 0),
-                               .detector_shift = draw(unit, ERROR_DETECTOR_SHIFT, 0),
-                               .source_tilt = draw(unit, ERROR_SOURCE_TILT, 0),
-                               .source_curvature = draw(unit, ERROR_SOURCE_CURVATURE, 0).x,
-                               .index = draw(unit, ERROR_INDEX, 0).x,
-                               .wavelength = draw(unit, ERROR_WAVELENGTH, 0).x};
+    if (move == MOVES_SIDEWAYS)
+        moved->lateral = by;
+    else if (move == MOVES_ASLANT)
+        moved->tilt = by;
+    else if (move == MOVES_ALONG)
+        moved->axial = by.x;
+    else if (move == MOVES_ROUND)
+        moved->rotation = by.x;
+    else if (move == MOVES_FOCUS)
+        moved->focal_length = by.x;
 }
 
-struct placement flaws_of_placement(const struct unit *unit, int stack, int layer)
+struct displacement flaws_of_place(const struct unit *unit, const struct optics *optics, int stack,
+                                   int place)
 {
-    if (unit && unit->only_layer && unit->only_layer != layer + 1)
-        unit = NULL;
-    uint64_t where = (uint64_t)stack * MAX_LAYERS + layer;
-    return (struct placement){.lateral = draw(unit, ERROR_LATERAL, where),
-                              .tilt = draw(unit, ERROR_TILT, where),
-                              .axial = draw(unit, ERROR_AXIAL, where).x,
-                              .rotation = draw(unit, ERROR_ROTATION, where).x};
+    struct displacement moved = {0};
+    enum error_site site = place < 0 ? SITE_OBJECT : SITE_OUTPUT;
+    uint64_t where = 0;
+    if (!unit)
+        return moved;
+    if (place >= 0 && place < optics->count) {
+        const struct component *component = &optics->list[place];
+        site = component_info[component->kind].site;
+        where = (uint64_t)stack * (site == SITE_LAYER ? MAX_LAYERS : MAX_COMPONENTS) +
+                component->number;
+        if (site == SITE_LAYER && unit->only_layer && unit->only_layer != component->number + 1)
+            return moved;
+    }
+    for (int kind = 0; kind < ERROR_COUNT; kind++)
+        if (error_info[kind].site == site && error_info[kind].move && unit->errors.size[kind] > 0)
+            displace(&moved, error_info[kind].move, flaws_draw(unit, (enum error_kind)kind, where));
+    return moved;
 }
 
 struct surface_flaws flaws_of_surface(const struct unit *unit, int stack, int layer)
@@ -45,15 +60,15 @@ struct surface_flaws flaws_of_surface(const struct unit *unit, int stack, int la
         return (struct surface_flaws){0};
     uint64_t where = (uint64_t)stack * MAX_LAYERS + layer;
     struct surface_flaws flaws = {.height_sigma = unit->errors.size[ERROR_HEIGHT],
-                                  .height_scale = draw(unit, ERROR_HEIGHT_SCALE, where).x,
+                                  .height_scale = flaws_draw(unit, ERROR_HEIGHT_SCALE, where).x,
                                   .height_stream = stream_for(unit, ERROR_HEIGHT, where)};
     struct random anywhere = stream_for(unit, ERROR_BLUR, where);
     flaws.wrap = TWO_PI * random_uniform(&anywhere);
     for (int mask = 0; mask < MAX_ETCH_MASKS; mask++) {
         uint64_t on = where * MAX_ETCH_MASKS + mask;
-        flaws.etch[mask] =
-            (struct etch_flaws){draw(unit, ERROR_OVERLAY, on), draw(unit, ERROR_ETCH_DEPTH, on).x,
-                                draw(unit, ERROR_CD_BIAS, on).x};
+        flaws.etch[mask] = (struct etch_flaws){flaws_draw(unit, ERROR_OVERLAY, on),
+                                               flaws_draw(unit, ERROR_ETCH_DEPTH, on).x,
+                                               flaws_draw(unit, ERROR_CD_BIAS, on).x};
     }
     return flaws;
 }

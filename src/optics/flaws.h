@@ -3,7 +3,7 @@
 #define OPTICS_FLAWS_H
 
 #include "base/random.h"
-#include "ir/design.h"
+#include "ir/optics.h"
 
 enum { MAX_ETCH_MASKS = 16 };
 
@@ -13,19 +13,6 @@ struct unit {
     struct error_sizes errors;
     struct random stream;
     int only_layer; /* placement errors apply to this layer alone, counting from 1; 0 for all */
-};
-
-struct unit_flaws {
-    struct vec2 input_shift, detector_shift, source_tilt;
-    double source_curvature; /* above 0, the beam spreads */
-    double index, wavelength;
-};
-
-struct placement {
-    struct vec2 lateral;
-    struct vec2 tilt; /* the x and y of the plate's normal */
-    double axial;
-    double rotation; /* anticlockwise, seen from the detectors */
 };
 
 struct etch_flaws {
@@ -42,8 +29,11 @@ struct surface_flaws {
 };
 
 /* `unit` may be NULL, for no errors. */
-struct unit_flaws flaws_of_unit(const struct unit *unit);
-struct placement flaws_of_placement(const struct unit *unit, int stack, int layer);
+/* An error along x and along y, or as its x. `where` tells its draws in one unit apart. */
+struct vec2 flaws_draw(const struct unit *unit, enum error_kind kind, uint64_t where);
+/* Of the component at a place in the train; -1 is the object, and `optics->count` the output. */
+struct displacement flaws_of_place(const struct unit *unit, const struct optics *optics, int stack,
+                                   int place);
 struct surface_flaws flaws_of_surface(const struct unit *unit, int stack, int layer);
 
 /* The sigma of a reading's noise, as a share of the light falling on the object. */

@@ -79,9 +79,9 @@ size_t hop_space_between(struct shape in, struct shape out, int threads)
     return space_for(padded(offsets(in, out)), MAX(in.columns, out.columns), threads);
 }
 
-size_t hop_space_filtering(struct shape shape)
+size_t hop_space_filtering(struct shape shape, int threads)
 {
-    return space_for(padded(with_margin(shape)), shape.columns, 1);
+    return space_for(padded(with_margin(shape)), shape.columns, threads);
 }
 
 size_t hop_space_shared(const struct hop *hop, int threads)
@@ -183,6 +183,18 @@ static bool filter_block(void *context, size_t block, int worker)
     return true;
 }
 
+/* Those that no group writes to. */
+static void clear_last_lanes(const struct sweep *sweep, size_t strip)
+{
+    int width = sweep->hop->kernels->width;
+    int written = parts_of(sweep->out.columns, width) * width - (int)strip * LANES;
+    struct lanes *row = sweep->to + strip * sweep->out.rows;
+    for (int i = 0; written < LANES && i < sweep->out.rows; i++, row++) {
+        for (int lane = LANES / 2; lane < LANES; lane++)
+            row->re[lane] = row->im[lane] = 0;
+    }
+}
+
 static bool restore_strip(void *context, size_t strip, int worker)
 {
     const struct sweep *sweep = context;
@@ -195,6 +207,7 @@ static bool restore_strip(void *context, size_t strip, int worker)
             bundle_of(hop, sweep->to + strip * sweep->out.rows, sweep->out.rows, group),
             line_of(sweep, worker, true), line_after(hop, line));
     }
+    clear_last_lanes(sweep, strip);
     return !sweep->sequel.task || sweep->sequel.task(sweep->sequel.context, strip, worker);
 }
 
@@ -211,18 +224,19 @@ static void set_point(float *point, int width, int lane, float complex value)
 }
 
 void hop_apply_then(const struct hop *hop, const struct lanes *from, struct lanes *to,
-                    struct vec2 shift, bool adjoint, struct hop_room room, struct hop_sequel sequel)
+                    struct vec2 shift, bool adjoint, struct hop_space space,
+                    struct hop_sequel sequel)
 {
     int width = hop->kernels->width, blocks = parts_of(hop->size.rows, width);
-    struct lanes *lane_ramp = room.space + field_strips(MAX(hop->in.columns, hop->out.columns)) *
-                                               line_points(hop->size.rows);
+    struct lanes *lane_ramp = space.lanes + field_strips(MAX(hop->in.columns, hop->out.columns)) *
+                                                line_points(hop->size.rows);
     struct lanes *ramps = lane_ramp + field_strips(hop->size.rows);
     struct sweep sweep = {.hop = hop,
                           .from = from,
                           .to = to,
                           .in = adjoint ? hop->out : hop->in,
                           .out = adjoint ? hop->in : hop->out,
-                          .groups = (float *)room.space,
+                          .groups = (float *)space.lanes,
                           .filter = {.lane_ramp = (float *)lane_ramp, .conjugate = adjoint},
                           .sequel = sequel,
                           .lines = (float *)(ramps + field_strips(hop->size.columns))};
@@ -235,15 +249,15 @@ void hop_apply_then(const struct hop *hop, const struct lanes *from, struct lane
                       k < hop->size.rows ? ramp_at(&hop->along_y, k, -shift.y) : 0);
         sweep.filter.ramp = ramp;
     }
-    pool_run(room.pool, field_strips(sweep.in.columns), transform_strip, &sweep);
-    pool_run(room.pool, blocks, filter_block, &sweep);
-    pool_run(room.pool, field_strips(sweep.out.columns), restore_strip, &sweep);
+    pool_run(space.pool, field_strips(sweep.in.columns), transform_strip, &sweep);
+    pool_run(space.pool, blocks, filter_block, &sweep);
+    pool_run(space.pool, field_strips(sweep.out.columns), restore_strip, &sweep);
 }
 
 void hop_apply(const struct hop *hop, const struct lanes *from, struct lanes *to, struct vec2 shift,
-               bool adjoint, struct hop_room room)
+               bool adjoint, struct hop_space space)
 {
-    hop_apply_then(hop, from, to, shift, adjoint, room, (struct hop_sequel){0});
+    hop_apply_then(hop, from, to, shift, adjoint, space, (struct hop_sequel){0});
 }
 
 void hop_free(struct hop *hop)

@@ -33,7 +33,7 @@ void hop_free(struct hop *hop);
 
 /* The lanes of working space that a hop between such windows needs, or that this one does. */
 size_t hop_space_between(struct shape in, struct shape out, int threads);
-size_t hop_space_filtering(struct shape shape); /* on one thread */
+size_t hop_space_filtering(struct shape shape, int threads);
 size_t hop_space_shared(const struct hop *hop, int threads);
 /* The least transforms for a hop between such windows; `reach` is 0 for all offsets. */
 struct shape hop_least_size(struct shape in, struct shape out, int reach);
@@ -41,8 +41,8 @@ struct shape hop_least_size(struct shape in, struct shape out, int reach);
  */
 double hop_cost(struct shape in, struct shape out, struct shape least);
 
-struct hop_room {
-    struct lanes *space;
+struct hop_space {
+    struct lanes *lanes;
     struct pool *pool; /* threads that share the work; or NULL */
 };
 
@@ -50,7 +50,7 @@ struct hop_room {
  * the response. It costs little, and is close to exact while it is small against the window.
  * `from` and `to` may be the same. */
 void hop_apply(const struct hop *hop, const struct lanes *from, struct lanes *to, struct vec2 shift,
-               bool adjoint, struct hop_room room);
+               bool adjoint, struct hop_space space);
 
 /* Work on each strip of the output as soon as it is done, while it is still in cache. */
 struct hop_sequel {
@@ -58,7 +58,7 @@ struct hop_sequel {
     void *context;
 };
 void hop_apply_then(const struct hop *hop, const struct lanes *from, struct lanes *to,
-                    struct vec2 shift, bool adjoint, struct hop_room room,
+                    struct vec2 shift, bool adjoint, struct hop_space space,
                     struct hop_sequel sequel);
 
 #endif

@@ -118,6 +118,34 @@ static void transpose(const float *from, size_t from_step, float *to, size_t to_
                     to[2 * LANES * i + part + j] = from[2 * LANES * j + part + i];
 }
 
+static void combine(struct lanes *out, int rows, const struct lanes *in, const float *weights,
+                    int count)
+{
+    for (int row = 0; row < rows; row++) {
+        struct lanes sum = {0};
+        for (int k = 0; k < count; k++) {
+            const float *weight = weights + 2 * (k * COMBINED_ROWS + row);
+            for (int lane = 0; lane < LANES; lane++) {
+                sum.re[lane] += weight[0] * in[k].re[lane] - weight[1] * in[k].im[lane];
+                sum.im[lane] += weight[0] * in[k].im[lane] + weight[1] * in[k].re[lane];
+            }
+        }
+        out[row] = sum;
+    }
+}
+
+bool kernels_transform_line(float complex *line, int size)
+{
+    pthread_mutex_lock(&planner);
+    fftwf_plan once = fftwf_plan_dft_1d(size, line, line, FFTW_BACKWARD, FFTW_ESTIMATE);
+    if (once) {
+        fftwf_execute(once);
+        fftwf_destroy_plan(once);
+    }
+    pthread_mutex_unlock(&planner);
+    return once;
+}
+
 const struct kernels kernels_portable = {.name = "portable",
                                          .width = LANES,
                                          .plan = plan,
@@ -126,6 +154,7 @@ const struct kernels kernels_portable = {.name = "portable",
                                          .inverse = inverse,
                                          .convolve = convolve,
                                          .transpose = transpose,
+                                         .combine = combine,
                                          POINTWISE_KERNELS};
 
 const struct kernels *kernels_available(int index)

@@ -6,7 +6,7 @@
 
 #include "optics/field.h"
 
-enum { MAX_PASSES = 16 };
+enum { MAX_PASSES = 16, COMBINED_ROWS = 4 };
 
 /* A read-only plan, for one table of kernels. */
 struct transform {
@@ -62,6 +62,11 @@ struct kernels {
     /* Transposes `count` tiles of `width` points. Each starts so many floats after the last. */
     void (*transpose)(const float *from, size_t from_step, float *to, size_t to_step, int count);
 
+    /* out[r] = the sum over k of weights[k][r] in[k], for the first `rows` of COMBINED_ROWS. Each
+     * weight is [re, im]. */
+    void (*combine)(struct lanes *out, int rows, const struct lanes *in, const float *weights,
+                    int count);
+
     /* out = a b, or out += a b; `conjugate` applies to a. `out` may be `b`. */
     void (*multiply)(struct lanes *out, const struct lanes *a, const struct lanes *b, size_t count,
                      bool conjugate);
@@ -83,6 +88,10 @@ extern const struct kernels kernels_portable, kernels_avx2, kernels_avx512;
 const struct kernels *kernels_available(int index);
 /* The fastest, or the one that $D2NNC_KERNELS names if the processor has it. */
 const struct kernels *kernels_best(void);
+
+/* One transform of a plain line, in place, with the exponent's sign positive. False when memory
+ * runs out. */
+bool kernels_transform_line(float complex *line, int size);
 
 /* The cheapest size of transform that is at least `least`, and what a point of it costs. */
 int transform_size(int least);

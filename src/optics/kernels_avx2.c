@@ -1,5 +1,6 @@
 /* The kernels for AVX2 with FMA. */
 #define VECTOR_WIDTH 8
+#include "optics/kernels_combine.h"
 #include "optics/kernels_fft.h"
 #include "optics/kernels_pointwise.h"
 
@@ -40,4 +41,4 @@ static void transpose(const float *from, size_t from_step, float *to, size_t to_
 }
 
 const struct kernels kernels_avx2 = {
-    .name = "avx2", .transpose = transpose, FFT_KERNELS, POINTWISE_KERNELS};
+    .name = "avx2", .transpose = transpose, FFT_KERNELS, .combine = combine, POINTWISE_KERNELS};

@@ -1,5 +1,6 @@
 /* The kernels for AVX-512. */
 #define VECTOR_WIDTH 16
+#include "optics/kernels_combine.h"
 #include "optics/kernels_fft.h"
 #include "optics/kernels_pointwise.h"
 
@@ -46,4 +47,4 @@ static void transpose(const float *from, size_t from_step, float *to, size_t to_
 }
 
 const struct kernels kernels_avx512 = {
-    .name = "avx512", .transpose = transpose, FFT_KERNELS, POINTWISE_KERNELS};
+    .name = "avx512", .transpose = transpose, FFT_KERNELS, .combine = combine, POINTWISE_KERNELS};

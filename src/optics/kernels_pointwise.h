@@ -5,6 +5,7 @@
 
 #include "optics/kernels.h"
 
+#include <stdint.h>
 #include <string.h>
 
 static inline void multiply(struct lanes *out, const struct lanes *a, const struct lanes *b,

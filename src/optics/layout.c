@@ -1,219 +1,301 @@
-/* The geometry of a stack. A misplaced layer keeps its own grid, and the hops to and from it carry
- * the offset. */
+/* The planner: which elements carry the light along each leg, and which act in each plane. */
 #include "optics/layout.h"
 
 #include "base/numeric.h"
-#include "optics/object.h"
+#include "ir/rays.h"
+#include "optics/detection.h"
+#include "optics/leg.h"
+#include "optics/overlap.h"
 #include "optics/relief.h"
 #include "optics/tilt.h"
 
 /* Relief is tall when light spreads by more than this share of a neuron in crossing it. */
 #define TALL 0.25
-/* A square's spectrum is a sinc. Three taps follow it with 0.04 near the axis, and with 0.09 at the
- * edge of the band. */
+/* A square's spectrum is a sinc. Three taps follow it with 0.04 near the axis, with 0.05 halfway
+ * to the edge of the band, and with 0.09 at the edge. */
 #define SPILL 0.06F
-/* Four points give a cosine, for which those figures are 0.03 and 0.07. */
+#define OVERSAMPLED_SPILL 0.047F
+/* Four points give a cosine, for which the first and last figures are 0.03 and 0.07. */
 #define BLOCK_SPILL 0.035F
-/* Shadows take about 250 bytes a neuron. */
-#define MOST_SHADOW_NEURONS 1e6
+/* Effective screens take about 250 bytes a neuron. */
+#define MOST_EFFECTIVE_NEURONS 1e6
 
-enum { REACH_MARGIN = 3, LEAST_WALK = 16, LEAST_GAP = 4, LEAST_SHADOW_LEVELS = 8 };
+enum { LEAST_WALK = 16, LEAST_GAP = 4, LEAST_EFFECTIVE_LEVELS = 8 };
 
-double layout_least_gap(const struct design *design)
+bool layout_is_tall(const struct network *network, int stack)
 {
-    double gap = INFINITY;
-    for (int i = 0; i <= design->layers.count; i++)
-        gap = fmin(gap, design->layers.gap[i]);
-    return gap;
+    const struct source_spec *source = &network->source;
+    int channel = source->masks == MASKS_SEPARATE ? stack : source_longest(source);
+    double wavelength = leg_plate(network, channel, NULL).wavelength;
+    return network->layers.count && sqrt(wavelength * medium_relief(&network->media[stack])) >
+                                        TALL * layers_finest_pitch(&network->layers);
 }
 
-static const struct medium *medium_of(const struct plan *plan, int channel)
+bool layout_any_tall(const struct network *network)
 {
-    return &plan->media[design_stack_of(plan->design, channel)];
+    for (int stack = 0; stack < source_stacks(&network->source); stack++)
+        if (layout_is_tall(network, stack))
+            return true;
+    return false;
 }
 
-/* Whether the higher orders of a neuron walk many neurons away from it in every gap. */
-static bool orders_leave(const struct plan *plan)
+int layout_slices(const struct network *network, int channel, int layer)
 {
-    const struct design *design = plan->design;
-    double pitch = design->layers.pitch;
-    for (int channel = 0; channel < design->source.channel_count; channel++) {
-        const struct medium *medium = medium_of(plan, channel);
-        double wavelength = design->source.wavelength[channel];
-        double gap = layout_least_gap(design) - (medium->base + medium_relief(medium));
-        if (wavelength * gap < LEAST_WALK * square(pitch) ||
-            gap < LEAST_GAP * fmax(pitch, wavelength))
+    return relief_slices(medium_relief(network_medium(network, channel)),
+                         leg_plate(network, channel, NULL).wavelength,
+                         network->layers.list[layer].pitch);
+}
+
+static bool is_thick(const struct plan *plan)
+{
+    return plan->thick && medium_relief(plan->network->media) > 0;
+}
+
+int layout_most_slices(const struct plan *plan)
+{
+    const struct network *network = plan->network;
+    int slices = 0;
+    for (int channel = 0; is_thick(plan) && channel < network->source.channel_count; channel++)
+        for (int layer = 0; layer < network->layers.count; layer++)
+            slices = MAX(slices, layout_slices(network, channel, layer));
+    return slices;
+}
+
+/* A panel's tilt only turns the beam. */
+int layout_tilt_steps(const struct network *network, double tilt)
+{
+    double wavelength = leg_plate(network, source_longest(&network->source), NULL).wavelength;
+    int steps = 0;
+    for (int i = 0; network->make != MAKE_PANEL && i < network->layers.count; i++) {
+        const struct layer *layer = &network->layers.list[i];
+        struct shape cells = layer_cells(layer);
+        struct vec2 reach = {layer->pitch * cells.columns / 2, layer->pitch * cells.rows / 2};
+        steps =
+            MAX(steps, tilt_repeats((struct vec2){tilt, tilt}, reach, wavelength, layer->pitch));
+    }
+    return steps;
+}
+
+static int layer_at(const struct optics *optics, int plane)
+{
+    int place = optics->planes[plane].component;
+    bool inner = place >= 0 && place < optics->count;
+    return inner && optics->list[place].kind == COMPONENT_LAYER ? optics->list[place].number : -1;
+}
+
+/* The picture and the object's size are the plan's, which need not be those of the data. */
+static struct window object_window(const struct plan *plan)
+{
+    const struct plane *planes = plan->network->optics.planes;
+    struct vec2 size = plan->network->input.size, pitch = planes->window.pitch;
+    if (planes[1].paraxial) {
+        struct vec2 cell = {size.x / plan->image.columns, size.y / plan->image.rows};
+        pitch = (struct vec2){cell.x / overlap_cover(cell.x, pitch.x),
+                              cell.y / overlap_cover(cell.y, pitch.y)};
+    }
+    pitch = window_refined((struct window){.pitch = pitch}, MAX(plan->samples, 1)).pitch;
+    return (struct window){{overlap_cover(size.x, pitch.x), overlap_cover(size.y, pitch.y)}, pitch};
+}
+
+static void list_stations(const struct plan *plan, struct layout *layout)
+{
+    const struct network *network = plan->network;
+    int samples = MAX(plan->samples, 1);
+    layout->station_count = network->optics.plane_count;
+    for (int plane = 0; plane < layout->station_count; plane++) {
+        int layer = layer_at(&network->optics, plane);
+        layout->stations[plane] = (struct station){
+            window_refined(network->optics.planes[plane].window, samples), layer,
+            .samples = layer < 0 ? 0 : samples * network->layers.list[layer].oversampling};
+    }
+    struct station *output = &layout->stations[layout->station_count - 1];
+    layout->object = layout->stations->window = object_window(plan);
+    layout->view = output->window;
+    layout->read = output->window = detection_window(network, layout->view, plan->view);
+}
+
+/* The width of what scatters light in a plane: a neuron, or a sample. */
+static double grain_of(const struct network *network, const struct layout *layout, int plane)
+{
+    int layer = layout->stations[plane].layer;
+    return layer < 0 ? network->optics.planes[plane].window.pitch.y
+                     : network->layers.list[layer].pitch;
+}
+
+/* Whether the higher orders of a neuron walk many neurons away from it. */
+static bool orders_leave(const struct network *network, const struct layout *layout, int plane)
+{
+    double grain = fmax(grain_of(network, layout, plane - 1), grain_of(network, layout, plane));
+    for (int channel = 0; channel < network->source.channel_count; channel++) {
+        const struct medium *medium = network_medium(network, channel);
+        double wavelength = network->source.wavelength[channel];
+        double gap =
+            rays_of_leg(&network->optics, channel, plane).b - medium->base - medium_relief(medium);
+        if (wavelength * gap < LEAST_WALK * square(grain) ||
+            gap < LEAST_GAP * fmax(grain, wavelength))
             return false;
     }
     return true;
 }
 
-/* Etch masks leave slivers, and few levels are trained along chords; shadows have neither. */
-static bool suits_shadows(const struct design *design, const struct medium *media)
+static bool has_points(const struct plan *plan, const struct station *station)
 {
-    double neurons = (double)shape_area(design->layers.pixels) * design->layers.count *
-                     design->source.channel_count;
-    return layout_any_tall(design, media) && !media->etch_masks &&
-           media_least_levels(design, media) >= LEAST_SHADOW_LEVELS &&
-           neurons <= MOST_SHADOW_NEURONS;
+    return plan->network->layers.model == NEURON_POINT && plan->samples <= 1 &&
+           station->samples <= 1;
 }
 
-static int slices_for(const struct plan *plan, int channel)
+static void choose_exact_shapes(const struct plan *plan, struct layout *layout, int plane)
 {
-    const struct design *design = plan->design;
-    return relief_slices(medium_relief(medium_of(plan, channel)),
-                         design->source.wavelength[channel], design->layers.pitch);
+    struct station *to = &layout->stations[plane], *from = to - 1;
+    bool points = has_points(plan, from) && has_points(plan, to);
+    to->far = !points && !layout->thick && orders_leave(plan->network, layout, plane);
+    to->from = to->to = points || to->far ? SAMPLE_POINT : SAMPLE_SQUARE;
 }
 
-static int most_slices(const struct plan *plan)
+static void choose_paraxial_shapes(const struct plan *plan, struct layout *layout, int plane)
 {
-    int slices = 0;
-    for (int channel = 0; channel < plan->design->source.channel_count; channel++)
-        slices = MAX(slices, slices_for(plan, channel));
-    return slices;
+    const struct network *network = plan->network;
+    struct station *to = &layout->stations[plane], *from = to - 1;
+    int channel = source_shortest(&network->source);
+    struct rays rays = rays_of_leg(&network->optics, channel, plane);
+    to->far = !rays_are_near(&rays, network->source.wavelength[channel], from->window.pitch.y,
+                             to->window.pitch.y);
+    bool squares =
+        plane == 1 || (from->layer >= 0 && !has_points(plan, from) && (!to->far || layout->thick));
+    bool opening = to->layer < 0 && plane + 1 < layout->station_count;
+    to->from = squares ? SAMPLE_SQUARE : SAMPLE_POINT;
+    to->to = squares && !to->far && !opening ? SAMPLE_SQUARE : SAMPLE_POINT;
 }
 
-struct layout layout_of(const struct plan *plan)
+static void choose_shapes(const struct plan *plan, struct layout *layout, int plane)
 {
-    const struct design *design = plan->design;
-    struct layout layout = {.samples = MAX(plan->samples, 1)};
-    if (!design->layers.count) { /* a perfect imager shows the cells themselves */
-        layout.pitch = (struct vec2){design->input.size.x / plan->image.columns,
-                                     design->input.size.y / plan->image.rows};
-        layout.object = layout.layer = layout.window = plan->image;
-        return layout;
+    struct station *to = &layout->stations[plane], *from = to - 1;
+    bool paraxial = plan->network->optics.planes[plane].paraxial;
+    (paraxial ? choose_paraxial_shapes : choose_exact_shapes)(plan, layout, plane);
+    if (from->layer >= 0 && to->far && to->from == SAMPLE_POINT && !has_points(plan, from))
+        from->spill = from->samples > 1 ? OVERSAMPLED_SPILL : plan->blocks ? BLOCK_SPILL : SPILL;
+    layout->all_far &= to->far && !paraxial;
+    layout->shiftable &= !paraxial;
+}
+
+static struct element *add(struct layout *layout, enum element_kind kind, int plane,
+                           struct window in, struct window out)
+{
+    struct element *element = &layout->elements[layout->count++];
+    *element = (struct element){kind, plane, in, out, -1};
+    return element;
+}
+
+static bool same_pitch(struct window a, struct window b)
+{
+    return fabs(a.pitch.x / b.pitch.x - 1) < 1e-9 && fabs(a.pitch.y / b.pitch.y - 1) < 1e-9;
+}
+
+static struct window on_pitch(struct window window, struct window like)
+{
+    struct vec2 size = window_size(window);
+    if (same_pitch(window, like))
+        return window;
+    return (struct window){
+        {overlap_cover(size.x, like.pitch.x), overlap_cover(size.y, like.pitch.y)}, like.pitch};
+}
+
+/* Exact diffraction keeps its grid, so it works on the finer of the two. */
+static void add_exact_leg(const struct plan *plan, struct layout *layout, int plane)
+{
+    const struct optics *optics = &plan->network->optics;
+    struct window from = layout->stations[plane - 1].window, to = layout->stations[plane].window;
+    struct window finer = to.pitch.y < from.pitch.y ? to : from;
+    struct window start = on_pitch(from, finer), end = on_pitch(to, finer);
+    if (!same_pitch(from, start))
+        add(layout, ELEMENT_RESAMPLING, plane, from, start);
+    add(layout, ELEMENT_DIFFRACTION, plane, start, end);
+    if (!same_pitch(end, to) ||
+        optics_count(optics, COMPONENT_MIRROR, optics->planes[plane - 1].component,
+                     MIN(optics->planes[plane].component + 1, optics->count)))
+        add(layout, ELEMENT_RESAMPLING, plane, end, to);
+}
+
+static void add_paraxial_leg(struct layout *layout, int plane)
+{
+    add(layout, ELEMENT_COLLINS, plane, layout->stations[plane - 1].window,
+        layout->stations[plane].window);
+}
+
+/* Etch masks leave slivers, and few levels are trained along chords; an effective screen has
+ * neither. */
+static bool suits_effective(const struct network *network)
+{
+    double neurons = (double)layers_neurons(&network->layers) * network->source.channel_count;
+    return layout_any_tall(network) && !network->media->etch_masks &&
+           media_least_levels(network->media, source_stacks(&network->source)) >=
+               LEAST_EFFECTIVE_LEVELS &&
+           neurons <= MOST_EFFECTIVE_NEURONS;
+}
+
+static enum element_kind mask_kind(const struct plan *plan, const struct layout *layout,
+                                   const struct station *station)
+{
+    if (layout->thick)
+        return ELEMENT_SLICED_RELIEF;
+    return plan->effective && station->samples == 1 && station->spill > 0 &&
+                   suits_effective(plan->network)
+               ? ELEMENT_EFFECTIVE_SCREEN
+               : ELEMENT_THIN_MASK;
+}
+
+static void add_plane(const struct plan *plan, struct layout *layout, int plane)
+{
+    const struct station *station = &layout->stations[plane];
+    struct window window = station->window;
+    bool tilted = plan->tilted && plan->network->make != MAKE_PANEL;
+    if (plan->legs_only || plane + 1 == layout->station_count)
+        return;
+    if (station->layer < 0 || plan->network->optics.planes[plane].fade > 0)
+        add(layout, ELEMENT_STOP, plane, window, window);
+    if (station->layer < 0)
+        return;
+    if (tilted)
+        add(layout, ELEMENT_TILT_ON, plane, window, window);
+    struct element *mask = add(layout, mask_kind(plan, layout, station), plane, window, window);
+    mask->layer = station->layer;
+    layout->effective |= mask->kind == ELEMENT_EFFECTIVE_SCREEN;
+    if (tilted)
+        add(layout, ELEMENT_TILT_OFF, plane, window, window);
+}
+
+/* A perfect imager shows the cells themselves. */
+static void lay_out_imager(const struct plan *plan, struct layout *layout)
+{
+    struct vec2 size = plan->network->input.size;
+    layout->object = layout->view = layout->read =
+        (struct window){plan->image, {size.x / plan->image.columns, size.y / plan->image.rows}};
+    layout->shiftable = false;
+}
+
+void layout_of(const struct plan *plan, struct layout *layout)
+{
+    const struct optics *optics = &plan->network->optics;
+    layout->thick = is_thick(plan);
+    layout->effective = false;
+    layout->all_far = layout->shiftable = true;
+    layout->station_count = layout->count = 0;
+    if (!optics->plane_count) {
+        lay_out_imager(plan, layout);
+        return;
     }
-    struct vec2 pitch = design_beam_pitch(design);
-    layout.pitch = (struct vec2){pitch.x / layout.samples, pitch.y / layout.samples};
-    layout.layer = (struct shape){design->layers.pixels.columns * layout.samples,
-                                  design->layers.pixels.rows * layout.samples};
-    layout.object = object_grid(design->input.size, layout.pitch);
-    layout.window = detection_window(design, layout.layer, layout.pitch, plan->view);
-    layout.thick = plan->thick && medium_relief(plan->media) > 0;
-    if (design->layers.model == NEURON_PIXEL && layout.samples == 1 && !layout.thick &&
-        orders_leave(plan))
-        layout.spill = plan->blocks ? BLOCK_SPILL : SPILL;
-    if (plan->shadows && layout.spill > 0 && suits_shadows(design, plan->media))
-        layout.shadow_slices = (most_slices(plan) + 1) / 2;
-    return layout;
-}
-
-bool layout_is_tall(const struct design *design, const struct medium *media, int stack)
-{
-    double wavelength = design->source.masks == MASKS_SEPARATE ? design->source.wavelength[stack]
-                                                               : design_longest_wavelength(design);
-    return design->layers.count &&
-           sqrt(wavelength * medium_relief(&media[stack])) > TALL * design->layers.pitch;
-}
-
-bool layout_any_tall(const struct design *design, const struct medium *media)
-{
-    for (int stack = 0; stack < design_stacks(design); stack++)
-        if (layout_is_tall(design, media, stack))
-            return true;
-    return false;
-}
-
-int layout_slices(const struct plan *plan, int channel)
-{
-    return layout_of(plan).thick ? slices_for(plan, channel) : 0;
-}
-
-int layout_most_slices(const struct plan *plan)
-{
-    return layout_of(plan).thick ? most_slices(plan) : 0;
-}
-
-int layout_tilt_steps(const struct design *design, double tilt)
-{
-    double pitch = design->layers.pitch;
-    struct vec2 reach = {pitch * design->layers.pixels.columns / 2,
-                         pitch * design->layers.pixels.rows / 2};
-    if (design->process == PROCESS_SLM) /* whose tilt only turns the beam */
-        return 0;
-    return tilt_repeats((struct vec2){tilt, tilt}, reach, design_longest_wavelength(design), pitch);
-}
-
-struct passage layout_passage(const struct design *design, int channel,
-                              const struct unit_flaws *flaws)
-{
-    const struct material_spec *material = &design->material;
-    double longer = flaws->wavelength;
-    struct passage passage = {.wavelength = design->source.wavelength[channel] * (1 + longer),
-                              .n = 1};
-    if (design->process == PROCESS_PRINT || design->process == PROCESS_LITHOGRAPHY) {
-        passage.n = material->n[channel] + longer * material->n_slope[channel] + flaws->index;
-        passage.k = fmax(material->k[channel] + longer * material->k_slope[channel], 0);
-    }
-    return passage;
-}
-
-void layout_shifts(const struct plan *plan, int channel, const struct unit *unit,
-                   struct vec2 *shifts)
-{
-    const struct design *design = plan->design;
-    const struct medium *medium = medium_of(plan, channel);
-    struct unit_flaws flaws = flaws_of_unit(unit);
-    double n = layout_passage(design, channel, &flaws).n;
-    double thickness = medium->base + medium_relief(medium) / 2;
-    double foreshortening =
-        design->layers.count ? design_beam_pitch(design).x / design->layers.pitch : 1;
-    struct vec2 from = flaws.input_shift;
-    for (int layer = 0; layer < design->layers.count; layer++) {
-        struct placement place = flaws_of_placement(unit, design_stack_of(design, channel), layer);
-        /* A tilted plate carries its relief sideways, and the beam part of the way with it. */
-        struct vec2 at = {foreshortening * place.lateral.x + thickness * place.tilt.x,
-                          place.lateral.y + thickness * place.tilt.y};
-        double walk = thickness * (1 - 1 / n);
-        shifts[layer] =
-            (struct vec2){at.x - from.x - walk * place.tilt.x, at.y - from.y - walk * place.tilt.y};
-        from = at;
-    }
-    shifts[design->layers.count] =
-        (struct vec2){flaws.detector_shift.x - from.x, flaws.detector_shift.y - from.y};
-}
-
-int layout_reach(const struct plan *plan, int channel, int hop)
-{
-    const struct design *design = plan->design;
-    if (plan->steepest <= 0 || !design->layers.count)
-        return 0;
-    struct vec2 pitches = layout_of(plan).pitch;
-    double pitch = fmin(pitches.x, pitches.y);
-    double sine = design->source.wavelength[channel] / (2 * pitch);
-    /* The steepest rays are those of the band's corners. */
-    double tangent = sine / sqrt(fmax(1 - 2 * square(sine), 1e-6));
-    return (int)fmin(ceil(fmin(tangent, plan->steepest) * design->layers.gap[hop] / pitch), 1e6) +
-           REACH_MARGIN;
-}
-
-void layout_crossings(const struct plan *plan, int channel, const struct unit *unit,
-                      struct crossing *crossings)
-{
-    const struct design *design = plan->design;
-    const struct medium *medium = medium_of(plan, channel);
-    struct layout layout = layout_of(plan);
-    struct unit_flaws flaws = flaws_of_unit(unit);
-    struct vec2 shifts[MAX_LAYERS + 1];
-    layout_shifts(plan, channel, unit, shifts);
-    double relief = medium_relief(medium), behind = 0;
-    double entry = medium->base + (layout.thick ? 0 : relief / 2);
-    double exit = medium->base + (layout.thick ? relief : relief / 2);
-    for (int hop = 0, layers = design->layers.count; hop <= layers; hop++) {
-        double axial = hop < layers
-                           ? flaws_of_placement(unit, design_stack_of(design, channel), hop).axial
-                           : 0;
-        crossings[hop] =
-            (struct crossing){.passage = layout_passage(design, channel, &flaws),
-                              .pitch = layout.pitch,
-                              .model = layout.samples > 1 ? NEURON_PIXEL : design->layers.model,
-                              .in = hop ? layout.layer : layout.object,
-                              .out = hop < layers ? layout.layer : layout.window,
-                              .shift = shifts[hop],
-                              .even_band = layout.spill > 0,
-                              .reach = layout_reach(plan, channel, hop)};
-        crossings[hop].passage.air = design->layers.gap[hop] + axial - behind;
-        crossings[hop].passage.slab = hop < layers ? entry : 0;
-        behind = axial + exit;
+    list_stations(plan, layout);
+    for (int plane = 1; plane < layout->station_count; plane++)
+        choose_shapes(plan, layout, plane);
+    for (int plane = 1; plane < layout->station_count; plane++) {
+        struct station *station = &layout->stations[plane];
+        station->leg = layout->count;
+        if (optics->planes[plane].paraxial)
+            add_paraxial_leg(layout, plane);
+        else
+            add_exact_leg(plan, layout, plane);
+        station->own = layout->count;
+        add_plane(plan, layout, plane);
+        station->end = layout->count;
     }
 }

@@ -1,61 +1,74 @@
-/* Where the planes of a simulation lie, and how finely they are sampled. */
+/* A plan as a list of elements, each a linear map from one window of samples to the next. The list
+ * is the same for every channel, unit and device. */
 #ifndef OPTICS_LAYOUT_H
 #define OPTICS_LAYOUT_H
 
-#include "ir/fab.h"
-#include "optics/detection.h"
-#include "optics/flaws.h"
-#include "optics/response.h"
+#include "optics/plan.h"
 
-/* What is to be simulated. The pointers are borrowed. */
-struct plan {
-    const struct design *design;
-    const struct medium *media; /* [stack] */
-    struct shape image;
-    int samples; /* across a neuron; 0 is 1 */
-    bool thick;  /* for relief only */
-    enum view view;
-    /* Above 0 the plan is a draft: its hops may drop rays whose tangent is steeper than this, or
-     * than the grid can steer. */
-    double steepest;
-    bool blocks;  /* its flat squares stand for blocks of 2 x 2 points */
-    bool shadows; /* thin screens are the shadows of tall relief, where that suits the design */
+/* Each is a file in optics/elements, and a row in optics/element.c. */
+enum element_kind {
+    ELEMENT_DIFFRACTION,
+    ELEMENT_RESAMPLING,
+    ELEMENT_COLLINS,
+    ELEMENT_STOP,
+    ELEMENT_TILT_ON,
+    ELEMENT_TILT_OFF,
+    ELEMENT_THIN_MASK,
+    ELEMENT_EFFECTIVE_SCREEN,
+    ELEMENT_SLICED_RELIEF,
+    ELEMENT_KINDS
 };
+
+/* What a sample stands for. */
+enum sample_shape {
+    SAMPLE_SQUARE, /* a flat square, so that a leg averages over it */
+    SAMPLE_POINT   /* the value at a point, of a field that the grid's band holds */
+};
+
+struct element {
+    enum element_kind kind;
+    int plane; /* that it leads to, or acts in */
+    struct window in, out;
+    int layer; /* whose mask it has; otherwise -1 */
+};
+
+/* A plane, with the leg that arrives there. */
+struct station {
+    struct window window;
+    int layer;         /* or -1 */
+    int samples;       /* across each of that layer's neurons */
+    int leg, own, end; /* its elements: those of the leg, then those that act in the plane */
+    bool far;          /* the higher orders of the plane before miss the place that they left */
+    enum sample_shape from, to; /* as the leg takes the samples at its two ends */
+    /* Where the next leg takes points, the shape of a flat square is put where it acts, on the
+     * light that the mask scatters: each point gives this share of its transmission to either
+     * neighbour. A leg that averages over squares dims unscattered light too. */
+    float spill;
+};
+
+enum { MAX_ELEMENTS = 7 * MAX_PLANES };
 
 struct layout {
-    struct vec2 pitch; /* as the beam sees it */
-    struct shape object, layer, window;
-    int samples;
-    bool thick;
-    /* Above 0, the shape of a flat square is put where it acts, on the light that a plate scatters:
-     * each point gives this share of its transmission to either neighbour, and the hops pass an
-     * even band. Otherwise the hops average over the squares, which dims unscattered light too. */
-    float spill;
-    int shadow_slices; /* 0 without shadows */
+    struct window object;
+    struct window view; /* the output's field of view */
+    struct window read; /* the part of the output plane that is computed */
+    bool thick, effective;
+    bool all_far;   /* every leg is exact, and far */
+    bool shiftable; /* each sample of a batch may have sideways errors of its own */
+    int station_count, count;
+    struct station stations[MAX_PLANES];
+    struct element elements[MAX_ELEMENTS];
 };
 
-struct layout layout_of(const struct plan *plan);
-double layout_least_gap(const struct design *design);
+void layout_of(const struct plan *plan, struct layout *layout);
+
 /* Whether a stack's relief is so tall against the pitch that light moves sideways within it. */
-bool layout_is_tall(const struct design *design, const struct medium *media, int stack);
-bool layout_any_tall(const struct design *design, const struct medium *media);
-/* The slices of a plate, for one channel or for the one with most; 0 when it is thin. */
-int layout_slices(const struct plan *plan, int channel);
+bool layout_is_tall(const struct network *network, int stack);
+bool layout_any_tall(const struct network *network);
+/* The slices of a thick plate; and the most that any has, or 0 when the plan is thin. */
+int layout_slices(const struct network *network, int channel, int layer);
 int layout_most_slices(const struct plan *plan);
-
-/* The steps in which a plate is crossed that leans by `tilt` about both axes. */
-int layout_tilt_steps(const struct design *design, double tilt);
-
-/* A channel's light and its plates' material, in a unit; both lengths are left at 0. */
-struct passage layout_passage(const struct design *design, int channel,
-                              const struct unit_flaws *flaws);
-/* How many points sideways a hop of a draft follows light; 0 when the plan is exact. */
-int layout_reach(const struct plan *plan, int channel, int hop);
-/* The hops of a channel, [layers + 1]. Thin relief acts at half its height. `unit` may be NULL. */
-void layout_crossings(const struct plan *plan, int channel, const struct unit *unit,
-                      struct crossing *crossings);
-/* How far each hop's window lies from the one before, [layers + 1], in metres. */
-void layout_shifts(const struct plan *plan, int channel, const struct unit *unit,
-                   struct vec2 *shifts);
+/* The most steps in which a plate is crossed that leans by `tilt` about both axes. */
+int layout_tilt_steps(const struct network *network, double tilt);
 
 #endif

@@ -7,10 +7,18 @@ libcore_la_SOURCES += src/optics/layout.c src/optics/layout.h
 libcore_la_SOURCES += src/optics/object.c src/optics/object.h
 libcore_la_SOURCES += src/optics/overlap.c src/optics/overlap.h
 libcore_la_SOURCES += src/optics/relief.c src/optics/relief.h
-libcore_la_SOURCES += src/optics/room.h
+libcore_la_SOURCES += src/optics/workspace.h src/optics/plan.h src/optics/matter.c
 libcore_la_SOURCES += src/optics/rotation.c src/optics/rotation.h
 libcore_la_SOURCES += src/optics/screen.c src/optics/screen.h
-libcore_la_SOURCES += src/optics/shadow.c src/optics/shadow.h
+libcore_la_SOURCES += src/optics/collins.c src/optics/collins.h
+libcore_la_SOURCES += src/optics/cost.c src/optics/cost.h
+libcore_la_SOURCES += src/optics/element.c src/optics/element.h
+libcore_la_SOURCES += src/optics/illumination.c src/optics/illumination.h
+libcore_la_SOURCES += src/optics/leg.c src/optics/leg.h
+libcore_la_SOURCES += src/optics/mask.c src/optics/mask.h
+libcore_la_SOURCES += src/optics/plate.c src/optics/plate.h
+libcore_la_SOURCES += src/optics/separable.c src/optics/separable.h
+libcore_la_SOURCES += src/optics/kernels_combine.h
 libcore_la_SOURCES += src/optics/store.c src/optics/store.h
 libcore_la_SOURCES += src/optics/system.c src/optics/system.h
 libcore_la_SOURCES += src/optics/tilt.c src/optics/tilt.h
@@ -20,6 +28,14 @@ libcore_la_SOURCES += src/optics/kernels.c src/optics/kernels.h src/optics/kerne
 libcore_la_SOURCES += src/optics/kernels_butterflies.h src/optics/kernels_fft.h
 libcore_la_SOURCES += src/optics/response.c src/optics/response.h
 libcore_la_SOURCES += src/optics/transform.c
+
+libcore_la_SOURCES += src/optics/elements/matrices.c
+libcore_la_SOURCES += src/optics/elements/diffraction.c
+libcore_la_SOURCES += src/optics/elements/effective_screen.c
+libcore_la_SOURCES += src/optics/elements/sliced_relief.c
+libcore_la_SOURCES += src/optics/elements/stop.c
+libcore_la_SOURCES += src/optics/elements/thin_mask.c
+libcore_la_SOURCES += src/optics/elements/leaning.c
 
 if HAVE_X86_KERNELS
 noinst_LTLIBRARIES += libavx2.la libavx512.la

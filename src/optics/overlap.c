@@ -23,6 +23,15 @@ struct overlaps overlaps_new(struct arena *arena, struct ruler cells, struct rul
     return overlaps;
 }
 
+void overlaps_on_window(struct arena *arena, struct vec2 size, struct shape cells,
+                        struct window window, struct overlaps *across, struct overlaps *down)
+{
+    *across = overlaps_new(arena, (struct ruler){cells.columns, size.x, 0},
+                           (struct ruler){window.shape.columns, window_size(window).x, 0});
+    *down = overlaps_new(arena, (struct ruler){cells.rows, size.y, 0},
+                         (struct ruler){window.shape.rows, window_size(window).y, 0});
+}
+
 int overlap_cover(double length, double pitch)
 {
     return (int)clamp(ceil(length / pitch - SLIVER), 1, 1 << 20);

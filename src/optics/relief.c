@@ -24,13 +24,21 @@ static double complex slice_transfer(const void *context, double along_x, double
                             hypot(along_x / slice->pitch.x, along_y / slice->pitch.y));
 }
 
-bool relief_place(struct relief *relief, const struct kernels *kernels, struct passage slice,
-                  struct vec2 pitch)
+struct relief relief_new(struct arena *arena, struct shape shape, int slices)
+{
+    return (struct relief){shape, slices, .height = field_new(arena, shape),
+                           .thin = field_new(arena, shape)};
+}
+
+bool relief_place(struct relief *relief, const struct kernels *kernels, struct plate_index index,
+                  double height, struct vec2 pitch)
 {
     relief_release(relief);
-    struct slice material = {slice, pitch};
-    struct slice air = {{.wavelength = slice.wavelength, .air = slice.slab, .n = 1}, pitch};
-    relief->gain = TWO_PI / slice.wavelength * slice.slab * ((slice.n - 1) * I - slice.k);
+    double thickness = height / relief->slices;
+    struct slice material = {
+        {index.wavelength, .denser = {1, {{thickness, index.n, fmax(index.k, 0)}}}}, pitch};
+    struct slice air = {{index.wavelength, .air = thickness}, pitch};
+    relief->gain = TWO_PI / index.wavelength * thickness * ((index.n - 1) * I - index.k);
     relief->material = hop_from_transfer(kernels, relief->shape, slice_transfer, &material);
     relief->air = hop_from_transfer(kernels, relief->shape, slice_transfer, &air);
     return relief->material && relief->air;
@@ -116,12 +124,12 @@ static void mix(const struct crossing_row *restrict row, const struct lanes *res
 }
 
 void relief_forward(const struct relief *relief, struct lanes *field, struct lanes *slope,
-                    const struct room *room)
+                    const struct workspace *space)
 {
-    struct lanes *material = room->spare[0];
+    struct lanes *material = space->spare[0];
     for (int slice = 0; slice < relief->slices; slice++) {
-        hop_apply(relief->material, field, material, NO_SHIFT, false, room->hop);
-        hop_apply(relief->air, field, field, NO_SHIFT, false, room->hop);
+        hop_apply(relief->material, field, material, NO_SHIFT, false, space->hop);
+        hop_apply(relief->air, field, field, NO_SHIFT, false, space->hop);
         struct cut cut = cut_at(relief, slice);
         for (size_t i = 0; i < field_size(relief->shape); i++) {
             struct crossing_row row;
@@ -133,13 +141,18 @@ void relief_forward(const struct relief *relief, struct lanes *field, struct lan
     }
 }
 
-static void unmix(const struct crossing_row *restrict row, const struct lanes *restrict slope,
-                  struct lanes *restrict sum, struct lanes *restrict material,
+static void add_slope(const struct crossing_row *restrict row, const struct lanes *restrict slope,
+                      const struct lanes *restrict air, struct lanes *restrict sum)
+{
+    for (int lane = 0; lane < LANES; lane++)
+        sum->re[lane] +=
+            row->ends[lane] * (air->re[lane] * slope->re[lane] + air->im[lane] * slope->im[lane]);
+}
+
+static void unmix(const struct crossing_row *restrict row, struct lanes *restrict material,
                   struct lanes *restrict air)
 {
     for (int lane = 0; lane < LANES; lane++) {
-        sum->re[lane] +=
-            row->ends[lane] * (air->re[lane] * slope->re[lane] + air->im[lane] * slope->im[lane]);
         float re = row->screen.re[lane] * air->re[lane] + row->screen.im[lane] * air->im[lane];
         float im = row->screen.re[lane] * air->im[lane] - row->screen.im[lane] * air->re[lane];
         material->re[lane] = row->fill[lane] * re;
@@ -150,18 +163,20 @@ static void unmix(const struct crossing_row *restrict row, const struct lanes *r
 }
 
 void relief_adjoint(const struct relief *relief, struct lanes *field, const struct lanes *slope,
-                    struct lanes *sum, const struct room *room)
+                    struct lanes *sum, const struct workspace *space)
 {
-    struct lanes *material = room->spare[0];
+    struct lanes *material = space->spare[0];
     for (int slice = relief->slices - 1; slice >= 0; slice--) {
         struct cut cut = cut_at(relief, slice);
         for (size_t i = 0; i < field_size(relief->shape); i++) {
             struct crossing_row row;
             weigh(relief, &cut, i, &row);
-            unmix(&row, slope + i, sum + i, material + i, field + i);
+            if (sum)
+                add_slope(&row, slope + i, field + i, sum + i);
+            unmix(&row, material + i, field + i);
         }
-        hop_apply(relief->material, material, material, NO_SHIFT, true, room->hop);
-        hop_apply(relief->air, field, field, NO_SHIFT, true, room->hop);
+        hop_apply(relief->material, material, material, NO_SHIFT, true, space->hop);
+        hop_apply(relief->air, field, field, NO_SHIFT, true, space->hop);
         kernels_portable.add(field, material, field_size(relief->shape));
     }
 }

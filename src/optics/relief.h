@@ -7,8 +7,8 @@
 #ifndef OPTICS_RELIEF_H
 #define OPTICS_RELIEF_H
 
-#include "optics/response.h"
-#include "optics/room.h"
+#include "optics/leg.h"
+#include "optics/workspace.h"
 
 struct relief {
     struct shape shape;
@@ -21,16 +21,19 @@ struct relief {
 
 /* The slices that relief of this height needs, under neurons of this pitch. */
 int relief_slices(double height, double wavelength, double pitch);
-/* Makes the two hops, for `slice.slab` metres. False when memory runs out. */
-bool relief_place(struct relief *relief, const struct kernels *kernels, struct passage slice,
-                  struct vec2 pitch);
+/* Check the arena for failure. */
+struct relief relief_new(struct arena *arena, struct shape shape, int slices);
+/* Makes the two hops, for relief of a whole `height`. False when memory runs out. */
+bool relief_place(struct relief *relief, const struct kernels *kernels, struct plate_index index,
+                  double height, struct vec2 pitch);
 void relief_release(struct relief *relief);
 
 /* `slope`, unless NULL, keeps what relief_adjoint needs. */
 void relief_forward(const struct relief *relief, struct lanes *field, struct lanes *slope,
-                    const struct room *room);
-/* Adds the slope of the loss by each point's height, in slices, to the real part of `sum`. */
+                    const struct workspace *space);
+/* Adds the slope of the loss by each point's height, in slices, to the real part of `sum`,
+ * unless that is NULL. */
 void relief_adjoint(const struct relief *relief, struct lanes *field, const struct lanes *slope,
-                    struct lanes *sum, const struct room *room);
+                    struct lanes *sum, const struct workspace *space);
 
 #endif

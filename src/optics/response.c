@@ -2,13 +2,14 @@
  *
  *     h(r) = z / (i wavelength R^2) (1 + i / kR) exp(ikR),   R^2 = r^2 + z^2,
  *
- * and with a slab the same expression along the refracted ray. Between flat square pixels h is
+ * and with slabs the same expression along the refracted ray. Between flat square pixels h is
  * integrated against a triangle on each axis, which is sinc^2 summed over all diffraction orders.
  * Between points it is band-limited to the grid, as the angular spectrum method has it. For an even
  * band it is sampled, and faded out where the grid ceases to resolve it. */
 #include "optics/response.h"
 
 #include "base/blas.h"
+#include "base/mem.h"
 #include "base/numeric.h"
 
 #include <string.h>
@@ -28,40 +29,59 @@ double complex passage_transfer(const struct passage *passage, double frequency)
     /* sqrt(n^2 - s^2) - n, in a form that keeps its digits at small angles */
     double complex path =
         passage->air * (sine2 <= 1 ? -sine2 / (sqrt(1 - sine2) + 1) : sqrt(sine2 - 1) * I - 1);
-    if (passage->slab != 0) {
-        double complex index = passage->n + passage->k * I;
+    for (int i = 0; i < passage->denser.count; i++) {
+        const struct slab *slab = &passage->denser.slabs[i];
+        double complex index = slab->n + slab->k * I;
         double complex sum = csqrt(index * index - sine2) + index;
-        path -= sine2 * passage->slab / (square(creal(sum)) + square(cimag(sum))) * conj(sum);
+        path -= sine2 * slab->length / (square(creal(sum)) + square(cimag(sum))) * conj(sum);
     }
     return cexp(TWO_PI / passage->wavelength * I * path);
+}
+
+/* For a ray of a tangent in the air: how far it moves sideways for each unit of that tangent, and
+ * the slope of its sideways move by the tangent. */
+static struct vec2 ray_lengths(const struct passage *passage, double tangent)
+{
+    struct vec2 lengths = {passage->air, passage->air};
+    for (int i = 0; i < passage->denser.count; i++) {
+        const struct slab *slab = &passage->denser.slabs[i];
+        double n2 = square(slab->n), root = sqrt(n2 + (n2 - 1) * square(tangent));
+        lengths.x += slab->length / root;
+        lengths.y += slab->length * n2 / (root * root * root);
+    }
+    return lengths;
 }
 
 /* The distance in air that spreads light as much, near the axis. */
 static double reduced_length(const struct passage *passage)
 {
-    return passage->air + passage->slab / passage->n;
+    return ray_lengths(passage, 0).x;
 }
 
 /* h at a distance r from the axis. */
 static double complex point_spread(const struct passage *passage, double r)
 {
-    double air = passage->air, slab = passage->slab, n2 = square(passage->n);
     /* Newton's method for the tangent of the ray in air; r is concave in it, so it cannot fail. */
-    double tangent = r / reduced_length(passage), root = passage->n;
-    for (int i = 0; slab > 0 && i < 20; i++) {
-        root = sqrt(fmax(n2 + (n2 - 1) * square(tangent), 1e-6));
-        double step =
-            (r - tangent * (air + slab / root)) / (air + slab * n2 / (root * root * root));
-        tangent += step;
+    double tangent = r / reduced_length(passage);
+    struct vec2 lengths = ray_lengths(passage, tangent);
+    for (int i = 0; passage->denser.count && i < 20; i++) {
+        double step = (r - tangent * lengths.x) / lengths.y;
         if (fabs(step) <= 1e-13 * tangent)
             break;
+        tangent += step;
+        lengths = ray_lengths(passage, tangent);
     }
     double secant = sqrt(1 + square(tangent)), k = TWO_PI / passage->wavelength;
-    double in_slab = passage->n * secant / root; /* the secant there */
-    double path = air * square(tangent) / (secant + 1) + slab * passage->n * (in_slab - 1);
-    double spread = sqrt((air + slab / root) * (air + slab * n2 / (root * root * root)));
-    double complex wave = cexp(k * (path * I - passage->k * slab * (in_slab - 1)));
-    return wave * (1 / (k * spread * secant) - I) / (passage->wavelength * spread * square(secant));
+    double complex path = passage->air * square(tangent) / (secant + 1);
+    for (int i = 0; i < passage->denser.count; i++) {
+        const struct slab *slab = &passage->denser.slabs[i];
+        double own =
+            slab->n * secant / sqrt(square(slab->n * secant) - square(tangent)); /* secant */
+        path += slab->length * (own - 1) * (slab->n + slab->k * I);
+    }
+    double spread = sqrt(lengths.x * lengths.y);
+    return cexp(k * path * I) * (1 / (k * spread * secant) - I) /
+           (passage->wavelength * spread * square(secant));
 }
 
 /* Offsets along one axis: first + i * pitch. */
@@ -313,7 +333,7 @@ static struct axis axis_of(int count, double pitch, double shift)
 
 double response_nodes(const struct crossing *crossing)
 {
-    if (crossing->even_band || crossing->model != NEURON_PIXEL)
+    if (crossing->between != BETWEEN_SQUARES)
         return 0;
     const struct passage *passage = &crossing->passage;
     struct vec2 pitch = crossing->pitch;
@@ -337,9 +357,9 @@ float complex *response_new(const struct crossing *crossing)
     struct passage passage = crossing->passage;
     passage.air = fmax(passage.air, fmin(passage.wavelength, x.pitch) / 100);
     struct arena arena = {0};
-    if (crossing->even_band)
+    if (crossing->between == BETWEEN_BANDS)
         in_even_band(&passage, x, y, response, columns, &arena);
-    else if (crossing->model == NEURON_PIXEL)
+    else if (crossing->between == BETWEEN_SQUARES)
         between_pixels(&passage, x, y, response, columns, &arena);
     else
         between_points(&passage, x, y, response, columns, &arena);

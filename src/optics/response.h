@@ -3,14 +3,31 @@
 #ifndef OPTICS_RESPONSE_H
 #define OPTICS_RESPONSE_H
 
-#include "optics/field.h"
+#include "ir/geometry.h"
 
-/* Air and a flat slab, in either order. Lengths are metres. */
-struct passage {
-    double wavelength;
-    double air, slab;
-    double n, k; /* of the slab */
+#include <complex.h>
+
+enum { MOST_SLABS = 8 };
+
+struct slab {
+    double length, n, k;
 };
+
+/* Flat layers of matter, in any order, as they are gathered. Past MOST_SLABS indices, a length
+ * joins the nearest. */
+struct matter {
+    int count;
+    struct slab slabs[MOST_SLABS];
+};
+void matter_add(struct matter *matter, double length, double complex index);
+
+/* The same as seen from the thinnest of them, which is called air. Lengths are metres. */
+struct passage {
+    double wavelength; /* in that air */
+    double air;
+    struct matter denser; /* with indices over the air's */
+};
+struct passage matter_passage(const struct matter *matter, double wavelength);
 
 /* What a plane wave of spatial frequency `frequency` (cycles a metre, across z) is multiplied by.
  * Evanescent waves decay. */
@@ -20,15 +37,23 @@ double complex passage_transfer(const struct passage *passage, double frequency)
  * and its alias add up to 1, so that no wave is amplified. */
 double response_band(double cycles, double edge);
 
+/* What the samples at both ends stand for. */
+enum between {
+    BETWEEN_SQUARES,
+    BETWEEN_POINTS, /* of a field with a sharp band */
+    BETWEEN_BANDS   /* points of a field whose band fades; for planes that are far apart */
+};
+
 struct crossing {
     struct passage passage;
     struct vec2 pitch;
-    enum neuron_model model;
+    enum between between;
     struct shape in, out;
     struct vec2 shift; /* of the output window's centre from the input's */
-    bool even_band;    /* flat squares whose shape is left to the plates; see layout.h */
     int reach;         /* for hop_within_reach; 0 for an exact hop */
 };
+
+bool crossings_equal(const struct crossing *a, const struct crossing *b);
 
 /* The response that hop_from_response wants, from mem_alloc. NULL when memory runs out. */
 float complex *response_new(const struct crossing *crossing);

@@ -14,9 +14,9 @@ void rotation_apply(float *picture, struct shape shape, double angle, bool adjoi
     int far = shape.columns + shape.rows; /* keeps what is truncated above zero */
     for (int row = 0; row < shape.rows; row++) {
         for (int column = 0; column < shape.columns; column++) {
-            double x = field_x(shape, column), y = field_y(shape, row);
-            double across = far + cosine * x + sine * y - field_x(shape, 0);
-            double down = far + field_y(shape, 0) - (cosine * y - sine * x);
+            double x = shape_x(shape, column), y = shape_y(shape, row);
+            double across = far + cosine * x + sine * y - shape_x(shape, 0);
+            double down = far + shape_y(shape, 0) - (cosine * y - sine * x);
             float right = (float)(across - (int)across), below = (float)(down - (int)down);
             size_t to = (size_t)row * shape.columns + column;
             for (int corner = 0; corner < 4; corner++) {

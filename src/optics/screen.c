@@ -14,11 +14,6 @@
 
 enum { KNOTS = 32 };
 
-double screen_wrap_start(const struct medium *medium)
-{
-    return medium->levels ? (medium->delay[0] + medium->delay[medium->levels - 1] - TWO_PI) / 2 : 0;
-}
-
 /* Gives each point its neuron's value. */
 static void spread(const struct screen *screen, const void *neurons, void *points, size_t size)
 {
@@ -96,7 +91,7 @@ static void designed_delay(const struct screen *screen, const struct mask *mask,
         spread(screen, mask->phase, delay, sizeof *delay);
     else
         memset(delay, 0, count * sizeof *delay);
-    wrap(delay, count, (float)screen_wrap_start(screen->medium));
+    wrap(delay, count, (float)mask_wrap_start(screen->medium));
 }
 
 static bool add_etch_errors(struct screen *screen, const struct mask *mask,
@@ -139,7 +134,7 @@ static void panel_amplitude(const struct screen *screen, const struct mask *mask
                             float *slope)
 {
     const struct medium *medium = screen->medium;
-    double start = screen_wrap_start(medium), step = TWO_PI / KNOTS, knot[KNOTS + 1];
+    double start = mask_wrap_start(medium), step = TWO_PI / KNOTS, knot[KNOTS + 1];
     for (int i = 0; i <= KNOTS; i++)
         knot[i] = medium->amplitude[medium_nearest(medium, start + i * step)];
     for (size_t i = 0; i < shape_area(screen->neurons); i++) {
@@ -197,8 +192,8 @@ static void add_ramp(const struct screen *screen, struct planes planes, double s
     double complex step = cexp(ramp.x * I);
     for (size_t row = 0, i = 0; row < (size_t)screen->points.rows; row++) {
         double complex turn = sinc(ramp.x / 2) * sinc(ramp.y / 2) *
-                              cexp((ramp.x * field_x(screen->points, 0) +
-                                    ramp.y * field_y(screen->points, (double)row)) *
+                              cexp((ramp.x * shape_x(screen->points, 0) +
+                                    ramp.y * shape_y(screen->points, (double)row)) *
                                    I);
         for (int column = 0; column < screen->points.columns; column++, i++, turn *= step) {
             double complex value = turn * (planes.re[i] + planes.im[i] * I);
@@ -303,7 +298,11 @@ bool screen_set(struct screen *screen, const struct mask *mask, const struct sur
     screen->rotation = rotation;
     designed_delay(screen, mask, screen->delay);
     if (screen->wrap_moves && !mask->surface)
-        wrap(screen->delay, work.count, (float)(screen_wrap_start(screen->medium) + flaws->wrap));
+        wrap(screen->delay, work.count, (float)(mask_wrap_start(screen->medium) + flaws->wrap));
+    for (size_t i = 0; screen->factor.re && !mask->level && i < work.count; i++) {
+        screen->factor.re[i] = 1;
+        screen->factor.im[i] = 0;
+    }
     if (screen->medium->etch_masks && mask->level && !add_etch_errors(screen, mask, flaws, &work))
         return work_end(&work, false);
     add_height_errors(screen, flaws, &work);

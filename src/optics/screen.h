@@ -3,23 +3,14 @@
 #ifndef OPTICS_SCREEN_H
 #define OPTICS_SCREEN_H
 
-#include "ir/fab.h"
-#include "optics/chain.h"
 #include "optics/flaws.h"
+#include "optics/mask.h"
+#include "optics/relief.h"
 
-/* One layer's neurons, [row][column]. Any array may be NULL. */
-struct mask {
-    const float *phase, *amplitude;
-    const float *bias; /* [neuron][re, im] */
-    const uint16_t *level;
-    /* The slope is taken this far from `phase`: halfway to the next level, it is the chord. */
-    const float *aim;
-    const struct surface *surface; /* stands for all of the above */
-};
-
-/* Where to add the slope of the loss; NULL as in the mask. */
-struct mask_slope {
-    float *phase, *amplitude, *bias;
+/* Thin: u <- screen u + bias. Thick: the screen, if there is one, and then the relief. */
+struct plate {
+    struct lanes *screen, *bias;
+    struct relief relief; /* with no slices when thin */
 };
 
 struct screen {
@@ -39,12 +30,8 @@ struct screen {
     float *delay;         /* [point], as made */
     struct planes factor; /* [point], from misplaced etch masks; or NULL */
     double stretch, rotation;
-    bool wrap_moves; /* see design_moves_wraps */
+    bool wrap_moves; /* see struct panel */
 };
-
-/* The start of the turn into which phases are wrapped: halfway between the last level and the
- * first. */
-double screen_wrap_start(const struct medium *medium);
 
 /* These two are false when memory runs out. */
 bool screen_set(struct screen *screen, const struct mask *mask, const struct surface_flaws *flaws,

@@ -1,45 +1,30 @@
 /* A counted list of hops. */
 #include "optics/store.h"
 
-#include "ir/design.h"
-
-struct stored_hop {
-    struct crossing crossing;
-    struct hop *hop;
-    int users;
-    struct stored_hop *next;
-};
-
-static bool same_crossing(const struct crossing *a, const struct crossing *b)
-{
-    const struct passage *p = &a->passage, *q = &b->passage;
-    return p->wavelength == q->wavelength && p->air == q->air && p->slab == q->slab &&
-           p->n == q->n && p->k == q->k && a->pitch.x == b->pitch.x && a->pitch.y == b->pitch.y &&
-           a->model == b->model && a->in.columns == b->in.columns && a->in.rows == b->in.rows &&
-           a->out.columns == b->out.columns && a->out.rows == b->out.rows &&
-           a->shift.x == b->shift.x && a->shift.y == b->shift.y && a->reach == b->reach &&
-           a->even_band == b->even_band;
-}
-
-static struct stored_hop *find(const struct hop_store *store, const struct crossing *crossing)
+struct stored_hop *hop_store_ask(struct hop_store *store, const struct crossing *crossing)
 {
     struct stored_hop *entry = store->first;
-    while (entry && !same_crossing(&entry->crossing, crossing))
+    while (entry && !crossings_equal(&entry->crossing, crossing))
         entry = entry->next;
+    if (!entry && (entry = MEM_NEW(struct stored_hop, 1))) {
+        *entry = (struct stored_hop){.crossing = *crossing, .next = store->first};
+        store->first = entry;
+    }
+    if (entry)
+        entry->users++;
     return entry;
 }
 
-static void drop_unused(struct hop_store *store)
+void hop_store_give_back(struct hop_store *store, struct stored_hop *stored)
 {
-    for (struct stored_hop **link = &store->first, *entry; (entry = *link);) {
-        if (entry->users) {
-            link = &entry->next;
-            continue;
-        }
-        *link = entry->next;
-        hop_free(entry->hop);
-        mem_free(entry);
-    }
+    if (!stored || --stored->users)
+        return;
+    struct stored_hop **link = &store->first;
+    while (*link != stored)
+        link = &(*link)->next;
+    *link = stored->next;
+    hop_free(stored->hop);
+    mem_free(stored);
 }
 
 /* New entries are at the head of the list. */
@@ -61,36 +46,13 @@ static bool build(void *context, size_t task, int worker)
     return entry->hop;
 }
 
-bool hop_store_take(struct hop_store *store, const struct crossing *crossings, int count,
-                    const struct hop **hops)
+bool hop_store_build(struct hop_store *store)
 {
     size_t added = 0;
-    bool large = false, ok = true;
-    for (int i = 0; i < count; i++) {
-        struct stored_hop *entry =
-            find(store, &crossings[i]) ? NULL : MEM_NEW(struct stored_hop, 1);
-        if (!entry)
-            continue;
-        *entry = (struct stored_hop){.crossing = crossings[i], .next = store->first};
-        store->first = entry;
-        large |= (double)shape_area(crossings[i].out) > LARGE_HOP;
+    bool large = false;
+    for (const struct stored_hop *entry = store->first; entry && !entry->hop; entry = entry->next) {
+        large |= (double)shape_area(entry->crossing.out) > LARGE_HOP;
         added++;
     }
-    pool_run(large ? NULL : store->pool, added, build, store);
-    for (int i = 0; i < count; i++) {
-        struct stored_hop *entry = find(store, &crossings[i]);
-        hops[i] = entry ? entry->hop : NULL;
-        if (hops[i])
-            entry->users++;
-        ok = ok && hops[i];
-    }
-    drop_unused(store);
-    return ok;
-}
-
-void hop_store_give_back(struct hop_store *store, const struct hop *hop)
-{
-    for (struct stored_hop *entry = store->first; hop && entry; entry = entry->next)
-        entry->users -= entry->hop == hop;
-    drop_unused(store);
+    return pool_run(large ? NULL : store->pool, added, build, store);
 }

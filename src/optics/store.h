@@ -8,6 +8,13 @@
 /* Hops of more points than this are built one at a time, for the memory that building takes. */
 #define LARGE_HOP 1e6
 
+struct stored_hop {
+    struct crossing crossing;
+    struct hop *hop; /* NULL until it is built */
+    int users;
+    struct stored_hop *next;
+};
+
 /* Zeroed, with kernels and a pool, it is empty; and again so once all its hops are given back. */
 struct hop_store {
     const struct kernels *kernels;
@@ -15,9 +22,10 @@ struct hop_store {
     struct stored_hop *first;
 };
 
-/* Fills in hops[i] for crossings[i]. When memory runs out it is false, and some are NULL. */
-bool hop_store_take(struct hop_store *store, const struct crossing *crossings, int count,
-                    const struct hop **hops);
-void hop_store_give_back(struct hop_store *store, const struct hop *hop);
+/* These two are false when memory runs out. Hops are asked for first, and then built together. */
+struct stored_hop *hop_store_ask(struct hop_store *store, const struct crossing *crossing);
+bool hop_store_build(struct hop_store *store);
+/* `stored` may be NULL. */
+void hop_store_give_back(struct hop_store *store, struct stored_hop *stored);
 
 #endif

@@ -79,14 +79,15 @@ static void weigh(const struct tilt *tilt, struct lanes *here, struct lanes *ahe
 {
     for (int column = 0; column < tilt->shape.columns; column += LANES)
         for (int row = 0; row < tilt->shape.rows; row++)
-            weigh_row((float)(tilt->slope.x * field_x(tilt->shape, column) +
-                              tilt->slope.y * field_y(tilt->shape, row)),
+            weigh_row((float)(tilt->slope.x * shape_x(tilt->shape, column) +
+                              tilt->slope.y * shape_y(tilt->shape, row)),
                       (float)tilt->slope.x, here++, ahead++, behind++);
 }
 
-void tilt_apply(const struct tilt *tilt, struct lanes *field, bool adjoint, const struct room *room)
+void tilt_apply(const struct tilt *tilt, struct lanes *field, bool adjoint,
+                const struct workspace *space)
 {
-    struct lanes *ahead = room->spare[0], *behind = room->spare[1];
+    struct lanes *ahead = space->spare[0], *behind = space->spare[1];
     size_t size = field_size(tilt->shape);
     for (int i = 0; i < tilt->repeats; i++) {
         if (adjoint) {
@@ -94,8 +95,8 @@ void tilt_apply(const struct tilt *tilt, struct lanes *field, bool adjoint, cons
             memcpy(behind, field, size * sizeof *field);
             weigh(tilt, field, ahead, behind);
         }
-        hop_apply(tilt->step, adjoint ? ahead : field, ahead, NO_SHIFT, adjoint, room->hop);
-        hop_apply(tilt->step, adjoint ? behind : field, behind, NO_SHIFT, !adjoint, room->hop);
+        hop_apply(tilt->step, adjoint ? ahead : field, ahead, NO_SHIFT, adjoint, space->hop);
+        hop_apply(tilt->step, adjoint ? behind : field, behind, NO_SHIFT, !adjoint, space->hop);
         if (!adjoint)
             weigh(tilt, field, ahead, behind);
         kernels_portable.add(field, ahead, size);

@@ -4,7 +4,7 @@
 #ifndef OPTICS_TILT_H
 #define OPTICS_TILT_H
 
-#include "optics/room.h"
+#include "optics/workspace.h"
 
 struct tilt {
     struct shape shape;
@@ -20,6 +20,6 @@ bool tilt_place(struct tilt *tilt, const struct kernels *kernels, struct vec2 no
                 double wavelength, double neuron, struct vec2 pitch);
 void tilt_release(struct tilt *tilt);
 void tilt_apply(const struct tilt *tilt, struct lanes *field, bool adjoint,
-                const struct room *room);
+                const struct workspace *space);
 
 #endif

@@ -42,7 +42,7 @@ static void resample(const struct job *job, struct model *to, const struct model
                      struct shape smaller, resampling *how)
 {
     for (int stack = 0; stack < to->stacks; stack++) {
-        bool bounded = optimiser_span(job->design, job->media, stack).bounded;
+        bool bounded = optimiser_span(job->network, stack).bounded;
         for (int layer = 0; layer < to->layers; layer++) {
             size_t there = model_offset(to, stack, layer), here = model_offset(from, stack, layer);
             if (to->phase)
@@ -56,18 +56,20 @@ static void resample(const struct job *job, struct model *to, const struct model
     memcpy(to->weight, from->weight, to->channels * sizeof *to->weight);
 }
 
-bool coarse_run(const struct job *job, const struct course *course, const struct lesson *lesson,
+bool coarse_run(const struct job *job, const struct training *training, const struct fit *fit,
                 struct model *model)
 {
-    if (lesson->plan.design->layers.pitch == job->design->layers.pitch)
-        return trainer_run(course, lesson, model);
+    if (layers_neurons(&fit->plan.network->layers) == layers_neurons(&job->network->layers))
+        return trainer_run(training, fit, model);
     struct model coarse;
-    if (!model_new(&coarse, model_shape_for(lesson->plan.design)))
+    struct model_shape shape = network_model_shape(fit->plan.network);
+    shape.head = model->head_count; /* which a fit with no head hands on as it is */
+    if (!model_new(&coarse, shape))
         return diag_no_memory(job->diag);
-    resample(job, &coarse, model, coarse.pixels, reduce);
-    bool ok = trainer_run(course, lesson, &coarse);
+    resample(job, &coarse, model, coarse.pixels[0], reduce);
+    bool ok = trainer_run(training, fit, &coarse);
     if (ok)
-        resample(job, model, &coarse, coarse.pixels, enlarge);
+        resample(job, model, &coarse, coarse.pixels[0], enlarge);
     model_free(&coarse);
     return ok;
 }

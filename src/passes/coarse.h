@@ -4,8 +4,8 @@
 
 #include "passes/learning.h"
 
-/* Runs one lesson. If it is on the coarse grid, the model is reduced, trained and enlarged. */
-bool coarse_run(const struct job *job, const struct course *course, const struct lesson *lesson,
+/* Runs one fit. If it is on the coarse grid, the model is reduced, trained and enlarged. */
+bool coarse_run(const struct job *job, const struct training *training, const struct fit *fit,
                 struct model *model);
 
 #endif

@@ -3,7 +3,8 @@
 
 #include "base/numeric.h"
 #include "engine/optimiser.h"
-#include "optics/screen.h"
+#include "optics/layout.h"
+#include "optics/mask.h"
 
 /* Radians: what writing a mask to a file and reading it back may add. */
 #define ON_LEVEL 1e-3
@@ -18,13 +19,12 @@ struct layer_view {
     float delay[BINS], rounding[BINS];
 };
 
-static void tabulate(struct layer_view *view, const struct design *design,
-                     const struct medium *media, int stack)
+static void tabulate(struct layer_view *view, const struct network *network, int stack, int layer)
 {
-    const struct medium *medium = &media[stack];
-    view->cliff_cost = layout_is_tall(design, media, stack) ? 2 : medium->height ? 0.01 : 0;
+    const struct medium *medium = &network->media[stack];
+    view->cliff_cost = layout_is_tall(network, stack) ? 2 : medium->height ? 0.01 : 0;
     /* A blurred step spoils a strip of each neuron beside it. */
-    view->cliff_cost += fmin(design->tolerances.errors.size[ERROR_BLUR] / design->layers.pitch, 1);
+    view->cliff_cost += fmin(network->blur / network->layers.list[layer].pitch, 1);
     for (int bin = 0; bin < BINS; bin++) {
         double phase = (bin + 0.5) * TWO_PI / BINS;
         view->delay[bin] = (float)medium->delay[medium_nearest(medium, phase)];
@@ -90,30 +90,34 @@ static bool is_on_levels(const struct model *model, const struct medium *media)
 /* Another program's masks, which nothing is to tune, are only rounded. */
 static bool is_only_rounded(const struct job *job)
 {
-    return job->imported && job->design->train.epochs == 0 && job->design->quantize_epochs == 0;
+    return (job->imported || job->given) && job->design->train.epochs == 0 &&
+           job->design->quantize_epochs == 0;
 }
 
 bool constants_choose(const struct job *job, struct model *model)
 {
-    if (!model->phase || !model->layers || !is_free(job->design, job->media) ||
-        is_only_rounded(job) || is_on_levels(model, job->media))
+    if (!model->phase || !model->layers || !is_free(job->design, job->network->media) ||
+        is_only_rounded(job) || is_on_levels(model, job->network->media))
         return true;
-    size_t area = shape_area(model->pixels);
+    size_t area = layers_neurons(&job->network->layers) / (size_t)model->layers;
     struct images images =
         images_slice(&job->data->train, 0, area > 16 * (size_t)MOST_NEURONS ? 2 : LIGHTING_IMAGES);
     struct arena arena = {0};
     struct trace traces[LIGHTING_IMAGES];
     bool ok = engine_trace(job->engine, &(struct build){.model = model}, &images, &arena, traces);
-    for (size_t image = 1; ok && image < images.count; image++)
-        for (size_t i = 0; i < model->layers * area; i++)
-            traces[0].plane[i] += traces[image].plane[i];
-    for (int stack = 0; ok && stack < model->stacks; stack++) {
-        struct layer_view view = {.shape = model->pixels};
-        tabulate(&view, job->design, job->media, stack);
-        for (int layer = 0; layer < model->layers; layer++) {
+    for (int layer = 0; ok && layer < model->layers; layer++) {
+        const struct layer *own = &job->network->layers.list[layer];
+        float *light = traces[0].planes[layer].share;
+        /* Light that goes round a layer sees its constant. */
+        if (own->fixed || own->surround == SURROUND_OPEN)
+            continue;
+        for (size_t image = 1; image < images.count; image++)
+            for (size_t i = 0; i < shape_area(own->pixels); i++)
+                light[i] += traces[image].planes[layer].share[i];
+        for (int stack = 0; stack < model->stacks; stack++) {
             float *phase = model->phase + model_offset(model, stack, layer);
-            view.phase = phase;
-            view.light = traces[0].plane + layer * area;
+            struct layer_view view = {own->pixels, phase, .light = light};
+            tabulate(&view, job->network, stack, layer);
             choose(&view, phase);
         }
     }

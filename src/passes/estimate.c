@@ -1,8 +1,7 @@
 /* What a compile will take. */
 #include "base/numeric.h"
 #include "base/pool.h"
-#include "engine/cost.h"
-#include "ir/head.h"
+#include "optics/cost.h"
 #include "passes/fidelity.h"
 #include "passes/learning.h"
 
@@ -16,23 +15,22 @@
 
 static double training_seconds(struct subject subject, bool hardening)
 {
-    struct syllabus syllabus;
+    struct schedule schedule;
     if (hardening)
-        lessons_for_hardening(&syllabus, subject);
+        schedule_for_hardening(&schedule, subject);
     else
-        lessons_for_training(&syllabus, subject, true);
+        schedule_for_training(&schedule, subject, true);
     double seconds = learning_end_cost(subject);
-    for (const struct lesson *lesson = syllabus.lessons; lesson < syllabus.lessons + syllabus.count;
-         lesson++)
-        seconds += trainer_cost(lesson, subject.data) +
-                   (lesson->on_levels ? learning_refine_cost(subject, lesson) : 0);
+    for (const struct fit *fit = schedule.fits; fit < schedule.fits + schedule.count; fit++)
+        seconds += trainer_cost(fit, subject.data) +
+                   (fit->on_levels ? learning_refine_cost(subject, fit) : 0);
     return seconds;
 }
 
 static double verifying_seconds(struct subject subject)
 {
-    struct plan plan = lessons_verify_plan(subject);
-    double count = (double)lessons_verify_count(subject), seconds = cost_scoring(&plan, count);
+    struct plan plan = schedule_verify_plan(subject);
+    double count = (double)schedule_verify_count(subject), seconds = cost_scoring(&plan, count);
     if (!plan.thick)
         return seconds;
     plan.thick = false;
@@ -42,8 +40,8 @@ static double verifying_seconds(struct subject subject)
 /* Of one core, for one unit on so many images. */
 static double unit_seconds(struct subject subject, size_t images)
 {
-    struct plan plan = fidelity_first_choice(subject.design, subject.media, subject.data);
-    return cost_unit(&plan, (double)images);
+    struct plan plan = fidelity_first_choice(subject);
+    return cost_unit(&plan, subject.design->tolerances.errors.size[ERROR_TILT], (double)images);
 }
 
 static double tolerance_seconds(struct subject subject, int threads)
@@ -56,15 +54,13 @@ static double scoring_bytes(const struct plan *plan, int threads, double images,
 {
     double cells = (double)shape_area(plan->image);
     bool matrix = limit > 0 && cost_by_matrix(plan, cells, images) < images * cost_forward(plan);
-    return cost_bytes(plan, cost_staffing(plan, threads, threads, false, false, limit)) +
+    return cost_bytes(plan, cost_sharing(plan, threads, (struct load){.batch = threads}, limit)) +
            (matrix ? cost_matrix_bytes(plan, cells) + 2e6 * threads : 0);
 }
 
 static double set_bytes(const struct images *images)
 {
-    return (double)images->count *
-           (double)(shape_area(images->shape) +
-                    (images->target ? shape_area(images->target_shape) : 0));
+    return (double)images->count * (double)images_bytes_each(images);
 }
 
 /* The peak, with all the memory that is wanted or with a `limit` of none. */
@@ -72,40 +68,41 @@ static double peak_bytes(struct subject subject, int threads, double limit)
 {
     const struct design *design = subject.design;
     const struct dataset *data = subject.data;
-    struct lesson lesson = lesson_for_quantizing(subject);
-    struct plan verify = lessons_verify_plan(subject);
-    struct head_plan head;
-    head_plan(design, &head);
-    double neurons = (double)design_stacks(design) * design->layers.count *
-                     (double)shape_area(design->layers.pixels);
-    double model = sizeof(float) * (neurons + (double)design->head.values);
-    struct staffing staffing = cost_staffing(&lesson.plan, threads, lesson.batch, true,
-                                             design->head.type != HEAD_NONE, limit);
-    /* Whitening keeps an output field for each axis. */
-    double whitening = (double)(field_size(layout_of(&lesson.plan).window) * sizeof(struct lanes)) *
-                       design->source.channel_count * lesson.axes * staffing.shards;
+    struct fit fit = fit_for_quantizing(subject);
+    struct plan verify = schedule_verify_plan(subject);
+    const struct head_plan *head = subject.network->head;
+    double neurons = (double)design_stacks(design) * (double)layers_neurons(&design->layers);
+    double model = sizeof(float) * (neurons + (head ? (double)head->values : 0)), surfaces = 0;
+    struct sharing sharing =
+        cost_sharing(&fit.plan, threads, (struct load){fit.batch, true, head}, limit);
+    /* Whitening keeps a sample's values for each axis. */
+    double whitening = cost_matrix_bytes(&fit.plan, fit.axes * sharing.workers);
     /* A review shares its hops with training. */
-    double training = cost_bytes(&lesson.plan, staffing) + whitening +
-                      head.training_bytes * lesson.batch +
-                      scoring_bytes(&lesson.plan, threads, (double)data->validation.count, limit) -
-                      cost_hop_bytes(&lesson.plan);
-    double surfaces = neurons * square(verify.samples) * (subject.media->height ? 4 : 8);
+    double training = cost_bytes(&fit.plan, sharing) + whitening +
+                      (head ? head->training_bytes * fit.batch : 0) +
+                      scoring_bytes(&fit.plan, threads, (double)data->validation.count, limit) -
+                      cost_shared_bytes(&fit.plan);
+    for (const struct layer *layer = design->layers.list;
+         layer < design->layers.list + design->layers.count; layer++)
+        surfaces += design_stacks(design) * (double)shape_area(layer->pixels) *
+                    square(verify.samples * layer->oversampling) *
+                    (subject.network->media->height ? 4 : 8);
     double verifying =
-        surfaces + scoring_bytes(&verify, threads, (double)lessons_verify_count(subject), limit);
+        surfaces + scoring_bytes(&verify, threads, (double)schedule_verify_count(subject), limit);
     return PROGRAM_BYTES + set_bytes(&data->train) + set_bytes(&data->validation) +
            set_bytes(&data->test) + 3 * model + (limit > 0 ? SLACK : 1) * fmax(training, verifying);
 }
 
-struct estimate passes_estimate(const struct design *design, const struct medium *media,
+struct estimate passes_estimate(const struct design *design, const struct network *network,
                                 const struct dataset *data, int threads)
 {
-    struct subject subject = {design, media, data};
-    struct lesson quantizing = lesson_for_quantizing(subject);
+    struct subject subject = {design, network, data};
+    struct fit quantizing = fit_for_quantizing(subject);
     threads = pool_threads_for(threads);
     struct estimate estimate = {.bytes = peak_bytes(subject, threads, INFINITY),
                                 .least_bytes = peak_bytes(subject, threads, 0)};
     estimate.seconds[PASS_TRAIN] = training_seconds(subject, false);
-    if (media->levels)
+    if (network->media->levels)
         estimate.seconds[PASS_QUANTIZE] = trainer_cost(&quantizing, subject.data) +
                                           learning_refine_cost(subject, &quantizing) +
                                           2 * learning_end_cost(subject);
@@ -118,7 +115,7 @@ struct estimate passes_estimate(const struct design *design, const struct medium
         estimate.seconds[PASS_TOLERANCE] = tolerance_seconds(subject, threads);
     for (int pass = 0; pass < PASS_COUNT; pass++)
         estimate.seconds[pass] /= threads;
-    estimate.seconds[PASS_EMIT] = EMIT_SECONDS_PER_NEURON * design_stacks(design) *
-                                  design->layers.count * (double)shape_area(design->layers.pixels);
+    estimate.seconds[PASS_EMIT] =
+        EMIT_SECONDS_PER_NEURON * design_stacks(design) * (double)layers_neurons(&design->layers);
     return estimate;
 }

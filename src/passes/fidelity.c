@@ -2,8 +2,8 @@
 #include "passes/fidelity.h"
 
 #include "base/numeric.h"
-#include "engine/cost.h"
-#include "passes/lessons.h"
+#include "optics/cost.h"
+#include "optics/layout.h"
 
 /* Of one core: a unit that takes no longer in the fine model is always simulated in it. */
 #define CHEAP_SECONDS 0.15
@@ -13,7 +13,7 @@ enum { LEAST_IMAGES = 16 };
 
 static struct plan fine_plan(const struct job *job)
 {
-    return lessons_verify_plan((struct subject){job->design, job->media, job->data});
+    return schedule_verify_plan((struct subject){job->design, job->network, job->data});
 }
 
 static struct build quick_build(const struct job *job, const struct model *model)
@@ -21,7 +21,7 @@ static struct build quick_build(const struct job *job, const struct model *model
     return (struct build){.model = model,
                           .surfaces = job->coarse_frames,
                           .samples = 1,
-                          .shadows = job->design->verify_model != OPTICS_THIN};
+                          .effective = job->design->verify_model != OPTICS_THIN};
 }
 
 struct build fidelity_fine(const struct job *job, const struct model *model)
@@ -31,10 +31,12 @@ struct build fidelity_fine(const struct job *job, const struct model *model)
         .model = model, .surfaces = job->frames, .samples = plan.samples, .thick = plan.thick};
 }
 
-bool fidelity_in_doubt(const struct design *design, const struct medium *media)
+bool fidelity_in_doubt(const struct network *network)
 {
-    struct plan plan = {.design = design, .media = media, .image = {1, 1}};
-    return design->layers.count && (layout_any_tall(design, media) || layout_of(&plan).spill == 0);
+    struct plan plan = {.network = network, .image = {1, 1}};
+    struct layout layout;
+    layout_of(&plan, &layout);
+    return layout_any_tall(network) || !layout.all_far;
 }
 
 static bool merit_of(const struct job *job, const struct build *build, const struct images *images,
@@ -68,12 +70,13 @@ bool fidelity_compare(const struct job *job, const struct build *quick, const st
     return ok;
 }
 
-struct plan fidelity_first_choice(const struct design *design, const struct medium *media,
-                                  const struct dataset *data)
+struct plan fidelity_first_choice(struct subject subject)
 {
-    struct plan plan = lessons_verify_plan((struct subject){design, media, data});
+    const struct design *design = subject.design;
+    struct plan plan = schedule_verify_plan(subject);
     if (design->verify_model == OPTICS_THICK ||
-        cost_unit(&plan, (double)dataset_held_out(data)->count) <= CHEAP_SECONDS)
+        cost_unit(&plan, design->tolerances.errors.size[ERROR_TILT],
+                  (double)dataset_held_out(subject.data)->count) <= CHEAP_SECONDS)
         return plan;
     plan.samples = 1;
     plan.thick = false;
@@ -86,13 +89,14 @@ bool fidelity_choose(const struct job *job, const struct model *model, struct bu
     struct plan plan = fine_plan(job);
     struct build fine = fidelity_fine(job, model);
     *build = fine;
-    if (fidelity_first_choice(job->design, job->media, job->data).samples == plan.samples)
+    if (fidelity_first_choice((struct subject){job->design, job->network, job->data}).samples ==
+        plan.samples)
         return true;
     *build = quick_build(job, model);
-    if (!fidelity_in_doubt(job->design, job->media))
+    if (!fidelity_in_doubt(job->network))
         return true;
     struct images images = images_slice(
-        held_out, 0, lessons_affordable(&plan, held_out->count, COMPARING_SECONDS, LEAST_IMAGES));
+        held_out, 0, schedule_affordable(&plan, held_out->count, COMPARING_SECONDS, LEAST_IMAGES));
     struct comparison seen;
     if (!fidelity_compare(job, build, &fine, &images, &seen))
         return false;

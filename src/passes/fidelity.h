@@ -3,13 +3,14 @@
 #ifndef PASSES_FIDELITY_H
 #define PASSES_FIDELITY_H
 
-#include "optics/layout.h"
 #include "passes/passes.h"
+#include "passes/schedule.h"
 
 struct build fidelity_fine(const struct job *job, const struct model *model);
 
-/* Whether the relief is tall or the planes are close. Elsewhere the two agree by construction. */
-bool fidelity_in_doubt(const struct design *design, const struct medium *media);
+/* Whether the relief is tall, or any leg is short or paraxial. Elsewhere the two agree by
+ * construction. */
+bool fidelity_in_doubt(const struct network *network);
 
 struct comparison {
     double quick, fine; /* merits */
@@ -19,8 +20,7 @@ bool fidelity_compare(const struct job *job, const struct build *quick, const st
                       const struct images *images, struct comparison *comparison);
 
 /* The fine model if it is cheap, or asked for; otherwise the quick one. */
-struct plan fidelity_first_choice(const struct design *design, const struct medium *media,
-                                  const struct dataset *data);
+struct plan fidelity_first_choice(struct subject subject);
 /* The build in which to simulate many units: that first choice, unless it is the quick model and
  * is not like the fine one on validation images. */
 bool fidelity_choose(const struct job *job, const struct model *model, struct build *build);

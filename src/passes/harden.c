@@ -1,7 +1,7 @@
 /* The hardening pass: training on, and selecting, under the errors of the tolerances. Its work is
  * kept only if units that it has not seen do better for it on validation. */
 #include "base/numeric.h"
-#include "engine/cost.h"
+#include "optics/cost.h"
 #include "passes/coarse.h"
 #include "passes/fidelity.h"
 
@@ -54,10 +54,10 @@ static bool measure_gain(const struct job *job, const struct model *from, const 
     const struct images *held_out = dataset_held_out(job->data);
     if (!fidelity_choose(job, out, &trial->build))
         return false;
-    struct plan plan = {job->design, job->media, held_out->shape, trial->build.samples,
+    struct plan plan = {job->network, held_out->shape, trial->build.samples,
                         .thick = trial->build.thick};
     trial->images = images_slice(
-        held_out, 0, lessons_affordable(&plan, held_out->count, UNIT_SECONDS, LEAST_IMAGES));
+        held_out, 0, schedule_affordable(&plan, held_out->count, UNIT_SECONDS, LEAST_IMAGES));
     while (!is_settled(trial)) {
         diag_progress(job->diag, (d2nnc_progress){"compare hardening", "units", trial->units,
                                                   MOST_UNITS, NULL});
@@ -85,15 +85,15 @@ static bool keep_if_better(const struct job *job, const struct model *from, stru
 
 bool pass_harden(const struct job *job, const struct model *from, struct model *out)
 {
-    struct course course = learning_begin(job, PASS_HARDEN);
-    struct syllabus syllabus;
-    lessons_for_hardening(&syllabus, learning_subject(job));
+    struct training training = learning_begin(job, PASS_HARDEN);
+    struct schedule schedule;
+    schedule_for_hardening(&schedule, learning_subject(job));
     if (!model_copy(out, from))
         return diag_no_memory(job->diag);
-    const struct lesson *last = &syllabus.lessons[syllabus.count - 1];
-    for (const struct lesson *lesson = syllabus.lessons; lesson <= last; lesson++)
-        if (!coarse_run(job, &course, lesson, out))
+    const struct fit *last = &schedule.fits[schedule.count - 1];
+    for (const struct fit *fit = schedule.fits; fit <= last; fit++)
+        if (!coarse_run(job, &training, fit, out))
             return false;
-    return learning_refine(job, &course, last, out) && keep_if_better(job, from, out) &&
-           learning_end(job, &course, out);
+    return learning_refine(job, &training, last, out) && keep_if_better(job, from, out) &&
+           learning_end(job, &training, out);
 }

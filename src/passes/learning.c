@@ -2,7 +2,7 @@
 #include "passes/learning.h"
 
 #include "base/numeric.h"
-#include "engine/cost.h"
+#include "optics/cost.h"
 #include "passes/fidelity.h"
 
 #define TEST_SECONDS 120.0
@@ -12,40 +12,39 @@ enum { LEAST_IMAGES = 16 };
 
 struct subject learning_subject(const struct job *job)
 {
-    return (struct subject){job->design, job->media, job->data};
+    return (struct subject){job->design, job->network, job->data};
 }
 
-struct course learning_begin(const struct job *job, enum pass pass)
+struct training learning_begin(const struct job *job, enum pass pass)
 {
     struct pass_result *result = &job->results->pass[pass];
     *result = job->resume ? job->resume->so_far : (struct pass_result){.rounded = NAN, .gain = NAN};
-    return (struct course){job->engine,
-                           job->data,
-                           job->resume,
-                           job->save,
-                           job->save_context,
-                           result,
-                           diag_clock() - result->seconds};
+    return (struct training){job->engine,
+                             job->data,
+                             job->resume,
+                             job->save,
+                             job->save_context,
+                             result,
+                             design_place(job->design, "train.rate"),
+                             diag_clock() - result->seconds};
 }
 
 static struct plan thin_plan(struct subject subject)
 {
-    return (struct plan){.design = subject.design,
-                         .media = subject.media,
-                         .image = subject.data->test.shape,
-                         .shadows = true};
+    return (struct plan){
+        .network = subject.network, .image = subject.data->test.shape, .effective = true};
 }
 
 static size_t test_count(struct subject subject)
 {
     struct plan plan = thin_plan(subject);
-    return lessons_affordable(&plan, subject.data->test.count, TEST_SECONDS, LEAST_IMAGES);
+    return schedule_affordable(&plan, subject.data->test.count, TEST_SECONDS, LEAST_IMAGES);
 }
 
 bool pass_test(const struct job *job, const struct model *model, struct figures *figures)
 {
     struct images images = images_slice(&job->data->test, 0, test_count(learning_subject(job)));
-    return engine_score(job->engine, &(struct build){.model = model, .shadows = true}, NULL,
+    return engine_score(job->engine, &(struct build){.model = model, .effective = true}, NULL,
                         &images, (struct score_request){.efficiency = true}, figures);
 }
 
@@ -57,41 +56,41 @@ double learning_end_cost(struct subject subject)
            cost_forward(&plan) * cost_efficiency_images(&plan, count);
 }
 
-bool learning_end(const struct job *job, const struct course *course, const struct model *model)
+bool learning_end(const struct job *job, const struct training *training, const struct model *model)
 {
-    if (!pass_test(job, model, &course->result->test))
+    if (!pass_test(job, model, &training->result->test))
         return false;
-    double floor = job->design->train.efficiency, reached = course->result->test.efficiency;
+    double floor = job->design->train.efficiency, reached = training->result->test.efficiency;
     if (reached < floor)
         diag_warning(job->diag, design_place(job->design, "train.efficiency"),
                      "train for longer, or use larger detectors or more layers",
                      "the efficiency is %.1f%%, short of the %.1f%% that was asked for",
                      100 * reached, 100 * floor);
-    course->result->seconds = diag_clock() - course->started;
+    training->result->seconds = diag_clock() - training->started;
     return true;
 }
 
 /* The validation images on which the two models are compared; 0 when they need not be. */
-static size_t gap_count(struct subject subject, const struct lesson *lesson)
+static size_t gap_count(struct subject subject, const struct fit *fit)
 {
-    struct plan plan = lesson_for_refining(lesson).plan;
-    if (lesson->samples <= 0 || !fidelity_in_doubt(subject.design, subject.media) ||
+    struct plan plan = fit_for_refining(fit).plan;
+    if (fit->samples <= 0 || !fidelity_in_doubt(subject.network) ||
         LEAST_IMAGES * cost_forward(&plan) > 4 * GAP_SECONDS)
         return 0;
-    return lessons_affordable(&plan, subject.data->validation.count, GAP_SECONDS, LEAST_IMAGES);
+    return schedule_affordable(&plan, subject.data->validation.count, GAP_SECONDS, LEAST_IMAGES);
 }
 
-double learning_refine_cost(struct subject subject, const struct lesson *lesson)
+double learning_refine_cost(struct subject subject, const struct fit *fit)
 {
-    struct plan thin = thin_plan(subject), fine = lesson_for_refining(lesson).plan;
-    double count = (double)gap_count(subject, lesson);
+    struct plan thin = thin_plan(subject), fine = fit_for_refining(fit).plan;
+    double count = (double)gap_count(subject, fit);
     return count > 0 ? cost_scoring(&thin, count) + cost_scoring(&fine, count) : 0;
 }
 
 static bool find_gap(const struct job *job, const struct model *model, const struct plan *plan,
                      const struct images *images, bool *wide)
 {
-    struct build quick = {.model = model, .shadows = true};
+    struct build quick = {.model = model, .effective = true};
     struct build fine = {.model = model, .samples = plan->samples, .thick = plan->thick};
     struct comparison seen;
     if (!fidelity_compare(job, &quick, &fine, images, &seen))
@@ -100,14 +99,14 @@ static bool find_gap(const struct job *job, const struct model *model, const str
     return true;
 }
 
-bool learning_refine(const struct job *job, const struct course *course, const struct lesson *last,
+bool learning_refine(const struct job *job, const struct training *training, const struct fit *last,
                      struct model *model)
 {
     struct images images =
         images_slice(&job->data->validation, 0, gap_count(learning_subject(job), last));
     if (!images.count)
         return true;
-    struct lesson fine = lesson_for_refining(last);
+    struct fit fine = fit_for_refining(last);
     fine.validation_limit = images.count;
     if (!job->resume || job->resume->stage < fine.stage) {
         bool wide = false;
@@ -118,5 +117,5 @@ bool learning_refine(const struct job *job, const struct course *course, const s
         diag_note(job->diag, "%s does worse on validation: fine-tuning through it",
                   fine.plan.thick ? "thick relief" : "the finer model of verification");
     }
-    return trainer_run(course, &fine, model);
+    return trainer_run(training, &fine, model);
 }

@@ -3,11 +3,12 @@
 #define PASSES_PASSES_H
 
 #include "engine/engine.h"
+#include "ir/design.h"
 
 /* Everything is borrowed from the pipeline. */
 struct job {
     const struct design *design;
-    const struct medium *media; /* [stack] */
+    const struct network *network; /* the design, lowered */
     const struct dataset *data;
     struct engine *engine;
     struct diag *diag;
@@ -19,6 +20,8 @@ struct job {
     /* [stack][layer], for trials where design_frames_matter: the frames as they were read back, at
      * verification's samples and at one a neuron. Otherwise NULL. */
     const struct surface *frames, *coarse_frames;
+    /* The masks of the layers that name a file, with a phase and an amplitude; or NULL. */
+    const struct model *given;
     bool imported; /* the masks of --from are another program's */
 };
 
@@ -32,8 +35,9 @@ bool pass_harden(const struct job *job, const struct model *from, struct model *
 /* Scores a model on the test set, as those three do; for when only the test set has changed. */
 bool pass_test(const struct job *job, const struct model *model, struct figures *figures);
 
-/* The samples across a neuron at which pass_verify wants its surfaces. */
-int pass_verify_samples(const struct design *design);
+/* Verification samples every plane this many times more finely than training does. So it wants each
+ * layer's surface at this many times the layer's oversampling. */
+enum { VERIFY_SAMPLES = 2 };
 /* Fills in results->pass[PASS_VERIFY] and results->verify. `surfaces` is [stack][layer]. */
 bool pass_verify(const struct job *job, const struct model *model, const struct surface *surfaces);
 
@@ -51,7 +55,7 @@ struct estimate {
     double bytes;
     double least_bytes; /* with threads sharing each sample, and fields computed again */
 };
-struct estimate passes_estimate(const struct design *design, const struct medium *media,
+struct estimate passes_estimate(const struct design *design, const struct network *network,
                                 const struct dataset *data, int threads);
 
 #endif

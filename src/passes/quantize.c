@@ -13,7 +13,7 @@ static bool test_rounding(const struct job *job, const struct model *model, doub
         model_free(&rounded);
         return diag_no_memory(job->diag);
     }
-    model_round(&rounded, job->media);
+    model_round(&rounded, job->network->media);
     struct figures figures;
     bool ok = pass_test(job, &rounded, &figures);
     if (ok)
@@ -22,7 +22,7 @@ static bool test_rounding(const struct job *job, const struct model *model, doub
     return ok;
 }
 
-static bool needs_recovery(const struct job *job, const struct lesson *recovery)
+static bool needs_recovery(const struct job *job, const struct fit *recovery)
 {
     const struct pass_result *pass = job->results->pass;
     if (job->resume && job->resume->stage >= recovery->stage)
@@ -37,17 +37,17 @@ static bool needs_recovery(const struct job *job, const struct lesson *recovery)
 
 bool pass_quantize(const struct job *job, const struct model *from, struct model *out)
 {
-    struct course course = learning_begin(job, PASS_QUANTIZE);
-    struct lesson lesson = lesson_for_quantizing(learning_subject(job));
-    struct lesson recovery = lesson_for_recovering(learning_subject(job));
+    struct training training = learning_begin(job, PASS_QUANTIZE);
+    struct fit fit = fit_for_quantizing(learning_subject(job));
+    struct fit recovery = fit_for_recovering(learning_subject(job));
     if (!model_copy(out, from))
         return diag_no_memory(job->diag);
     if (!job->resume &&
-        (!constants_choose(job, out) || !test_rounding(job, out, &course.result->rounded)))
+        (!constants_choose(job, out) || !test_rounding(job, out, &training.result->rounded)))
         return false;
-    if (!trainer_run(&course, &lesson, out) ||
-        (needs_recovery(job, &recovery) && !trainer_run(&course, &recovery, out)))
+    if (!trainer_run(&training, &fit, out) ||
+        (needs_recovery(job, &recovery) && !trainer_run(&training, &recovery, out)))
         return false;
-    lesson.stage = recovery.stage; /* refining follows both */
-    return learning_refine(job, &course, &lesson, out) && learning_end(job, &course, out);
+    fit.stage = recovery.stage; /* refining follows both */
+    return learning_refine(job, &training, &fit, out) && learning_end(job, &training, out);
 }

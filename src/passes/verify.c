@@ -1,15 +1,10 @@
 /* The verifying pass: the files as they were read back, more finely sampled than in training. */
 #include "base/numeric.h"
 #include "engine/readout.h"
+#include "optics/layout.h"
 #include "passes/learning.h"
 
 #include <stdlib.h>
-
-int pass_verify_samples(const struct design *design)
-{
-    (void)design;
-    return 2;
-}
 
 static void average_readings(const struct design *design, const struct images *images,
                              const float *readings, double *mean)
@@ -22,20 +17,21 @@ static void average_readings(const struct design *design, const struct images *i
             mean[label * count + i] += readings[image * count + i] / (double)seen[label];
 }
 
-static double lead_of(const struct design *design, const float *reading, int winner)
+static double lead_of(const struct network *network, const float *reading, int winner)
 {
     struct signals signals;
     double rival = -INFINITY;
-    readout_signals(design, reading, &signals);
-    for (int i = 0; i < design->class_count; i++)
+    readout_signals(network, reading, &signals);
+    for (int i = 0; i < network->class_count; i++)
         rival = i == winner ? rival : fmax(rival, signals.plus[i] - signals.minus[i]);
     return signals.plus[winner] - signals.minus[winner] - rival;
 }
 
 /* The median lead of the winner, in sigmas of the detectors' noise. */
-static bool find_margin(const struct design *design, const struct images *images,
+static bool find_margin(const struct job *job, const struct images *images,
                         struct score_request scored, double *margin)
 {
+    const struct design *design = job->design;
     const struct error_sizes *errors = &design->tolerances.errors;
     if (errors->size[ERROR_DETECTOR_NOISE] <= 0 || design->head.type != HEAD_NONE)
         return true;
@@ -44,7 +40,7 @@ static bool find_margin(const struct design *design, const struct images *images
         return false;
     for (size_t i = 0; i < images->count; i++) {
         double sigma = flaws_noise_sigma(errors, scored.leaving[i]);
-        leads[i] = sigma > 0 ? lead_of(design, scored.readings + i * design_readings(design),
+        leads[i] = sigma > 0 ? lead_of(job->network, scored.readings + i * design_readings(design),
                                        scored.predictions[i]) /
                                    sigma
                              : 0;
@@ -59,7 +55,7 @@ static void warn_of_gap(const struct job *job, double thin, double thick)
 {
     const char *hint = "trust the thick figure; a coarser pitch, a higher index, fewer levels or "
                        "more quantize epochs narrow the gap";
-    struct place place = design_place(job->design, "layers.pitch");
+    struct place place = design_layer_place(job->design, 0, "pitch");
     if (job->design->task == TASK_IMAGE && thin - thick > 1)
         diag_warning(job->diag, place, hint,
                      "as thick relief the plates reach %.1f dB, where the thin model gives %.1f dB",
@@ -108,9 +104,9 @@ bool pass_verify(const struct job *job, const struct model *model, const struct 
     const struct design *design = job->design;
     struct results *results = job->results;
     double start = diag_clock();
-    struct plan plan = lessons_verify_plan(learning_subject(job));
+    struct plan plan = schedule_verify_plan(learning_subject(job));
     struct images images =
-        images_slice(&job->data->test, 0, lessons_verify_count(learning_subject(job)));
+        images_slice(&job->data->test, 0, schedule_verify_count(learning_subject(job)));
     struct verify_result *verify = &results->verify;
     *verify = (struct verify_result){.thick = plan.thick,
                                      .samples_across = plan.samples,
@@ -136,7 +132,7 @@ bool pass_verify(const struct job *job, const struct model *model, const struct 
     if (ok && classify) {
         warn_of_guessing(job, &images);
         average_readings(design, &images, request.readings, verify->mean_reading);
-        ok = find_margin(design, &images, request, &verify->margin) || diag_no_memory(job->diag);
+        ok = find_margin(job, &images, request, &verify->margin) || diag_no_memory(job->diag);
     }
     mem_free(request.readings);
     mem_free(request.leaving);

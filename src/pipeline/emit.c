@@ -29,10 +29,10 @@ static bool simulate_object(void *context, const struct input_spec *input, const
     if (!light)
         return diag_no_memory(emission->diag);
     uint16_t winner = 0;
-    struct input_spec designed = project->design.input;
-    project->design.input = *input;
+    struct input_spec designed = project->network.input;
+    project->network.input = *input;
     bool ok = emission->rehearsal || project_simulate(project, grey, shape, light, &winner);
-    project->design.input = designed;
+    project->network.input = designed;
     for (size_t i = 0; i < count; i++)
         reading[i] = light[i];
     *predicted = winner;

@@ -12,10 +12,7 @@ enum { LOBES = 16 };
 
 bool fields_file_fits(struct project *project)
 {
-    const struct design *design = &project->design;
-    double bytes = (double)sizeof(float complex) * (design->layers.count + 1) *
-                   design->source.channel_count * (double)shape_area(design->layers.pixels) *
-                   square(pass_verify_samples(design));
+    double bytes = engine_fields_bytes(&project->network, VERIFY_SAMPLES);
     return bytes <= project_memory(project) ||
            diag_error(project->diag, IN_FILE(project->directory),
                       "allow more memory, or ask for --scan, which has the output's intensity",
@@ -50,12 +47,12 @@ static void interpolate(const float complex *from, struct axis axis, double step
 /* The file has one pitch for a plane, but a slanting panel's grid is finer across than down. */
 static bool make_square(struct plane_field *plane, int channels, struct arena *arena)
 {
-    struct shape shape = plane->shape;
-    double fine = fmin(plane->pitch.x, plane->pitch.y);
-    double step = fine / fmax(plane->pitch.x, plane->pitch.y);
+    struct shape shape = plane->window.shape;
+    double fine = fmin(plane->window.pitch.x, plane->window.pitch.y);
+    double step = fine / fmax(plane->window.pitch.x, plane->window.pitch.y);
     if (step > 1 - 1e-9)
         return true;
-    bool down = plane->pitch.y > fine;
+    bool down = plane->window.pitch.y > fine;
     struct axis axis = down ? (struct axis){channels, shape.columns, shape.rows}
                             : (struct axis){(size_t)channels * shape.rows, 1, shape.columns};
     int length = (int)ceil(axis.length / step - 1e-6);
@@ -64,7 +61,7 @@ static bool make_square(struct plane_field *plane, int channels, struct arena *a
         return false;
     interpolate(plane->values, axis, step, length, values);
     *(down ? &shape.rows : &shape.columns) = length;
-    *plane = (struct plane_field){shape, {fine, fine}, values};
+    *plane = (struct plane_field){{shape, {fine, fine}}, values};
     return true;
 }
 
@@ -74,14 +71,14 @@ static void add_plane(struct archive_writer *writer, const char *name,
     struct npy layout = {'c', sizeof *plane->values, .dimensions = 0};
     if (channels > 1)
         layout.shape[layout.dimensions++] = (size_t)channels;
-    layout.shape[layout.dimensions++] = (size_t)plane->shape.rows;
-    layout.shape[layout.dimensions++] = (size_t)plane->shape.columns;
+    layout.shape[layout.dimensions++] = (size_t)plane->window.shape.rows;
+    layout.shape[layout.dimensions++] = (size_t)plane->window.shape.columns;
     archive_add_array(writer, name, layout, plane->values);
     char pitch_name[32];
     snprintf(pitch_name, sizeof pitch_name, "%s_pitch", name);
     /* A layer's pitch is that on the part, which a slant does not shorten in y. */
     archive_add_array(writer, pitch_name, (struct npy){'f', sizeof(double), .dimensions = 0},
-                      &plane->pitch.y);
+                      &plane->window.pitch.y);
 }
 
 static bool write_planes(struct project *project, const struct plane_field *planes,

@@ -14,13 +14,14 @@ bool from_fits(struct project *project)
 {
     const struct model *from = &project->from;
     struct model_shape shape = model_shape_for(&project->design);
-    if (from->layers != shape.layers || from->pixels.columns != shape.pixels.columns ||
-        from->pixels.rows != shape.pixels.rows)
+    if (from->layers != shape.layers || from->pixels[0].columns != shape.pixels[0].columns ||
+        from->pixels[0].rows != shape.pixels[0].rows)
         return diag_error(project->diag, design_place(&project->design, "layers"),
                           "--from needs the same count of layers and the same pixels",
                           "%s has %d layers of %dx%d pixels, and this design has %d of %dx%d",
-                          project->from_path, from->layers, from->pixels.columns, from->pixels.rows,
-                          shape.layers, shape.pixels.columns, shape.pixels.rows);
+                          project->from_path, from->layers, from->pixels[0].columns,
+                          from->pixels[0].rows, shape.layers, shape.pixels[0].columns,
+                          shape.pixels[0].rows);
     if (from->stacks != 1 && from->stacks != shape.stacks)
         return diag_error(project->diag, design_place(&project->design, "source"),
                           "--from needs a model of one stack, or of as many as the design has",

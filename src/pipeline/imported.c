@@ -2,7 +2,7 @@
  * for, nor of the sign of their phase. */
 #include "pipeline/imported.h"
 
-#include "passes/lessons.h"
+#include "passes/schedule.h"
 #include "pipeline/keys.h"
 #include "pipeline/mask_file.h"
 #include "report/page.h"
@@ -64,9 +64,9 @@ bool imported_review(struct project *project, const struct model *model)
     if (!project->imported || design->train.epochs != 0 || design->head.type != HEAD_NONE)
         return true;
     struct images images = images_slice(dataset_held_out(&project->data), 0, MOST_IMAGES);
-    struct plan plan = {.design = design, .media = project->media, .image = images.shape};
+    struct plan plan = {.network = &project->network, .image = images.shape};
     images = images_slice(&images, 0,
-                          lessons_affordable(&plan, images.count, REVIEW_SECONDS, LEAST_IMAGES));
+                          schedule_affordable(&plan, images.count, REVIEW_SECONDS, LEAST_IMAGES));
     double given = 0, opposite = 0, tested = project->state.results.pass[PASS_TRAIN].test.accuracy;
     if (!score(project, model, &images, &given) ||
         !score_conjugate(project, model, &images, &opposite))

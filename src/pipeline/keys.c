@@ -13,7 +13,7 @@
 /* Raise a pass's revision with any change that makes it give another result from the same inputs:
  * a new algorithm, default or file layout. Raise the simulation's when the same masks would score
  * otherwise; that is in the key of every pass. */
-enum { SIMULATION_REVISION = 1 };
+enum { SIMULATION_REVISION = 2 };
 static const int revisions[PASS_COUNT] = {
     [PASS_TRAIN] = 1, [PASS_QUANTIZE] = 1, [PASS_HARDEN] = 1,
     [PASS_EMIT] = 1,  [PASS_VERIFY] = 1,   [PASS_TOLERANCE] = 1,
@@ -63,9 +63,10 @@ uint64_t key_of_model(const struct model *model)
     uint64_t key = start("model");
     if (!model)
         return key;
-    MIX(&key, model->stacks, model->layers, model->channels, model->pixels.columns,
-        model->pixels.rows, !!model->phase, !!model->amplitude, !!model->bias, !!model->level,
-        model->head_count);
+    MIX(&key, model->stacks, model->layers, model->channels, !!model->level, model->head_count);
+    for (int i = 0; i < model->layers; i++)
+        MIX(&key, model->pixels[i].columns, model->pixels[i].rows, !!model->phase,
+            !!model->amplitude, !!model->bias);
     for (size_t i = 0; i < model->count; i++) {
         uint32_t bits;
         memcpy(&bits, &model->values[i], sizeof bits);
@@ -89,11 +90,31 @@ static void mix_output_plane(uint64_t *key, const struct design *design)
 
 static void mix_head(uint64_t *key, const struct head_spec *head)
 {
-    MIX(key, head->type, head->stages, head->step_count, head->values);
+    MIX(key, head->type, head->stages, head->step_count);
     for (int i = 0; i < head->step_count; i++) {
         const struct head_step *step = &head->steps[i];
         MIX(key, step->kind, step->features, step->kernel, step->stride, step->padding,
             step->pooling, step->pixels.columns, step->pixels.rows);
+    }
+}
+
+static void mix_train(uint64_t *key, const struct design *design)
+{
+    const struct optics *optics = &design->optics;
+    MIX(key, optics->count, optics->exit.shape.columns, optics->exit.shape.rows,
+        optics->exit.pitch.y);
+    for (const struct component *own = optics->list; own < optics->list + optics->count; own++) {
+        MIX(key, own->kind, own->length, own->focal_length, own->diameter, own->size.x, own->size.y,
+            own->reflectance);
+        mix_numbers(key, own->material ? own->material->n : NULL, MAX_CHANNELS);
+        mix_numbers(key, own->material ? own->material->k : NULL, MAX_CHANNELS);
+        mix_numbers(key, own->material ? own->material->n_slope : NULL, MAX_CHANNELS);
+        mix_numbers(key, own->material ? own->material->k_slope : NULL, MAX_CHANNELS);
+    }
+    for (int i = 0; i < design->layers.count; i++) {
+        const struct layer *layer = &design->layers.list[i];
+        MIX(key, layer->pixels.columns, layer->pixels.rows, layer->pitch, layer->modulation,
+            layer->surround, layer->fixed);
     }
 }
 
@@ -113,16 +134,16 @@ static uint64_t key_of_simulation(const struct project *project)
     mix_numbers(&key, design->material.n, channels);
     mix_numbers(&key, design->material.k, channels);
     MIX(&key, input->size.x, input->size.y, input->encoding, input->phase_range, input->threshold);
-    MIX(&key, layers->pixels.columns, layers->pixels.rows, layers->pitch, layers->modulation,
-        layers->model, layers->bias, design->process == PROCESS_SLM ? design->slm.incidence : 0);
-    mix_numbers(&key, layers->gap, (size_t)layers->count + 1);
+    MIX(&key, layers->model, layers->bias,
+        design->process == PROCESS_SLM ? design->slm.incidence : 0);
+    mix_train(&key, design);
     if (design->slm.turn_count > 1)
         mix_numbers(&key, design->slm.turns, channels);
     mix_output_plane(&key, design);
     mix_head(&key, &design->head);
     for (int stack = 0; stack < design_stacks(design); stack++) {
         const struct medium *medium = &project->media[stack];
-        MIX(&key, medium->base, medium->leak);
+        MIX(&key, medium->base, medium->leak, medium->surround);
         mix_numbers(&key, medium->delay, (size_t)medium->levels);
         mix_numbers(&key, medium->height, (size_t)medium->levels);
         mix_numbers(&key, medium->amplitude, (size_t)medium->levels);
@@ -145,7 +166,7 @@ static uint64_t start_with_training(enum pass pass, const struct project *projec
     const struct augment_spec *augment = &project->design.augment;
     uint64_t key = start_pass(pass, project);
     mix(&key, project->data.fingerprint);
-    MIX(&key, train->epochs, train->batch, train->rate, train->scale, train->schedule, train->loss,
+    MIX(&key, train->epochs, train->batch, train->rate, train->scale, train->decay, train->loss,
         train->sampling, train->efficiency, train->parameterization, train->coarse, train->whiten,
         train->exact);
     MIX(&key, augment->shift, augment->stretch, augment->rotation);

@@ -100,9 +100,10 @@ static bool holds_numbers(const struct array *array)
 static bool fits_order(const struct array *array, struct model_shape shape, const enum axis *order,
                        size_t step[NPY_MAX_DIMENSIONS])
 {
-    size_t area = shape_area(shape.pixels);
-    size_t length[AXES] = {shape.stacks, shape.layers, shape.pixels.rows, shape.pixels.columns};
-    size_t stride[AXES] = {shape.layers * area, area, shape.pixels.columns, 1};
+    size_t area = shape_area(shape.pixels[0]);
+    size_t length[AXES] = {shape.stacks, shape.layers, shape.pixels[0].rows,
+                           shape.pixels[0].columns};
+    size_t stride[AXES] = {shape.layers * area, area, shape.pixels[0].columns, 1};
     const struct npy *layout = &array->layout;
     if (!holds_numbers(array) || npy_count(layout) != length[STACK] * stride[STACK])
         return false;
@@ -131,7 +132,7 @@ static struct model_shape share_of(const struct search *search, struct candidate
     bool whole = candidate.count == 1;
     return (struct model_shape){.stacks = whole ? candidate.stacks : 1,
                                 .layers = whole ? search->wanted.layers : 1,
-                                .pixels = search->wanted.pixels};
+                                .pixels = {search->wanted.pixels[0]}};
 }
 
 static bool holds_masks(const struct search *search, struct candidate candidate)
@@ -169,7 +170,8 @@ static size_t count_series(const struct search *search, size_t first)
 static const char *hint_for_misfit(const struct search *search)
 {
     struct model_shape turned = {.stacks = 1, .layers = search->wanted.layers};
-    turned.pixels = (struct shape){search->wanted.pixels.rows, search->wanted.pixels.columns};
+    turned.pixels[0] =
+        (struct shape){search->wanted.pixels[0].rows, search->wanted.pixels[0].columns};
     size_t step[NPY_MAX_DIMENSIONS];
     for (const struct array *array = search->all; array < search->all + search->count; array++) {
         if (array->layout.kind == 'O')
@@ -198,7 +200,7 @@ static bool refuse_misfit(const struct search *search)
     (void)diag_error(search->diag, IN_FILE(search->path), hint_for_misfit(search),
                      "the design's masks are (%d, %d, %d) as [layer, row, column], and this file "
                      "holds %s",
-                     wanted.layers, wanted.pixels.rows, wanted.pixels.columns,
+                     wanted.layers, wanted.pixels[0].rows, wanted.pixels[0].columns,
                      search->count ? strbuf_text(&list) : "no array");
     strbuf_free(&list);
     return false;
@@ -250,7 +252,7 @@ static void warn_of_others(const struct search *search, struct candidate chosen)
 {
     for (size_t i = 0; i < search->count; i++)
         if ((i < chosen.first || i >= chosen.first + chosen.count) &&
-            npy_count(&search->all[i].layout) >= shape_area(search->wanted.pixels))
+            npy_count(&search->all[i].layout) >= shape_area(search->wanted.pixels[0]))
             diag_warning(search->diag, IN_FILE(search->path), "save only the masks",
                          "the masks are taken from %s%s, and %s is left out",
                          name_of(&search->all[chosen.first]), chosen.count > 1 ? " and so on" : "",

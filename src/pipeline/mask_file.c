@@ -31,7 +31,7 @@ struct neuron_name {
 static struct neuron_name name_neuron(const struct model *masks, size_t at)
 {
     struct neuron_name name;
-    size_t columns = (size_t)masks->pixels.columns, area = shape_area(masks->pixels);
+    size_t columns = (size_t)masks->pixels[0].columns, area = shape_area(masks->pixels[0]);
     size_t layers = (size_t)masks->layers;
     int used = masks->stacks > 1
                    ? snprintf(name.text, sizeof name.text, "stack %zu, ", at / area / layers + 1)
@@ -106,7 +106,7 @@ static bool take_items(void *context, const uint8_t *items, size_t first, size_t
 static bool check_steps(const struct reading *reading, size_t count)
 {
     const struct model *masks = reading->masks;
-    size_t columns = (size_t)masks->pixels.columns, area = shape_area(masks->pixels);
+    size_t columns = (size_t)masks->pixels[0].columns, area = shape_area(masks->pixels[0]);
     float *value = masks->amplitude;
     for (size_t at = reading->first + count; at-- > reading->first; value[at] = 1) {
         float left = value[at % columns ? at - 1 : at];
@@ -156,7 +156,7 @@ static bool read_arrays(const char *path, const struct mask_arrays *found, struc
     for (size_t i = 0; i < found->count; i++) {
         reading.array = &found->array[i];
         reading.step = found->step[i];
-        reading.first = i * shape_area(masks->pixels);
+        reading.first = i * shape_area(masks->pixels[0]);
         if (diag_interrupted(diag) || !read_array(&reading))
             return false;
     }
@@ -169,11 +169,9 @@ bool mask_file_read(const char *path, struct model_shape wanted, struct model *m
     struct mask_arrays found;
     *masks = (struct model){0};
     bool ok = mask_arrays_find(path, wanted, &found, diag);
-    struct model_shape shape = {.stacks = found.stacks,
-                                .layers = wanted.layers,
-                                .pixels = wanted.pixels,
-                                .phase = true,
-                                .amplitude = true};
+    struct model_shape shape = {
+        .stacks = found.stacks, .layers = wanted.layers, .phase = true, .amplitude = true};
+    model_shape_fill(&shape, wanted.pixels[0]);
     ok = ok && (model_new(masks, shape) || diag_no_memory(diag)) &&
          read_arrays(path, &found, masks, diag);
     mask_arrays_free(&found);
@@ -214,7 +212,7 @@ static bool check_no_amplitude(const char *path, const struct stack *stack, int 
 {
     const struct model *masks = stack->model;
     size_t first = model_offset(masks, stack->index, layer), darkest = first;
-    size_t end = first + shape_area(masks->pixels);
+    size_t end = first + shape_area(masks->pixels[0]);
     double most = 0;
     for (size_t at = first; at < end; at++) {
         darkest = masks->amplitude[at] < masks->amplitude[darkest] ? at : darkest;

@@ -9,7 +9,8 @@
 #include "data/data.h"
 #include "export/transmission.h"
 #include "front/front.h"
-#include "passes/lessons.h"
+#include "ir/lower.h"
+#include "passes/schedule.h"
 #include "pipeline/classes.h"
 #include "pipeline/from.h"
 #include "pipeline/imported.h"
@@ -75,7 +76,8 @@ static bool check_memory(struct project *project)
 {
     const struct design *design = &project->design;
     struct estimate *estimate = &project->estimate;
-    *estimate = passes_estimate(design, project->media, &project->data, project->request->threads);
+    *estimate =
+        passes_estimate(design, &project->network, &project->data, project->request->threads);
     double allowed = project_memory(project);
     const char *limit = allowed < machine_memory() ? "--memory"
                         : isfinite(cap_bytes())    ? "ulimit"
@@ -132,7 +134,8 @@ bool project_load(struct project *project, const char *design_path)
         (!from || classes_follow(project, project->from_classes, project->from_class_count));
     bool rules = front_finish(design, data ? &project->data : NULL, media ? project->media : NULL,
                               project->diag);
-    bool memory = media && data && design_readings(design) && check_memory(project);
+    design_lower(design, project->media, &project->network);
+    bool memory = media && data && rules && design_readings(design) && check_memory(project);
     if (from && project->request->from)
         from = project->imported ? memory && imported_read(project) : from_fits(project);
     return rules && memory && from;
@@ -182,9 +185,10 @@ bool project_load_folder(struct project *project, const char *directory, bool im
     bool data =
         !images || (data_load(&project->design, project->data_dir, &project->data, project->diag) &&
                     classes_match(project));
-    return front_finish(&project->design, data ? &project->data : NULL,
-                        media ? project->media : NULL, project->diag) &&
-           media && data && fits_model(project);
+    bool rules = front_finish(&project->design, data ? &project->data : NULL,
+                              media ? project->media : NULL, project->diag);
+    design_lower(&project->design, project->media, &project->network);
+    return rules && media && data && fits_model(project);
 }
 
 static int surface_count(const struct design *design)
@@ -245,7 +249,7 @@ struct stack project_stack(const struct project *project, int index, const struc
 struct job project_job(struct project *project)
 {
     return (struct job){.design = &project->design,
-                        .media = project->media,
+                        .network = &project->network,
                         .data = &project->data,
                         .engine = project->engine,
                         .diag = project->diag,
@@ -258,8 +262,7 @@ bool project_start_engine(struct project *project)
     if (project->engine)
         return true;
     ranks_announce(project->diag, pool_threads_for(project->request->threads));
-    project->engine =
-        engine_new(&project->design, project->media, project->request->threads, project->diag);
+    project->engine = engine_new(&project->network, project->request->threads, project->diag);
     if (project->engine)
         engine_limit_memory(project->engine, project_memory(project));
     return project->engine;
@@ -278,6 +281,7 @@ static bool read_surface(struct project *project, int index, int samples, struct
 {
     int layers = project->design.layers.count, layer = index % layers;
     struct stack stack = project_stack(project, index / layers, NULL);
+    samples *= project->design.layers.list[layer].oversampling;
     return backend_for(project->design.process)
                ->read(&stack, project->directory, layer, samples, surface, project->diag) &&
            (!arrays_apply(project) ||
@@ -304,7 +308,7 @@ static bool read_surfaces(struct project *project, int samples, struct surface *
 
 bool project_read_surfaces(struct project *project)
 {
-    return read_surfaces(project, pass_verify_samples(&project->design), &project->surfaces);
+    return read_surfaces(project, VERIFY_SAMPLES, &project->surfaces);
 }
 
 bool project_add_frames(struct project *project, struct job *job)
@@ -324,7 +328,7 @@ struct build project_build(const struct project *project)
     if (!project->surfaces && !project->shown[PASS_VERIFY])
         return build;
     struct plan plan =
-        lessons_verify_plan((struct subject){&project->design, project->media, &project->data});
+        schedule_verify_plan((struct subject){&project->design, &project->network, &project->data});
     build.surfaces = project->surfaces;
     build.samples = plan.samples;
     build.thick = plan.thick;

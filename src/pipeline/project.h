@@ -46,6 +46,7 @@ struct project {
     const char *data_dir; /* --data-dir, or where a compiled folder found its data; or NULL */
     struct medium media[MAX_CHANNELS]; /* [stack] */
     const char *prefix[MAX_CHANNELS];  /* [stack]: of its file names */
+    struct network network;            /* the design, lowered once it is finished */
     struct estimate estimate;
     struct engine *engine;
 

@@ -4,37 +4,37 @@
 #include "base/numeric.h"
 
 /* One layer of a model, and its surface. */
-struct layer {
+struct read_layer {
     const struct medium *medium;
     const struct surface *surface;
     size_t first; /* its first neuron in the model */
     int columns, samples;
 };
 
-static struct layer layer_of(const struct model *model, const struct medium *media,
-                             const struct surface *surfaces, int index)
+static struct read_layer layer_of(const struct model *model, const struct medium *media,
+                                  const struct surface *surfaces, int index)
 {
     int stack = index / model->layers;
-    return (struct layer){&media[stack], &surfaces[index],
-                          model_offset(model, stack, index % model->layers), model->pixels.columns,
-                          surfaces[index].shape.columns / model->pixels.columns};
+    return (struct read_layer){
+        &media[stack], &surfaces[index], model_offset(model, stack, index % model->layers),
+        model->pixels[0].columns, surfaces[index].shape.columns / model->pixels[0].columns};
 }
 
-static size_t point_of(const struct layer *layer, size_t neuron, int sample)
+static size_t point_of(const struct read_layer *layer, size_t neuron, int sample)
 {
     size_t row = neuron / layer->columns * layer->samples + sample / layer->samples;
     size_t column = neuron % layer->columns * layer->samples + sample % layer->samples;
     return row * layer->surface->shape.columns + column;
 }
 
-static double relief_delay(const struct layer *layer, size_t point)
+static double relief_delay(const struct read_layer *layer, size_t point)
 {
     const struct medium *medium = layer->medium;
     return layer->surface->height[point] * medium->delay[medium->levels - 1] /
            medium_relief(medium);
 }
 
-static void recover_neuron(const struct layer *layer, size_t neuron, struct model *model)
+static void recover_neuron(const struct read_layer *layer, size_t neuron, struct model *model)
 {
     const struct surface *surface = layer->surface;
     int count = layer->samples * layer->samples;
@@ -63,8 +63,8 @@ static void recover_neuron(const struct layer *layer, size_t neuron, struct mode
 void recover_masks(struct model *model, const struct medium *media, const struct surface *surfaces)
 {
     for (int index = 0; index < model->stacks * model->layers; index++) {
-        struct layer layer = layer_of(model, media, surfaces, index);
-        for (size_t neuron = 0; neuron < shape_area(model->pixels); neuron++)
+        struct read_layer layer = layer_of(model, media, surfaces, index);
+        for (size_t neuron = 0; neuron < shape_area(model->pixels[0]); neuron++)
             recover_neuron(&layer, neuron, model);
     }
     if (model->level)
@@ -72,7 +72,7 @@ void recover_masks(struct model *model, const struct medium *media, const struct
 }
 
 /* A turn more of relief is another plate. A panel's amplitude follows from its phase. */
-static double squared_error(const struct layer *layer, const struct model *model, size_t at,
+static double squared_error(const struct read_layer *layer, const struct model *model, size_t at,
                             size_t point)
 {
     const struct surface *surface = layer->surface;
@@ -94,9 +94,9 @@ struct misfit recover_misfit(const struct model *model, const struct medium *med
 {
     struct misfit worst = {0};
     for (int index = 0; index < model->stacks * model->layers; index++) {
-        struct layer layer = layer_of(model, media, surfaces, index);
+        struct read_layer layer = layer_of(model, media, surfaces, index);
         double sum = 0;
-        for (size_t neuron = 0; neuron < shape_area(model->pixels); neuron++)
+        for (size_t neuron = 0; neuron < shape_area(model->pixels[0]); neuron++)
             for (int sample = 0; sample < layer.samples * layer.samples; sample++)
                 sum += squared_error(&layer, model, layer.first + neuron,
                                      point_of(&layer, neuron, sample));

@@ -3,17 +3,16 @@
  */
 #include "pipeline/scan.h"
 
-#include "report/page.h"
-
 #include <math.h>
 
 static const double MILLIMETRES = 1e3;
 
 void scan_write(const struct design *design, const struct trace *trace, struct sink *csv)
 {
-    struct shape shape = trace->shape;
-    struct vec2 window = beam_window(design);
-    const float *share = trace->plane + (size_t)design->layers.count * shape_area(shape);
+    const struct snapshot *plane = &trace->planes[design->layers.count];
+    struct shape shape = plane->window.shape;
+    struct vec2 window = window_size(plane->window);
+    const float *share = plane->share;
     double area = window.x * window.y / (double)shape_area(shape), power = design->source.power;
     double peak = 0;
     for (size_t i = 0; i < shape_area(shape); i++)

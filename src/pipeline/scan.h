@@ -3,6 +3,7 @@
 #define PIPELINE_SCAN_H
 
 #include "base/folder.h"
+#include "ir/design.h"
 #include "ir/results.h"
 
 /* CSV: a row for each cell, with the light in it. */

@@ -75,16 +75,15 @@ void section_head(const struct report *report, struct strbuf *html)
     const struct design *design = report->design;
     if (design->head.type == HEAD_NONE)
         return;
-    struct head_plan plan;
-    head_plan(design, &plan);
+    const struct head_plan *plan = design->head.plan;
     strbuf_printf(html,
                   "<section id='head' class='keep'>\n<h2>The electronic head</h2>\n<p class='lead'>"
                   "The <code>%s</code> head turns %s readings into %d class scores, in %d "
                   "operations. The energy leaves out the source, the sensor and its readout.</p>\n",
                   head_type_name(design->head.type), show_count(design_readings(design)).text,
-                  design->class_count, plan.count);
-    add_costs(&plan, html);
-    if (plan.count <= MOST_OPERATIONS)
-        add_operations(&plan, html);
+                  design->class_count, plan->count);
+    add_costs(plan, html);
+    if (plan->count <= MOST_OPERATIONS)
+        add_operations(plan, html);
     strbuf_puts(html, "</section>\n");
 }

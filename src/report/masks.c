@@ -26,10 +26,10 @@ static double mask_value(const void *source, size_t index)
 {
     const struct mask *mask = source;
     const struct model *model = mask->model;
-    size_t row = index / mask->window.columns + (model->pixels.rows - mask->window.rows) / 2;
+    size_t row = index / mask->window.columns + (model->pixels[0].rows - mask->window.rows) / 2;
     size_t column =
-        index % mask->window.columns + (model->pixels.columns - mask->window.columns) / 2;
-    size_t neuron = mask->offset + row * model->pixels.columns + column;
+        index % mask->window.columns + (model->pixels[0].columns - mask->window.columns) / 2;
+    size_t neuron = mask->offset + row * model->pixels[0].columns + column;
     switch (mask->quantity) {
     case HEIGHT:
         return (mask->medium->height[model->level[neuron]] - mask->low) / (mask->high - mask->low);
@@ -50,10 +50,10 @@ static enum palette palette_of(enum quantity quantity)
 static void add_row(struct strbuf *html, struct mask mask, int stack, bool detail)
 {
     const struct model *model = mask.model;
-    mask.window = model->pixels;
+    mask.window = model->pixels[0];
     if (detail)
-        mask.window = (struct shape){MIN(DETAIL_SIDE, model->pixels.columns),
-                                     MIN(DETAIL_SIDE, model->pixels.rows)};
+        mask.window = (struct shape){MIN(DETAIL_SIDE, model->pixels[0].columns),
+                                     MIN(DETAIL_SIDE, model->pixels[0].rows)};
     struct picture picture = {mask.window, mask_value, &mask, palette_of(mask.quantity),
                               .longest = picture_side(model->stacks * model->layers)};
     strbuf_printf(html, "<div class='row' style='--n:%d'>\n",
@@ -84,7 +84,7 @@ static void fit_heights(struct mask *mask, int stack)
     const struct model *model = mask->model;
     const uint16_t *level = model->level + model_offset(model, stack, 0);
     int lowest = level[0], highest = level[0];
-    for (size_t i = 0; i < model->layers * shape_area(model->pixels); i++) {
+    for (size_t i = 0; i < model->layers * shape_area(model->pixels[0]); i++) {
         lowest = MIN(lowest, level[i]);
         highest = MAX(highest, level[i]);
     }
@@ -94,7 +94,7 @@ static void fit_heights(struct mask *mask, int stack)
 
 static int mask_stride(const struct model *model)
 {
-    return picture_stride(model->pixels, picture_side(model->stacks * model->layers));
+    return picture_stride(model->pixels[0], picture_side(model->stacks * model->layers));
 }
 
 static void add_quantity(const struct report *report, struct strbuf *html, int stack,

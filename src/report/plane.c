@@ -9,11 +9,6 @@
 
 enum { LEAST_SIDE = 512 };
 
-static const float *output_plane(const struct design *design, const struct trace *trace)
-{
-    return trace->plane + (size_t)design->layers.count * shape_area(trace->shape);
-}
-
 /* 1 for a dark plane, so that it can be divided by. */
 static double peak_of(const float *plane, struct shape shape)
 {
@@ -49,7 +44,7 @@ static void outline(struct image *image, struct vec2 window, struct vec2 centre,
 static void outline_readings(const struct design *design, int predicted, struct image *image)
 {
     static const uint16_t plain[3] = {200, 200, 200}, chosen[3] = {79, 227, 154};
-    struct vec2 window = beam_window(design);
+    struct vec2 window = window_size(design->optics.exit);
     if (shape_area(design->sensor.pixels))
         outline(image, window, (struct vec2){0, 0}, design->sensor.size, plain);
     for (int i = 0; i < design->detectors.count; i++) {
@@ -61,8 +56,8 @@ static void outline_readings(const struct design *design, int predicted, struct 
 
 bool plane_picture(const struct design *design, const struct trace *trace, struct image *image)
 {
-    struct shape shape = trace->shape;
-    const float *plane = output_plane(design, trace);
+    struct shape shape = trace->planes[design->layers.count].window.shape;
+    const float *plane = trace->planes[design->layers.count].share;
     double peak = peak_of(plane, shape);
     int zoom = 1 + (LEAST_SIDE - 1) / MAX(shape.columns, shape.rows);
     if (!image_new(image, zoom * shape.columns, zoom * shape.rows, 3, 8))

@@ -4,6 +4,7 @@
 
 #include "base/strbuf.h"
 #include "ir/dataset.h"
+#include "ir/design.h"
 #include "ir/fab.h"
 #include "ir/results.h"
 

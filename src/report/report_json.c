@@ -194,13 +194,12 @@ static void add_samples(struct json_cursor list, const struct report *report)
 
 static void add_head(struct json_cursor object, const struct design *design)
 {
-    struct head_plan plan;
-    head_plan(design, &plan);
+    const struct head_plan *plan = design->head.plan;
     json_add_string(object, "type", head_type_name(design->head.type));
-    json_add_integer(object, "parameters", (long long)plan.parameters);
-    json_add_integer(object, "weights", (long long)plan.weights);
-    json_add_number(object, "flops", plan.flops);
-    json_add_number(object, "energy", plan.energy);
+    json_add_integer(object, "parameters", (long long)plan->parameters);
+    json_add_integer(object, "weights", (long long)plan->weights);
+    json_add_number(object, "flops", plan->flops);
+    json_add_number(object, "energy", plan->energy);
 }
 
 void report_json(const struct report *report, struct json_cursor root)

@@ -89,14 +89,14 @@ static void outline_detectors(const struct design *design, const struct trace *t
 static void add_plane(const struct design *design, const struct trace *trace, int plane,
                       int pictures, struct strbuf *html)
 {
-    struct picture picture = {.shape = trace->shape,
+    struct picture picture = {.shape = trace->planes[plane].window.shape,
                               .value = float_value,
-                              .source = trace->plane + plane * shape_area(trace->shape),
+                              .source = trace->planes[plane].share,
                               .palette = PALETTE_LIGHT,
                               .longest = picture_side(pictures),
                               .average = true,
                               .intensity = true};
-    picture_open(html, &picture, beam_window(design), "field");
+    picture_open(html, &picture, window_size(trace->planes[plane].window), "field");
     if (plane == design->layers.count)
         outline_detectors(design, trace, html);
     strbuf_puts(html, "</svg>");

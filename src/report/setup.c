@@ -87,13 +87,13 @@ static void draw_layer(const struct view *view, int layer, double depth)
     double window = beam_window(report->design).y, height = window * view->scale;
     double x = view->x[layer + 1];
     bool relief = model && model->level && medium_relief(report->media) > 0;
-    int steps = relief ? MIN(PROFILE_STEPS, model->pixels.rows) : 1;
+    int steps = relief ? MIN(PROFILE_STEPS, model->pixels[0].rows) : 1;
     strbuf_printf(view->html, "<path fill='" INK_BLUE "' d='M%.1f %.1f", x, AXIS_Y - height / 2);
     for (int step = 0; step < steps; step++) {
         double rise = 0;
         if (relief) {
-            size_t row = (size_t)step * model->pixels.rows / steps;
-            size_t at = row * model->pixels.columns + model->pixels.columns / 2;
+            size_t row = (size_t)step * model->pixels[0].rows / steps;
+            size_t at = row * model->pixels[0].columns + model->pixels[0].columns / 2;
             int level = model->level[model_offset(model, 0, layer) + at];
             rise = report->media->height[level] / medium_relief(report->media);
         }

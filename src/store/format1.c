@@ -180,13 +180,13 @@ static void read_model(struct input *input, struct model *model)
     struct model_shape shape = {.stacks = read_int(input, STACKS)};
     shape.layers = read_int(input, MAX_LAYERS);
     shape.channels = read_int(input, STACKS);
-    shape.pixels = read_shape(input, MAX_PIXELS);
+    model_shape_fill(&shape, read_shape(input, MAX_PIXELS));
     shape.phase = read_int(input, 1);
     shape.amplitude = read_int(input, 1);
     shape.bias = read_int(input, 1);
     bool levels = read_int(input, 1);
     shape.head = read_size(input);
-    size_t neurons = (size_t)shape.stacks * (size_t)shape.layers * shape_area(shape.pixels);
+    size_t neurons = (size_t)shape.stacks * (size_t)shape.layers * shape_area(shape.pixels[0]);
     if (!expect(input, neurons, sizeof(float)) || !expect(input, shape.head, sizeof(float)))
         return;
     if ((input->no_memory = !model_new(model, shape) || (levels && !model_add_levels(model))))

@@ -98,38 +98,37 @@ static const struct {
                             [MASK_BIAS] = {"bias", 'c', 8},
                             [MASK_LEVEL] = {"level", 'u', 2}};
 
-struct layer {
+struct stored_layer {
     struct shape pixels;
     bool has[MASK_KINDS];
 };
 
-static void code_layer(struct node node, struct layer *layer)
+static void code_layer(struct node node, struct stored_layer *layer)
 {
     code_shape(&node, "pixels", &layer->pixels, MAX_PIXELS);
     for (int kind = 0; kind < MASK_KINDS; kind++)
         codec_bool(&node, mask_kinds[kind].name, &layer->has[kind]);
 }
 
-static bool layers_alike(const struct layer *a, const struct layer *b)
+/* The file describes each layer on its own. In a `struct model` all have the same kinds of array.
+ */
+static void code_layers(struct node *node, struct model_shape *shape, bool *levels)
 {
-    return a->pixels.columns == b->pixels.columns && a->pixels.rows == b->pixels.rows &&
-           memcmp(a->has, b->has, sizeof a->has) == 0;
-}
-
-/* The file describes each layer on its own. A `struct model` has one kind, even with no layers. */
-static void code_layers(struct node *node, int *count, struct layer *common)
-{
-    struct node list = codec_short_list(node, "layers", count, MAX_LAYERS);
-    if (*count == 0)
-        code_layer(codec_object(node, "unused_layer"), common);
-    for (int i = 0; i < *count; i++) {
-        struct layer layer = *common;
+    struct node list = codec_short_list(node, "layers", &shape->layers, MAX_LAYERS);
+    struct stored_layer first = {.has = {shape->phase, shape->amplitude, shape->bias, *levels}};
+    for (int i = 0; i < shape->layers; i++) {
+        struct stored_layer layer = first;
+        layer.pixels = shape->pixels[i];
         code_layer(codec_object(&list, NULL), &layer);
-        if (i == 0)
-            *common = layer;
-        if (!layers_alike(&layer, common))
+        shape->pixels[i] = layer.pixels;
+        first = i ? first : layer;
+        if (memcmp(layer.has, first.has, sizeof layer.has) != 0)
             codec_newer(node->codec);
     }
+    shape->phase = first.has[MASK_PHASE];
+    shape->amplitude = first.has[MASK_AMPLITUDE];
+    shape->bias = first.has[MASK_BIAS];
+    *levels = first.has[MASK_LEVEL];
 }
 
 static void code_mask(struct codec *codec, const char *folder, const struct model *model, int layer,
@@ -143,7 +142,7 @@ static void code_mask(struct codec *codec, const char *folder, const struct mode
     snprintf(name.text, sizeof name.text, "%s/layer_%02d_%s", folder, layer + 1,
              mask_kinds[kind].name);
     size_t size = (size_t)mask_kinds[kind].item_size;
-    size_t rows = (size_t)model->pixels.rows, columns = (size_t)model->pixels.columns;
+    size_t rows = (size_t)model->pixels[layer].rows, columns = (size_t)model->pixels[layer].columns;
     char *first = all[kind] + size * model_offset(model, 0, layer);
     struct npy one = {mask_kinds[kind].kind, (int)size, .dimensions = 2, .shape = {rows, columns}};
     struct npy several = {one.kind, one.item_size, .dimensions = 3,
@@ -155,17 +154,16 @@ static void code_mask(struct codec *codec, const char *folder, const struct mode
 }
 
 static void make_model(struct codec *codec, struct model *model, struct model_shape shape,
-                       const struct layer *layer)
+                       bool levels)
 {
-    shape.pixels = layer->pixels;
-    shape.phase = layer->has[MASK_PHASE];
-    shape.amplitude = layer->has[MASK_AMPLITUDE];
-    shape.bias = layer->has[MASK_BIAS];
-    size_t neurons = (size_t)shape.stacks * (size_t)shape.layers * shape_area(shape.pixels);
+    const bool has[MASK_KINDS] = {shape.phase, shape.amplitude, shape.bias, levels};
+    size_t neurons = 0;
+    for (int i = 0; i < shape.layers; i++)
+        neurons += (size_t)shape.stacks * shape_area(shape.pixels[i]);
     for (int kind = 0; kind < MASK_KINDS; kind++)
-        codec_expect(codec, layer->has[kind] ? neurons : 0, (size_t)mask_kinds[kind].item_size);
+        codec_expect(codec, has[kind] ? neurons : 0, (size_t)mask_kinds[kind].item_size);
     if (codec_expect(codec, shape.head, sizeof(float)) &&
-        !(model_new(model, shape) && (!layer->has[MASK_LEVEL] || model_add_levels(model))))
+        !(model_new(model, shape) && (!levels || model_add_levels(model))))
         codec_no_memory(codec);
 }
 
@@ -173,13 +171,13 @@ static void code_model(struct node *node, const char *folder, struct model *mode
 {
     struct codec *codec = node->codec;
     struct model_shape shape = model_shape_of(model);
-    struct layer layer = {shape.pixels, {shape.phase, shape.amplitude, shape.bias, model->level}};
+    bool levels = model->level;
     codec_int(node, "stacks", &shape.stacks, MAX_CHANNELS);
     codec_int(node, "channels", &shape.channels, MAX_CHANNELS);
     codec_size(node, "head_values", &shape.head);
-    code_layers(node, &shape.layers, &layer);
+    code_layers(node, &shape, &levels);
     if (codec->reading)
-        make_model(codec, model, shape, &layer);
+        make_model(codec, model, shape, levels);
     for (int i = 0; i < model->layers; i++)
         for (int kind = 0; kind < MASK_KINDS; kind++)
             code_mask(codec, folder, model, i, kind);

@@ -3,7 +3,7 @@
  * agree: one step's gradient, and a unit's readings, are the same as on one rank.
  * fail: whichever allocation fails on whichever rank, rank 0 hears of it once, and none hangs. */
 #include "base/numeric.h"
-#include "engine/crew.h"
+#include "engine/distribute.h"
 #include "pipeline/project.h"
 
 #include <stdio.h>
@@ -25,8 +25,8 @@ struct example {
     struct request request;
     struct diag diag;
     struct project project;
-    struct lesson lesson;
-    struct model model, gradient, relay, relay_gradient;
+    struct fit fit;
+    struct model model, gradient, relay, virtual_gradient;
     struct draw *draws;
     struct vector shared[PART_COUNT], alone[PART_COUNT];
 };
@@ -84,21 +84,21 @@ static void load(struct example *example, char **words, int count)
     need(project_load(project, words[0]) && project_start_engine(project), words[0]);
     if (strcmp(project->design.name, "relay") == 0) /* as in the first of two stages */
         project->design.head = (struct head_spec){0};
-    example->lesson = (struct lesson){
-        .name = "ranks",
-        .plan = {.design = &project->design,
-                 .media = project->media,
-                 .image = project->data.train.shape},
-        .batch = project->design.train.batch,
-        .axes = project->design.layers.bias || error_sizes_any(&project->design.tolerances.errors)
-                    ? 0
-                    : 2,
-        .scale = 10,
-        .errors = project->design.tolerances.errors};
+    example->fit = (struct fit){.name = "ranks",
+                                .plan = {.design = &project->design,
+                                         .media = project->media,
+                                         .image = project->data.train.shape},
+                                .batch = project->design.train.batch,
+                                .axes = project->design.layers.bias ||
+                                                error_sizes_any(&project->design.tolerances.errors)
+                                            ? 0
+                                            : 2,
+                                .scale = 10,
+                                .errors = project->design.tolerances.errors};
     start_model(example);
-    example->draws = ARENA_NEW(&project->arena, struct draw, example->lesson.batch);
+    example->draws = ARENA_NEW(&project->arena, struct draw, example->fit.batch);
     need(example->draws, "draws");
-    for (int i = 0; i < example->lesson.batch; i++)
+    for (int i = 0; i < example->fit.batch; i++)
         example->draws[i] = (struct draw){(size_t)(7 * i + 3) % project->data.train.count,
                                           1 + (float)i / 8, (uint64_t)i};
 }
@@ -108,7 +108,7 @@ static void unload(struct example *example)
     model_free(&example->model);
     model_free(&example->gradient);
     model_free(&example->relay);
-    model_free(&example->relay_gradient);
+    model_free(&example->virtual_gradient);
     project_free(&example->project);
     diag_free(&example->diag);
 }
@@ -125,10 +125,10 @@ static struct vector keep(struct example *example, const float *values, size_t c
 static bool take_step(struct example *example, struct outcome *outcome)
 {
     struct project *project = &example->project;
-    struct batch *batch = batch_new(project->engine, &example->lesson, &project->data.train);
-    if (batch && batch_relay(batch) && !example->relay.count) {
-        struct model_shape shape = model_shape_for(batch_relay(batch));
-        need(model_new(&example->relay, shape) && model_new(&example->relay_gradient, shape),
+    struct batch *batch = batch_new(project->engine, &example->fit, &project->data.train);
+    if (batch && batch_virtual_layer(batch) && !example->relay.count) {
+        struct model_shape shape = model_shape_for(batch_virtual_layer(batch));
+        need(model_new(&example->relay, shape) && model_new(&example->virtual_gradient, shape),
              "relay");
         randomise(&example->relay);
     }
@@ -137,8 +137,8 @@ static bool take_step(struct example *example, struct outcome *outcome)
                         .draws = example->draws,
                         .masks = {model, model->level ? model->phase : NULL, NULL},
                         .gradient = &example->gradient,
-                        .relay_model = &example->relay,
-                        .relay_gradient = &example->relay_gradient};
+                        .virtual_model = &example->relay,
+                        .virtual_gradient = &example->virtual_gradient};
     bool ok = (batch && batch_run(batch, &step, outcome)) || diag_no_memory(&example->diag);
     batch_free(batch);
     return ok;
@@ -169,7 +169,7 @@ static void measure(struct example *example, struct vector *parts)
     size_t masks = gradient->count - gradient->head_count - gradient->channels;
     parts[MASKS] = keep(example, gradient->values, masks);
     parts[HEAD] = keep(example, gradient->values + masks, gradient->count - masks);
-    parts[RELAY] = keep(example, example->relay_gradient.values, example->relay_gradient.count);
+    parts[RELAY] = keep(example, example->virtual_gradient.values, example->virtual_gradient.count);
     parts[OUTCOME] = keep(
         example, (float[]){(float)outcome.loss, (float)outcome.right, (float)outcome.total}, 3);
     parts[DIRECT] = readings_of(example, FEW_IMAGES);
@@ -200,12 +200,12 @@ static bool survive(struct example *example, int rank, long count)
     bool ok = true;
     mem_fail_after(ranks_own() == rank ? count : -1);
     if (ranks_own()) {
-        crew_follow(&example->diag);
+        distribute_follow(&example->diag);
     } else {
         example->diag.status = D2NNC_OK;
         example->diag.errors = 0;
         ok = take_step(example, &outcome) && score(example, SIZE_MAX, (struct score_request){0});
-        crew_order(ORDER_DISMISS);
+        distribute_order(ORDER_DISMISS);
     }
     int failed = ranks_own() == rank && !mem_failure_pending();
     mem_fail_after(-1);
@@ -241,11 +241,11 @@ int main(int argc, char **argv)
     if (failing) {
         fail_everywhere(examples);
     } else if (ranks_own()) {
-        crew_follow(&diag);
+        distribute_follow(&diag);
     } else {
         for (int i = 0; i < count; i++)
             measure(&examples[i], examples[i].shared);
-        crew_order(ORDER_DISMISS);
+        distribute_order(ORDER_DISMISS);
     }
     ranks_leave();
     for (int i = 0; i < count; i++) {

@@ -1,6 +1,6 @@
 /* The quick models of a stack against finer ones, on trained masks. */
 #include "base/numeric.h"
-#include "passes/lessons.h"
+#include "passes/schedule.h"
 #include "tests/engine/stand.h"
 #include "tests/support/support.h"
 
@@ -46,7 +46,7 @@ START_TEST(shadows_are_closer_to_thick_relief_than_thin_plates_are)
 {
     struct stand *stand = trained(STACK("1 mm", "20 mm", "0.3") STAND_PRINT);
     struct build thick = {.samples = 4, .thick = true};
-    ck_assert_double_lt(apart(stand, (struct build){.shadows = true}, thick),
+    ck_assert_double_lt(apart(stand, (struct build){.effective = true}, thick),
                         0.6 * apart(stand, (struct build){0}, thick));
     stand_free(stand);
 }
@@ -64,12 +64,12 @@ START_TEST(drafts_come_first_and_the_exact_model_last)
         WIDE("1 mm") "<train epochs='10' batch='12'/>",
         WIDE("12 mm") "<train epochs='10' batch='12' coarse='no'/>"};
     struct stand *stand = trained(designs[_i]);
-    struct syllabus syllabus;
-    lessons_for_training(&syllabus, (struct subject){&stand->design, stand->media, &stand->data},
-                         true);
-    const struct plan *first = &syllabus.lessons[0].plan;
-    const struct plan *last = &syllabus.lessons[syllabus.count - 1].plan;
-    ck_assert_int_eq(syllabus.count, _i < 2 ? 2 : 1);
+    struct schedule schedule;
+    schedule_for_training(&schedule, (struct subject){&stand->design, stand->media, &stand->data},
+                          true);
+    const struct plan *first = &schedule.fits[0].plan;
+    const struct plan *last = &schedule.fits[schedule.count - 1].plan;
+    ck_assert_int_eq(schedule.count, _i < 2 ? 2 : 1);
     ck_assert_int_eq(first->design->layers.pixels.rows, _i ? 48 : 24);
     ck_assert_int_eq(layout_reach(first, 0, 1) > 0, _i < 2);
     ck_assert(last->design == &stand->design && !layout_reach(last, 0, 1));
@@ -82,7 +82,7 @@ START_TEST(the_exact_lesson_has_the_share_that_is_asked)
 {
     static const struct {
         const char *elements;
-        int lessons;
+        int fits;
         double share;
     } cases[] = {{WIDE("12 mm") "<train epochs='10' batch='12' exact='30%'/>", 2, 0.3},
                  {WIDE("12 mm") "<train epochs='10' batch='12' exact='100%'/>", 1, 1},
@@ -90,18 +90,17 @@ START_TEST(the_exact_lesson_has_the_share_that_is_asked)
                                 "<train epochs='10' batch='12' exact='90%'/>",
                   3, 0.9}};
     struct stand *stand = stand_new("", cases[_i].elements);
-    struct syllabus syllabus;
-    lessons_for_training(&syllabus, (struct subject){&stand->design, stand->media, &stand->data},
-                         true);
+    struct schedule schedule;
+    schedule_for_training(&schedule, (struct subject){&stand->design, stand->media, &stand->data},
+                          true);
     double all = 10.0 * (double)stand->data.train.count, sum = 0;
-    ck_assert_int_eq(syllabus.count, cases[_i].lessons);
-    for (int i = 0; i < syllabus.count; i++) {
-        ck_assert_double_gt(syllabus.lessons[i].samples, 0);
-        sum += syllabus.lessons[i].samples;
+    ck_assert_int_eq(schedule.count, cases[_i].fits);
+    for (int i = 0; i < schedule.count; i++) {
+        ck_assert_double_gt(schedule.fits[i].samples, 0);
+        sum += schedule.fits[i].samples;
     }
     ck_assert_double_eq_tol(sum, all, 1e-6);
-    ck_assert_double_eq_tol(syllabus.lessons[syllabus.count - 1].samples, cases[_i].share * all,
-                            1e-6);
+    ck_assert_double_eq_tol(schedule.fits[schedule.count - 1].samples, cases[_i].share * all, 1e-6);
     stand_free(stand);
 }
 END_TEST
@@ -113,10 +112,10 @@ START_TEST(only_plain_classifiers_are_whitened)
         STAND_PLAIN "<train efficiency='5%'/>",
         STAND_SOURCE STAND_INPUT STAND_LAYERS("bias='yes'") STAND_DETECTORS};
     struct stand *stand = stand_new("", designs[_i]);
-    struct syllabus syllabus;
-    lessons_for_training(&syllabus, (struct subject){&stand->design, stand->media, &stand->data},
-                         true);
-    ck_assert_int_eq(syllabus.lessons[0].axes, _i ? 0 : 8);
+    struct schedule schedule;
+    schedule_for_training(&schedule, (struct subject){&stand->design, stand->media, &stand->data},
+                          true);
+    ck_assert_int_eq(schedule.fits[0].axes, _i ? 0 : 8);
     stand_free(stand);
 }
 END_TEST

@@ -73,10 +73,10 @@ static const struct {
 
 struct trial {
     struct stand *stand;
-    struct lesson lesson;
+    struct fit fit;
     struct batch *batch;
     struct optimiser optimiser;
-    struct model rounded, relay, relay_gradient;
+    struct model rounded, relay, virtual_gradient;
     double reward;
 };
 
@@ -93,8 +93,8 @@ static double loss_of(struct trial *trial)
                         .usual = 0.01,
                         .masks.model = &model,
                         .gradient = &trial->optimiser.gradient,
-                        .relay_model = &trial->relay,
-                        .relay_gradient = &trial->relay_gradient};
+                        .virtual_model = &trial->relay,
+                        .virtual_gradient = &trial->virtual_gradient};
     struct outcome outcome;
     ck_assert(batch_run(trial->batch, &step, &outcome));
     optimiser_chain(&trial->optimiser);
@@ -108,20 +108,20 @@ static void trial_new(struct trial *trial, const char *elements, int flags, doub
     struct design *design = &stand->design;
     *trial = (struct trial){.stand = stand,
                             .reward = flags & REWARD ? 2 : 0,
-                            .lesson = {.name = "test",
-                                       .plan = {.design = design,
-                                                .media = stand->media,
-                                                .image = stand->data.train.shape,
-                                                .samples = flags & FINE ? 2 : 1,
-                                                .thick = flags & THICK,
-                                                .steepest = flags & DRAFT ? 0.3 : 0,
-                                                .shadows = flags & SHADOWS},
-                                       .batch = BATCH,
-                                       .axes = flags & WHITENED ? 3 : 0,
-                                       .scale = 5,
-                                       .parameterization = design->train.parameterization,
-                                       .errors = design->tolerances.errors}};
-    ck_assert(!layout_of(&trial->lesson.plan).shadow_slices == !(flags & SHADOWS));
+                            .fit = {.name = "test",
+                                    .plan = {.design = design,
+                                             .media = stand->media,
+                                             .image = stand->data.train.shape,
+                                             .samples = flags & FINE ? 2 : 1,
+                                             .thick = flags & THICK,
+                                             .steepest = flags & DRAFT ? 0.3 : 0,
+                                             .effective = flags & SHADOWS},
+                                    .batch = BATCH,
+                                    .axes = flags & WHITENED ? 3 : 0,
+                                    .scale = 5,
+                                    .parameterization = design->train.parameterization,
+                                    .errors = design->tolerances.errors}};
+    ck_assert(!layout_of(&trial->fit.plan).shadow_slices == !(flags & SHADOWS));
     struct images *train = &stand->data.train;
     for (size_t area = shape_area(train->shape), i = 1; flags & ALIKE && i < train->count; i++)
         memcpy((uint8_t *)train->grey + i * area, train->grey, area);
@@ -132,12 +132,12 @@ static void trial_new(struct trial *trial, const char *elements, int flags, doub
         model_round(&trial->rounded, stand->media);
     }
     engine_limit_memory(stand->engine, memory);
-    trial->batch = batch_new(stand->engine, &trial->lesson, &stand->data.train);
-    ck_assert(trial->batch && optimiser_new(&trial->optimiser, &trial->lesson, &stand->model,
+    trial->batch = batch_new(stand->engine, &trial->fit, &stand->data.train);
+    ck_assert(trial->batch && optimiser_new(&trial->optimiser, &trial->fit, &stand->model,
                                             batch_head(trial->batch), NULL));
     if (flags & RELAY) {
-        struct model_shape shape = model_shape_for(batch_relay(trial->batch));
-        ck_assert(model_new(&trial->relay, shape) && model_new(&trial->relay_gradient, shape));
+        struct model_shape shape = model_shape_for(batch_virtual_layer(trial->batch));
+        ck_assert(model_new(&trial->relay, shape) && model_new(&trial->virtual_gradient, shape));
         memcpy(trial->relay.phase, stand->model.phase, shape_area(shape.pixels) * sizeof(float));
     }
 }
@@ -148,7 +148,7 @@ static void trial_free(struct trial *trial)
     optimiser_free(&trial->optimiser);
     model_free(&trial->rounded);
     model_free(&trial->relay);
-    model_free(&trial->relay_gradient);
+    model_free(&trial->virtual_gradient);
     stand_free(trial->stand);
 }
 
@@ -194,7 +194,7 @@ START_TEST(the_gradient_matches_differences)
     if (batch_head(trial.batch))
         check_part(&trial, trial.optimiser.model.head, gradient->head,
                    head_trained(batch_head(trial.batch)), 1e-3);
-    check_part(&trial, trial.relay.phase, trial.relay_gradient.phase, area, 2e-3);
+    check_part(&trial, trial.relay.phase, trial.virtual_gradient.phase, area, 2e-3);
     trial_free(&trial);
 }
 END_TEST

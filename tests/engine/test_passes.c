@@ -141,10 +141,10 @@ START_TEST(fine_tuning_through_the_slices_narrows_a_gap)
 {
     struct stand *stand = with_wrap_in_the_light();
     double before = accuracy_of(stand, true, NULL);
-    struct lesson lesson = lesson_for_quantizing(learning_subject(&stand->job));
-    struct course course = learning_begin(&stand->job, PASS_QUANTIZE);
-    ck_assert(trainer_run(&course, &lesson, &stand->model) &&
-              learning_refine(&stand->job, &course, &lesson, &stand->model));
+    struct fit fit = fit_for_quantizing(learning_subject(&stand->job));
+    struct training training = learning_begin(&stand->job, PASS_QUANTIZE);
+    ck_assert(trainer_run(&training, &fit, &stand->model) &&
+              learning_refine(&stand->job, &training, &fit, &stand->model));
     ck_assert_double_gt(accuracy_of(stand, true, NULL), before + 0.15);
     stand_free(stand);
 }

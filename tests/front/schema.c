@@ -73,7 +73,7 @@ static void write_own_type(const struct attribute *attribute, struct strbuf *xsd
     strbuf_puts(xsd, "      </xs:restriction></xs:simpleType>\n    </xs:attribute>\n");
 }
 
-static void write_attribute(const struct element *element, const struct attribute *attribute,
+static void write_attribute(const struct tag *element, const struct attribute *attribute,
                             struct strbuf *xsd)
 {
     const struct attribute *other = language_alternative(element, attribute);
@@ -95,10 +95,10 @@ static void write_attribute(const struct element *element, const struct attribut
         write_own_type(attribute, xsd);
 }
 
-static void write_children(const struct element *parent, struct strbuf *xsd)
+static void write_children(const struct tag *parent, struct strbuf *xsd)
 {
     bool open = false;
-    for (const struct element *child = language + 1; child < language + language_size; child++) {
+    for (const struct tag *child = language + 1; child < language + language_size; child++) {
         if (strcmp(child->parent, parent->name) != 0)
             continue;
         if (!open && child->listing)
@@ -122,7 +122,7 @@ void schema_write(struct strbuf *xsd)
                 "     Generated from the compiler's own table by tests/front/test_language. -->\n"
                 "<xs:schema xmlns:xs=\"http://www.w3.org/2001/XMLSchema\">\n"
                 "  <xs:element name=\"design\" type=\"design\"/>\n");
-    for (const struct element *element = language; element < language + language_size; element++) {
+    for (const struct tag *element = language; element < language + language_size; element++) {
         strbuf_printf(xsd, "  <xs:complexType name=\"%s\">\n", element->name);
         write_children(element, xsd);
         for (size_t i = 0; i < element->attribute_count; i++)

@@ -122,7 +122,7 @@ START_TEST(resolved_designs_read_back_to_the_last_bit)
 }
 END_TEST
 
-static bool is_used(const struct node *root, const struct element *element, const char *attribute)
+static bool is_used(const struct node *root, const struct tag *element, const char *attribute)
 {
     const struct node *node = element->parent ? node_child(root, element->name, 0) : root;
     if (!element->listing)
@@ -146,7 +146,7 @@ START_TEST(those_designs_use_every_attribute)
         design_free(&design);
         strbuf_free(&xml);
     }
-    for (const struct element *element = language; element < language + language_size; element++)
+    for (const struct tag *element = language; element < language + language_size; element++)
         for (size_t i = 0; i < element->attribute_count; i++) {
             bool used = false;
             for (size_t j = 0; j < COUNT_OF(roots); j++)
@@ -250,7 +250,7 @@ START_TEST(the_manual_has_every_attribute_and_word)
 {
     struct strbuf manual = {0};
     ck_assert(text_read(MANUAL, 1 << 20, &manual, test_diag()));
-    for (const struct element *element = language; element < language + language_size; element++) {
+    for (const struct tag *element = language; element < language + language_size; element++) {
         char heading[40];
         (void)snprintf(heading, sizeof heading, "\n.Ss %s\n", element->name);
         const char *section = strstr(manual.data, heading);
@@ -272,7 +272,7 @@ START_TEST(each_error_has_its_attribute)
         const struct attribute *attribute =
             language_attribute(language_element("tolerances"), error_info[kind].name);
         ck_assert(attribute &&
-                  attribute->offset == offsetof(struct draft, design.tolerances.errors.size) +
+                  attribute->offset == offsetof(struct syntax, design.tolerances.errors.size) +
                                            kind * sizeof(double));
     }
 }

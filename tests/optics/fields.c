@@ -75,7 +75,7 @@ struct lanes *fields_cross(const struct crossing *crossing, const struct lanes *
     struct hop *hop = fields_hop(crossing);
     struct lanes *out = field_new(fields_arena(), crossing->out);
     struct lanes *space = ARENA_NEW(fields_arena(), struct lanes, hop_space_shared(hop, 1));
-    hop_apply(hop, field, out, NO_SHIFT, false, (struct hop_room){space, NULL});
+    hop_apply(hop, field, out, NO_SHIFT, false, (struct hop_space){space, NULL});
     hop_free(hop);
     return out;
 }

@@ -3,7 +3,7 @@
 #define TESTS_FIELDS_H
 
 #include "optics/response.h"
-#include "optics/room.h"
+#include "optics/workspace.h"
 
 struct arena *fields_arena(void);
 struct lanes *fields_random(struct shape shape, uint64_t seed);

@@ -168,8 +168,8 @@ START_TEST(an_aperture_matches_direct_summation)
     for (int row = 0; row < offsets.rows; row++)
         for (int i = 0; i < offsets.columns; i++)
             response[row * offsets.columns + i] =
-                between_squares(field_x(offsets, i) * pitch + 0.2,
-                                field_y(offsets, row) * pitch - 0.35, z, pitch, pixels ? 12 : 1);
+                between_squares(shape_x(offsets, i) * pitch + 0.2,
+                                shape_y(offsets, row) * pitch - 0.35, z, pitch, pixels ? 12 : 1);
     struct lanes *field = fields_random(in, 1);
     /* Points at a pitch over half a wavelength lose the steepest waves, which ring a little. */
     ck_assert_double_lt(fields_distance(fields_cross(&crossing, field),
@@ -185,7 +185,7 @@ static struct lanes *gaussian(struct shape shape, double pitch, double waist, do
     double complex spread = 1 + z / (M_PI * square(waist)) * I;
     for (int row = 0; row < shape.rows; row++) {
         for (int column = 0; column < shape.columns; column++) {
-            double x = field_x(shape, column) * pitch, y = field_y(shape, row) * pitch;
+            double x = shape_x(shape, column) * pitch, y = shape_y(shape, row) * pitch;
             field_set(field, field_index(shape, column, row),
                       cexp(-(x * x + y * y) / (square(waist) * spread) + TWO_PI * slope * x * I) /
                           spread);

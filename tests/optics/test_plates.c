@@ -111,7 +111,7 @@ static struct lanes *beam(struct shape shape, double pitch, struct vec2 sine)
     struct lanes *field = field_new(fields_arena(), shape);
     for (int row = 0; row < shape.rows; row++) {
         for (int column = 0; column < shape.columns; column++) {
-            double x = field_x(shape, column) * pitch, y = field_y(shape, row) * pitch;
+            double x = shape_x(shape, column) * pitch, y = shape_y(shape, row) * pitch;
             field_set(field, field_index(shape, column, row),
                       cexp(-(x * x + y * y) / 100 + TWO_PI * (sine.x * x + sine.y * y) * I));
         }
@@ -153,7 +153,7 @@ START_TEST(a_tilted_plane_meets_an_oblique_wave_later)
     struct lanes *before = beam(shape, 0.5, sine), *field = fields_copy(before, shape);
     struct room room = fields_room(shape);
     tilt_apply(&tilt, field, false, &room);
-    double distance = -(normal.x * field_x(shape, 64) + normal.y * field_y(shape, 40)) * 0.5;
+    double distance = -(normal.x * shape_x(shape, 64) + normal.y * shape_y(shape, 40)) * 0.5;
     double lag = TWO_PI * distance * (sqrt(1 - square(sine.x) - square(sine.y)) - 1);
     ck_assert_double_eq_tol(
         carg(fields_at(field, shape, 64, 40) / fields_at(before, shape, 64, 40)), lag,

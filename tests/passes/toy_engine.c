@@ -58,7 +58,7 @@ bool engine_score(struct engine *engine, const struct build *build, const struct
     return true;
 }
 
-int pass_verify_samples(const struct design *design)
+int VERIFY_SAMPLES
 {
     (void)design;
     return 2;

@@ -7,79 +7,101 @@
 /* Care on the bench brings an error down to this share of what is typical. */
 #define CAREFUL_SHARE 0.25
 
-/* The least clear space along the axis, between a plate's relief and what comes next. */
+/* The least clear space along the axis, between a plate's relief and what comes next. Layers that
+ * touch move together. */
 static double least_gap(const struct job *job)
 {
-    const struct layers_spec *layers = &job->design->layers;
-    double gap = layers->gap[0];
-    for (int stack = 0; stack < design_stacks(job->design); stack++)
-        for (int i = 1; i <= layers->count; i++)
-            gap = fmin(gap,
-                       layers->gap[i] - job->media[stack].base - medium_relief(&job->media[stack]));
+    const struct design *design = job->design;
+    double gap = optics_length(&design->optics), thickness = 0;
+    for (int stack = 0; stack < design_stacks(design); stack++)
+        thickness = fmax(thickness, job->network->media[stack].base +
+                                        medium_relief(&job->network->media[stack]));
+    for (int i = 0; i <= design->layers.count; i++)
+        if (design_gap(design, i) > 0)
+            gap = fmin(gap, design_gap(design, i) - (i ? thickness : 0));
     return gap;
 }
 
 /* A tilted plate is simulated in steps, and the planned cost counts those of the stated tilt. So a
  * sweep takes at most one more of them than the trials did. */
-static double affordable_tilt(const struct design *design, double tilt)
+static double affordable_tilt(const struct job *job, double tilt)
 {
-    int steps = 1 + layout_tilt_steps(design, design->tolerances.errors.size[ERROR_TILT]);
-    while (layout_tilt_steps(design, tilt) > steps)
+    int steps =
+        1 + layout_tilt_steps(job->network, job->design->tolerances.errors.size[ERROR_TILT]);
+    while (layout_tilt_steps(job->network, tilt) > steps)
         tilt *= 0.9;
     return tilt;
 }
 
-/* Of n over air. */
 static double greatest_contrast(const struct design *design)
 {
     double contrast = 0;
     for (int i = 0; i < design->source.channel_count; i++)
-        contrast = fmax(contrast, design->material.n[i] - 1);
+        contrast = fmax(contrast, design_contrast(design, i));
     return contrast;
+}
+
+static double width_at(const struct design *design, enum error_site site)
+{
+    struct vec2 size =
+        window_size(site == SITE_OBJECT ? design->optics.entrance : design->optics.exit);
+    if (design_is_imager(design))
+        size = design->input.size;
+    return site >= SITE_LAYER && design->layers.count ? layers_greatest_width(&design->layers)
+                                                      : fmax(size.x, size.y);
+}
+
+static double shortest_focal_length(const struct optics *optics)
+{
+    double shortest = INFINITY;
+    for (int i = 0; i < optics->count; i++)
+        if (optics->list[i].focal_length != 0)
+            shortest = fmin(shortest, fabs(optics->list[i].focal_length));
+    return shortest;
+}
+
+static double scale_of(const struct job *job, enum error_scale scale, enum error_site site)
+{
+    const struct design *design = job->design;
+    double wavelength = design_least_wavelength(design), angle = DEGREES(5);
+    double detail = site == SITE_BEAM || !design->layers.count
+                        ? design->optics.entrance.pitch.y
+                        : layers_finest_pitch(&design->layers);
+    switch (scale) {
+    case SCALE_WIDTH:
+        return width_at(design, site);
+    case SCALE_PITCH:
+        return detail;
+    case SCALE_CLEARANCE:
+        return least_gap(job);
+    case SCALE_LEANING:
+        return affordable_tilt(job, fmin(angle, least_gap(job) / (4 * width_at(design, site))));
+    case SCALE_BAND:
+        return fmin(2 * angle, wavelength / (2 * detail));
+    case SCALE_TURN_HEIGHT:
+        return wavelength / greatest_contrast(design);
+    case SCALE_CONTRAST:
+        return greatest_contrast(design);
+    case SCALE_FOCUSING:
+        return 1 / optics_length(&design->optics);
+    case SCALE_FOCAL_LENGTH:
+        return shortest_focal_length(&design->optics);
+    default:
+        return 1;
+    }
 }
 
 double limits_largest(const struct job *job, enum error_kind kind)
 {
-    const struct design *design = job->design;
-    double pitch = design->layers.pitch, wavelength = design_least_wavelength(design);
-    double width = design->layers.count > 0
-                       ? pitch * MAX(design->layers.pixels.columns, design->layers.pixels.rows)
-                       : fmax(design->input.size.x, design->input.size.y);
-    double angle = 5 * M_PI / 180;
-    switch (kind) {
-    case ERROR_LATERAL:
-    case ERROR_INPUT_SHIFT:
-    case ERROR_DETECTOR_SHIFT:
-        return width / 8;
-    case ERROR_AXIAL:
-        return least_gap(job) / 4;
-    case ERROR_ROTATION:
-        return 2 * angle;
-    case ERROR_TILT:
-        return affordable_tilt(design, fmin(angle, least_gap(job) / (4 * width)));
-    case ERROR_SOURCE_TILT:
-        return fmin(angle, wavelength / (4 * pitch));
-    case ERROR_SOURCE_CURVATURE: /* at which the beam could come to a focus in the stack */
-        return 1 / design_z(design, design->layers.count);
-    case ERROR_HEIGHT:
-        return wavelength / (2 * greatest_contrast(design));
-    case ERROR_OVERLAY:
-        return pitch;
-    case ERROR_CD_BIAS:
-        return pitch / 4;
-    case ERROR_INDEX:
-        return greatest_contrast(design) / 2;
-    case ERROR_WAVELENGTH:
-        return 0.2;
-    default:
-        return 0.5;
-    }
+    const struct error_info *info = &error_info[kind];
+    return info->largest.factor * scale_of(job, info->largest.scale, info->site);
 }
 
 /* A design that states less than the kit's holder allows, and has no kit, has mounts of its own. */
 static double holder_play(const struct design *design, enum error_kind kind)
 {
-    double height = design->layers.pitch * design->layers.pixels.rows + 2 * design->print.frame;
+    const struct layer *first = design->layers.list;
+    double height = first->pitch * first->pixels.rows + 2 * design->print.frame;
     double play = 0;
     if (kind == ERROR_LATERAL || kind == ERROR_INPUT_SHIFT || kind == ERROR_DETECTOR_SHIFT)
         play = HOLDER_SIDE_PLAY;
@@ -97,17 +119,10 @@ static double process_floor(const struct design *design, enum error_kind kind)
     return kind == ERROR_HEIGHT ? design->print.layer_height / 2 : holder_play(design, kind);
 }
 
-/* Only another machine would change these. */
-static bool is_the_machines(enum error_kind kind)
-{
-    return kind == ERROR_HEIGHT || kind == ERROR_OVERLAY || kind == ERROR_ETCH_DEPTH ||
-           kind == ERROR_CD_BIAS;
-}
-
 double limits_finest(const struct design *design, enum error_kind kind)
 {
     double stated = design->tolerances.errors.size[kind], finest = process_floor(design, kind);
     if (design->tolerances.assumed[kind])
-        finest = fmax(finest, is_the_machines(kind) ? stated : CAREFUL_SHARE * stated);
+        finest = fmax(finest, error_info[kind].machine ? stated : CAREFUL_SHARE * stated);
     return fmin(finest, stated);
 }

@@ -4,7 +4,6 @@
 #include "base/numeric.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 /* A small validation set is topped up as far as this time, or twice its own, allows a unit. */
 #define TOP_UP_SECONDS 0.05
@@ -85,19 +84,14 @@ static bool score_stock(struct study *study, struct stock *stock)
 static bool top_up(struct study *study, size_t more, struct images *pool)
 {
     const struct images *train = &study->job->data->train, own = *pool;
-    size_t area = shape_area(own.shape);
-    uint8_t *grey = arena_alloc(&study->arena, own.count + more, area);
-    uint16_t *label = ARENA_NEW(&study->arena, uint16_t, own.count + more);
-    if (!grey || !label)
+    struct image_room room = image_room_new(&study->arena, &own, own.count + more, train->value);
+    if (study->arena.failed)
         return diag_no_memory(study->job->diag);
-    for (size_t i = 0; i < own.count + more; i++) {
-        struct images one = i < own.count
-                                ? images_slice(&own, i, 1)
-                                : images_slice(train, (i - own.count) * train->count / more, 1);
-        memcpy(grey + i * area, one.grey, area);
-        label[i] = *one.label;
-    }
-    *pool = (struct images){own.count + more, own.shape, .grey = grey, .label = label};
+    for (size_t i = 0; i < own.count; i++)
+        image_room_take(&room, i, &own, i);
+    for (size_t i = 0; i < more; i++)
+        image_room_take(&room, own.count + i, train, i * train->count / more);
+    *pool = room.images;
     return true;
 }
 
@@ -130,8 +124,7 @@ static bool draw_images(struct study *study, struct sample *sample)
     const struct stock *stock = &study->stock;
     size_t draws = sample->images * (size_t)sample->units, image = 0;
     sample->drawn = ARENA_NEW(&study->arena, struct entrant, draws);
-    sample->grey = arena_alloc(&study->arena, sample->images, shape_area(stock->images.shape));
-    sample->label = ARENA_NEW(&study->arena, uint16_t, sample->images);
+    sample->room = image_room_new(&study->arena, &stock->images, sample->images, false);
     sample->prediction = ARENA_NEW(&study->arena, uint16_t, sample->images);
     if (study->arena.failed)
         return diag_no_memory(study->job->diag);
@@ -174,19 +167,15 @@ static bool weighted_loss(struct study *study, const struct sample *sample, int 
 {
     const struct stock *stock = &study->stock;
     const struct entrant *drawn = sample->drawn + index;
-    size_t area = shape_area(stock->images.shape), stride = (size_t)sample->units;
-    for (size_t i = 0; i < sample->images; i++) {
-        memcpy(sample->grey + i * area, stock->images.grey + drawn[i * stride].image * area, area);
-        sample->label[i] = stock->images.label[drawn[i * stride].image];
-    }
-    struct images images = {sample->images, stock->images.shape, .grey = sample->grey,
-                            .label = sample->label};
+    size_t stride = (size_t)sample->units;
+    for (size_t i = 0; i < sample->images; i++)
+        image_room_take(&sample->room, i, &stock->images, drawn[i * stride].image);
     double accuracy = 0, sum = 0;
-    if (!study_score(study, &study->build, unit, &images,
+    if (!study_score(study, &study->build, unit, &sample->room.images,
                      (struct score_request){.predictions = sample->prediction}, &accuracy))
         return false;
     for (size_t i = 0; i < sample->images; i++) {
-        int lost = drawn[i * stride].right - (sample->prediction[i] == sample->label[i]);
+        int lost = drawn[i * stride].right - (sample->prediction[i] == sample->room.label[i]);
         sum += lost / drawn[i * stride].chance;
     }
     *loss = sum / ((double)sample->images * (double)stock->images.count);

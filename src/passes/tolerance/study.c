@@ -11,7 +11,8 @@ enum { LEAST_UNIT_IMAGES = 250 };
 double study_cost(const struct study *study, const struct images *images, size_t count)
 {
     struct images some = images_slice(images, 0, count);
-    return engine_score_cost(study->job->engine, &study->build, &some);
+    return engine_score_cost(study->job->engine, &study->build,
+                             study->job->design->tolerances.errors.size[ERROR_TILT], &some);
 }
 
 size_t study_affordable(const struct study *study, const struct images *images, double seconds,

@@ -143,7 +143,7 @@ static int list_sweeps(const struct design *design, struct tolerance_result *res
     for (int kind = 0; kind < ERROR_COUNT; kind++) {
         if (!error_varies(&design->tolerances.errors, (enum error_kind)kind))
             continue;
-        int layers = error_info[kind].placement ? design->layers.count : 0;
+        int layers = error_places_layers((enum error_kind)kind) ? design->layers.count : 0;
         result->sweeps[result->sweep_count++] =
             (struct sweep){.error = (enum error_kind)kind, .layer_count = layers};
         points += layers > 1 ? layers : 0;

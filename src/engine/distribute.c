@@ -1,12 +1,12 @@
 /* Carrying structures from rank 0 to the others. All ranks run the same program, so a structure
  * goes as its bytes, and then each of its pointers is made to point at a copy, or cleared. */
-#include "engine/crew.h"
+#include "engine/distribute.h"
 
 #include "base/numeric.h"
 
 #include <string.h>
 
-void crew_order(enum order order)
+void distribute_order(enum order order)
 {
     if (!ranks_own())
         ranks_order((int)order);
@@ -26,7 +26,7 @@ static struct poll poll_ranks(struct diag *diag, bool ok)
     return (struct poll){votes[0], votes[1]};
 }
 
-bool crew_agree(struct diag *diag, bool ok)
+bool distribute_agree(struct diag *diag, bool ok)
 {
     if (ranks_count() == 1)
         return ok;
@@ -36,7 +36,7 @@ bool crew_agree(struct diag *diag, bool ok)
     return !failed;
 }
 
-bool crew_interrupted(struct diag *diag)
+bool distribute_interrupted(struct diag *diag)
 {
     return poll_ranks(diag, true).interrupted;
 }
@@ -56,7 +56,7 @@ static bool make_room(struct carrier carrier, const void *field, size_t size, vo
         *block = arena_alloc(carrier.arena, size, 1);
         memcpy((void *)field, block, sizeof *block);
     }
-    return crew_agree(carrier.diag, *block);
+    return distribute_agree(carrier.diag, *block);
 }
 
 static bool carry(struct carrier carrier, const void *field, size_t size)
@@ -79,18 +79,6 @@ static bool scatter(struct carrier carrier, const void *field, size_t count, siz
     return true;
 }
 
-/* Names and files play no part in a simulation. */
-static void clear_names(struct design *design)
-{
-    design->arena = (struct arena){0};
-    design->origins = NULL;
-    design->data = (struct data_spec){0};
-    design->path = design->name = design->material.name = design->litho.curve = NULL;
-    design->print.printer = design->print.technology = NULL;
-    design->slm.device = design->slm.polarisation = design->slm.lut = NULL;
-    design->slm.correction = design->slm.correction ? "" : NULL; /* only whether there is one */
-}
-
 static bool carry_medium(struct carrier carrier, const struct medium *medium)
 {
     return CARRY(carrier, medium->delay, medium->levels) &&
@@ -101,17 +89,18 @@ static bool carry_medium(struct carrier carrier, const struct medium *medium)
 
 static bool carry_plan(struct carrier carrier, struct plan *plan)
 {
-    if (!CARRY(carrier, plan->design, 1))
+    if (!CARRY(carrier, plan->network, 1))
         return false;
-    const struct design *design = plan->design;
-    if (ranks_own())
-        clear_names((struct design *)design);
-    bool ok = CARRY(carrier, design->detectors.list, design->detectors.count) &&
-              CARRY(carrier, design->head.steps, design->head.step_count) &&
-              CARRY(carrier, design->slm.places, design->slm.place_count) &&
-              CARRY(carrier, plan->media, design_stacks(design));
-    for (int stack = 0; ok && stack < design_stacks(design); stack++)
-        ok = carry_medium(carrier, &plan->media[stack]);
+    const struct network *network = plan->network;
+    int stacks = source_stacks(&network->source);
+    bool ok = CARRY(carrier, network->detectors.list, network->detectors.count) &&
+              CARRY(carrier, network->head, 1) &&
+              CARRY(carrier, network->optics.list, network->optics.count) &&
+              CARRY(carrier, network->media, stacks);
+    for (int i = 0; ok && i < network->optics.count; i++)
+        ok = CARRY(carrier, network->optics.list[i].material, 1);
+    for (int stack = 0; ok && stack < stacks; stack++)
+        ok = carry_medium(carrier, &network->media[stack]);
     return ok;
 }
 
@@ -132,9 +121,9 @@ static bool carry_masks(struct carrier carrier, const struct model **field)
            CARRY(carrier, model->weight, model->channels);
 }
 
-static bool carry_build(struct carrier carrier, const struct design *design, struct build *build)
+static bool carry_build(struct carrier carrier, const struct network *network, struct build *build)
 {
-    int count = design_stacks(design) * design->layers.count;
+    int count = source_stacks(&network->source) * network->layers.count;
     bool ok = carry_masks(carrier, &build->model) && CARRY(carrier, build->surfaces, count);
     for (int i = 0; ok && build->surfaces && i < count; i++) {
         const struct surface *surface = &build->surfaces[i];
@@ -152,26 +141,28 @@ static bool carry_text(struct carrier carrier, const char **text)
     return CARRY(carrier, *text, size);
 }
 
-bool crew_carry_brief(struct diag *diag, struct arena *arena, struct brief *brief)
+bool distribute_carry_brief(struct diag *diag, struct arena *arena, struct brief *brief)
 {
     struct carrier carrier = {diag, arena};
     ranks_broadcast(0, brief, sizeof *brief);
-    return carry_text(carrier, &brief->lesson.name) && carry_plan(carrier, &brief->lesson.plan) &&
-           carry_build(carrier, brief->lesson.plan.design, &brief->build) &&
+    return carry_text(carrier, &brief->fit.name) && carry_plan(carrier, &brief->fit.plan) &&
+           carry_build(carrier, brief->fit.plan.network, &brief->build) &&
            CARRY(carrier, brief->unit, 1) && CARRY(carrier, brief->images.target, 0);
 }
 
-bool crew_brief(const struct engine *engine, enum order order, struct brief brief)
+bool distribute_brief(const struct engine *engine, enum order order, struct brief brief)
 {
     if (ranks_count() == 1 || ranks_own())
         return true;
     brief.threads = pool_threads(engine->pool);
-    brief.memory = engine->memory;
+    brief.memory = engine->device->memory;
     brief.images.grey = NULL;
     brief.images.label = NULL;
-    crew_order(order);
+    brief.images.value = NULL;
+    distribute_order(order);
     /* The second is for the others' engines. */
-    return crew_carry_brief(engine->diag, NULL, &brief) && crew_agree(engine->diag, true);
+    return distribute_carry_brief(engine->diag, NULL, &brief) &&
+           distribute_agree(engine->diag, true);
 }
 
 /* Gives the other ranks a gradient of their own, for these masks. */
@@ -183,72 +174,67 @@ static bool add_gradient(struct carrier carrier, const struct model *masks, stru
         ok = *gradient && model_new(*gradient, model_shape_of(masks)) &&
              arena_adopt(carrier.arena, (*gradient)->values);
     }
-    return !masks || crew_agree(carrier.diag, ok);
+    return !masks || distribute_agree(carrier.diag, ok);
 }
 
-bool crew_carry_step(struct diag *diag, struct arena *arena, struct dealt_step *dealt)
+bool distribute_carry_step(struct diag *diag, struct arena *arena, struct dealt_step *dealt)
 {
     struct carrier carrier = {diag, arena};
     struct step *step = &dealt->step;
     struct images *images = &dealt->images;
     ranks_broadcast(0, dealt, sizeof *dealt);
     size_t count = images->count;
-    return carry_masks(carrier, &step->masks.model) && carry_masks(carrier, &step->relay_model) &&
+    return carry_masks(carrier, &step->masks.model) && carry_masks(carrier, &step->virtual_model) &&
            CARRY(carrier, step->masks.aim, model_neurons(step->masks.model)) &&
            add_gradient(carrier, step->masks.model, &step->gradient) &&
-           add_gradient(carrier, step->relay_model, &step->relay_gradient) &&
+           add_gradient(carrier, step->virtual_model, &step->virtual_gradient) &&
            scatter(carrier, &step->draws, count, sizeof *step->draws) &&
            scatter(carrier, &images->label, count, sizeof *images->label) &&
            scatter(carrier, &images->grey, count, shape_area(images->shape)) &&
+           scatter(carrier, &images->value, count, shape_area(images->shape) * sizeof(float)) &&
            scatter(carrier, &images->target, count, shape_area(images->target_shape));
 }
 
 /* Lines up the step's images. Each draw then counts from the start of its rank's portion. */
 static bool line_up(struct arena *arena, const struct images *from, struct dealt_step *dealt)
 {
-    size_t count = dealt->images.count, area = shape_area(from->shape);
-    size_t target_area = shape_area(from->target_shape);
+    size_t count = dealt->images.count;
     struct draw *draws = ARENA_NEW(arena, struct draw, count);
-    uint16_t *label = ARENA_NEW(arena, uint16_t, count);
-    uint8_t *grey = arena_alloc(arena, count, area);
-    uint8_t *target = from->target ? arena_alloc(arena, count, target_area) : NULL;
+    struct image_room room = image_room_new(arena, from, count, false);
     if (arena->failed)
         return false;
     for (int rank = 1; rank < ranks_count(); rank++) {
         struct portion portion = ranks_portion(rank, count, 1);
         for (size_t i = portion.first; i < portion.first + portion.count; i++) {
-            size_t image = dealt->step.draws[i].image;
             draws[i] = dealt->step.draws[i];
+            image_room_take(&room, i, from, draws[i].image);
             draws[i].image = i - portion.first;
-            label[i] = from->label[image];
-            memcpy(grey + i * area, from->grey + image * area, area);
-            if (target)
-                memcpy(target + i * target_area, from->target + image * target_area, target_area);
         }
     }
     dealt->step.draws = draws;
-    dealt->images = (struct images){count, from->shape, from->target_shape, grey, label, target};
+    dealt->images = room.images;
     return true;
 }
 
-bool crew_deal(struct diag *diag, const struct step *step, const struct images *images, int batch)
+bool distribute_deal(struct diag *diag, const struct step *step, const struct images *images,
+                     int batch)
 {
     if (ranks_count() == 1 || ranks_own())
         return true;
     struct arena arena = {0};
     struct dealt_step dealt = {.step = *step, .images.count = (size_t)batch};
-    if (dealt.step.relay_model && !dealt.step.relay_model->count)
-        dealt.step.relay_model = NULL;
+    if (dealt.step.virtual_model && !dealt.step.virtual_model->count)
+        dealt.step.virtual_model = NULL;
     bool ok = line_up(&arena, images, &dealt);
     if (ok) {
-        crew_order(ORDER_BATCH_RUN);
-        ok = crew_carry_step(diag, NULL, &dealt);
+        distribute_order(ORDER_BATCH_RUN);
+        ok = distribute_carry_step(diag, NULL, &dealt);
     }
     arena_free(&arena);
     return ok;
 }
 
-void crew_add_gradient(const struct model *gradient)
+void distribute_add_gradient(const struct model *gradient)
 {
     ranks_add_floats(gradient->values, gradient->count - gradient->head_count - gradient->channels);
     ranks_add_floats(gradient->weight, gradient->channels);

@@ -1,22 +1,28 @@
 /* One run of the optimiser: what a pass asks of the trainer. */
-#ifndef ENGINE_LESSON_H
-#define ENGINE_LESSON_H
+#ifndef ENGINE_FIT_H
+#define ENGINE_FIT_H
 
-#include "optics/layout.h"
+#include "ir/training.h"
+#include "optics/plan.h"
 
-struct lesson {
+struct fit {
     const char *name; /* for progress, and the purpose of its random draws */
-    uint64_t stage;   /* its place among the lessons of its pass */
+    uint64_t stage;   /* its place among the fits of its pass */
+    uint64_t seed;
     struct plan plan; /* the trainer chooses the view */
     double samples;
     int batch;
     int axes;         /* along which the gradient is whitened; 0 for none */
     double rate;      /* radians a step */
     double head_pace; /* multiplies the rate of a head */
-    /* The share of the rates at which a linear schedule ends. Above 0 the lesson only prepares the
+    /* The share of the rates at which a linear schedule ends. Above 0 the fit only prepares the
      * next, and hands on its last model and not its best. */
     double final_pace;
     double scale; /* before the softmax */
+    enum decay decay;
+    enum loss loss;
+    double efficiency; /* its floor; or 0 */
+    struct augment_spec augment;
     enum sampling sampling;
     enum parameterization parameterization;
     bool on_levels;            /* the light meets the nearest levels */

@@ -1,0 +1,1 @@
+libcore_la_SOURCES += src/device/device.c src/device/device.h src/device/processor.c

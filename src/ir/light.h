@@ -1,0 +1,54 @@
+/* The light, the object that it falls on, and the matter that it crosses. */
+#ifndef IR_LIGHT_H
+#define IR_LIGHT_H
+
+#include "ir/geometry.h"
+
+#include <complex.h>
+
+enum encoding { ENCODING_AMPLITUDE, ENCODING_INTENSITY, ENCODING_PHASE };
+enum masks { MASKS_SHARED, MASKS_SEPARATE };
+enum merge { MERGE_INTENSITY, MERGE_MODULUS };
+enum weights { WEIGHTS_LEARNED, WEIGHTS_EQUAL };
+
+struct source_spec {
+    int channel_count;
+    double wavelength[MAX_CHANNELS];
+    double waist, distance, power; /* 0 when not given */
+    enum masks masks;
+    enum merge merge;
+    enum weights weights;
+};
+
+/* Physical stacks: one, or one for each channel. Stack s is built for channel s. */
+int source_stacks(const struct source_spec *source);
+int source_stack_of(const struct source_spec *source, int channel);
+/* The channels of the least and of the longest wavelength. */
+int source_shortest(const struct source_spec *source);
+int source_longest(const struct source_spec *source);
+
+struct input_spec {
+    struct vec2 size;
+    enum encoding encoding;
+    double phase_range;
+    double threshold; /* negative for none */
+    double loss;      /* a kit's relief: a delay d leaves an amplitude of exp(-loss d) */
+};
+
+/* What the object passes for a value from 0 to 1; and for each of 256 greys. */
+float complex input_passes(const struct input_spec *input, double value);
+void input_transmission(const struct input_spec *input, float complex transmission[256]);
+
+struct material_spec {
+    const char *name;                        /* NULL when only n and k were given */
+    double n[MAX_CHANNELS], k[MAX_CHANNELS]; /* 1 and 0 for an SLM and for ideal masks */
+    /* How they change with the wavelength L, as L dn/dL and L dk/dL. */
+    double n_slope[MAX_CHANNELS], k_slope[MAX_CHANNELS];
+};
+
+/* n + ik at a wavelength that is longer than the channel's by a share. NULL is air. */
+double complex material_index(const struct material_spec *material, int channel, double longer);
+/* The share of the power that a face between two indices reflects, along its normal. */
+double face_reflectance(double complex one, double complex other);
+
+#endif

@@ -1,0 +1,11 @@
+/* From a finished design to its network. Past this, no simulation sees the design. */
+#ifndef IR_LOWER_H
+#define IR_LOWER_H
+
+#include "ir/design.h"
+#include "ir/network.h"
+
+/* The network borrows from `design` and from `media`, which is [stack]. */
+void design_lower(const struct design *design, const struct medium *media, struct network *network);
+
+#endif

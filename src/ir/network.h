@@ -1,0 +1,57 @@
+/* A design lowered to what a simulation needs: the light, the train with its planes, what the
+ * layers are made of, and what reads the output. It has no names, files or defaults left in it, and
+ * owns nothing. */
+#ifndef IR_NETWORK_H
+#define IR_NETWORK_H
+
+#include "ir/fab.h"
+#include "ir/head_plan.h"
+#include "ir/optics.h"
+#include "ir/readout.h"
+
+/* How a layer delays the light. */
+enum layer_make {
+    MAKE_IDEAL,  /* by the same phase at any wavelength */
+    MAKE_RELIEF, /* by its height, in a material */
+    MAKE_PANEL   /* by an optical path, in reflection */
+};
+
+struct panel {
+    double incidence;
+    /* The phase that it gives each channel, over what a fixed optical path would give. */
+    double dispersion[MAX_CHANNELS];
+    bool wrap_moves[MAX_LAYERS]; /* a carrier or a flatness map moves where a layer's codes wrap */
+};
+
+struct network {
+    struct source_spec source;
+    struct input_spec input;
+    struct optics optics;
+    struct layers_spec layers;
+
+    enum layer_make make;
+    const struct medium *media; /* [stack] */
+    struct material_spec material;
+    struct panel panel;
+    double blur; /* the sigma by which every step of a layer is rounded */
+
+    enum task task;
+    int class_count;
+    struct detectors_spec detectors;
+    struct sensor_spec sensor;
+    const struct head_plan *head; /* or NULL */
+};
+
+static inline int network_readings(const struct network *network)
+{
+    return readings_of(&network->detectors, &network->sensor);
+}
+
+static inline const struct medium *network_medium(const struct network *network, int channel)
+{
+    return &network->media[source_stack_of(&network->source, channel)];
+}
+
+struct model_shape network_model_shape(const struct network *network);
+
+#endif

@@ -1,0 +1,40 @@
+/* What reads the output plane. */
+#ifndef IR_READOUT_H
+#define IR_READOUT_H
+
+#include "base/diag.h"
+#include "ir/geometry.h"
+
+enum task { TASK_CLASSIFY, TASK_IMAGE };
+enum readout { READOUT_SINGLE, READOUT_DIFFERENTIAL };
+
+struct detector {
+    int class_index;
+    int sign; /* 1 or -1 */
+    struct vec2 centre, size;
+    struct place place;
+};
+
+struct detectors_spec {
+    struct vec2 size;
+    double span;
+    enum readout readout;
+    int count; /* an automatic layout is made once the classes are known */
+    struct detector *list;
+};
+
+/* A grid of touching cells about the axis, in place of detectors. With task="image" it is the
+ * picture: by default the size of the object's image, with the pixels of the targets. */
+struct sensor_spec {
+    struct shape pixels; /* 0 x 0 when there is none */
+    struct vec2 size;
+};
+
+/* The readings that the output plane gives: one for each sensor cell or detector. */
+static inline int readings_of(const struct detectors_spec *detectors,
+                              const struct sensor_spec *sensor)
+{
+    return shape_area(sensor->pixels) ? (int)shape_area(sensor->pixels) : detectors->count;
+}
+
+#endif

@@ -1,0 +1,84 @@
+/* The table of elements, and what its rows share. */
+#include "optics/element.h"
+
+#include "base/numeric.h"
+
+#include <string.h>
+
+/* Hops between larger windows than this are slower by so much. */
+#define CACHED_POINTS 5e5
+#define UNCACHED 1.5
+
+const struct element_row *const element_rows[ELEMENT_KINDS] = {
+    [ELEMENT_DIFFRACTION] = &diffraction_row,
+    [ELEMENT_RESAMPLING] = &resampling_row,
+    [ELEMENT_COLLINS] = &collins_row,
+    [ELEMENT_STOP] = &stop_row,
+    [ELEMENT_TILT_ON] = &tilt_on_row,
+    [ELEMENT_TILT_OFF] = &tilt_off_row,
+    [ELEMENT_THIN_MASK] = &thin_mask_row,
+    [ELEMENT_EFFECTIVE_SCREEN] = &effective_screen_row,
+    [ELEMENT_SLICED_RELIEF] = &sliced_relief_row,
+};
+
+struct stage stage_of(const struct plan *plan, const struct layout *layout, int element,
+                      int channel)
+{
+    return (struct stage){.element = &layout->elements[element],
+                          .row = element_rows[layout->elements[element].kind],
+                          .plan = plan,
+                          .layout = layout,
+                          .channel = channel};
+}
+
+struct leg stage_leg(const struct stage *stage, struct placing placing)
+{
+    return leg_of(stage->plan, stage->layout, stage->element->plane, stage->channel, placing);
+}
+
+struct displacement stage_displacement(const struct stage *stage, const struct unit *unit)
+{
+    const struct network *network = stage->plan->network;
+    return flaws_of_place(unit, &network->optics, source_stack_of(&network->source, stage->channel),
+                          network->optics.planes[stage->element->plane].component);
+}
+
+void stage_collins(const struct stage *stage, struct placing placing, struct collins axes[2])
+{
+    const struct optics *optics = &stage->plan->network->optics;
+    const struct plane *to = &optics->planes[stage->element->plane], *from = to - 1;
+    struct leg leg = stage_leg(stage, placing);
+    bool lensed = optics_count(optics, COMPONENT_LENS, from->component,
+                               MIN(to->component + 1, optics->count));
+    double steepest = to->acceptance > 0 ? fmin(to->acceptance, 1) : lensed;
+    collins_axes(stage->element, stage_station(stage), &leg.rays, leg.wavelength, steepest, axes);
+}
+
+size_t stage_sum_size(const struct stage *stage)
+{
+    return field_size(stage->element->in.shape) * (stage->plan->network->layers.bias ? 2 : 1);
+}
+
+void flow_copy(const struct flow *flow)
+{
+    if (flow->in != flow->out)
+        memcpy(flow->out, flow->in, field_size(flow->stage->element->in.shape) * sizeof *flow->out);
+}
+
+double field_bytes(struct shape shape)
+{
+    return (double)field_size(shape) * sizeof(struct lanes);
+}
+
+double hop_seconds(struct shape in, struct shape out, struct shape least)
+{
+    bool cached = (double)MAX(shape_area(in), shape_area(out)) <= CACHED_POINTS;
+    return SECONDS_PER_OPERATION * (cached ? 1 : UNCACHED) * hop_cost(in, out, least);
+}
+
+double slice_seconds(struct shape shape)
+{
+    struct shape padded = {shape.columns + HOP_MARGIN, shape.rows + HOP_MARGIN};
+    return 2 * SECONDS_PER_OPERATION * hop_cost(shape, shape, padded) +
+           2 * SECONDS_PER_POINT * (double)shape_area(shape);
+}

@@ -1,0 +1,108 @@
+/* An element as the processor runs it: a row of functions. The adjoint field a of a field u is such
+ * that a small change in the loss is Re(conj(a) du). */
+#ifndef OPTICS_ELEMENT_H
+#define OPTICS_ELEMENT_H
+
+#include "optics/collins.h"
+#include "optics/leg.h"
+#include "optics/mask.h"
+#include "optics/store.h"
+#include "optics/workspace.h"
+
+/* An element for one channel. */
+struct stage {
+    const struct element *element;
+    const struct element_row *row;
+    const struct plan *plan;
+    const struct layout *layout;
+    struct hop_store *store;
+    int channel;
+    bool idle;   /* as it is placed, it does nothing */
+    void *state; /* the row's own, zeroed at first */
+};
+
+/* One field on its way through a stage, forward or back. `in` and `out` may be the same. */
+struct flow {
+    const struct stage *stage;
+    const struct workspace *space;
+    const struct lanes *in;
+    struct lanes *out;
+    /* For a mask that is trained; otherwise NULL. What the way forward keeps for the way back, and
+     * where that adds up the adjoint of the mask. */
+    struct lanes *kept, *sum;
+    struct vec2 shift;        /* from the row's `offset` */
+    struct hop_sequel sequel; /* for a row that `takes_sequel` */
+};
+
+/* Seconds are those of one core with AVX2, for one channel. */
+struct element_cost {
+    double forward;
+    double setting, placing; /* of the mask, with its gradient; and of the geometry */
+    double replacing;        /* what a unit with errors adds to that */
+    double bytes;            /* of its state */
+    double shared;           /* more, which equal elements and simulations share */
+    double building;         /* more, for a while, as it is placed */
+};
+
+/* Any function but the ways through may be NULL. Those that return a bool are false when memory
+ * runs out. Different stages may be placed and set at once. */
+struct element_row {
+    const char *name;
+    size_t state_size;
+    bool (*open)(struct stage *stage, struct arena *arena);
+    void (*close)(struct stage *stage);
+    /* Asks the store for hops, on one thread, before any stage is placed. */
+    bool (*reserve)(struct stage *stage, const struct unit *unit);
+    bool (*place)(struct stage *stage, struct placing placing);
+    /* Sideways errors either shift each sample's flow, or need the stage placed again. */
+    struct vec2 (*offset)(const struct stage *stage, const struct unit *moved);
+    bool placed_by_offsets;
+
+    void (*forward)(const struct flow *flow);
+    void (*adjoint)(const struct flow *flow);
+    /* Or, point by point, on a strip of the flow: these can follow a hop while it is in cache. */
+    pool_task *forward_strip, *adjoint_strip;
+    bool takes_sequel;
+
+    /* A mask: */
+    bool (*set)(struct stage *stage, const struct mask *mask, const struct unit *unit);
+    bool (*gradient)(const struct stage *stage, const struct mask *mask, const struct lanes *sum,
+                     struct mask_slope slope);
+    bool keeps_input; /* `kept` is the field that arrived, and the chain puts it there */
+
+    struct element_cost (*cost)(const struct stage *stage);
+    struct needs (*needs)(const struct element *element, int threads);
+};
+
+extern const struct element_row *const element_rows[ELEMENT_KINDS];
+extern const struct element_row diffraction_row, resampling_row, collins_row, stop_row, tilt_on_row,
+    tilt_off_row, thin_mask_row, effective_screen_row, sliced_relief_row;
+
+#define SECONDS_PER_OPERATION 0.125e-9 /* on 8 lanes, as hop_cost counts them */
+#define SECONDS_PER_FLOP 1.6e-11       /* in a matrix product */
+#define SECONDS_PER_POINT 1e-9         /* of a pointwise pass */
+
+/* With no state yet, as a row's `cost` takes it. */
+struct stage stage_of(const struct plan *plan, const struct layout *layout, int element,
+                      int channel);
+static inline const struct station *stage_station(const struct stage *stage)
+{
+    return &stage->layout->stations[stage->element->plane];
+}
+struct leg stage_leg(const struct stage *stage, struct placing placing);
+/* How the component in the stage's plane is displaced. */
+struct displacement stage_displacement(const struct stage *stage, const struct unit *unit);
+/* The two axes of a paraxial leg. */
+void stage_collins(const struct stage *stage, struct placing placing, struct collins axes[2]);
+/* The lanes of a mask's sum: a field, and another for a bias. */
+size_t stage_sum_size(const struct stage *stage);
+
+/* Readies a flow for work in place, on `out`. */
+void flow_copy(const struct flow *flow);
+
+double field_bytes(struct shape shape);
+/* Of a hop whose transforms are at least `least`; and of a short step's two filters. */
+double hop_seconds(struct shape in, struct shape out, struct shape least);
+double slice_seconds(struct shape shape);
+
+#endif

@@ -1,0 +1,170 @@
+/* Tall relief at nearly the cost of thin. A plane wave goes through the plate's slices once, at
+ * 2 x 2 samples a neuron, and is brought back to the middle of the relief. That field then stands
+ * for the plate as a thin screen. It has the scattering within the relief, but not how that changes
+ * with the angle of the light. */
+#include "optics/plate.h"
+
+#include "base/numeric.h"
+
+#include <string.h>
+
+/* The screen fades over this many cycles a neuron, about the half at which its grid aliases. */
+#define BAND_EDGE 0.2
+/* The state, in fields of the finer grid. */
+#define FINE_FIELDS 11.2
+
+enum { FINER = 2 };
+
+struct state {
+    struct plated plated; /* the screen is the fine plate's, and the plate is the thin one */
+    struct plate fine;
+    struct workspace space;
+    struct lanes *field, *slope, *sum;
+    struct hop *back;
+    struct plate_index index; /* that the hops were made for */
+};
+
+static int slices_of(const struct stage *stage)
+{
+    const struct network *network = stage->plan->network;
+    int slices = 0;
+    for (int channel = 0; channel < network->source.channel_count; channel++)
+        slices = MAX(slices, layout_slices(network, channel, stage->element->layer));
+    return (slices + 1) / 2;
+}
+
+static bool open_stage(struct stage *stage, struct arena *arena)
+{
+    struct state *state = stage->state;
+    struct shape shape = window_refined(stage->element->in, FINER).shape;
+    state->plated.plate.screen = field_new(arena, stage->element->in.shape);
+    state->fine.relief = relief_new(arena, shape, slices_of(stage));
+    state->space =
+        (struct workspace){{ARENA_NEW(arena, struct lanes, hop_space_filtering(shape, 1)), NULL},
+                           {field_new(arena, shape)}};
+    state->field = field_new(arena, shape);
+    state->slope = field_new(arena, shape);
+    state->sum = field_new(arena, shape);
+    return plated_open(&state->plated, stage, FINER, arena);
+}
+
+static void close_stage(struct stage *stage)
+{
+    struct state *state = stage->state;
+    relief_release(&state->fine.relief);
+    hop_free(state->back);
+    state->back = NULL;
+}
+
+/* Along one axis: a sample is a small square, and the mean of two samples is undone. */
+static double band_gain(double cycles)
+{
+    double weight = response_band(FINER * cycles, BAND_EDGE);
+    return weight > 0 ? weight * sinc(M_PI * cycles) / cos(M_PI * cycles) : 0;
+}
+
+static double complex back_transfer(const void *context, double along_x, double along_y)
+{
+    const struct state *state = context;
+    const struct screen *screen = &state->plated.screen;
+    double gain = band_gain(along_x) * band_gain(along_y), wavelength = state->index.wavelength;
+    if (gain == 0)
+        return 0;
+    double sine = hypot(along_x, along_y) * wavelength / screen->pitch;
+    double path = medium_relief(screen->medium) / 2 * (sqrt(fmax(1 - square(sine), 0)) - 1);
+    return gain * cexp(-TWO_PI / wavelength * path * I);
+}
+
+static bool place(struct stage *stage, struct placing placing)
+{
+    struct state *state = stage->state;
+    const struct screen *screen = &state->plated.screen;
+    struct plate_index index = leg_plate(stage->plan->network, stage->channel, placing.unit);
+    if (state->back && state->index.wavelength == index.wavelength && state->index.n == index.n &&
+        state->index.k == index.k)
+        return true;
+    close_stage(stage);
+    state->index = index;
+    plated_place(&state->plated, stage, placing.unit);
+    if (relief_place(&state->fine.relief, screen->kernels, index, medium_relief(screen->medium),
+                     (struct vec2){screen->pitch, screen->pitch}))
+        state->back = hop_from_transfer(screen->kernels, screen->points, back_transfer, state);
+    return state->back;
+}
+
+/* Fills the field with ones; or, from `sum`, is the adjoint of average. */
+static void fill(const struct state *state, const struct lanes *sum)
+{
+    struct shape points = state->plated.screen.points, neurons = state->plated.screen.neurons;
+    for (int column = 0; column < neurons.columns; column++) {
+        for (int row = 0; row < neurons.rows; row++) {
+            float complex value = sum ? field_get(sum, field_index(neurons, column, row)) / 4 : 1;
+            size_t at = field_index(points, 2 * column, 2 * row);
+            for (size_t corner = 0; corner < 4; corner++)
+                field_set(state->field, at + corner / 2 * LANES + corner % 2, value);
+        }
+    }
+}
+
+static void average(const struct state *state)
+{
+    struct shape points = state->plated.screen.points, neurons = state->plated.screen.neurons;
+    for (int column = 0; column < neurons.columns; column++) {
+        for (int row = 0; row < neurons.rows; row++) {
+            float complex sum = 0;
+            size_t at = field_index(points, 2 * column, 2 * row);
+            for (size_t corner = 0; corner < 4; corner++)
+                sum += field_get(state->field, at + corner / 2 * LANES + corner % 2);
+            field_set(state->plated.plate.screen, field_index(neurons, column, row), sum / 4);
+        }
+    }
+}
+
+static bool set(struct stage *stage, const struct mask *mask, const struct unit *unit)
+{
+    struct state *state = stage->state;
+    struct surface_flaws flaws =
+        flaws_of_surface(unit, source_stack_of(&stage->plan->network->source, stage->channel),
+                         stage->element->layer);
+    if (!screen_set(&state->plated.screen, mask, &flaws, stage_displacement(stage, unit).rotation,
+                    &state->fine))
+        return false;
+    fill(state, NULL);
+    relief_forward(&state->fine.relief, state->field, state->slope, &state->space);
+    hop_apply(state->back, state->field, state->field, NO_SHIFT, false, state->space.hop);
+    average(state);
+    return true;
+}
+
+static bool gradient(const struct stage *stage, const struct mask *mask, const struct lanes *sum,
+                     struct mask_slope slope)
+{
+    const struct state *state = stage->state;
+    fill(state, sum);
+    hop_apply(state->back, state->field, state->field, NO_SHIFT, true, state->space.hop);
+    memset(state->sum, 0, field_size(state->fine.relief.shape) * sizeof *state->sum);
+    relief_adjoint(&state->fine.relief, state->field, state->slope, state->sum, &state->space);
+    return screen_pull(&state->plated.screen, mask, &state->fine, state->sum, NULL, slope);
+}
+
+static struct element_cost cost(const struct stage *stage)
+{
+    struct element_cost cost = plated_cost(stage, 1.5 + FINE_FIELDS * FINER * FINER);
+    double casting =
+        (slices_of(stage) + 1) * slice_seconds(window_refined(stage->element->in, FINER).shape);
+    cost.setting += 2 * casting;
+    cost.placing += casting;
+    return cost;
+}
+
+const struct element_row effective_screen_row = {"effective screen",
+                                                 sizeof(struct state),
+                                                 .open = open_stage,
+                                                 .close = close_stage,
+                                                 .place = place,
+                                                 .forward_strip = plated_forward_strip,
+                                                 .adjoint_strip = plated_adjoint_strip,
+                                                 .set = set,
+                                                 .gradient = gradient,
+                                                 .keeps_input = true,
+                                                 .cost = cost};

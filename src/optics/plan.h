@@ -1,0 +1,30 @@
+/* What is to be simulated: a network, and how closely. */
+#ifndef OPTICS_PLAN_H
+#define OPTICS_PLAN_H
+
+#include "ir/network.h"
+
+/* What is read besides the network's own detectors or sensor cells, which come first. */
+enum view {
+    VIEW_READINGS,
+    VIEW_TOTAL, /* one more reading: the output's whole field of view */
+    VIEW_PLANE  /* that, then each of its points, [row][column] */
+};
+
+struct plan {
+    const struct network *network; /* borrowed */
+    struct shape image;
+    int samples; /* multiplies the least sampling of every plane; 0 is 1 */
+    bool thick;  /* for relief only */
+    enum view view;
+    /* Above 0 the plan is coarse: its hops may drop rays whose tangent is steeper than this, or
+     * than the grid can steer. */
+    double steepest;
+    bool blocks;    /* its flat squares stand for blocks of 2 x 2 points */
+    bool effective; /* tall relief is its effective screen, where that suits the network */
+    /* What its units may have, which takes room: */
+    bool tilted, slivers;
+    bool legs_only; /* it has no masks, and each leg ends at its plate's flat face */
+};
+
+#endif

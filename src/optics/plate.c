@@ -1,0 +1,116 @@
+/* A stage's screen, and the product with it. */
+#include "optics/plate.h"
+
+#include "base/numeric.h"
+
+enum { CHUNK = 64 }; /* lanes that stay in the nearest cache between two kernels */
+enum { SETTING_PASSES = 20, PLACING_PASSES = 300 };
+
+bool plated_open(struct plated *plated, const struct stage *stage, int finer, struct arena *arena)
+{
+    const struct network *network = stage->plan->network;
+    const struct station *station = stage_station(stage);
+    const struct layer *layer = &network->layers.list[station->layer];
+    const struct medium *medium = network_medium(network, stage->channel);
+    struct window window = window_refined(station->window, finer);
+    int stack = source_stack_of(&network->source, stage->channel),
+        samples = finer * station->samples;
+    struct plate_index designed = leg_plate(network, stack, NULL);
+    plated->screen = (struct screen){
+        .kernels = stage->store->kernels,
+        .medium = medium,
+        .neurons = layer_cells(layer),
+        .points = window.shape,
+        .samples = samples,
+        .spill = station->spill,
+        .pitch = layer->pitch / samples,
+        .per_metre = medium->height ? TWO_PI * (designed.n - 1) / designed.wavelength
+                                    : TWO_PI / designed.wavelength,
+        .blur = network->blur * samples / layer->pitch,
+        .bias_unit =
+            sqrt(window.pitch.x * window.pitch.y / (network->input.size.x * network->input.size.y)),
+        .wrap_moves = network->panel.wrap_moves[station->layer],
+        .delay = ARENA_NEW(arena, float, shape_area(window.shape))};
+    if (stage->plan->slivers)
+        plated->screen.factor = planes_new(arena, shape_area(window.shape));
+    return !arena->failed;
+}
+
+/* Ideal masks are the same at any wavelength. A panel keeps its optical path, and as a mirror it
+ * turns the beam by twice its tilt. */
+void plated_place(struct plated *plated, const struct stage *stage, const struct unit *unit)
+{
+    const struct network *network = stage->plan->network;
+    struct screen *screen = &plated->screen;
+    struct plate_index plate = leg_plate(network, stage->channel, unit);
+    double k = TWO_PI / plate.wavelength;
+    if (network->make != MAKE_PANEL) {
+        screen->gain =
+            network->make == MAKE_IDEAL ? I : k * ((plate.n - 1) * I - plate.k) / screen->per_metre;
+        return;
+    }
+    struct vec2 tilt = stage_displacement(stage, unit).tilt, pitch = stage->element->in.pitch;
+    screen->gain = k * network->panel.dispersion[stage->channel] / screen->per_metre * I;
+    screen->ramp = (struct vec2){k * sin(2 * tilt.x) * pitch.x,
+                                 k * sin(2 * tilt.y) * cos(network->panel.incidence) * pitch.y};
+}
+
+bool plated_set(struct stage *stage, const struct mask *mask, const struct unit *unit)
+{
+    struct plated *plated = stage->state;
+    struct surface_flaws flaws =
+        flaws_of_surface(unit, source_stack_of(&stage->plan->network->source, stage->channel),
+                         stage->element->layer);
+    return screen_set(&plated->screen, mask, &flaws, stage_displacement(stage, unit).rotation,
+                      &plated->plate);
+}
+
+bool plated_gradient(const struct stage *stage, const struct mask *mask, const struct lanes *sum,
+                     struct mask_slope slope)
+{
+    const struct plated *plated = stage->state;
+    return screen_pull(&plated->screen, mask, &plated->plate, sum,
+                       sum + field_size(plated->screen.points), slope);
+}
+
+bool plated_forward_strip(void *context, size_t strip, int worker)
+{
+    const struct flow *flow = context;
+    const struct kernels *kernels = flow->stage->store->kernels;
+    const struct plate *plate = &((const struct plated *)flow->stage->state)->plate;
+    size_t rows = flow->stage->element->in.shape.rows, at = strip * rows;
+    (void)worker;
+    kernels->multiply(flow->out + at, plate->screen + at, flow->in + at, rows, false);
+    if (plate->bias)
+        kernels->add(flow->out + at, plate->bias + at, rows);
+    return true;
+}
+
+bool plated_adjoint_strip(void *context, size_t strip, int worker)
+{
+    const struct flow *flow = context;
+    const struct kernels *kernels = flow->stage->store->kernels;
+    const struct plate *plate = &((const struct plated *)flow->stage->state)->plate;
+    struct shape shape = flow->stage->element->in.shape;
+    size_t end = (strip + 1) * shape.rows;
+    (void)worker;
+    for (size_t i = strip * shape.rows; i < end; i += CHUNK) {
+        size_t count = MIN((size_t)CHUNK, end - i);
+        if (flow->sum)
+            kernels->multiply_add(flow->sum + i, flow->kept + i, flow->in + i, count, true);
+        if (flow->sum && plate->bias)
+            kernels->add(flow->sum + field_size(shape) + i, flow->in + i, count);
+        kernels->multiply(flow->out + i, plate->screen + i, flow->in + i, count, true);
+    }
+    return true;
+}
+
+struct element_cost plated_cost(const struct stage *stage, double fields)
+{
+    struct shape shape = stage->element->in.shape;
+    double pass = SECONDS_PER_POINT * (double)shape_area(shape);
+    return (struct element_cost){.forward = pass / 2,
+                                 .setting = SETTING_PASSES * pass,
+                                 .placing = PLACING_PASSES * pass,
+                                 .bytes = fields * field_bytes(shape)};
+}

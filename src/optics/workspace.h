@@ -1,0 +1,21 @@
+/* The working space of one sample, and the threads, if any, that share the sample. */
+#ifndef OPTICS_WORKSPACE_H
+#define OPTICS_WORKSPACE_H
+
+#include "optics/hop.h"
+
+enum { SPARE_FIELDS = 2 };
+
+struct workspace {
+    struct hop_space hop;
+    struct lanes *spare[SPARE_FIELDS];
+};
+
+/* What a workspace must hold, in lanes. */
+struct needs {
+    size_t hop, spare[SPARE_FIELDS];
+};
+
+#define NO_SHIFT ((struct vec2){0, 0})
+
+#endif

@@ -1,0 +1,435 @@
+/* Default settings. They were tuned on validation sets; docs/training.md gives the reasons. Times
+ * are those of optics/cost.h, for one core, so that no choice depends on the machine. */
+#include "passes/schedule.h"
+
+#include "base/numeric.h"
+#include "ir/rays.h"
+#include "optics/cost.h"
+#include "optics/layout.h"
+#include "passes/passes.h"
+
+#define MOST_TRAINING_SECONDS 1800.0
+#define VERIFY_SECONDS 400.0
+#define VALIDATION_SECONDS 20.0
+#define TUNING_SECONDS 200.0
+/* Reviews may take this share of the time of the steps. */
+#define REVIEW_SHARE 0.12
+
+/* Coarse fits follow rays up to this tangent, and leave at least this share of the samples. */
+#define STEEPEST_COARSE 4.5
+#define EXACT_SHARE 0.04
+#define EXACT_SHARE_HARDENING 0.12
+#define COARSE_END_PACE 0.2
+#define AFTER_COARSE_PACE 0.25
+#define FINE_PACE 0.4
+/* Samples: masks take so many to settle under errors, however short their training was. */
+#define LEAST_HARDENING 20000.0
+
+enum {
+    LEAST_COARSE_PIXELS = 48,
+    LEAST_COARSE_STEPS = 200,
+    RECOVERY_STEPS = 600,
+    VALIDATION_UNITS = 4
+};
+enum { BATCH = 32, AXES = 8, USUAL_SAMPLES = 165000, LEAST_SAMPLES = 4000, MOST_REVIEWS = 60 };
+
+size_t schedule_affordable(const struct plan *plan, size_t available, double seconds, size_t least)
+{
+    size_t count = available;
+    while (count > least && cost_scoring(plan, (double)count) > seconds + cost_placing(plan))
+        count = MAX(least, count * 9 / 10);
+    return count;
+}
+
+static int batch_for(struct subject subject)
+{
+    const struct design *design = subject.design;
+    if (design->train.batch > 0)
+        return design->train.batch;
+    int batch = design->task == TASK_IMAGE ? BATCH / 4 : BATCH;
+    if (subject.network->head)
+        batch = MIN(batch, head_batch_limit(subject.network->head));
+    return (int)MIN((size_t)batch, subject.data->train.count);
+}
+
+/* A bias is not linear in the object. Efficiency, which the squared error seeks too, is won along
+ * the very axes that are scaled down. */
+static int axes_for(struct subject subject)
+{
+    const struct design *design = subject.design;
+    bool suits = design->train.whiten && design->task == TASK_CLASSIFY &&
+                 layers_any_trained(&design->layers) && !design->layers.bias &&
+                 design->train.efficiency <= 0 && design->train.loss == LOSS_SCE;
+    return suits ? MIN(batch_for(subject) / 4, AXES) : 0;
+}
+
+static struct plan plan_for(struct subject subject)
+{
+    return (struct plan){
+        .network = subject.network, .image = subject.data->train.shape, .effective = true};
+}
+
+static double sample_seconds(const struct plan *plan)
+{
+    return cost_gradient(plan) + cost_step(plan) / BATCH;
+}
+
+/* Three epochs of a large set, or twelve of a small one; enough steps; and not too long. */
+static double usual_samples(struct subject subject)
+{
+    struct plan plan = plan_for(subject);
+    double images = (double)subject.data->train.count, batch = batch_for(subject);
+    double samples =
+        fmax(fmin(12 * images, fmax(30000, fmin(3 * images, USUAL_SAMPLES))), 400 * batch);
+    if (subject.design->task == TASK_IMAGE)
+        samples = fmin(samples, 2000 * batch);
+    return fmin(samples, fmax(MOST_TRAINING_SECONDS / cost_gradient(&plan), LEAST_SAMPLES));
+}
+
+static double samples_for(struct subject subject, double epochs, double otherwise)
+{
+    return epochs >= 0 ? epochs * (double)subject.data->train.count : otherwise;
+}
+
+/* What later passes measure themselves against. */
+static double main_samples(struct subject subject)
+{
+    double epochs = subject.design->train.epochs, usual = usual_samples(subject);
+    return epochs > 0 ? fmin(samples_for(subject, epochs, 0), usual) : usual;
+}
+
+/* How many times longer the training is than one of 2,500 steps of the usual batch. */
+static double relative_length(struct subject subject)
+{
+    double epochs = subject.design->train.epochs;
+    return (epochs > 0 ? samples_for(subject, epochs, 0) : usual_samples(subject)) / (2500 * BATCH);
+}
+
+/* Longer training can afford a sharper softmax, and wants a lower rate. */
+static double scale_for(struct subject subject)
+{
+    double given = subject.design->train.scale;
+    return given > 0 ? given : clamp(14 * pow(relative_length(subject), 0.3), 8, 20);
+}
+
+static double rate_for(struct subject subject)
+{
+    double given = subject.design->train.rate;
+    return given > 0 ? given : clamp(0.065 * pow(relative_length(subject), -0.3), 0.035, 0.1);
+}
+
+static void plan_reviews(struct fit *fit, struct subject subject)
+{
+    const struct plan *plan = &fit->plan;
+    fit->validation_limit =
+        schedule_affordable(plan, subject.data->validation.count, VALIDATION_SECONDS, 64);
+    double review = cost_scoring(plan, (double)fit->validation_limit) * (fit->units + 1);
+    double affordable = REVIEW_SHARE * fit->samples * cost_gradient(plan) / review;
+    double most = fit->sampling == SAMPLING_IMPORTANCE ? MOST_REVIEWS : 10;
+    double useful = fmin(most, fit->samples / fit->batch / 50);
+    fit->reviews = (int)fmax(1, fmin(fmax(affordable, 2), useful));
+}
+
+static bool has_something_to_learn(const struct network *network)
+{
+    return layers_any_trained(&network->layers) || network->head ||
+           (network->source.channel_count > 1 && network->source.weights == WEIGHTS_LEARNED);
+}
+
+static struct fit usual_fit(struct subject subject, const char *name, double samples, double pace)
+{
+    const struct design *design = subject.design;
+    bool by_doubt =
+        design->task == TASK_CLASSIFY && (design->train.loss == LOSS_SCE || subject.network->head);
+    return (struct fit){.name = name,
+                        .seed = design->seed,
+                        .plan = plan_for(subject),
+                        .samples = has_something_to_learn(subject.network) ? samples : 0,
+                        .batch = batch_for(subject),
+                        .axes = axes_for(subject),
+                        .rate = pace * rate_for(subject),
+                        .head_pace = pace,
+                        .scale = scale_for(subject),
+                        .decay = design->train.decay,
+                        .loss = design->train.loss,
+                        .efficiency = design->train.efficiency,
+                        .augment = design->augment,
+                        .sampling = by_doubt ? design->train.sampling : SAMPLING_UNIFORM,
+                        .parameterization = design->train.parameterization};
+}
+
+static struct fit *add_fit(struct schedule *schedule, struct subject subject, const char *name,
+                           double samples, double pace)
+{
+    struct fit *fit = &schedule->fits[schedule->count];
+    *fit = usual_fit(subject, name, samples, pace);
+    fit->stage = schedule->count++;
+    return fit;
+}
+
+static bool in_two_stages(const struct design *design)
+{
+    enum head_type type = design->head.type;
+    bool strong = type == HEAD_LENET || type == HEAD_2C2F_64 || type == HEAD_RESNET_50;
+    return type != HEAD_NONE && layers_any_trained(&design->layers) &&
+           (design->head.stages ? design->head.stages == 2 : strong);
+}
+
+/* Equal, trained layers with gaps between them, and nothing else. */
+static bool is_plain_stack(const struct design *design)
+{
+    const struct layers_spec *layers = &design->layers;
+    bool plain =
+        layers->count && layers_alike(layers) && design->optics.plane_count == layers->count + 2;
+    for (int i = 0; plain && i <= layers->count; i++) {
+        const struct layer *layer = &layers->list[MIN(i, layers->count - 1)];
+        plain = optics_only_gaps(&design->optics, layers, i) &&
+                !design->optics.planes[i + 1].paraxial && !layer->fixed && !layer->file &&
+                layer->surround == SURROUND_OPAQUE;
+    }
+    return plain;
+}
+
+/* Whether half the neurons each way still resolve the detectors, and send light far enough sideways
+ * between layers. */
+static bool suits_coarse(const struct design *design)
+{
+    const struct layers_spec *layers = &design->layers;
+    struct shape pixels = layers->list->pixels, view = design->optics.exit.shape;
+    double finest = INFINITY, gap = INFINITY, pitch = layers->list->pitch;
+    if (!design->train.coarse || design->task != TASK_CLASSIFY || layers->bias ||
+        !is_plain_stack(design) || pixels.columns % 2 || pixels.rows % 2 ||
+        !shapes_equal(pixels, view) || MIN(pixels.columns, pixels.rows) < LEAST_COARSE_PIXELS)
+        return false;
+    for (int i = 0; i <= layers->count; i++)
+        gap = fmin(gap, rays_of_leg(&design->optics, 0, i + 1).b);
+    for (int i = 0; i < design->detectors.count; i++)
+        finest =
+            fmin(finest, fmin(design->detectors.list[i].size.x, design->detectors.list[i].size.y));
+    if (shape_area(design->sensor.pixels))
+        finest = design->sensor.size.x / design->sensor.pixels.columns;
+    double reach = design_least_wavelength(design) * gap / square(2 * pitch);
+    return finest >= 3.9 * pitch && reach >= 0.12 * MAX(pixels.columns, pixels.rows);
+}
+
+static struct window halved_window(struct window window)
+{
+    return (struct window){{window.shape.columns / 2, window.shape.rows / 2},
+                           {2 * window.pitch.x, 2 * window.pitch.y}};
+}
+
+static struct subject coarsened(struct schedule *schedule, struct subject subject)
+{
+    struct network *network = &schedule->coarse;
+    *network = *subject.network;
+    for (struct layer *layer = network->layers.list;
+         layer < network->layers.list + network->layers.count; layer++) {
+        layer->pixels = (struct shape){layer->pixels.columns / 2, layer->pixels.rows / 2};
+        layer->pitch *= 2;
+    }
+    for (int i = 0; i < network->optics.plane_count; i++)
+        network->optics.planes[i].window = halved_window(network->optics.planes[i].window);
+    network->optics.exit = halved_window(network->optics.exit);
+    network->layers.model = NEURON_PIXEL;
+    subject.network = network;
+    struct plan plan = plan_for(subject);
+    struct layout layout;
+    layout_of(&plan, &layout);
+    if (!layout.all_far) /* averaging over such wide squares would dim the light */
+        network->layers.model = NEURON_POINT;
+    return subject;
+}
+
+static struct plan coarse_plan(struct subject subject)
+{
+    struct plan plan = plan_for(subject);
+    plan.steepest = STEEPEST_COARSE;
+    plan.effective = false;
+    return plan;
+}
+
+/* The samples of a run that go to a coarse fit: none if the rest could not make up for it, or if it
+ * would save little. */
+static double coarse_samples(struct subject subject, double samples, double least_exact)
+{
+    const struct design *design = subject.design;
+    struct plan exact = plan_for(subject), coarse = coarse_plan(subject);
+    if (!design->train.coarse || design->task != TASK_CLASSIFY ||
+        samples < LEAST_COARSE_STEPS * batch_for(subject) ||
+        (!suits_coarse(design) && sample_seconds(&coarse) > 0.75 * sample_seconds(&exact)))
+        return 0;
+    return samples - fmin(0.2 * samples, 125 * batch_for(subject) + least_exact * samples);
+}
+
+/* A coarse fit only prepares the next fit, which takes up its schedule. */
+static struct fit *add_coarse(struct schedule *schedule, struct subject subject, const char *name,
+                              double samples, double pace)
+{
+    struct fit *fit = add_fit(schedule, subject, name, samples, pace);
+    fit->plan = coarse_plan(subject);
+    fit->final_pace = COARSE_END_PACE;
+    return fit;
+}
+
+void schedule_for_training(struct schedule *schedule, struct subject subject, bool fresh)
+{
+    const struct design *design = subject.design;
+    double samples =
+        samples_for(subject, design->train.epochs, usual_samples(subject) / (fresh ? 1 : 4));
+    double coarse = fresh ? coarse_samples(subject, samples, EXACT_SHARE) : 0;
+    if (coarse > 0 && design->train.exact > 0)
+        coarse = samples * (1 - design->train.exact);
+    bool halved = coarse > 0 && suits_coarse(design);
+    struct subject first = halved ? coarsened(schedule, subject) : subject;
+    double headless = fresh && in_two_stages(design) ? samples / 3 : 0;
+    schedule->count = 0;
+    if (coarse > 0) /* which the first stage is part of */
+        headless = fmin(headless, coarse / 2);
+    if (headless > 0) {
+        schedule->headless = *first.network;
+        schedule->headless.head = NULL;
+        struct fit *fit =
+            add_fit(schedule, (struct subject){design, &schedule->headless, subject.data}, "train",
+                    headless, 1);
+        fit->plan.steepest = coarse > 0 ? STEEPEST_COARSE : 0;
+        fit->plan.effective = false;
+        if (!design->detectors.count) /* a virtual layer's doubts are not scored */
+            fit->sampling = SAMPLING_UNIFORM;
+    }
+    if (coarse > 0)
+        add_coarse(schedule, first, "train", coarse - headless, 1);
+    for (int i = 0; i < schedule->count; i++)
+        schedule->fits[i].plan.blocks = halved && design->layers.model == NEURON_POINT;
+    double pace = fresh ? 1 : FINE_PACE;
+    add_fit(schedule, subject, "train", samples - fmax(coarse, headless),
+            coarse > 0 ? AFTER_COARSE_PACE : pace);
+    for (int i = 0; i < schedule->count; i++)
+        plan_reviews(&schedule->fits[i], subject);
+}
+
+/* The fewer the levels, the more there is to win back. */
+struct fit fit_for_quantizing(struct subject subject)
+{
+    int levels = media_least_levels(subject.network->media, design_stacks(subject.design));
+    double share = levels <= 2 ? 0.4 : levels <= 4 ? 0.25 : levels <= 8 ? 0.12 : 0.04;
+    double pace = levels <= 4 ? 0.5 : levels <= 8 ? 0.25 : 0.1;
+    struct fit fit = usual_fit(
+        subject, "quantize",
+        samples_for(subject, subject.design->quantize_epochs, share * main_samples(subject)), pace);
+    fit.parameterization = PARAMETERIZATION_PERIODIC;
+    fit.on_levels = true;
+    plan_reviews(&fit, subject);
+    return fit;
+}
+
+/* A short training leaves few steps for quantizing, and few levels may need many. */
+struct fit fit_for_recovering(struct subject subject)
+{
+    struct fit fit = fit_for_quantizing(subject);
+    fit.stage++;
+    fit.rate = rate_for(subject);
+    if (has_something_to_learn(subject.network))
+        fit.samples = fmax(fit.samples, fmin(RECOVERY_STEPS * (double)fit.batch,
+                                             TUNING_SECONDS / cost_gradient(&fit.plan)));
+    plan_reviews(&fit, subject);
+    return fit;
+}
+
+/* How far, in neurons, a layer's rim may be from its place. */
+static double severity(const struct design *design)
+{
+    const double *size = design->tolerances.errors.size;
+    double most = 0;
+    for (int i = 0; i < design->layers.count; i++) {
+        const struct layer *layer = &design->layers.list[i];
+        double rim = MAX(layer->pixels.columns, layer->pixels.rows) / 4.0;
+        most = fmax(most, hypot(size[ERROR_LATERAL] / layer->pitch, size[ERROR_ROTATION] * rim));
+    }
+    return most;
+}
+
+/* A tilted plate takes over twice as long to cross, and a preset's slight tilt teaches nothing. */
+static struct error_sizes errors_to_train_for(struct subject subject)
+{
+    const struct design *design = subject.design;
+    struct error_sizes errors = design->tolerances.errors;
+    if (design->tolerances.assumed[ERROR_TILT] &&
+        layout_tilt_steps(subject.network, errors.size[ERROR_TILT]) == 1)
+        errors.size[ERROR_TILT] = 0;
+    return errors;
+}
+
+/* Errors of a neuron or more leave little use for fine detail, so most of the work is coarse. */
+void schedule_for_hardening(struct schedule *schedule, struct subject subject)
+{
+    static const enum error_kind sideways[] = {ERROR_LATERAL, ERROR_ROTATION, ERROR_INPUT_SHIFT,
+                                               ERROR_DETECTOR_SHIFT};
+    const struct design *design = subject.design;
+    double neurons = severity(design), pace = clamp(0.3 + 0.4 * neurons, 0.3, 0.7);
+    double share = neurons < 0.9 ? 0.1 + 0.15 * neurons : 2;
+    share = fmax(share, fmin(0.6, LEAST_HARDENING / main_samples(subject)));
+    if (design_moves_any_wrap(design)) { /* which training has not met */
+        share = fmax(share, 1);
+        pace = 0.7;
+    }
+    double samples = samples_for(subject, design->harden_epochs, share * main_samples(subject));
+    double coarse = neurons >= 0.9 && suits_coarse(design)
+                        ? coarse_samples(subject, samples, EXACT_SHARE_HARDENING)
+                        : 0;
+    schedule->count = 0;
+    if (coarse > 0) {
+        struct fit *fit =
+            add_coarse(schedule, coarsened(schedule, subject), "harden", coarse, pace);
+        fit->plan.blocks = design->layers.model == NEURON_POINT;
+        for (size_t i = 0; i < COUNT_OF(sideways); i++)
+            fit->errors.size[sideways[i]] = design->tolerances.errors.size[sideways[i]];
+    }
+    struct fit *last =
+        add_fit(schedule, subject, "harden", samples - coarse, coarse > 0 ? FINE_PACE : pace);
+    last->on_levels = true;
+    last->errors = errors_to_train_for(subject);
+    last->units = VALIDATION_UNITS;
+    for (int i = 0; i < schedule->count; i++) {
+        schedule->fits[i].parameterization = PARAMETERIZATION_PERIODIC;
+        schedule->fits[i].axes = 0;   /* each sample meets optics of its own */
+        if (design->train.scale == 0) /* signals that wander call for a softer softmax */
+            schedule->fits[i].scale = fmax(8, schedule->fits[i].scale / (1 + 0.3 * neurons));
+        plan_reviews(&schedule->fits[i], subject);
+    }
+}
+
+struct fit fit_for_refining(const struct fit *last)
+{
+    struct fit fit = *last;
+    fit.stage++;
+    fit.plan.thick = layout_any_tall(last->plan.network);
+    fit.plan.samples = VERIFY_SAMPLES;
+    fit.batch = MIN(fit.batch, BATCH / 4);
+    fit.samples =
+        fmin(fmax(last->samples, 100.0 * fit.batch), TUNING_SECONDS / cost_gradient(&fit.plan));
+    fit.axes = 0;
+    fit.sampling = SAMPLING_UNIFORM;
+    fit.units = MIN(fit.units, 2);
+    fit.reviews = 1;
+    return fit;
+}
+
+struct plan schedule_verify_plan(struct subject subject)
+{
+    const struct design *design = subject.design;
+    struct plan plan = plan_for(subject);
+    plan.samples = VERIFY_SAMPLES;
+    plan.thick = design->verify_model == OPTICS_AUTOMATIC ? layout_any_tall(subject.network)
+                                                          : design->verify_model == OPTICS_THICK;
+    plan.thick &= medium_relief(subject.network->media) > 0;
+    return plan;
+}
+
+size_t schedule_verify_count(struct subject subject)
+{
+    struct plan plan = schedule_verify_plan(subject);
+    size_t available = subject.data->test.count;
+    if (subject.design->verify_samples > 0)
+        return MIN((size_t)subject.design->verify_samples, available);
+    return schedule_affordable(&plan, available, VERIFY_SECONDS, 16);
+}
