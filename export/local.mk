@@ -1,3 +1,4 @@
+libcore_la_SOURCES += export/immersion.c export/immersion.h
 libcore_la_SOURCES += export/kit.c export/kit.h
 libcore_la_SOURCES += export/monotonic.c export/monotonic.h
 libcore_la_SOURCES += export/transmission.c export/transmission.h

@@ -2,12 +2,14 @@
  *
  *     t = (1 - R) exp(-2 pi k (b + h) / wavelength) exp(2 pi i (n - 1) h / wavelength),
  *
- * where R is the reflectance of one face. A panel passes its table's amplitude and delay. */
+ * where R is the reflectance of one face; in a medium, n - 1 and k are the excess over its own. A
+ * panel passes its table's amplitude and delay. */
 #include "export/transmission.h"
 
 #include "base/npy.h"
 #include "base/numeric.h"
 #include "base/paths.h"
+#include "export/immersion.h"
 
 /* A height map that was saved again with 8 bits still agrees. */
 static const double DELAY_SLACK = TWO_PI / 250, AMPLITUDE_SLACK = 0.02;
@@ -27,10 +29,10 @@ void transmission_complete_formats(struct design *design)
 static double complex relief_transmission(const struct stack *stack, double height)
 {
     const struct design *design = stack->design;
-    double n = design->material.n[stack->index], k = design->material.k[stack->index];
-    double reflectance = (square(n - 1) + square(k)) / (square(n + 1) + square(k));
-    return (1 - reflectance) * cexp(TWO_PI / design->source.wavelength[stack->index] *
-                                    (I * (n - 1) * height - k * (stack->medium->base + height)));
+    double complex excess = immersion_excess_index(design, stack->index);
+    return (1 - design_face_reflectance(design, stack->index)) *
+           cexp(TWO_PI / design->source.wavelength[stack->index] *
+                (I * creal(excess) * height - cimag(excess) * (stack->medium->base + height)));
 }
 
 double complex transmission_of_level(const struct stack *stack, int level)
@@ -41,24 +43,30 @@ double complex transmission_of_level(const struct stack *stack, int level)
     return (medium->amplitude ? medium->amplitude[level] : 1) * cexp(I * medium->delay[level]);
 }
 
+static bool write_layer(const struct stack *stack, int layer, struct folder *folder,
+                        struct json_cursor entry, struct diag *diag)
+{
+    const struct model *model = stack->model;
+    struct shape pixels = model->pixels[layer];
+    float complex *values = MEM_NEW(float complex, shape_area(pixels));
+    if (!values)
+        return diag_no_memory(diag);
+    const uint16_t *level = model->level + model_offset(model, stack->index, layer);
+    for (size_t i = 0; i < shape_area(pixels); i++)
+        values[i] = (float complex)transmission_of_level(stack, level[i]);
+    struct file_name name = backend_layer_name(stack, layer, ".npy");
+    json_add_string(entry, "transmission", name.text);
+    bool ok = npy_write_complex(folder, name.text, pixels.rows, pixels.columns, values);
+    mem_free(values);
+    return ok;
+}
+
 bool transmission_write(const struct stack *stack, struct folder *folder,
                         const struct json_cursor *layers, struct diag *diag)
 {
-    if (!is_wanted(stack))
-        return true;
-    const struct model *model = stack->model;
-    float complex *values = MEM_NEW(float complex, shape_area(model->pixels[0]));
-    bool ok = values || diag_no_memory(diag);
-    for (int layer = 0; ok && layer < model->layers; layer++) {
-        const uint16_t *level = model->level + model_offset(model, stack->index, layer);
-        for (size_t i = 0; i < shape_area(model->pixels[0]); i++)
-            values[i] = (float complex)transmission_of_level(stack, level[i]);
-        struct file_name name = backend_layer_name(stack, layer, ".npy");
-        json_add_string(layers[layer], "transmission", name.text);
-        ok = npy_write_complex(folder, name.text, model->pixels[0].rows, model->pixels[0].columns,
-                               values);
-    }
-    mem_free(values);
+    bool ok = true;
+    for (int layer = 0; ok && is_wanted(stack) && layer < stack->model->layers; layer++)
+        ok = write_layer(stack, layer, folder, layers[layer], diag);
     return ok;
 }
 
@@ -76,12 +84,13 @@ static double widest_step(const struct medium *medium)
     return widest;
 }
 
-static bool compare_points(const struct stack *stack, const char *path, const float complex *values,
-                           const struct surface *surface, struct diag *diag)
+static bool compare_points(const struct stack *stack, int layer, const char *path,
+                           const float complex *values, const struct surface *surface,
+                           struct diag *diag)
 {
     bool rounded = codes_move(stack->design);
     double slack = DELAY_SLACK + (rounded ? widest_step(stack->medium) / 2 : 0);
-    size_t columns = (size_t)stack->design->layers.pixels.columns;
+    size_t columns = (size_t)stack->design->layers.list[layer].pixels.columns;
     size_t across = (size_t)surface->shape.columns, samples = across / columns;
     for (size_t i = 0; i < shape_area(surface->shape); i++) {
         size_t row = i / across / samples, column = i % across / samples;
@@ -113,7 +122,7 @@ static bool compare_bare_frame(const struct stack *stack, const char *directory,
     struct surface surface;
     if (!backend_for(design.process)->read(&bare, directory, layer, 1, &surface, diag))
         return false;
-    bool ok = compare_points(stack, path, values, &surface, diag);
+    bool ok = compare_points(stack, layer, path, values, &surface, diag);
     surface_free(&surface);
     return ok;
 }
@@ -123,7 +132,7 @@ bool transmission_compare(const struct stack *stack, const char *directory, int 
 {
     if (!is_wanted(stack))
         return true;
-    struct shape pixels = stack->design->layers.pixels;
+    struct shape pixels = stack->design->layers.list[layer].pixels;
     char *path = path_join(directory, backend_layer_name(stack, layer, ".npy").text);
     float complex *values = MEM_NEW(float complex, shape_area(pixels));
     bool ok = (path && values) || diag_no_memory(diag);
@@ -131,7 +140,7 @@ bool transmission_compare(const struct stack *stack, const char *directory, int 
         ok = npy_read_complex(path, pixels.rows, pixels.columns, values, diag) &&
              (design_frames_matter(stack->design)
                   ? compare_bare_frame(stack, directory, layer, path, values, diag)
-                  : compare_points(stack, path, values, surface, diag));
+                  : compare_points(stack, layer, path, values, surface, diag));
     mem_free(path);
     mem_free(values);
     return ok;

@@ -36,15 +36,27 @@ static bool write_preview(const float *values, struct shape shape, bool phases,
     return ok;
 }
 
+static bool sets_phase(const struct layer *layer)
+{
+    return layer->modulation != MODULATION_AMPLITUDE;
+}
+
+static bool sets_amplitude(const struct layer *layer)
+{
+    return layer->modulation != MODULATION_PHASE;
+}
+
 static bool write_previews(const struct stack *stack, int layer, struct folder *folder,
                            struct diag *diag)
 {
     const struct model *model = stack->model;
     size_t first = model_offset(model, stack->index, layer);
-    if (model->phase && !write_preview(model->phase + first, model->pixels[layer], true, folder,
-                                       backend_layer_name(stack, layer, "_phase.png").text, diag))
+    const struct layer *own = &stack->design->layers.list[layer];
+    if (sets_phase(own) &&
+        !write_preview(model->phase + first, model->pixels[layer], true, folder,
+                       backend_layer_name(stack, layer, "_phase.png").text, diag))
         return false;
-    return !model->amplitude ||
+    return !sets_amplitude(own) ||
            write_preview(model->amplitude + first, model->pixels[layer], false, folder,
                          backend_layer_name(stack, layer, "_amplitude.png").text, diag);
 }
@@ -54,11 +66,13 @@ static bool write_arrays(const struct stack *stack, int layer, float complex *va
                          struct folder *folder, struct json_cursor entry)
 {
     const struct model *model = stack->model;
+    const struct layer *own = &stack->design->layers.list[layer];
     struct shape shape = model->pixels[layer];
     size_t first = model_offset(model, stack->index, layer);
     for (size_t i = 0; i < shape_area(shape); i++)
-        values[i] = (float complex)((model->amplitude ? model->amplitude[first + i] : 1) *
-                                    (model->phase ? cexp(I * (double)model->phase[first + i]) : 1));
+        values[i] =
+            (float complex)((sets_amplitude(own) ? model->amplitude[first + i] : 1) *
+                            (sets_phase(own) ? cexp(I * (double)model->phase[first + i]) : 1));
     struct file_name name = backend_layer_name(stack, layer, ".npy");
     json_add_string(entry, "file", name.text);
     if (!npy_write_complex(folder, name.text, shape.rows, shape.columns, values))
@@ -75,12 +89,14 @@ static bool write_arrays(const struct stack *stack, int layer, float complex *va
 static bool ideal_write(const struct stack *stack, struct folder *folder,
                         const struct json_cursor *layers, struct diag *diag)
 {
-    float complex *values = MEM_NEW(float complex, shape_area(stack->model->pixels[0]));
-    bool ok = values || diag_no_memory(diag);
-    for (int layer = 0; ok && layer < stack->design->layers.count; layer++)
-        ok = !diag_interrupted(diag) && write_arrays(stack, layer, values, folder, layers[layer]) &&
+    bool ok = true;
+    for (int layer = 0; ok && layer < stack->design->layers.count; layer++) {
+        float complex *values = MEM_NEW(float complex, shape_area(stack->model->pixels[layer]));
+        ok = (values || diag_no_memory(diag)) && !diag_interrupted(diag) &&
+             write_arrays(stack, layer, values, folder, layers[layer]) &&
              write_previews(stack, layer, folder, diag);
-    mem_free(values);
+        mem_free(values);
+    }
     return ok;
 }
 
@@ -109,7 +125,7 @@ static bool check_passive(const char *path, const float complex *values, struct 
 static bool read_array(const struct stack *stack, const char *directory, int layer, bool bias,
                        struct surface *surface, struct diag *diag)
 {
-    struct shape pixels = stack->design->layers.pixels;
+    struct shape pixels = stack->design->layers.list[layer].pixels;
     char *path =
         path_join(directory, backend_layer_name(stack, layer, bias ? "_bias.npy" : ".npy").text);
     float complex *values = MEM_NEW(float complex, shape_area(surface->shape));
@@ -126,7 +142,7 @@ static bool read_array(const struct stack *stack, const char *directory, int lay
 static bool ideal_read(const struct stack *stack, const char *directory, int layer, int samples,
                        struct surface *surface, struct diag *diag)
 {
-    struct shape pixels = stack->design->layers.pixels;
+    struct shape pixels = stack->design->layers.list[layer].pixels;
     *surface = (struct surface){.shape = {pixels.columns * samples, pixels.rows * samples}};
     bool ok = read_array(stack, directory, layer, false, surface, diag);
     if (ok && stack->design->layers.bias)
@@ -148,11 +164,12 @@ static void ideal_sheet(const struct stack *stack, struct strbuf *text)
                 "layer_NN.npy is a layer's transmission, as complex64 in [row, column], seen from "
                 "the detectors with row 0 at the top. Fields are exp(i(kz - wt)), so a larger "
                 "phase is more delay.");
+    struct model_shape shape = model_shape_for_layers(&stack->design->source, layers, 0);
     if (layers->bias)
         strbuf_wrap(text, 0, "layer_NN_bias.npy is its bias, in the same form.");
-    if (layers->modulation != MODULATION_AMPLITUDE)
+    if (shape.phase)
         strbuf_wrap(text, 0, "layer_NN_phase.png shows the phase: 256 greys make one turn.");
-    if (layers->modulation != MODULATION_PHASE)
+    if (shape.amplitude)
         strbuf_wrap(text, 0, "layer_NN_amplitude.png shows the amplitude: white is clear.");
 }
 
