@@ -203,7 +203,9 @@ static struct unit sample_unit(const struct batch *batch, int sample)
 
 static struct unit step_unit(const struct batch *batch)
 {
-    return unit_of(batch, batch->offsets, FOR_MOVING, batch->step->number);
+    struct unit unit = unit_of(batch, batch->offsets, FOR_MOVING, batch->step->number);
+    unit.errors.size[ERROR_DETECTOR_NOISE] = 0;
+    return unit;
 }
 
 static void show(void *context, int sample, int worker, float complex *cells, struct unit *moved)
@@ -368,7 +370,7 @@ static bool place(struct batch *batch)
         !simulator_place(simulator, &slow))
         return false;
     batch->placed = placing;
-    return batch->system->layout.shiftable || !error_sizes_any(&batch->offsets) ||
+    return batch->system->layout.shiftable || !error_sizes_any(&moved.errors) ||
            simulator_ops(simulator)->move(simulator, &moved);
 }
 

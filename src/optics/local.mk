@@ -46,8 +46,10 @@ libavx512_la_CFLAGS = $(AM_CFLAGS) -mavx512f -mfma -ffp-contract=fast -fno-signe
 libcore_la_LIBADD += libavx2.la libavx512.la
 endif
 
-check_PROGRAMS += tests/optics/test_hop tests/optics/test_plates
+check_PROGRAMS += tests/optics/test_hop tests/optics/test_plates tests/optics/test_elements
 EXTRA_DIST += tests/optics/fullwave
 OPTICS_FIELDS = tests/optics/fields.c tests/optics/fields.h
 tests_optics_test_hop_SOURCES = tests/optics/test_hop.c $(OPTICS_FIELDS)
 tests_optics_test_plates_SOURCES = tests/optics/test_plates.c $(OPTICS_FIELDS)
+tests_optics_test_elements_SOURCES = tests/optics/test_elements.c $(OPTICS_FIELDS) \
+	tests/engine/stand.c tests/engine/stand.h tests/support/draws.h

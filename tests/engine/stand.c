@@ -5,6 +5,7 @@
 #include "engine/optimiser.h"
 #include "export/backend.h"
 #include "front/front.h"
+#include "ir/lower.h"
 #include "tests/support/support.h"
 
 enum { SIDE = 6, CELLS = SIDE * SIDE, CLASSES = 3 };
@@ -44,8 +45,7 @@ static void make_model(struct stand *stand)
     struct random random = random_stream(1, "model", 0);
     ck_assert(model_new(model, model_shape_for(&stand->design)));
     for (size_t i = 0; i < model_neurons(model); i++) {
-        struct span span =
-            optimiser_span(&stand->design, stand->media, (int)(i / model_offset(model, 1, 0)));
+        struct span span = optimiser_span(&stand->network, (int)(i / model_offset(model, 1, 0)));
         if (model->phase)
             model->phase[i] =
                 (float)(span.low + (0.5 + 0.3 * random_signed(&random)) * (span.high - span.low));
@@ -57,7 +57,7 @@ static void make_model(struct stand *stand)
     for (int i = 0; i < model->channels; i++)
         model->weight[i] = 2.0F * (float)(i + 1) / (float)(model->channels * (model->channels + 1));
     if (model->head) {
-        struct head *head = head_new(&stand->design, 1, NULL);
+        struct head *head = head_new(stand->network.head, 1, NULL);
         head_start(head, random, model->head);
         head_free(head);
     }
@@ -77,9 +77,10 @@ struct stand *stand_new(const char *attributes, const char *elements)
                  ->describe(design, stack, &stand->media[stack], test_diag());
     ok = ok && front_finish(design, &stand->data, stand->media, test_diag());
     ck_assert_msg(ok, "%s", test_messages());
-    stand->engine = engine_new(design, stand->media, 2, test_diag());
+    design_lower(design, stand->media, &stand->network);
+    stand->engine = engine_new(&stand->network, 2, test_diag());
     stand->job = (struct job){.design = design,
-                              .media = stand->media,
+                              .network = &stand->network,
                               .data = &stand->data,
                               .engine = stand->engine,
                               .diag = test_diag(),

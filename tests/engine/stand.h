@@ -19,6 +19,7 @@
 struct stand {
     struct design design;
     struct medium media[MAX_CHANNELS];
+    struct network network;
     struct dataset data; /* three classes of 6 x 6: noisy bars */
     struct engine *engine;
     struct model model; /* random */

@@ -13,14 +13,16 @@ static const struct shape shape = {COLUMNS, ROWS};
 /* Where a variant puts a spot that was 8 cells right of the centre and 6 below it. */
 static struct vec2 spot_in(const struct design *design, uint64_t number)
 {
-    uint8_t grey[CELLS], variant[CELLS];
+    uint8_t grey[CELLS];
+    float variant[CELLS];
     double sum = 0;
     struct vec2 moment = {0, 0};
     for (int row = 0; row < ROWS; row++)
         for (int column = 0; column < COLUMNS; column++)
             grey[row * COLUMNS + column] =
                 (uint8_t)(255 * exp(-(square(column - 28) + square(row - 21)) / 4));
-    augment_image(design, number, shape, grey, variant);
+    augment_image(&design->augment, design->seed, number, &(struct images){1, shape, .grey = grey},
+                  0, variant);
     for (int row = 0; row < ROWS; row++) {
         for (int column = 0; column < COLUMNS; column++) {
             double value = variant[row * COLUMNS + column];
@@ -58,12 +60,14 @@ END_TEST
 
 START_TEST(a_gap_is_filled_from_the_edge)
 {
-    struct design design = {.augment = {0.5, 0.5, M_PI}};
-    uint8_t white[CELLS], variant[CELLS];
+    struct augment_spec most = {0.5, 0.5, M_PI};
+    uint8_t white[CELLS];
+    float variant[CELLS];
     memset(white, 255, sizeof white);
     for (int number = 0; number < VARIANTS; number++) {
-        augment_image(&design, number, shape, white, variant);
-        ck_assert_mem_eq(variant, white, sizeof white);
+        augment_image(&most, 1, number, &(struct images){1, shape, .grey = white}, 0, variant);
+        for (int i = 0; i < CELLS; i++)
+            ck_assert(variant[i] == 1);
     }
 }
 END_TEST
@@ -74,18 +78,20 @@ START_TEST(a_draw_names_the_variant_whose_doubt_was_scored)
     struct stand *stand = stand_new("", STAND_PLAIN "<augment shift='20%'/>");
     const struct images *train = &stand->data.train;
     size_t area = shape_area(train->shape);
-    uint8_t variant[CELLS];
+    float variant[CELLS], plain[CELLS];
+    struct fit fit = {.seed = 1, .augment = stand->design.augment};
     struct sampler sampler;
-    ck_assert(sampler_new(&sampler, &stand->design, train, random_stream(1, "", 0), POOL, POOL));
+    ck_assert(sampler_new(&sampler, &fit, train, random_stream(1, "", 0), POOL, POOL));
     sampler_gather(&sampler, 3);
     sampler.doubt[DOUBTFUL] = 1;
     sampler_draw(&sampler, 3);
     int found = 0;
     for (const struct draw *draw = sampler.draws; draw < sampler.draws + POOL; draw++) {
-        const uint8_t *grey = train->grey + draw->image * area;
-        augment_image(&stand->design, draw->variant, train->shape, grey, variant);
-        ck_assert_mem_ne(variant, grey, area);
-        found += memcmp(variant, sampler.pool.grey + DOUBTFUL * area, area) == 0;
+        images_values(train, draw->image, plain);
+        augment_image(&fit.augment, fit.seed, draw->variant, train, draw->image, variant);
+        ck_assert_mem_ne(variant, plain, area * sizeof(float));
+        found += memcmp((void *)variant, (const void *)(sampler.pool.value + DOUBTFUL * area),
+                        area * sizeof(float)) == 0;
     }
     ck_assert_int_gt(found, POOL / 2);
     arena_free(&sampler.arena);

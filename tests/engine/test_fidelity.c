@@ -1,5 +1,6 @@
 /* The quick models of a stack against finer ones, on trained masks. */
 #include "base/numeric.h"
+#include "optics/layout.h"
 #include "passes/schedule.h"
 #include "tests/engine/stand.h"
 #include "tests/support/support.h"
@@ -27,7 +28,6 @@ static double apart(struct stand *stand, struct build one, struct build other)
                           stand_read(stand, other, NULL, FEW), FEW);
 }
 
-/* Finer grids average over their squares, which is another route to the same limit. */
 START_TEST(one_sample_a_neuron_is_close_to_many)
 {
     static const char *const designs[] = {STACK("1 mm", "20 mm", "0.1"),
@@ -35,14 +35,14 @@ START_TEST(one_sample_a_neuron_is_close_to_many)
     struct stand *stand = trained(designs[_i]);
     struct build many = {.samples = 6};
     double squares = apart(stand, (struct build){0}, many);
-    stand->design.layers.model = NEURON_POINT;
+    stand->network.layers.model = NEURON_POINT;
     ck_assert_double_lt(squares, 0.035);
     ck_assert_double_gt(apart(stand, (struct build){0}, many), 2 * squares);
     stand_free(stand);
 }
 END_TEST
 
-START_TEST(shadows_are_closer_to_thick_relief_than_thin_plates_are)
+START_TEST(effective_screens_are_closer_to_thick_relief_than_thin_plates_are)
 {
     struct stand *stand = trained(STACK("1 mm", "20 mm", "0.3") STAND_PRINT);
     struct build thick = {.samples = 4, .thick = true};
@@ -57,7 +57,7 @@ END_TEST
                              "'/>" STAND_DETECTORS
 
 /* On a coarse grid, on the design's own grid, and not at all. */
-START_TEST(drafts_come_first_and_the_exact_model_last)
+START_TEST(coarse_fits_come_first_and_the_exact_model_last)
 {
     static const char *const designs[] = {
         WIDE("12 mm") "<train epochs='10' batch='12'/>",
@@ -65,20 +65,20 @@ START_TEST(drafts_come_first_and_the_exact_model_last)
         WIDE("12 mm") "<train epochs='10' batch='12' coarse='no'/>"};
     struct stand *stand = trained(designs[_i]);
     struct schedule schedule;
-    schedule_for_training(&schedule, (struct subject){&stand->design, stand->media, &stand->data},
-                          true);
+    schedule_for_training(&schedule,
+                          (struct subject){&stand->design, &stand->network, &stand->data}, true);
     const struct plan *first = &schedule.fits[0].plan;
     const struct plan *last = &schedule.fits[schedule.count - 1].plan;
     ck_assert_int_eq(schedule.count, _i < 2 ? 2 : 1);
-    ck_assert_int_eq(first->design->layers.pixels.rows, _i ? 48 : 24);
-    ck_assert_int_eq(layout_reach(first, 0, 1) > 0, _i < 2);
-    ck_assert(last->design == &stand->design && !layout_reach(last, 0, 1));
+    ck_assert_int_eq(first->network->layers.list->pixels.rows, _i ? 48 : 24);
+    ck_assert_int_eq(first->steepest > 0, _i < 2);
+    ck_assert(last->network == &stand->network && last->steepest == 0);
     ck_assert_double_gt(stand->results.pass[PASS_TRAIN].test.accuracy, 0.9);
     stand_free(stand);
 }
 END_TEST
 
-START_TEST(the_exact_lesson_has_the_share_that_is_asked)
+START_TEST(the_exact_fit_has_the_share_that_is_asked)
 {
     static const struct {
         const char *elements;
@@ -91,8 +91,8 @@ START_TEST(the_exact_lesson_has_the_share_that_is_asked)
                   3, 0.9}};
     struct stand *stand = stand_new("", cases[_i].elements);
     struct schedule schedule;
-    schedule_for_training(&schedule, (struct subject){&stand->design, stand->media, &stand->data},
-                          true);
+    schedule_for_training(&schedule,
+                          (struct subject){&stand->design, &stand->network, &stand->data}, true);
     double all = 10.0 * (double)stand->data.train.count, sum = 0;
     ck_assert_int_eq(schedule.count, cases[_i].fits);
     for (int i = 0; i < schedule.count; i++) {
@@ -113,8 +113,8 @@ START_TEST(only_plain_classifiers_are_whitened)
         STAND_SOURCE STAND_INPUT STAND_LAYERS("bias='yes'") STAND_DETECTORS};
     struct stand *stand = stand_new("", designs[_i]);
     struct schedule schedule;
-    schedule_for_training(&schedule, (struct subject){&stand->design, stand->media, &stand->data},
-                          true);
+    schedule_for_training(&schedule,
+                          (struct subject){&stand->design, &stand->network, &stand->data}, true);
     ck_assert_int_eq(schedule.fits[0].axes, _i ? 0 : 8);
     stand_free(stand);
 }
@@ -122,9 +122,9 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
-    tcase_add_loop_test(tests, the_exact_lesson_has_the_share_that_is_asked, 0, 3);
+    tcase_add_loop_test(tests, the_exact_fit_has_the_share_that_is_asked, 0, 3);
     tcase_add_loop_test(tests, only_plain_classifiers_are_whitened, 0, 5);
     tcase_add_loop_test(tests, one_sample_a_neuron_is_close_to_many, 0, 2);
-    tcase_add_test(tests, shadows_are_closer_to_thick_relief_than_thin_plates_are);
-    tcase_add_loop_test(tests, drafts_come_first_and_the_exact_model_last, 0, 3);
+    tcase_add_test(tests, effective_screens_are_closer_to_thick_relief_than_thin_plates_are);
+    tcase_add_loop_test(tests, coarse_fits_come_first_and_the_exact_model_last, 0, 3);
 }

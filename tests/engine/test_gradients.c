@@ -18,18 +18,29 @@
     "lateral='0.4 mm' axial='0.3 mm' rotation='3 deg' tilt='2 deg' input-shift='0.3 mm' "          \
     "detector-shift='0.3 mm' source-tilt='1 deg' wavelength='1%' "
 #define MAKING "height='30 um' height-scale='5%' blur='0.1 mm' index='0.02' "
+#define LENSES                                                                                     \
+    "<source wavelength='1 um'/><optics><gap length='20 mm'/><lens focal-length='20 mm'/><gap "    \
+    "length='20 mm'/><layer pixels='24' pitch='16 um'/><gap length='3 mm'/><mirror/><aperture "    \
+    "diameter='0.4 mm'/><gap length='3 mm'/><layer pixels='30' pitch='12 um'/><gap length='5 "     \
+    "mm'/></optics>"
+#define MIXED                                                                                      \
+    STAND_SOURCE STAND_INPUT                                                                       \
+        "<optics><gap length='5 mm'/><layer pixels='20' pitch='0.6 mm' modulation='amplitude'/>"   \
+        "<gap length='5 mm' n='1.3'/><layer pixels='14' pitch='0.6 mm' fixed='yes'/><layer "       \
+        "pixels='12' pitch='0.8 mm' surround='open'/><gap length='7 "                              \
+        "mm'/></optics>" STAND_DETECTORS
 #define WAFER "<lithography n='1.7' k='0.01' thickness='2 mm' levels='4'/>"
 #define PANEL(more) "<slm pixels='64' pitch='0.6 mm' bits='8' " more "/>"
 
 enum {
     THICK = 1,
     FINE = 2,
-    RELAY = 4,
+    VIRTUAL = 4,
     LEVELS = 8,
     IMAGE = 16,
     REWARD = 32,
-    SHADOWS = 64,
-    DRAFT = 128,
+    EFFECTIVE = 64,
+    COARSE = 128,
     ALIKE = 256,
     WHITENED = 512
 };
@@ -54,9 +65,9 @@ static const struct {
     {STAND_PLAIN STAND_PRINT "<tolerances " PLACING MAKING "detector-noise='0.01%'/>", 0},
     {STAND_PLAIN STAND_PRINT, THICK | FINE},
     {STAND_PLAIN STAND_PRINT "<tolerances " PLACING MAKING "/>", THICK | FINE},
-    {STAND_FAR STAND_PRINT, SHADOWS},
-    {STAND_FAR STAND_PRINT "<tolerances " PLACING MAKING "/>", SHADOWS},
-    {STAND_PLAIN "<tolerances lateral='0.4 mm'/>", DRAFT},
+    {STAND_FAR STAND_PRINT, EFFECTIVE},
+    {STAND_FAR STAND_PRINT "<tolerances " PLACING MAKING "/>", EFFECTIVE},
+    {STAND_PLAIN "<tolerances lateral='0.4 mm'/>", COARSE},
     {STAND_PLAIN WAFER "<tolerances overlay='0.1 mm' cd-bias='0.05 mm' etch-depth='3%'/>", LEVELS},
     {STAND_PLAIN PANEL(
          "zero-order='5%' incidence='3 deg'") "<tolerances tilt='1 deg' blur='0.2 mm'/>",
@@ -64,11 +75,16 @@ static const struct {
     {STAND_PLAIN PANEL("lut='lut.csv'"), 0},
     {SENSOR "<head type='fc'/>", 0},
     {STAND_PLAIN "<head type='fc'/>", 0},
-    {SENSOR "<head type='fc'/>", RELAY},
+    {SENSOR "<head type='fc'/>", VIRTUAL},
     {SENSOR, IMAGE},
     {STAND_SOURCE STAND_INPUT
      "<layers count='2' pixels='40' pitch='0.25 mm' spacing='2 mm'/>" STAND_DETECTORS,
      0},
+    {LENSES
+     "<tolerances lateral='9 um' lens-shift='9 um' focal-length='1%' mirror-tilt='0.05 deg'/>",
+     0},
+    {MIXED, 0},
+    {MIXED, FINE},
 };
 
 struct trial {
@@ -76,7 +92,7 @@ struct trial {
     struct fit fit;
     struct batch *batch;
     struct optimiser optimiser;
-    struct model rounded, relay, virtual_gradient;
+    struct model rounded, virtual_model, virtual_gradient;
     double reward;
 };
 
@@ -93,7 +109,7 @@ static double loss_of(struct trial *trial)
                         .usual = 0.01,
                         .masks.model = &model,
                         .gradient = &trial->optimiser.gradient,
-                        .virtual_model = &trial->relay,
+                        .virtual_model = &trial->virtual_model,
                         .virtual_gradient = &trial->virtual_gradient};
     struct outcome outcome;
     ck_assert(batch_run(trial->batch, &step, &outcome));
@@ -109,24 +125,27 @@ static void trial_new(struct trial *trial, const char *elements, int flags, doub
     *trial = (struct trial){.stand = stand,
                             .reward = flags & REWARD ? 2 : 0,
                             .fit = {.name = "test",
-                                    .plan = {.design = design,
-                                             .media = stand->media,
+                                    .plan = {.network = &stand->network,
                                              .image = stand->data.train.shape,
                                              .samples = flags & FINE ? 2 : 1,
                                              .thick = flags & THICK,
-                                             .steepest = flags & DRAFT ? 0.3 : 0,
-                                             .effective = flags & SHADOWS},
+                                             .steepest = flags & COARSE ? 0.3 : 0,
+                                             .effective = flags & EFFECTIVE},
                                     .batch = BATCH,
                                     .axes = flags & WHITENED ? 3 : 0,
                                     .scale = 5,
+                                    .loss = design->train.loss,
+                                    .efficiency = design->train.efficiency,
                                     .parameterization = design->train.parameterization,
                                     .errors = design->tolerances.errors}};
-    ck_assert(!layout_of(&trial->fit.plan).shadow_slices == !(flags & SHADOWS));
+    struct layout layout;
+    layout_of(&trial->fit.plan, &layout);
+    ck_assert(!layout.effective == !(flags & EFFECTIVE));
     struct images *train = &stand->data.train;
     for (size_t area = shape_area(train->shape), i = 1; flags & ALIKE && i < train->count; i++)
         memcpy((uint8_t *)train->grey + i * area, train->grey, area);
-    if (flags & RELAY)
-        design->head.type = HEAD_NONE;
+    if (flags & VIRTUAL)
+        stand->network.head = NULL;
     if (flags & LEVELS) {
         ck_assert(model_copy(&trial->rounded, &stand->model) && model_add_levels(&trial->rounded));
         model_round(&trial->rounded, stand->media);
@@ -135,10 +154,12 @@ static void trial_new(struct trial *trial, const char *elements, int flags, doub
     trial->batch = batch_new(stand->engine, &trial->fit, &stand->data.train);
     ck_assert(trial->batch && optimiser_new(&trial->optimiser, &trial->fit, &stand->model,
                                             batch_head(trial->batch), NULL));
-    if (flags & RELAY) {
-        struct model_shape shape = model_shape_for(batch_virtual_layer(trial->batch));
-        ck_assert(model_new(&trial->relay, shape) && model_new(&trial->virtual_gradient, shape));
-        memcpy(trial->relay.phase, stand->model.phase, shape_area(shape.pixels) * sizeof(float));
+    if (flags & VIRTUAL) {
+        struct model_shape shape = network_model_shape(batch_virtual_layer(trial->batch));
+        ck_assert(model_new(&trial->virtual_model, shape) &&
+                  model_new(&trial->virtual_gradient, shape));
+        memcpy(trial->virtual_model.phase, stand->model.phase,
+               shape_area(shape.pixels[0]) * sizeof(float));
     }
 }
 
@@ -147,7 +168,7 @@ static void trial_free(struct trial *trial)
     batch_free(trial->batch);
     optimiser_free(&trial->optimiser);
     model_free(&trial->rounded);
-    model_free(&trial->relay);
+    model_free(&trial->virtual_model);
     model_free(&trial->virtual_gradient);
     stand_free(trial->stand);
 }
@@ -184,17 +205,24 @@ START_TEST(the_gradient_matches_differences)
     struct trial trial;
     trial_new(&trial, cases[_i].elements, cases[_i].flags, 0);
     struct model *raw = &trial.optimiser.raw, *gradient = &trial.optimiser.gradient;
-    size_t area = shape_area(raw->pixels), neurons = model_neurons(raw);
-    for (size_t at = 0; raw->phase && at < neurons; at += area)
-        check_part(&trial, raw->phase + at, gradient->phase + at, area, 2e-3);
-    check_part(&trial, raw->amplitude, gradient->amplitude, neurons, 1e-3);
+    size_t neurons = model_neurons(raw);
+    for (int mask = 0; mask < raw->stacks * raw->layers; mask++) {
+        const struct layer *layer = &trial.stand->design.layers.list[mask % raw->layers];
+        size_t at = model_offset(raw, mask / raw->layers, mask % raw->layers),
+               area = shape_area(layer->pixels);
+        if (layer->modulation != MODULATION_AMPLITUDE && !layer->fixed)
+            check_part(&trial, raw->phase + at, gradient->phase + at, area, 2e-3);
+        if (layer->modulation != MODULATION_PHASE && !layer->fixed)
+            check_part(&trial, raw->amplitude + at, gradient->amplitude + at, area, 1e-3);
+    }
     check_part(&trial, raw->bias, gradient->bias, 2 * neurons, 2e-4);
     if (raw->channels > 1)
         check_part(&trial, raw->weight, gradient->weight, 1, 2e-2);
     if (batch_head(trial.batch))
         check_part(&trial, trial.optimiser.model.head, gradient->head,
                    head_trained(batch_head(trial.batch)), 1e-3);
-    check_part(&trial, trial.relay.phase, trial.virtual_gradient.phase, area, 2e-3);
+    check_part(&trial, trial.virtual_model.phase, trial.virtual_gradient.phase,
+               shape_area(raw->pixels[0]), 2e-3);
     trial_free(&trial);
 }
 END_TEST
@@ -205,7 +233,7 @@ START_TEST(the_gradient_is_the_same_in_little_memory)
     static const char *const designs[] = {
         STAND_SOURCE STAND_INPUT
         "<layers count='5' pixels='20' pitch='0.6 mm' spacing='7 mm'/>" STAND_DETECTORS,
-        SENSOR "<head type='fc'/>", STAND_PLAIN STAND_PRINT};
+        SENSOR "<head type='fc'/>", STAND_PLAIN STAND_PRINT, MIXED};
     struct trial ample, tight;
     trial_new(&ample, designs[_i], _i == 2 ? THICK : 0, 0);
     trial_new(&tight, designs[_i], _i == 2 ? THICK : 0, 1);
@@ -249,11 +277,11 @@ END_TEST
 START_TEST(principal_axes_are_those_of_the_images)
 {
     static const uint8_t grey[] = {1, 2, 0, 1, 2, 0, 1, 2, 0, 0, 0, 1};
-    const float complex encoding[] = {0, 1, I};
+    static const struct system system = {.plan.image = {3, 1}, .encoding = {0, 1, I}};
     float complex axes[3][3];
     double power[3];
     struct images images = {.count = 4, .shape = {3, 1}, .grey = grey};
-    ck_assert(axes_find(&images, encoding, 3, &axes[0][0], power));
+    ck_assert(axes_find(&images, &system, 3, &axes[0][0], power));
     ck_assert_double_eq_tol(power[0], 1.5, 1e-5);
     ck_assert_double_eq_tol(power[1], 0.25, 1e-5);
     ck_assert_double_eq(power[2], 0);
@@ -269,5 +297,5 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, whitening_scales_down_the_gradient_of_one_repeated_image, 0, 3);
     tcase_add_test(tests, principal_axes_are_those_of_the_images);
     tcase_add_loop_test(tests, the_gradient_matches_differences, 0, COUNT_OF(cases));
-    tcase_add_loop_test(tests, the_gradient_is_the_same_in_little_memory, 0, 3);
+    tcase_add_loop_test(tests, the_gradient_is_the_same_in_little_memory, 0, 4);
 }

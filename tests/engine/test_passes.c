@@ -154,7 +154,7 @@ START_TEST(importance_sampling_favours_doubt_and_undoes_it_by_weight)
 {
     struct stand *stand = stand_new("", STAND_PLAIN);
     struct sampler sampler;
-    ck_assert(sampler_new(&sampler, &stand->design, &stand->data.train,
+    ck_assert(sampler_new(&sampler, &(struct fit){0}, &stand->data.train,
                           random_stream(1, "sampler", 0), 3000, 300));
     sampler_gather(&sampler, 2);
     for (size_t i = 0; i < 300; i++)

@@ -3,6 +3,7 @@
 #include "engine/optimiser.h"
 #include "engine/picture.h"
 #include "tests/engine/stand.h"
+#include "tests/support/draws.h"
 #include "tests/support/support.h"
 
 #include <string.h>
@@ -66,7 +67,7 @@ static void move_mask(struct model *model, int layer, int right, int up)
 {
     struct model was;
     ck_assert(model_copy(&was, model));
-    struct shape shape = model->pixels;
+    struct shape shape = model->pixels[layer];
     size_t start = model_offset(model, 0, layer);
     for (int i = 0; i < (int)shape_area(shape); i++) {
         int column = i % shape.columns - right, row = i / shape.columns + up;
@@ -90,7 +91,7 @@ START_TEST(a_lateral_error_of_whole_neurons_is_a_moved_array)
     struct vec2 shift;
     do { /* the first draw that is 1 right and 2 down */
         unit.stream = random_branch(unit.stream, 1);
-        shift = flaws_of_placement(&unit, 0, 1).lateral;
+        shift = drawn_for_layer(&unit, 1).lateral;
     } while (hypot(shift.x - 0.6e-3, shift.y + 1.2e-3) > 5e-6);
     float *shifted = stand_read(stand, THIN, &unit, FEW);
     ck_assert_double_gt(stand_distance(stand, shifted, stand_read(stand, THIN, NULL, FEW), FEW),
@@ -106,8 +107,8 @@ END_TEST
 static void move_planes(struct stand *stand, const struct unit *unit)
 {
     for (int layer = 0; layer < 2; layer++) {
-        stand->design.layers.gap[layer] += flaws_of_placement(unit, 0, layer).axial;
-        stand->design.layers.gap[layer + 1] -= flaws_of_placement(unit, 0, layer).axial;
+        stand->design.optics.list[2 * layer].length += drawn_for_layer(unit, layer).axial;
+        stand->design.optics.list[2 * layer + 2].length -= drawn_for_layer(unit, layer).axial;
     }
 }
 
@@ -115,7 +116,7 @@ static void scale_heights(struct stand *stand, const struct unit *unit)
 {
     for (size_t i = 0; i < model_neurons(&stand->model); i++)
         stand->model.phase[i] *=
-            (float)(1 + flaws_of_surface(unit, 0, (int)(i / shape_area(stand->model.pixels)))
+            (float)(1 + flaws_of_surface(unit, 0, (int)(i / shape_area(stand->model.pixels[0])))
                             .height_scale);
 }
 
@@ -132,18 +133,18 @@ static void roughen(struct stand *stand, const struct unit *unit)
 
 static void change_light(struct stand *stand, const struct unit *unit)
 {
-    struct unit_flaws flaws = flaws_of_unit(unit);
-    stand->design.material.n[0] += flaws.index;
-    stand->design.source.wavelength[0] *= 1 + flaws.wavelength;
+    double index = drawn(unit, ERROR_INDEX).x, longer = drawn(unit, ERROR_WAVELENGTH).x;
+    stand->network.material.n[0] += index;
+    stand->network.source.wavelength[0] *= 1 + longer;
     for (size_t i = 0; i < model_neurons(&stand->model); i++)
-        stand->model.phase[i] *= (float)((0.7 + flaws.index) / 0.7 / (1 + flaws.wavelength));
+        stand->model.phase[i] *= (float)((0.7 + index) / 0.7 / (1 + longer));
 }
 
 static void move_detectors(struct stand *stand, const struct unit *unit)
 {
     for (int i = 0; i < stand->design.detectors.count; i++) {
-        stand->design.detectors.list[i].centre.x += flaws_of_unit(unit).detector_shift.x;
-        stand->design.detectors.list[i].centre.y += flaws_of_unit(unit).detector_shift.y;
+        stand->design.detectors.list[i].centre.x += drawn(unit, ERROR_DETECTOR_SHIFT).x;
+        stand->design.detectors.list[i].centre.y += drawn(unit, ERROR_DETECTOR_SHIFT).y;
     }
 }
 
@@ -180,8 +181,8 @@ static struct vec2 centroid(const float *reading)
     double x = 0, y = 0, sum = 0;
     for (int row = 0; row < shape.rows; row++) {
         for (int column = 0; column < shape.columns; column++, reading++) {
-            x += *reading * field_x(shape, column);
-            y += *reading * field_y(shape, row);
+            x += *reading * shape_x(shape, column);
+            y += *reading * shape_y(shape, row);
             sum += *reading;
         }
     }
@@ -208,14 +209,14 @@ START_TEST(a_beam_lands_where_geometry_says)
                  {BEAM("waist='60 um'", "<lithography n='1.5' k='0' thickness='3 mm' levels='4'/>"),
                   ERROR_TILT, 3e-2}};
     struct stand *stand = stand_new("", cases[_i].design);
-    optimiser_flatten(&stand->design, stand->media, &stand->model);
+    optimiser_flatten(&stand->network, &stand->model);
     struct unit unit = unit_with(cases[_i].kind, cases[_i].size);
-    struct unit_flaws flaws = flaws_of_unit(&unit);
-    struct vec2 tilt = flaws_of_placement(&unit, 0, 0).tilt,
+    struct vec2 shift = drawn(&unit, ERROR_INPUT_SHIFT), slant = drawn(&unit, ERROR_SOURCE_TILT);
+    struct vec2 tilt = drawn_for_layer(&unit, 0).tilt,
                 seen = centroid(stand_read(stand, THIN, &unit, 1));
     double lever = _i == 2 ? 2 * 10e-3 : 3e-3 * (1 - 1 / 1.5); /* a mirror, or a slab */
-    struct vec2 expected = {flaws.input_shift.x + 15e-3 * flaws.source_tilt.x + lever * tilt.x,
-                            flaws.input_shift.y + 15e-3 * flaws.source_tilt.y + lever * tilt.y};
+    struct vec2 expected = {shift.x + 15e-3 * slant.x + lever * tilt.x,
+                            shift.y + 15e-3 * slant.y + lever * tilt.y};
     ck_assert_double_lt(hypot(seen.x - expected.x, seen.y - expected.y),
                         0.03 * hypot(expected.x, expected.y));
     stand_free(stand);
@@ -229,7 +230,7 @@ START_TEST(a_diverging_beam_dims_with_distance)
     double middle[2] = {0};
     for (int i = 0; i < 2; i++) {
         struct stand *stand = i ? point : plane;
-        optimiser_flatten(&stand->design, stand->media, &stand->model);
+        optimiser_flatten(&stand->network, &stand->model);
         float *reading = stand_read(stand, THIN, NULL, 1);
         for (int cell = 0; cell < 144; cell++)
             middle[i] += reading[(14 + cell / 12) * 40 + 14 + cell % 12];

@@ -52,13 +52,13 @@ double fields_distance(const struct lanes *a, const struct lanes *b, struct shap
     return sqrt(sum / field_power(b, shape));
 }
 
-struct room fields_room(struct shape shape)
+struct workspace fields_space(struct shape shape)
 {
     struct arena *arena = fields_arena();
     struct shape ample = {shape.columns + 32, shape.rows + 32};
-    return (struct room){.hop.space =
-                             ARENA_NEW(arena, struct lanes, hop_space_between(ample, ample, 3)),
-                         .spare = {field_new(arena, shape), field_new(arena, shape)}};
+    return (struct workspace){
+        .hop.lanes = ARENA_NEW(arena, struct lanes, hop_space_between(ample, ample, 3)),
+        .spare = {field_new(arena, shape), field_new(arena, shape)}};
 }
 
 struct hop *fields_hop(const struct crossing *crossing)

@@ -5,6 +5,8 @@
 #include "optics/response.h"
 #include "optics/workspace.h"
 
+#include <stdint.h>
+
 struct arena *fields_arena(void);
 struct lanes *fields_random(struct shape shape, uint64_t seed);
 struct lanes *fields_copy(const struct lanes *field, struct shape shape);
@@ -14,8 +16,8 @@ double complex fields_inner(const struct lanes *a, const struct lanes *b, struct
 /* |a - b| / |b| */
 double fields_distance(const struct lanes *a, const struct lanes *b, struct shape shape);
 
-/* Room for any hop between fields of up to this shape. */
-struct room fields_room(struct shape shape);
+/* Space for any hop between fields of up to this shape. */
+struct workspace fields_space(struct shape shape);
 /* Free it with hop_free. */
 struct hop *fields_hop(const struct crossing *crossing);
 struct lanes *fields_cross(const struct crossing *crossing, const struct lanes *field);

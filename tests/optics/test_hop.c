@@ -40,9 +40,9 @@ static struct lanes *convolve_plainly(const float complex *response, const struc
     return result;
 }
 
-static struct room room_for(struct shape a, struct shape b)
+static struct workspace space_for(struct shape a, struct shape b)
 {
-    return fields_room((struct shape){MAX(a.columns, b.columns), MAX(a.rows, b.rows)});
+    return fields_space((struct shape){MAX(a.columns, b.columns), MAX(a.rows, b.rows)});
 }
 
 START_TEST(every_table_of_kernels_convolves_and_has_its_adjoint)
@@ -52,14 +52,14 @@ START_TEST(every_table_of_kernels_convolves_and_has_its_adjoint)
     struct lanes *field = fields_random(in, 1), *other = fields_random(out, 2);
     struct lanes *expected = convolve_plainly(response, field, in, out), *shifted = NULL;
     struct lanes *there = fields_random(out, 3), *back = fields_random(in, 4);
-    struct room room = room_for(in, out);
+    struct workspace space = space_for(in, out);
     for (int k = 0; kernels_available(k); k++) {
         struct hop *hop = hop_from_response(kernels_available(k), in, out, response);
-        hop_apply(hop, field, there, NO_SHIFT, false, room.hop);
+        hop_apply(hop, field, there, NO_SHIFT, false, space.hop);
         ck_assert_double_lt(fields_distance(there, expected, out), 2e-6);
         struct vec2 shift = {0.3, -1.2};
-        hop_apply(hop, field, there, shift, false, room.hop);
-        hop_apply(hop, other, back, shift, true, room.hop);
+        hop_apply(hop, field, there, shift, false, space.hop);
+        hop_apply(hop, other, back, shift, true, space.hop);
         double size = sqrt(field_power(there, out) * field_power(other, out));
         ck_assert_double_lt(cabs(fields_inner(other, there, out) - fields_inner(back, field, in)),
                             2e-6 * size);
@@ -82,7 +82,7 @@ START_TEST(a_hop_within_reach_keeps_every_offset_up_to_it)
             response[i] = 0;
     struct lanes *field = fields_random(in, 1), *there = fields_random(out, 2);
     struct hop *hop = hop_within_reach(kernels_best(), in, out, response, reach);
-    hop_apply(hop, field, there, NO_SHIFT, false, room_for(in, out).hop);
+    hop_apply(hop, field, there, NO_SHIFT, false, space_for(in, out).hop);
     ck_assert_double_lt(fields_distance(there, convolve_plainly(response, field, in, out), out),
                         2e-6);
     if (MAX(columns, rows) > 8 * reach)
@@ -120,22 +120,22 @@ START_TEST(threads_that_share_a_hop_give_the_same_bits)
 {
     struct shape in = {50, 40}, out = {37, 45};
     struct hop *hop = hop_from_response(kernels_best(), in, out, random_response(in, out));
-    struct room room = room_for(in, out);
+    struct workspace space = space_for(in, out);
     struct lanes *field = fields_random(in, 1), *alone = fields_random(out, 2),
                  *shared = fields_random(out, 3);
-    hop_apply(hop, field, alone, NO_SHIFT, false, room.hop);
-    room.hop.pool = pool_new(3);
-    hop_apply(hop, field, shared, NO_SHIFT, false, room.hop);
+    hop_apply(hop, field, alone, NO_SHIFT, false, space.hop);
+    space.hop.pool = pool_new(3);
+    hop_apply(hop, field, shared, NO_SHIFT, false, space.hop);
     ck_assert_double_eq(fields_distance(shared, alone, out), 0);
-    pool_free(room.hop.pool);
+    pool_free(space.hop.pool);
     hop_free(hop);
 }
 END_TEST
 
-static struct crossing in_air(double z, double pitch, enum neuron_model model, struct shape in,
+static struct crossing in_air(double z, double pitch, enum between between, struct shape in,
                               struct shape out)
 {
-    return (struct crossing){{1, z, 0, 1, 0}, {pitch, pitch}, model, in, out, {0, 0}, false, 0};
+    return (struct crossing){{1, .air = z}, {pitch, pitch}, between, in, .out = out};
 }
 
 static double complex rayleigh_sommerfeld(double x, double y, double z)
@@ -161,7 +161,7 @@ START_TEST(an_aperture_matches_direct_summation)
     struct shape in = {12, 9}, out = {15, 16};
     bool pixels = _i % 2;
     double pitch = pixels ? 0.9 : 0.53, z = (double[]){1, 3, 10}[_i / 2] * 32 * square(pitch);
-    struct crossing crossing = in_air(z, pitch, pixels ? NEURON_PIXEL : NEURON_POINT, in, out);
+    struct crossing crossing = in_air(z, pitch, pixels ? BETWEEN_SQUARES : BETWEEN_POINTS, in, out);
     crossing.shift = (struct vec2){0.2, -0.35};
     float complex *response = random_response(in, out);
     struct shape offsets = {in.columns + out.columns - 1, in.rows + out.rows - 1};
@@ -198,9 +198,9 @@ static struct lanes *gaussian(struct shape shape, double pitch, double waist, do
 START_TEST(a_gaussian_beam_spreads_as_it_should)
 {
     struct shape in = {64 + _i % 2, 64}, out = {90, 91 - _i % 2};
-    struct crossing crossing = in_air(300, 1, _i < 2 ? NEURON_POINT : NEURON_PIXEL, in, out);
+    struct crossing crossing = in_air(300, 1, _i < 2 ? BETWEEN_POINTS : BETWEEN_SQUARES, in, out);
     if (_i % 2)
-        crossing.passage = (struct passage){1, 200, 150, 1.5, 0};
+        crossing.passage = (struct passage){1, 200, {2, {{90, 1.5, 0}, {80, 2, 0}}}};
     struct lanes *there = fields_cross(&crossing, gaussian(in, 1, 10, 0, 0));
     ck_assert_double_lt(fields_distance(there, gaussian(out, 1, 10, 300, 0), out),
                         _i < 2 ? 2e-3 : 6e-3);
@@ -213,7 +213,7 @@ START_TEST(a_beam_that_leaves_does_not_come_back)
     struct lanes *beam = gaussian(shape, 0.5, 4, 0, 0.5);
     /* It moves sideways by the padded window's width. */
     struct crossing crossing =
-        in_air(64 / tan(asin(0.5)), 0.5, _i ? NEURON_POINT : NEURON_PIXEL, shape, shape);
+        in_air(64 / tan(asin(0.5)), 0.5, _i ? BETWEEN_POINTS : BETWEEN_SQUARES, shape, shape);
     ck_assert_double_lt(field_power(fields_cross(&crossing, beam), shape),
                         1e-5 * field_power(beam, shape));
 }
@@ -223,13 +223,13 @@ START_TEST(power_never_grows_at_a_fine_pitch)
 {
     struct shape shape = {24, 24};
     struct crossing crossing = in_air((double[]){0, 0.1, 1, 20}[_i / 2], 0.25,
-                                      _i % 2 ? NEURON_POINT : NEURON_PIXEL, shape, shape);
+                                      _i % 2 ? BETWEEN_POINTS : BETWEEN_SQUARES, shape, shape);
     struct hop *hop = fields_hop(&crossing);
-    struct room room = fields_room(shape);
+    struct workspace space = fields_space(shape);
     struct lanes *field = fields_random(shape, 1);
     for (int i = 0; i < 20; i++) { /* this finds the greatest gain */
         double before = field_power(field, shape);
-        hop_apply(hop, field, field, NO_SHIFT, i % 2, room.hop);
+        hop_apply(hop, field, field, NO_SHIFT, i % 2, space.hop);
         ck_assert_double_le(field_power(field, shape), before * 1.001);
         ck_assert_double_gt(field_power(field, shape), 0);
     }
@@ -250,8 +250,8 @@ static struct lanes *transposed(const struct lanes *field, struct shape shape)
 START_TEST(transposing_the_input_transposes_the_output)
 {
     struct shape wide = {80, 48}, tall = {48, 80};
-    struct crossing one = in_air(30, 0.53, NEURON_PIXEL, wide, wide),
-                    other = in_air(30, 0.53, NEURON_PIXEL, tall, tall);
+    struct crossing one = in_air(30, 0.53, BETWEEN_SQUARES, wide, wide),
+                    other = in_air(30, 0.53, BETWEEN_SQUARES, tall, tall);
     struct lanes *field = fields_random(wide, 1);
     ck_assert_double_lt(fields_distance(fields_cross(&other, transposed(field, wide)),
                                         transposed(fields_cross(&one, field), wide), tall),
@@ -262,10 +262,10 @@ END_TEST
 START_TEST(a_quick_shift_is_close_to_an_exact_one)
 {
     struct shape shape = {64, 64};
-    struct crossing crossing = in_air(20, 0.53, NEURON_PIXEL, shape, shape);
+    struct crossing crossing = in_air(20, 0.53, BETWEEN_SQUARES, shape, shape);
     struct hop *hop = fields_hop(&crossing);
     struct lanes *field = gaussian(shape, 0.53, 2, 0, 0.2), *quick = fields_random(shape, 1);
-    hop_apply(hop, field, quick, (struct vec2){1.4, -0.6}, false, fields_room(shape).hop);
+    hop_apply(hop, field, quick, (struct vec2){1.4, -0.6}, false, fields_space(shape).hop);
     crossing.shift = (struct vec2){1.4 * 0.53, -0.6 * 0.53};
     ck_assert_double_lt(fields_distance(quick, fields_cross(&crossing, field), shape), 0.01);
     hop_free(hop);
@@ -275,7 +275,7 @@ END_TEST
 START_TEST(close_planes_need_less_padding)
 {
     struct shape shape = {96, 8};
-    struct crossing crossing = in_air(100, 20, NEURON_PIXEL, shape, shape);
+    struct crossing crossing = in_air(100, 20, BETWEEN_SQUARES, shape, shape);
     struct hop *hop = fields_hop(&crossing);
     ck_assert_uint_lt(hop_space_shared(hop, 1), hop_space_between(shape, shape, 1));
     float complex *response = response_new(&crossing);

@@ -40,8 +40,7 @@ static struct lanes *through_cell(const json_t *cell, struct shape shape, bool t
                             .slices = relief_slices(top, 1, pitch),
                             .height = field_new(fields_arena(), shape),
                             .thin = field_new(fields_arena(), shape)};
-    ck_assert(relief_place(&relief, kernels_best(),
-                           (struct passage){1, 0, top / relief.slices, n, 0},
+    ck_assert(relief_place(&relief, kernels_best(), (struct plate_index){1, n, 0}, top,
                            (struct vec2){pitch / SAMPLES, pitch / SAMPLES}));
     struct lanes *field = field_new(fields_arena(), shape);
     for (int row = 0; row < shape.rows; row++) {
@@ -52,8 +51,8 @@ static struct lanes *through_cell(const json_t *cell, struct shape shape, bool t
             field_set(field, at, 1);
         }
     }
-    struct room room = fields_room(shape);
-    relief_forward(&relief, field, NULL, &room);
+    struct workspace space = fields_space(shape);
+    relief_forward(&relief, field, NULL, &space);
     relief_release(&relief);
     *leaves = thick ? top : top / 2;
     return thick ? field : relief.thin;
@@ -64,7 +63,7 @@ static double overlap_with_orders(const json_t *cell, bool thick)
     struct shape shape = {PERIODS * PERIOD, PERIODS * PERIOD};
     double leaves, own = 0, theirs = 0, width = CELL * number_at(cell, "pitch");
     struct lanes *field = through_cell(cell, shape, thick, &leaves);
-    struct passage rest = {1, number_at(cell, "probe") - leaves, 0, 1, 0};
+    struct passage rest = {1, .air = number_at(cell, "probe") - leaves};
     const json_t *orders = json_object_get(cell, "orders");
     double complex shared = 0;
     for (size_t i = 0; i < json_array_size(orders); i++) {
@@ -122,21 +121,22 @@ static struct lanes *beam(struct shape shape, double pitch, struct vec2 sine)
 START_TEST(flat_relief_is_a_slab)
 {
     struct shape shape = {96, 96};
-    struct passage slab = {1, 0.25, 0.75, 1.7, 0.03}, slice = {1, 0, 0.25, 1.7, 0.03};
+    struct passage slab = {1, 0.25, {1, {{0.75, 1.7, 0.03}}}};
     struct relief relief = {.shape = shape,
                             .slices = 4,
                             .height = field_new(fields_arena(), shape),
                             .thin = field_new(fields_arena(), shape)};
-    ck_assert(relief_place(&relief, kernels_best(), slice, (struct vec2){0.5, 0.5}));
+    ck_assert(relief_place(&relief, kernels_best(), (struct plate_index){1, 1.7, 0.03}, 1,
+                           (struct vec2){0.5, 0.5}));
     for (size_t i = 0; i < field_size(shape) * LANES; i++) {
         field_set(relief.height, i, 3);
         field_set(relief.thin, i, cexpf(3 * relief.gain));
     }
     struct lanes *field = beam(shape, 0.5, (struct vec2){0.4, 0});
     struct lanes *expected = fields_cross(
-        &(struct crossing){slab, {0.5, 0.5}, NEURON_POINT, shape, shape, {0, 0}, false, 0}, field);
-    struct room room = fields_room(shape);
-    relief_forward(&relief, field, NULL, &room);
+        &(struct crossing){slab, {0.5, 0.5}, BETWEEN_POINTS, shape, .out = shape}, field);
+    struct workspace space = fields_space(shape);
+    relief_forward(&relief, field, NULL, &space);
     double complex ratio = fields_inner(expected, field, shape) / field_power(expected, shape);
     ck_assert_double_lt(cabs(ratio - cexp(TWO_PI * 0.75 * (0.7 * I - 0.03))), 1e-3);
     relief_release(&relief);
@@ -151,14 +151,14 @@ START_TEST(a_tilted_plane_meets_an_oblique_wave_later)
     struct tilt tilt = {.shape = shape};
     ck_assert(tilt_place(&tilt, kernels_best(), normal, 1, 0.5, (struct vec2){0.5, 0.5}));
     struct lanes *before = beam(shape, 0.5, sine), *field = fields_copy(before, shape);
-    struct room room = fields_room(shape);
-    tilt_apply(&tilt, field, false, &room);
+    struct workspace space = fields_space(shape);
+    tilt_apply(&tilt, field, false, &space);
     double distance = -(normal.x * shape_x(shape, 64) + normal.y * shape_y(shape, 40)) * 0.5;
     double lag = TWO_PI * distance * (sqrt(1 - square(sine.x) - square(sine.y)) - 1);
     ck_assert_double_eq_tol(
         carg(fields_at(field, shape, 64, 40) / fields_at(before, shape, 64, 40)), lag,
         0.03 * fabs(lag));
-    tilt_apply(&tilt, field, true, &room);
+    tilt_apply(&tilt, field, true, &space);
     ck_assert_double_lt(fields_distance(field, before, shape), 0.01);
     tilt_release(&tilt);
 }

@@ -2,6 +2,8 @@
 #include "tests/passes/optical_bench.h"
 
 #include "base/numeric.h"
+#include "front/sampling.h"
+#include "ir/lower.h"
 #include "tests/support/support.h"
 
 struct vec2 bench_position(int cell)
@@ -34,9 +36,14 @@ struct bench *bench_new(int levels, double last)
     bench->design = (struct design){.task = TASK_IMAGE,
                                     .source = {1, {WAVELENGTH}},
                                     .input = {.size = size, .threshold = -1},
-                                    .layers = {1, {SIDE, SIDE}, PITCH, {FIRST, last}},
+                                    .layers.count = 1,
                                     .sensor = {{SIDE, SIDE}, size},
                                     .material.n = {1}};
+    struct design *design = &bench->design;
+    ck_assert(optics_of_stack(&design->optics, &design->layers,
+                              (struct layer){{SIDE, SIDE}, .pitch = PITCH}, (double[]){FIRST, last},
+                              &design->arena) &&
+              sampling_choose(design, (struct shape){SIDE, SIDE}, test_diag()));
     ck_assert(model_new(&bench->model, model_shape_for(&bench->design)));
     bench->model.weight[0] = 1;
     if (levels)
@@ -45,8 +52,8 @@ struct bench *bench_new(int levels, double last)
         struct vec2 at = bench_position(i);
         bench->grey[i] = (uint8_t)lround(255 * exp(-(square(at.x) + square(at.y)) / square(WAIST)));
     }
-    bench->beam =
-        (struct images){1, {SIDE, SIDE}, {SIDE, SIDE}, bench->grey, bench->label, bench->grey};
+    bench->beam = (struct images){1,           {SIDE, SIDE}, {SIDE, SIDE},
+                                  bench->grey, bench->label, .target = bench->grey};
     return bench;
 }
 
@@ -54,6 +61,7 @@ void bench_free(struct bench *bench)
 {
     model_free(&bench->model);
     medium_free(&bench->medium);
+    design_free(&bench->design);
     mem_free(bench);
 }
 
@@ -61,7 +69,9 @@ void bench_expose(struct bench *bench, const struct unit *unit)
 {
     for (int i = 0; bench->model.level && i < CELLS; i++)
         bench->model.phase[i] = (float)bench->medium.delay[bench->model.level[i]];
-    struct engine *engine = engine_new(&bench->design, &bench->medium, 1, test_diag());
+    struct network network;
+    design_lower(&bench->design, &bench->medium, &network);
+    struct engine *engine = engine_new(&network, 1, test_diag());
     struct figures figures;
     ck_assert_msg(
         engine && engine_score(engine, &(struct build){.model = &bench->model}, unit, &bench->beam,

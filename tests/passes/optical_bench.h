@@ -4,6 +4,7 @@
 #define TESTS_PASSES_OPTICAL_BENCH_H
 
 #include "engine/engine.h"
+#include "ir/design.h"
 
 enum { SIDE = 64, CELLS = SIDE * SIDE };
 #define WAVELENGTH 1e-6

@@ -2,6 +2,8 @@
  * the axis, and its class is the side that it lies on. Two touching detectors tell which, so moving
  * them by d loses |d| / (2 REACH) of the accuracy. */
 #include "base/numeric.h"
+#include "front/sampling.h"
+#include "ir/lower.h"
 #include "optics/flaws.h"
 #include "passes/fidelity.h"
 #include "tests/support/support.h"
@@ -15,6 +17,7 @@ struct splitter {
     struct design design;
     struct detector detectors[2];
     struct medium medium;
+    struct network network;
     struct model model;
     uint8_t grey[IMAGES][ROWS][COLUMNS];
     uint16_t label[IMAGES];
@@ -49,7 +52,7 @@ static struct splitter *analyse(int threads, int trials)
         .seed = 1,
         .source = {1, {1e-6}},
         .input = {.size = {COLUMNS * PITCH, ROWS * PITCH}, .threshold = -1},
-        .layers = {1, {32, 8}, PITCH, {0.2e-3, 0.2e-3}},
+        .layers.count = 1,
         .detectors = {.count = 2, .list = splitter->detectors},
         .class_count = 2,
         .tolerances = {true,
@@ -57,12 +60,18 @@ static struct splitter *analyse(int threads, int trials)
                        .trials = trials,
                        .accept = 0.97},
         .material.n = {1}};
+    struct design *design = &splitter->design;
+    ck_assert(optics_of_stack(&design->optics, &design->layers,
+                              (struct layer){{32, 8}, .pitch = PITCH}, (double[]){0.2e-3, 0.2e-3},
+                              &splitter->results.arena) &&
+              sampling_choose(design, (struct shape){COLUMNS, ROWS}, test_diag()));
+    design_lower(design, &splitter->medium, &splitter->network);
     ck_assert(model_new(&splitter->model, model_shape_for(&splitter->design)));
     splitter->model.weight[0] = 1;
     draw_spots(splitter);
-    splitter->engine = engine_new(&splitter->design, &splitter->medium, threads, test_diag());
-    struct job job = {&splitter->design, &splitter->medium, &splitter->data,
-                      splitter->engine,  test_diag(),       .results = &splitter->results};
+    splitter->engine = engine_new(&splitter->network, threads, test_diag());
+    struct job job = {design,           &splitter->network, &splitter->data,
+                      splitter->engine, test_diag(),        .results = &splitter->results};
     ck_assert_msg(splitter->engine && pass_tolerance(&job, &splitter->model, NULL), "%s",
                   test_messages());
     return splitter;
@@ -90,7 +99,7 @@ START_TEST(yield_loss_and_budget_are_those_of_the_geometry)
     double borne = 0.03 * 2 * REACH, passed = 0;
     for (int i = 0; i < TRIALS; i++) {
         struct unit unit = trial_unit(splitter, i);
-        double shift = fabs(flaws_of_unit(&unit).detector_shift.x);
+        double shift = fabs(flaws_draw(&unit, ERROR_DETECTOR_SHIFT, 0).x);
         passed += lround(IMAGES * result->hardened.accuracies[i]) >= 388;
         ck_assert_double_eq_tol(1 - result->hardened.accuracies[i], shift / (2 * REACH),
                                 1.5 / IMAGES);
@@ -111,7 +120,8 @@ START_TEST(trials_on_threads_equal_the_direct_simulation)
 {
     struct splitter *splitter = analyse(2, 10);
     struct unit unit = trial_unit(splitter, 0);
-    struct plan plan = fidelity_first_choice(&splitter->design, &splitter->medium, &splitter->data);
+    struct plan plan = fidelity_first_choice(
+        (struct subject){&splitter->design, &splitter->network, &splitter->data});
     double right = 0;
     for (size_t i = 0; i < IMAGES; i++) {
         struct images one = images_slice(&splitter->data.test, i, 1);

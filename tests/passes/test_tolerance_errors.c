@@ -2,6 +2,7 @@
 #include "base/numeric.h"
 #include "optics/flaws.h"
 #include "tests/passes/optical_bench.h"
+#include "tests/support/draws.h"
 #include "tests/support/support.h"
 
 #define LAST 1e-3
@@ -79,8 +80,7 @@ static double deepened_by(double factor)
 START_TEST(a_lens_off_the_axis_steers_the_beam)
 {
     struct unit unit = unit_with(ERROR_LATERAL, 2.5 * PITCH, _i);
-    assert_moves(new_lens(), &unit,
-                 times(LAST / FOCAL_LENGTH, flaws_of_placement(&unit, 0, 0).lateral));
+    assert_moves(new_lens(), &unit, times(LAST / FOCAL_LENGTH, drawn_for_layer(&unit, 0).lateral));
 }
 END_TEST
 
@@ -88,14 +88,14 @@ START_TEST(a_prism_nearer_the_camera_moves_the_spot_less)
 {
     struct unit unit = unit_with(ERROR_AXIAL, 0.3e-3, _i);
     assert_moves(new_prism(), &unit,
-                 (struct vec2){-DEFLECTION * flaws_of_placement(&unit, 0, 0).axial, 0});
+                 (struct vec2){-DEFLECTION * drawn_for_layer(&unit, 0).axial, 0});
 }
 END_TEST
 
 START_TEST(a_turned_prism_carries_the_spot_round)
 {
     struct unit unit = unit_with(ERROR_ROTATION, 0.15, _i);
-    double angle = flaws_of_placement(&unit, 0, 0).rotation;
+    double angle = drawn_for_layer(&unit, 0).rotation;
     assert_moves(new_prism(), &unit,
                  times(DEFLECTION * LAST, (struct vec2){cos(angle) - 1, sin(angle)}));
 }
@@ -106,8 +106,7 @@ START_TEST(a_tilted_slab_displaces_the_beam)
     struct unit unit = unit_with(ERROR_TILT, 0.03, _i);
     struct bench *slab = bench_new(2, LAST);
     slab->medium.base = 0.5e-3;
-    assert_moves(slab, &unit,
-                 times(0.5e-3 * (1 - 1 / INDEX), flaws_of_placement(&unit, 0, 0).tilt));
+    assert_moves(slab, &unit, times(0.5e-3 * (1 - 1 / INDEX), drawn_for_layer(&unit, 0).tilt));
 }
 END_TEST
 
@@ -115,7 +114,7 @@ START_TEST(a_shifted_object_follows_the_ray_matrix)
 {
     struct unit unit = unit_with(ERROR_INPUT_SHIFT, 2.5 * PITCH, _i);
     assert_moves(new_lens(), &unit,
-                 times(1 - LAST / FOCAL_LENGTH, flaws_of_unit(&unit).input_shift));
+                 times(1 - LAST / FOCAL_LENGTH, drawn(&unit, ERROR_INPUT_SHIFT)));
 }
 END_TEST
 
@@ -124,14 +123,14 @@ START_TEST(a_tilted_beam_follows_the_ray_matrix)
     struct unit unit = unit_with(ERROR_SOURCE_TILT, 0.005, _i);
     assert_moves(
         new_lens(), &unit,
-        times(FIRST + LAST - FIRST * LAST / FOCAL_LENGTH, flaws_of_unit(&unit).source_tilt));
+        times(FIRST + LAST - FIRST * LAST / FOCAL_LENGTH, drawn(&unit, ERROR_SOURCE_TILT)));
 }
 END_TEST
 
 START_TEST(a_shifted_camera_sees_the_spot_go_the_other_way)
 {
     struct unit unit = unit_with(ERROR_DETECTOR_SHIFT, 2.5 * PITCH, _i);
-    assert_moves(new_lens(), &unit, times(-1, flaws_of_unit(&unit).detector_shift));
+    assert_moves(new_lens(), &unit, times(-1, drawn(&unit, ERROR_DETECTOR_SHIFT)));
 }
 END_TEST
 
@@ -167,7 +166,7 @@ static double passed_by_two_faces(double n)
 START_TEST(another_index_changes_the_delay_and_the_reflection)
 {
     struct unit unit = unit_with(ERROR_INDEX, 0.15, _i);
-    double n = INDEX + flaws_of_unit(&unit).index;
+    double n = INDEX + drawn(&unit, ERROR_INDEX).x;
     assert_zero_order(new_bars(4, 1), &unit,
                       deepened_by((n - 1) / (INDEX - 1)) * passed_by_two_faces(n) /
                           passed_by_two_faces(INDEX));
@@ -177,7 +176,7 @@ END_TEST
 START_TEST(another_wavelength_changes_the_delay_and_the_spreading)
 {
     struct unit unit = unit_with(ERROR_WAVELENGTH, 0.2, _i);
-    double longer = 1 + flaws_of_unit(&unit).wavelength;
+    double longer = 1 + drawn(&unit, ERROR_WAVELENGTH).x;
     double spread = square((FIRST + FAR) * WAVELENGTH / (M_PI * square(WAIST)));
     assert_zero_order(new_bars(4, 1), &unit,
                       deepened_by(1 / longer) * (1 + spread) / (1 + spread * square(longer)));
@@ -188,7 +187,7 @@ START_TEST(another_wavelength_meets_another_n_and_k)
 {
     struct unit unit = unit_with(ERROR_WAVELENGTH, 0.2, _i);
     struct bench *dispersive = new_bars(4, 1), *shifted = new_bars(4, 1);
-    double longer = flaws_of_unit(&unit).wavelength;
+    double longer = drawn(&unit, ERROR_WAVELENGTH).x;
     dispersive->design.material =
         (struct material_spec){.n = {INDEX}, .k = {0.02}, .n_slope = {-0.8}, .k_slope = {0.1}};
     /* Heights are as the medium has them, whatever n the design gives. */
@@ -196,7 +195,7 @@ START_TEST(another_wavelength_meets_another_n_and_k)
     double with = bench_on_axis(dispersive, &unit);
     struct unit same = unit;
     same.errors.size[ERROR_INDEX] = 1;
-    same.errors.size[ERROR_INDEX] = -0.8 * longer / flaws_of_unit(&same).index;
+    same.errors.size[ERROR_INDEX] = -0.8 * longer / drawn(&same, ERROR_INDEX).x;
     ck_assert_double_eq_tol(with / bench_on_axis(shifted, &same), 1, 1e-4);
     ck_assert_double_gt(fabs(with / bench_on_axis(shifted, &unit) - 1), 5e-3);
     bench_free(dispersive);
@@ -209,7 +208,7 @@ START_TEST(a_curved_wavefront_spreads_or_gathers_the_beam)
 {
     struct unit unit = unit_with(ERROR_SOURCE_CURVATURE, 200, _i);
     double z = FIRST + LAST, spread = square(z * WAVELENGTH / (M_PI * square(WAIST)));
-    double width = 1 + z * flaws_of_unit(&unit).source_curvature;
+    double width = 1 + z * drawn(&unit, ERROR_SOURCE_CURVATURE).x;
     struct bench *bench = bench_new(0, LAST);
     ck_assert_double_eq_tol(bench_on_axis(bench, &unit) / bench_on_axis(bench, NULL) *
                                 (square(width) + spread) / (1 + spread),
@@ -287,15 +286,15 @@ START_TEST(draws_are_uniform_and_differ_between_layers)
     double mean = 0, squares = 0, across = 0, between = 0;
     for (int i = 0; i < DRAWS; i++) {
         struct unit unit = unit_with(ERROR_LATERAL, 3, i);
-        struct vec2 first = flaws_of_placement(&unit, 0, 0).lateral;
+        struct vec2 first = drawn_for_layer(&unit, 0).lateral;
         ck_assert(fabs(first.x) <= 3 && fabs(first.y) <= 3);
         mean += first.x / DRAWS;
         squares += square(first.y) / DRAWS;
         across += first.x * first.y / DRAWS;
-        between += first.x * flaws_of_placement(&unit, 0, 1).lateral.x / DRAWS;
+        between += first.x * drawn_for_layer(&unit, 1).lateral.x / DRAWS;
         unit.only_layer = 2;
-        ck_assert(flaws_of_placement(&unit, 0, 0).lateral.x == 0 &&
-                  flaws_of_placement(&unit, 0, 1).lateral.x != 0);
+        ck_assert(drawn_for_layer(&unit, 0).lateral.x == 0 &&
+                  drawn_for_layer(&unit, 1).lateral.x != 0);
     }
     ck_assert(fabs(mean) < 0.1 && fabs(squares - 3) < 0.15 && fabs(across) < 0.15 &&
               fabs(between) < 0.15);

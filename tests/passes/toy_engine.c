@@ -2,6 +2,8 @@
 #include "tests/passes/toy_engine.h"
 
 #include "base/numeric.h"
+#include "front/sampling.h"
+#include "ir/lower.h"
 #include "tests/support/support.h"
 
 #include <string.h>
@@ -11,7 +13,7 @@ double toy_damage(const struct engine *engine, const struct unit *unit)
     double damage = 0;
     for (int kind = 0; unit && kind < ERROR_COUNT; kind++) {
         struct random random = random_branch(unit->stream, (uint64_t)kind);
-        bool placement = error_info[kind].placement;
+        bool placement = error_places_layers((enum error_kind)kind);
         for (int layer = 1; engine->scale[kind] > 0 && layer <= (placement ? TOY_LAYERS : 1);
              layer++) {
             double error = unit->errors.size[kind] * random_signed(&random);
@@ -23,9 +25,10 @@ double toy_damage(const struct engine *engine, const struct unit *unit)
     return damage;
 }
 
-double engine_score_cost(const struct engine *engine, const struct build *build,
+double engine_score_cost(const struct engine *engine, const struct build *build, double tilt,
                          const struct images *images)
 {
+    (void)tilt;
     return (build->thick ? 20 : 1) * engine->seconds_per_image * (4.0 + MIN(images->count, 700));
 }
 
@@ -38,7 +41,7 @@ bool engine_score(struct engine *engine, const struct build *build, const struct
         return false;
     }
     engine->thick_calls += build->thick && build->samples == 2;
-    engine->spent += engine_score_cost(engine, build, images);
+    engine->spent += engine_score_cost(engine, build, 0, images);
     double damage = build->model->layers * toy_damage(engine, unit), right = 0, leads = 0;
     damage += build->thick ? engine->thick_damage : 0;
     for (size_t i = 0; i < images->count; i++) {
@@ -58,12 +61,6 @@ bool engine_score(struct engine *engine, const struct build *build, const struct
     return true;
 }
 
-int VERIFY_SAMPLES
-{
-    (void)design;
-    return 2;
-}
-
 static struct images new_images(struct toy *toy, size_t count, size_t stride)
 {
     uint8_t *grey = ARENA_NEW(&toy->data.arena, uint8_t, 2 * count);
@@ -76,7 +73,7 @@ static struct images new_images(struct toy *toy, size_t count, size_t stride)
         label[i] = i % 2;
     }
     return (struct images){count, {2, 1}, {2, 1},
-                           grey,  label,  toy->design.task == TASK_IMAGE ? grey : NULL};
+                           grey,  label,  .target = toy->design.task == TASK_IMAGE ? grey : NULL};
 }
 
 static bool save(void *context, const struct checkpoint *checkpoint)
@@ -106,15 +103,21 @@ struct toy *toy_new(enum task task)
         .seed = 1,
         .task = task,
         .source = {1, {0.75e-3}},
-        .layers = {TOY_LAYERS, {200, 200}, 0.4e-3, {0.03, 0.03, 0.03, 0.03}},
+        .input.size = {0.03, 0.03},
+        .layers.count = TOY_LAYERS,
         .detectors = {.count = 2, .list = toy->detectors},
         .class_count = 2,
         .tolerances = {true, {{[ERROR_LATERAL] = 1e-4, [ERROR_AXIAL] = 1e-4}}, .trials = 100}};
+    ck_assert(optics_of_stack(&toy->design.optics, &toy->design.layers,
+                              (struct layer){{200, 200}, .pitch = 0.4e-3},
+                              (double[]){0.03, 0.03, 0.03, 0.03}, &toy->data.arena) &&
+              sampling_choose(&toy->design, (struct shape){2, 1}, test_diag()));
+    design_lower(&toy->design, &toy->medium, &toy->network);
     toy->data.test = new_images(toy, TOY_TEST, 763);
     toy->data.train = toy->data.validation = new_images(toy, TOY_VALIDATION, 1237);
     toy->model.layers = 1;
     toy->fragile.layers = 2;
-    toy->job = (struct job){&toy->design, &toy->medium,  &toy->data,   &toy->engine,
+    toy->job = (struct job){&toy->design, &toy->network, &toy->data,   &toy->engine,
                             test_diag(),  &toy->results, .save = save, .save_context = toy};
     return toy;
 }

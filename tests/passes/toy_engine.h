@@ -25,6 +25,7 @@ struct toy {
     struct design design;
     struct detector detectors[2];
     struct medium medium;
+    struct network network;
     struct dataset data;
     struct results results;
     struct model model, fragile; /* the second takes twice the damage */

@@ -1,0 +1,231 @@
+/* Every row of the element table: its adjoint by an inner product, and its gradients by
+ * differences. A row that no train here reaches fails the test. */
+#include "base/numeric.h"
+#include "optics/chain.h"
+#include "tests/engine/stand.h"
+#include "tests/optics/fields.h"
+#include "tests/support/support.h"
+
+#include <string.h>
+
+#define LAYER "<layer pixels='22x19' pitch='0.6 mm'/>"
+#define RELAY                                                                                      \
+    "<source wavelength='1 um'/><input size='0.2 mm'/><optics><gap length='1 mm'/>"                \
+    "<layer pixels='22x19' pitch='16 um' modulation='complex'/><gap length='20 mm'/>"              \
+    "<lens focal-length='20 mm'/><gap length='20 mm'/><aperture diameter='0.8 mm'/><mirror/>"      \
+    "<gap length='30 mm'/><lens focal-length='30 mm'/><gap length='30.5 mm'/>"                     \
+    "<layer pixels='17x20' pitch='20 um'/><gap length='10 mm'/><lens focal-length='10 mm'/>"       \
+    "<gap length='10.2 mm'/></optics>"
+#define UNEQUAL                                                                                    \
+    STAND_SOURCE STAND_INPUT                                                                       \
+        "<optics><gap length='7 mm'/>" LAYER "<gap length='4 mm'/><mirror/>"                       \
+        "<gap length='3 mm' n='1.4'/><layer pixels='18x21' pitch='0.7 mm' surround='open'/>"       \
+        "<gap length='7 mm'/></optics>" STAND_DETECTORS
+
+static const struct {
+    const char *elements;
+    struct plan plan;
+} trains[] = {{RELAY, {.samples = 1}},
+              {UNEQUAL, {.samples = 1}},
+              {STAND_PLAIN STAND_PRINT, {.samples = 2, .thick = true, .tilted = true}},
+              {STAND_FAR STAND_PRINT, {.effective = true}}};
+
+struct trial {
+    struct stand *stand;
+    struct plan plan;
+    struct layout layout;
+    struct hop_store store;
+    struct chain chain;
+    struct chain_space space;
+    struct unit unit;
+    struct stage *stage;
+    struct lanes *kept, *sum;
+};
+
+static void set_mask(const struct trial *trial, const struct model *gradient)
+{
+    const struct stage *stage = trial->stage;
+    struct wide_mask wide;
+    if (!stage->row->set)
+        return;
+    ck_assert(wide_mask_open(&wide, trial->plan.network,
+                             (struct masks_view){.model = &trial->stand->model}, gradient, 0,
+                             stage->element->layer));
+    ck_assert(gradient ? stage->row->gradient(stage, &wide.mask, trial->sum, wide.slope)
+                       : stage->row->set(trial->stage, &wide.mask, &trial->unit));
+    wide_mask_close(&wide);
+}
+
+static void place(struct trial *trial, int element)
+{
+    struct arena *arena = fields_arena();
+    trial->store = (struct hop_store){.kernels = kernels_best()};
+    trial->unit = (struct unit){.stream = random_stream(1, "unit", 0)};
+    trial->unit.errors.size[ERROR_TILT] = trial->plan.tilted ? 0.03 : 0;
+    trial->unit.errors.size[ERROR_LATERAL] = trial->unit.errors.size[ERROR_LENS_SHIFT] =
+        trial->layout.view.pitch.x;
+    trial->unit.errors.size[ERROR_MIRROR_TILT] = 1e-3;
+    ck_assert(chain_open(&trial->chain, &trial->plan, &trial->layout, 0, &trial->store, arena));
+    trial->space = chain_space(&trial->chain, 1, NULL, arena);
+    struct stage *stage = trial->stage = &trial->chain.stages[element];
+    ck_assert(!stage->row->reserve || stage->row->reserve(stage, &trial->unit));
+    ck_assert(hop_store_build(&trial->store));
+    ck_assert(!stage->row->place ||
+              stage->row->place(stage, (struct placing){.unit = &trial->unit}));
+    ck_assert(!stage->idle);
+    trial->kept = field_new(arena, stage->element->in.shape);
+    trial->sum = ARENA_NEW(arena, struct lanes, stage_sum_size(stage));
+    set_mask(trial, NULL);
+}
+
+/* The first element of a kind in any of the trains. */
+static struct trial *trial_of(enum element_kind kind)
+{
+    struct trial *trial = ARENA_NEW(fields_arena(), struct trial, 1);
+    for (size_t i = 0; i < COUNT_OF(trains); i++) {
+        trial->stand = stand_new("", trains[i].elements);
+        trial->plan = trains[i].plan;
+        trial->plan.network = &trial->stand->network;
+        trial->plan.image = trial->stand->data.test.shape;
+        layout_of(&trial->plan, &trial->layout);
+        for (int element = trial->layout.count - 1; element >= 0; element--) {
+            if (trial->layout.elements[element].kind == kind) {
+                place(trial, element);
+                return trial;
+            }
+        }
+        stand_free(trial->stand);
+    }
+    ck_abort_msg("no train has the element \"%s\"", element_rows[kind]->name);
+    return NULL;
+}
+
+static void trial_free(struct trial *trial)
+{
+    chain_close(&trial->chain);
+    stand_free(trial->stand);
+}
+
+static struct lanes *cross(const struct trial *trial, const struct lanes *field, bool back)
+{
+    const struct element *element = trial->stage->element;
+    const struct element_row *row = trial->stage->row;
+    struct lanes *out = field_new(fields_arena(), back ? element->in.shape : element->out.shape);
+    struct flow flow = {trial->stage, &trial->space.work, field, out, .shift = {0.3, -0.2}};
+    pool_task *strip = back ? row->adjoint_strip : row->forward_strip;
+    if (row->set) {
+        flow.kept = trial->kept;
+        flow.sum = back ? trial->sum : NULL;
+    }
+    if (!back && row->keeps_input)
+        memcpy(trial->kept, field, field_size(element->in.shape) * sizeof *field);
+    if (strip)
+        pool_run(NULL, field_strips(element->in.shape.columns), strip, &flow);
+    else
+        (back ? row->adjoint : row->forward)(&flow);
+    return out;
+}
+
+START_TEST(the_adjoint_keeps_inner_products)
+{
+    struct trial *trial = trial_of((enum element_kind)_i);
+    struct shape in = trial->stage->element->in.shape, out = trial->stage->element->out.shape;
+    struct lanes *field = fields_random(in, 1), *there = cross(trial, field, false);
+    struct lanes *other = fields_random(out, 2), *back = cross(trial, other, true);
+    double scale = sqrt(field_power(there, out) * field_power(other, out));
+    ck_assert_double_gt(field_power(there, out), 1e-3 * field_power(field, in));
+    ck_assert_double_lt(cabs(fields_inner(other, there, out) - fields_inner(back, field, in)),
+                        1e-6 * scale);
+    trial_free(trial);
+}
+END_TEST
+
+/* The squared distance of the output from a fixed field; `adjoint` is set to its slope. */
+static double loss_of(const struct trial *trial, const struct lanes *field, struct lanes **adjoint)
+{
+    struct shape shape = trial->stage->element->out.shape;
+    struct lanes *there = cross(trial, field, false), *wanted = fields_random(shape, 3);
+    for (size_t i = 0; i < field_size(shape) * LANES; i++)
+        field_set(there, i, 2 * (field_get(there, i) - field_get(wanted, i)));
+    if (adjoint)
+        *adjoint = there;
+    return field_power(there, shape) / 4;
+}
+
+static void check_input(const struct trial *trial, const struct lanes *field,
+                        const struct lanes *slope)
+{
+    struct shape shape = trial->stage->element->in.shape;
+    struct lanes *direction = fields_random(shape, 4), *moved = field_new(fields_arena(), shape);
+    double loss[2], step = 0.01;
+    for (size_t i = 0; i < field_size(shape) * LANES; i++)
+        field_set(direction, i, field_get(direction, i) + field_get(slope, i));
+    for (int side = 0; side < 2; side++) {
+        for (size_t i = 0; i < field_size(shape) * LANES; i++)
+            field_set(moved, i,
+                      field_get(field, i) + (side ? step : -step) * field_get(direction, i));
+        loss[side] = loss_of(trial, moved, NULL);
+    }
+    double expected = creal(fields_inner(slope, direction, shape));
+    ck_assert_double_eq_tol((loss[1] - loss[0]) / (2 * step), expected, 1e-3 * fabs(expected));
+}
+
+static void check_phases(const struct trial *trial, const struct lanes *field)
+{
+    struct model *model = &trial->stand->model, start, gradient;
+    ck_assert(model_copy(&start, model) && model_new(&gradient, model_shape_of(model)));
+    set_mask(trial, &gradient);
+    double loss[2], expected = 0, step = 2e-3;
+    for (int side = 0; side < 2; side++) {
+        struct random random = random_stream(5, "direction", 0);
+        for (size_t i = 0; i < model_neurons(model); i++) {
+            double direction = copysign(0.3, gradient.phase[i]) + random_signed(&random);
+            model->phase[i] = start.phase[i] + (float)((side ? step : -step) * direction);
+            expected += direction * gradient.phase[i] / 2;
+        }
+        set_mask(trial, NULL);
+        loss[side] = loss_of(trial, field, NULL);
+    }
+    ck_assert_double_gt(expected, 1);
+    ck_assert_double_eq_tol((loss[1] - loss[0]) / (2 * step), expected, 0.01 * expected);
+    model_free(&start);
+    model_free(&gradient);
+}
+
+START_TEST(the_gradients_match_differences)
+{
+    struct trial *trial = trial_of((enum element_kind)_i);
+    struct lanes *field = fields_random(trial->stage->element->in.shape, 1), *adjoint;
+    loss_of(trial, field, &adjoint);
+    check_input(trial, field, cross(trial, adjoint, true));
+    if (trial->stage->row->set)
+        check_phases(trial, field);
+    trial_free(trial);
+}
+END_TEST
+
+START_TEST(every_table_combines_rows_as_plain_c_does)
+{
+    struct shape shape = {LANES, 11};
+    struct lanes *in = fields_random(shape, 1), *weights = fields_random(shape, 2);
+    struct lanes *plain = fields_random(shape, 3);
+    kernels_portable.combine(plain, _i, in, (float *)weights, shape.rows);
+    for (int table = 1; kernels_available(table); table++) {
+        struct lanes *out = fields_random(shape, 3);
+        kernels_available(table)->combine(out, _i, in, (float *)weights, shape.rows);
+        ck_assert_double_lt(fields_distance(out, plain, shape), 1e-6);
+    }
+    double complex sum = 0;
+    for (int k = 0; k < shape.rows; k++)
+        sum += ((float complex *)weights)[k * COMBINED_ROWS + _i - 1] * fields_at(in, shape, 5, k);
+    ck_assert_double_lt(cabs(fields_at(plain, shape, 5, _i - 1) - sum), 1e-5);
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    use_checked_kernels();
+    tcase_add_loop_test(tests, the_adjoint_keeps_inner_products, 0, ELEMENT_KINDS);
+    tcase_add_loop_test(tests, the_gradients_match_differences, 0, ELEMENT_KINDS);
+    tcase_add_loop_test(tests, every_table_combines_rows_as_plain_c_does, 1, COMBINED_ROWS + 1);
+}
