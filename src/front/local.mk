@@ -16,10 +16,11 @@ dist_schema_DATA = src/front/d2nnc-design.xsd
 CLEANFILES += d2nnc-design.xsd.new
 
 check_PROGRAMS += tests/front/test_read tests/front/test_refusals tests/front/test_rules
-check_PROGRAMS += tests/front/test_language
+check_PROGRAMS += tests/front/test_language tests/front/test_train
 front_fixture = tests/front/fixture.c tests/front/fixture.h
 tests_front_test_read_SOURCES = tests/front/test_read.c $(front_fixture)
 tests_front_test_refusals_SOURCES = tests/front/test_refusals.c $(front_fixture)
 tests_front_test_rules_SOURCES = tests/front/test_rules.c $(front_fixture)
+tests_front_test_train_SOURCES = tests/front/test_train.c $(front_fixture)
 tests_front_test_language_SOURCES = tests/front/test_language.c $(front_fixture) \
 	tests/front/schema.c tests/front/schema.h

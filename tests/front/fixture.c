@@ -65,11 +65,65 @@ static bool same_text(const char *a, const char *b)
                              (size_t)((const char *)&a->after - (const char *)&a->first)),         \
                   #first " to " #after)
 
+static void assert_same_material(const struct material_spec *a, const struct material_spec *b)
+{
+    ck_assert(!a == !b);
+    if (!a || !b)
+        return;
+    SAME_TEXT(name);
+    SAME(n);
+    SAME(k);
+    SAME(n_slope);
+    SAME(k_slope);
+}
+
+static void assert_same_layer(const struct layer *a, const struct layer *b)
+{
+    SAME_RUN(pixels, fixed);
+    SAME(fixed);
+    SAME_TEXT(file);
+    SAME(component);
+    SAME(oversampling);
+    SAME(margin);
+}
+
+static void assert_same_component(const struct component *a, const struct component *b)
+{
+    SAME_RUN(kind, material);
+    assert_same_material(a->material, b->material);
+    SAME_RUN(focal_length, place);
+}
+
+static void assert_same_plane(const struct plane *a, const struct plane *b)
+{
+    SAME(component);
+    SAME_RUN(window, paraxial);
+    SAME(paraxial);
+    SAME(acceptance);
+}
+
+void assert_same_train(const struct design *a, const struct design *b)
+{
+    SAME(layers.count);
+    SAME(layers.model);
+    SAME(layers.bias);
+    for (int i = 0; i < a->layers.count; i++)
+        assert_same_layer(&a->layers.list[i], &b->layers.list[i]);
+    SAME(optics.count);
+    for (int i = 0; i < a->optics.count; i++)
+        assert_same_component(&a->optics.list[i], &b->optics.list[i]);
+    SAME(optics.entrance);
+    SAME(optics.exit);
+    SAME(optics.plane_count);
+    for (int i = 0; i < a->optics.plane_count; i++)
+        assert_same_plane(&a->optics.planes[i], &b->optics.planes[i]);
+}
+
 static void assert_same_process(const struct design *a, const struct design *b)
 {
     SAME(process);
-    SAME_TEXT(material.name);
-    SAME_RUN(material.n, print.printer);
+    assert_same_material(&a->material, &b->material);
+    SAME_RUN(levels, print.printer);
     SAME_TEXT(print.printer);
     SAME_RUN(print.layer_height, print.technology);
     SAME_TEXT(print.technology);
@@ -97,12 +151,15 @@ void assert_same_design(const struct design *a, const struct design *b)
     SAME_TEXT(data.dataset);
     SAME_TEXT(data.path);
     SAME_TEXT(data.targets);
-    SAME_RUN(data.validation, detectors.list);
+    SAME_RUN(data.validation, optics);
+    SAME(optics.abridged);
+    assert_same_train(a, b);
+    SAME_RUN(detectors, detectors.list);
     for (int i = 0; i < a->detectors.count; i++)
         SAME_RUN(detectors.list[i].class_index, detectors.list[i].place);
     SAME_RUN(sensor, head.steps);
     for (int i = 0; i < a->head.step_count; i++)
         SAME_RUN(head.steps[i].kind, head.steps[i].place);
-    SAME_RUN(head.values, process);
+    SAME_RUN(class_count, process);
     assert_same_process(a, b);
 }

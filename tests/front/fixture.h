@@ -24,5 +24,7 @@ struct design load(const char *body, const char *settings);
 void assert_refused(const char *body, const char *settings, const char *message);
 /* Compares every field that is not a place, and numbers to the last bit. */
 void assert_same_design(const struct design *a, const struct design *b);
+/* The same for the components, the layers and the planes. */
+void assert_same_train(const struct design *a, const struct design *b);
 
 #endif

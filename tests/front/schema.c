@@ -95,11 +95,35 @@ static void write_attribute(const struct tag *element, const struct attribute *a
         write_own_type(attribute, xsd);
 }
 
+/* A schema cannot ask for one of two elements among others in any order, but one may stand in for
+ * another if both are global. */
+static const struct tag *stood_in_for(const struct tag *element)
+{
+    for (const struct tag *other = language; other < language + language_size; other++)
+        if (other->alternative && strcmp(other->alternative, element->name) == 0)
+            return other;
+    return NULL;
+}
+
+static void write_alternatives(struct strbuf *xsd)
+{
+    for (const struct tag *element = language; element < language + language_size; element++) {
+        const char *names[] = {element->name, element->alternative};
+        if (element->alternative)
+            strbuf_printf(xsd, "  <xs:element name=\"%s-or-%s\" abstract=\"true\"/>\n", names[0],
+                          names[1]);
+        for (size_t i = 0; element->alternative && i < COUNT_OF(names); i++)
+            strbuf_printf(
+                xsd, "  <xs:element name=\"%s\" type=\"%s\" substitutionGroup=\"%s-or-%s\"/>\n",
+                names[i], names[i], names[0], names[1]);
+    }
+}
+
 static void write_children(const struct tag *parent, struct strbuf *xsd)
 {
     bool open = false;
     for (const struct tag *child = language + 1; child < language + language_size; child++) {
-        if (strcmp(child->parent, parent->name) != 0)
+        if (strcmp(child->parent, parent->name) != 0 || stood_in_for(child))
             continue;
         if (!open && child->listing)
             strbuf_printf(xsd, "    <xs:choice minOccurs=\"0\" maxOccurs=\"%d\">\n",
@@ -107,8 +131,12 @@ static void write_children(const struct tag *parent, struct strbuf *xsd)
         else if (!open)
             strbuf_puts(xsd, "    <xs:all>\n");
         open = true;
-        strbuf_printf(xsd, "      <xs:element name=\"%s\" type=\"%s\"%s/>\n", child->name,
-                      child->name, child->listing || child->example ? "" : " minOccurs=\"0\"");
+        if (child->alternative)
+            strbuf_printf(xsd, "      <xs:element ref=\"%s-or-%s\"/>\n", child->name,
+                          child->alternative);
+        else
+            strbuf_printf(xsd, "      <xs:element name=\"%s\" type=\"%s\"%s/>\n", child->name,
+                          child->name, child->listing || child->example ? "" : " minOccurs=\"0\"");
     }
     if (open)
         strbuf_puts(xsd, parent->parent ? "    </xs:choice>\n" : "    </xs:all>\n");
@@ -122,6 +150,7 @@ void schema_write(struct strbuf *xsd)
                 "     Generated from the compiler's own table by tests/front/test_language. -->\n"
                 "<xs:schema xmlns:xs=\"http://www.w3.org/2001/XMLSchema\">\n"
                 "  <xs:element name=\"design\" type=\"design\"/>\n");
+    write_alternatives(xsd);
     for (const struct tag *element = language; element < language + language_size; element++) {
         strbuf_printf(xsd, "  <xs:complexType name=\"%s\">\n", element->name);
         write_children(element, xsd);

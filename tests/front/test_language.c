@@ -114,6 +114,18 @@ static const char *const designs[] = {
     "<design>" SOURCE DATA "<layers count='0'/><head type='fc'/><detectors readout='differential'>"
     "<detector class='3' x='-9 mm' y='0.1 mm' sign='-1' size='2 mm'/>"
     "<detector class='0' x='9 mm' y='0 mm'/></detectors>" PRINT "<tolerances/></design>",
+
+    "<design><source><channel wavelength='633 nm'/><channel wavelength='532 nm'/></source>" DATA
+    "<optics model='point' bias='yes'><gap length='7 mm' material='fused-silica'/>"
+    "<gap length='3 mm' n='1.33, 1.34' k='1e-9' n-slope='-0.01' k-slope='0, 1e-9'"
+    " material-name='water'/><layer pixels='40x32' pitch='16 um' modulation='complex'"
+    " file='masks/first.npy' fixed='yes' surround='open'/><gap length='30 mm' material='air'/>"
+    "<lens focal-length='30 mm' diameter='1 cm'/><gap length='3 cm'/><aperture diameter='1 mm'/>"
+    "<mirror size='3 mm x 2 mm' reflectance='97.3%'/><gap length='0 mm'/><gap length='9 mm'/>"
+    "<lens focal-length='-0.1 m'/><aperture size='2 mm'/><mirror diameter='5 mm'/>"
+    "<layer pixels='48' pitch='33 lambda'/><gap length='2 cm'/></optics>"
+    "<tolerances lens-shift='20 um' lens-axial='0.1 mm' focal-length='1%' mirror-tilt='0.1 mrad'/>"
+    "</design>",
 };
 
 START_TEST(resolved_designs_read_back_to_the_last_bit)
@@ -297,8 +309,12 @@ END_TEST
 
 START_TEST(the_schema_refuses_mistakes)
 {
-    static const char *const bodies[] = {SOURCE DATA, LEAST "<input size='3'/>",
-                                         LEAST "<train epoch='1'/>", LEAST "<train loss='l2'/>"};
+    static const char *const bodies[] = {SOURCE DATA,
+                                         LEAST "<input size='3'/>",
+                                         LEAST "<train epoch='1'/>",
+                                         LEAST "<train loss='l2'/>",
+                                         LEAST "<optics><gap length='1 mm'/></optics>",
+                                         SOURCE DATA "<optics><lens/></optics>"};
     ck_assert(!fits_schema(design_file(bodies[_i]), true));
 }
 END_TEST
@@ -315,5 +331,5 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, the_manual_has_every_attribute_and_word);
     tcase_add_test(tests, each_error_has_its_attribute);
     tcase_add_test(tests, the_schema_follows_the_table);
-    tcase_add_loop_test(tests, the_schema_refuses_mistakes, 0, 4);
+    tcase_add_loop_test(tests, the_schema_refuses_mistakes, 0, 6);
 }

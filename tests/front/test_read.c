@@ -17,7 +17,7 @@ START_TEST(the_first_example_reads_in_si_units)
     ASSERT_NEAR(design.source.wavelength[0], 0.749481145e-3);
     ck_assert_str_eq(design.data.dataset, "fashion-mnist");
     ck_assert(design.input.size.x == 0.042 && design.input.size.y == 0.042);
-    ck_assert(design.layers.count == 5 && design.layers.pixels.rows == 200);
+    ck_assert(design.layers.count == 5 && design.layers.list[4].pixels.rows == 200);
     ASSERT_NEAR(design_z(&design, 5), 0.27);
     ck_assert(design.process == PROCESS_PRINT && design.formats == FORMAT_STL);
     ck_assert(design.material.n[0] == 1.7227 && design.material.k[0] == 0.0311);
@@ -142,8 +142,8 @@ START_TEST(lambda_is_the_first_channel_wherever_the_source_stands)
              NULL);
     const double gaps[] = {0.01, 0.032, 0.04, 0.016};
     for (size_t i = 0; i < COUNT_OF(gaps); i++)
-        ASSERT_NEAR(design.layers.gap[i], gaps[i]);
-    ASSERT_NEAR(design.layers.pitch, 0.4e-3);
+        ASSERT_NEAR(design_gap(&design, (int)i), gaps[i]);
+    ASSERT_NEAR(design.layers.list[2].pitch, 0.4e-3);
     ASSERT_NEAR(design.source.wavelength[1], SPEED_OF_LIGHT / 0.3e12);
     ASSERT_NEAR(design.tolerances.errors.size[ERROR_WAVELENGTH], 0.01);
     ck_assert(design.material.n[1] == 1.6);
@@ -229,7 +229,7 @@ START_TEST(a_head_of_ones_own_keeps_its_order)
     ck_assert(steps[2].kind == STEP_NORMALIZE && steps[4].features == 9);
     ck_assert(steps[3].pooling == POOLING_MEAN && steps[3].stride == 4);
     ck_assert(design.sensor.size.x == 0.04 && design.sensor.size.y == 0.02);
-    ck_assert(design.head.values > 0 && design.detectors.count == 0);
+    ck_assert(design.head.plan && design.detectors.count == 0);
     design_free(&design);
 }
 END_TEST

@@ -12,7 +12,7 @@ struct mistake {
 static const struct mistake mistakes[] = {
     {SOURCE DATA "<layers count='5' pixels='200'\n pich='0.4 mm' spacing='30 mm'/>", NULL,
      "design.xml:5: error: unknown attribute \"pich\" in <layers> [did you mean \"pitch\"?]"},
-    {SOURCE DATA "<layer count='5'/>", NULL, ":4: error: unknown element <layer> [did you mean <l"},
+    {SOURCE DATA "<layrs count='5'/>", NULL, ":4: error: unknown element <layrs> [did you mean <l"},
     {LEAST "<train lr='0.1'/>", NULL, "did you mean \"rate\"?"},
     {LEAST "<train threshold='0.1'/>", NULL, "it belongs to <input>"},
     {LEAST "<place layer='1'/>", NULL, "it belongs directly in <slm>"},
@@ -112,7 +112,7 @@ static const char *const wrong_settings[][2] = {
     {"count=3", "has the form"},
     {"place[0].x=3", "has the form"},
     {"place[2].x=3", "the design has 0 <place>"},
-    {"layer.count=3", "did you mean <layers>?"},
+    {"layrs.count=3", "did you mean <layers>?"},
     {"layers.cont=3", "did you mean \"count\"?"},
 };
 

@@ -66,7 +66,7 @@ static const char *const warnings[][2] = {
     {"input.phase-range=2 pi", "phase-range in <input> has no effect without"},
     {"source.masks=separate", "no effect with one channel"},
     {"head.type=fc;train.loss=mse", "no effect with a head"},
-    {"train.coarse=no;train.exact=10%", "no effect where training has no syntax"},
+    {"train.coarse=no;train.exact=10%", "no effect where training has no coarse start"},
     {"quantize.epochs=1", "no effect on ideal masks"},
     {"harden.epochs=1", "no effect without errors"},
 };
