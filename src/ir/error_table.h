@@ -46,7 +46,9 @@
     ROW(FOCAL_LENGTH, "focal-length", SHARE, 0.5, SITE_LENS, EACH_PLACING, MOVES_FOCUS, \
         .largest = {0.1}) \
     ROW(MIRROR_TILT, "mirror-tilt", ANGLE, DEGREES(5), SITE_MIRROR, EACH_PLACING, MOVES_ASLANT, \
-        .largest = {0.25, SCALE_BAND})
+        .largest = {0.25, SCALE_BAND}) \
+    ROW(APERTURE_SHIFT, "aperture-shift", LENGTH, 1, SITE_APERTURE, EACH_SAMPLE, MOVES_SIDEWAYS, \
+        .largest = {0.5, SCALE_WIDTH})
 /* clang-format on */
 
 #endif
