@@ -3,8 +3,8 @@
 #include "engine/optimiser.h"
 
 #include "base/numeric.h"
-#include "optics/layout.h"
 #include "optics/mask.h"
+#include "optics/planner.h"
 
 #include <string.h>
 

@@ -4,6 +4,7 @@
 
 #include "base/numeric.h"
 #include "optics/element.h"
+#include "optics/planner.h"
 
 #define EFFICIENCY_SECONDS 10.0
 #define MOST_MATRIX_BYTES 4e8

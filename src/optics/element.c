@@ -9,17 +9,8 @@
 #define CACHED_POINTS 5e5
 #define UNCACHED 1.5
 
-const struct element_row *const element_rows[ELEMENT_KINDS] = {
-    [ELEMENT_DIFFRACTION] = &diffraction_row,
-    [ELEMENT_RESAMPLING] = &resampling_row,
-    [ELEMENT_COLLINS] = &collins_row,
-    [ELEMENT_STOP] = &stop_row,
-    [ELEMENT_TILT_ON] = &tilt_on_row,
-    [ELEMENT_TILT_OFF] = &tilt_off_row,
-    [ELEMENT_THIN_MASK] = &thin_mask_row,
-    [ELEMENT_EFFECTIVE_SCREEN] = &effective_screen_row,
-    [ELEMENT_SLICED_RELIEF] = &sliced_relief_row,
-};
+#define ELEMENT_ENTRY(kind, row) &(row),
+const struct element_row *const element_rows[ELEMENT_KINDS] = {ELEMENT_TABLE(ELEMENT_ENTRY)};
 
 struct stage stage_of(const struct plan *plan, const struct layout *layout, int element,
                       int channel)

@@ -72,11 +72,16 @@ struct element_row {
 
     struct element_cost (*cost)(const struct stage *stage);
     struct needs (*needs)(const struct element *element, int threads);
+
+    /* Another way to the same answer as a row that the planner uses, for the stages that it serves.
+     */
+    const struct element_row *stands_for;
+    bool (*serves)(const struct stage *stage);
 };
 
 extern const struct element_row *const element_rows[ELEMENT_KINDS];
-extern const struct element_row diffraction_row, resampling_row, collins_row, stop_row, tilt_on_row,
-    tilt_off_row, thin_mask_row, effective_screen_row, sliced_relief_row;
+#define ELEMENT_ROW(kind, row) extern const struct element_row row;
+ELEMENT_TABLE(ELEMENT_ROW)
 
 #define SECONDS_PER_OPERATION 0.125e-9 /* on 8 lanes, as hop_cost counts them */
 #define SECONDS_PER_FLOP 1.6e-11       /* in a matrix product */

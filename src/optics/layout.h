@@ -3,21 +3,11 @@
 #ifndef OPTICS_LAYOUT_H
 #define OPTICS_LAYOUT_H
 
+#include "optics/element_table.h"
 #include "optics/plan.h"
 
-/* Each is a file in optics/elements, and a row in optics/element.c. */
-enum element_kind {
-    ELEMENT_DIFFRACTION,
-    ELEMENT_RESAMPLING,
-    ELEMENT_COLLINS,
-    ELEMENT_STOP,
-    ELEMENT_TILT_ON,
-    ELEMENT_TILT_OFF,
-    ELEMENT_THIN_MASK,
-    ELEMENT_EFFECTIVE_SCREEN,
-    ELEMENT_SLICED_RELIEF,
-    ELEMENT_KINDS
-};
+#define ELEMENT_KIND(kind, row) ELEMENT_##kind,
+enum element_kind { ELEMENT_TABLE(ELEMENT_KIND) ELEMENT_KINDS };
 
 /* What a sample stands for. */
 enum sample_shape {
@@ -59,16 +49,5 @@ struct layout {
     struct station stations[MAX_PLANES];
     struct element elements[MAX_ELEMENTS];
 };
-
-void layout_of(const struct plan *plan, struct layout *layout);
-
-/* Whether a stack's relief is so tall against the pitch that light moves sideways within it. */
-bool layout_is_tall(const struct network *network, int stack);
-bool layout_any_tall(const struct network *network);
-/* The slices of a thick plate; and the most that any has, or 0 when the plan is thin. */
-int layout_slices(const struct network *network, int channel, int layer);
-int layout_most_slices(const struct plan *plan);
-/* The most steps in which a plate is crossed that leans by `tilt` about both axes. */
-int layout_tilt_steps(const struct network *network, double tilt);
 
 #endif

@@ -12,6 +12,13 @@ int relief_slices(double height, double wavelength, double pitch)
                       MOST_SLICES);
 }
 
+int relief_slices_of(const struct network *network, int channel, int layer)
+{
+    return relief_slices(medium_relief(network_medium(network, channel)),
+                         leg_plate(network, channel, NULL).wavelength,
+                         network->layers.list[layer].pitch);
+}
+
 struct slice {
     struct passage passage;
     struct vec2 pitch;

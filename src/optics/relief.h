@@ -21,6 +21,7 @@ struct relief {
 
 /* The slices that relief of this height needs, under neurons of this pitch. */
 int relief_slices(double height, double wavelength, double pitch);
+int relief_slices_of(const struct network *network, int channel, int layer);
 /* Check the arena for failure. */
 struct relief relief_new(struct arena *arena, struct shape shape, int slices);
 /* Makes the two hops, for relief of a whole `height`. False when memory runs out. */

@@ -3,6 +3,7 @@
 
 #include "base/numeric.h"
 #include "optics/leg.h"
+#include "optics/planner.h"
 
 static bool detect_at(struct system *system, struct vec2 shift)
 {

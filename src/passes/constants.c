@@ -3,8 +3,8 @@
 
 #include "base/numeric.h"
 #include "engine/optimiser.h"
-#include "optics/layout.h"
 #include "optics/mask.h"
+#include "optics/planner.h"
 
 /* Radians: what writing a mask to a file and reading it back may add. */
 #define ON_LEVEL 1e-3

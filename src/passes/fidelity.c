@@ -3,7 +3,7 @@
 
 #include "base/numeric.h"
 #include "optics/cost.h"
-#include "optics/layout.h"
+#include "optics/planner.h"
 
 /* Of one core: a unit that takes no longer in the fine model is always simulated in it. */
 #define CHEAP_SECONDS 0.15

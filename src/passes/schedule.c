@@ -5,7 +5,7 @@
 #include "base/numeric.h"
 #include "ir/rays.h"
 #include "optics/cost.h"
-#include "optics/layout.h"
+#include "optics/planner.h"
 #include "passes/passes.h"
 
 #define MOST_TRAINING_SECONDS 1800.0

@@ -1,7 +1,7 @@
 /* The verifying pass: the files as they were read back, more finely sampled than in training. */
 #include "base/numeric.h"
 #include "engine/readout.h"
-#include "optics/layout.h"
+#include "optics/planner.h"
 #include "passes/learning.h"
 
 #include <stdlib.h>

@@ -3,6 +3,7 @@
 #include "engine/axes.h"
 #include "engine/batch.h"
 #include "engine/optimiser.h"
+#include "optics/planner.h"
 #include "tests/engine/stand.h"
 #include "tests/support/support.h"
 

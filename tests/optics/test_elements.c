@@ -2,6 +2,7 @@
  * differences. A row that no train here reaches fails the test. */
 #include "base/numeric.h"
 #include "optics/chain.h"
+#include "optics/planner.h"
 #include "tests/engine/stand.h"
 #include "tests/optics/fields.h"
 #include "tests/support/support.h"

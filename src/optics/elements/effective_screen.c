@@ -29,7 +29,7 @@ static int slices_of(const struct stage *stage)
     const struct network *network = stage->plan->network;
     int slices = 0;
     for (int channel = 0; channel < network->source.channel_count; channel++)
-        slices = MAX(slices, layout_slices(network, channel, stage->element->layer));
+        slices = MAX(slices, relief_slices_of(network, channel, stage->element->layer));
     return (slices + 1) / 2;
 }
 

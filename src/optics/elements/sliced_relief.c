@@ -3,7 +3,7 @@
 
 static int slices_of(const struct stage *stage)
 {
-    return layout_slices(stage->plan->network, stage->channel, stage->element->layer);
+    return relief_slices_of(stage->plan->network, stage->channel, stage->element->layer);
 }
 
 static bool open_stage(struct stage *stage, struct arena *arena)

@@ -2,7 +2,7 @@
 #include "passes/tolerance/limits.h"
 
 #include "base/numeric.h"
-#include "optics/layout.h"
+#include "optics/planner.h"
 
 /* Care on the bench brings an error down to this share of what is typical. */
 #define CAREFUL_SHARE 0.25

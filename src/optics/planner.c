@@ -1,10 +1,10 @@
 /* The planner: which elements carry the light along each leg, and which act in each plane. */
-#include "optics/layout.h"
+#include "optics/planner.h"
 
 #include "base/numeric.h"
 #include "ir/rays.h"
 #include "optics/detection.h"
-#include "optics/leg.h"
+#include "optics/element.h"
 #include "optics/overlap.h"
 #include "optics/relief.h"
 #include "optics/tilt.h"
@@ -39,13 +39,6 @@ bool layout_any_tall(const struct network *network)
     return false;
 }
 
-int layout_slices(const struct network *network, int channel, int layer)
-{
-    return relief_slices(medium_relief(network_medium(network, channel)),
-                         leg_plate(network, channel, NULL).wavelength,
-                         network->layers.list[layer].pitch);
-}
-
 static bool is_thick(const struct plan *plan)
 {
     return plan->thick && medium_relief(plan->network->media) > 0;
@@ -57,7 +50,7 @@ int layout_most_slices(const struct plan *plan)
     int slices = 0;
     for (int channel = 0; is_thick(plan) && channel < network->source.channel_count; channel++)
         for (int layer = 0; layer < network->layers.count; layer++)
-            slices = MAX(slices, layout_slices(network, channel, layer));
+            slices = MAX(slices, relief_slices_of(network, channel, layer));
     return slices;
 }
 
@@ -264,6 +257,21 @@ static void add_plane(const struct plan *plan, struct layout *layout, int plane)
         add(layout, ELEMENT_TILT_OFF, plane, window, window);
 }
 
+/* Among rows that give the same answer, the quickest is taken. */
+static void choose_by_cost(const struct plan *plan, struct layout *layout, int index)
+{
+    struct stage stage = stage_of(plan, layout, index, 0);
+    const struct element_row *usual = stage.row;
+    for (int kind = 0; kind < ELEMENT_KINDS; kind++) {
+        const struct element_row *row = element_rows[kind];
+        if (row->stands_for == usual && row->serves(&stage) &&
+            row->cost(&stage).forward < stage.row->cost(&stage).forward) {
+            layout->elements[index].kind = (enum element_kind)kind;
+            stage.row = row;
+        }
+    }
+}
+
 /* A perfect imager shows the cells themselves. */
 static void lay_out_imager(const struct plan *plan, struct layout *layout)
 {
@@ -298,4 +306,6 @@ void layout_of(const struct plan *plan, struct layout *layout)
         add_plane(plan, layout, plane);
         station->end = layout->count;
     }
+    for (int i = 0; i < layout->count; i++)
+        choose_by_cost(plan, layout, i);
 }
