@@ -3,6 +3,7 @@
 
 #include "base/numeric.h"
 #include "ir/design.h"
+#include "ir/task.h"
 
 const char *pass_name(enum pass pass)
 {
@@ -18,7 +19,7 @@ double figures_merit(const struct figures *figures)
 
 double merit_slack(const struct design *design)
 {
-    return design->task == TASK_IMAGE ? 1 : 0.02;
+    return task_info[design->task].merit.slack;
 }
 
 bool pass_dropped(const struct pass_result *hardening)

@@ -1,6 +1,9 @@
 /* manifest.json: what was built and where it goes, in SI units. */
 #include "pipeline/emit.h"
 
+#include "ir/task.h"
+#include "report/parts.h"
+
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
@@ -57,8 +60,77 @@ static void add_input(struct json_cursor root, const struct project *project)
     json_add_number(input, "phase_range", spec->phase_range);
     json_add_number(input, "threshold", spec->threshold < 0 ? NAN : spec->threshold);
     struct json_cursor classes = json_add_array(root, "classes");
-    for (int i = 0; project->design.task == TASK_CLASSIFY && i < project->data.class_count; i++)
+    int count = task_info[project->design.task].has_classes ? project->data.class_count : 0;
+    for (int i = 0; i < count; i++)
         json_add_string(classes, NULL, project->data.class_names[i]);
+}
+
+static void add_index(struct json_cursor parent, const struct material_spec *material, int channel)
+{
+    double complex index = material_index(material, channel, 0);
+    json_add_number(parent, "n", creal(index));
+    json_add_number(parent, "k", cimag(index));
+}
+
+static void add_medium(struct json_cursor entry, const struct material_spec *material, int channels)
+{
+    add_index(entry, material, 0);
+    if (material && material->name)
+        json_add_string(entry, "material", material->name);
+    if (!material || channels == 1)
+        return;
+    struct json_cursor list = json_add_array(entry, "channels");
+    for (int channel = 0; channel < channels; channel++)
+        add_index(json_add_object(list, NULL), material, channel);
+}
+
+static void add_component(struct json_cursor entry, const struct design *design,
+                          const struct component *component)
+{
+    json_add_string(entry, "type", component_info[component->kind].name);
+    json_add_number(entry, "z", component->z);
+    if (component->kind == COMPONENT_LAYER)
+        json_add_integer(entry, "layer", component->number + 1);
+    if (component->kind == COMPONENT_GAP || component->length > 0) {
+        json_add_number(entry, "length", component->length);
+        add_medium(entry, component->material, design->source.channel_count);
+    }
+    if (component->focal_length != 0)
+        json_add_number(entry, "focal_length", component->focal_length);
+    if (component->diameter > 0)
+        json_add_number(entry, "diameter", component->diameter);
+    if (component->size.x > 0)
+        add_size(entry, component->size);
+    if (component->reflectance > 0)
+        json_add_number(entry, "reflectance", component->reflectance);
+}
+
+static void add_optics(struct json_cursor root, const struct design *design)
+{
+    struct json_cursor list = json_add_array(root, "optics");
+    for (int i = 0; i < design->optics.count; i++)
+        add_component(json_add_object(list, NULL), design, &design->optics.list[i]);
+}
+
+static void add_layer(struct json_cursor entry, const struct layer *layer,
+                      const struct medium *medium)
+{
+    add_pixels(entry, layer->pixels);
+    json_add_number(entry, "pitch", layer->pitch);
+    if (medium->levels)
+        json_add_integer(entry, "levels", medium->levels);
+    else
+        json_add_string(entry, "levels", NULL);
+    json_add_string(entry, "modulation", modulation_name(layer->modulation));
+    if (layer->fixed)
+        json_add_bool(entry, "fixed", true);
+    if (layer->surround != SURROUND_OPEN)
+        return;
+    struct vec2 clear = layer_clear_size(layer);
+    json_add_string(entry, "surround", "open");
+    json_add_numbers(entry, "clear", (double[]){clear.x, clear.y}, 2);
+    if (medium->levels)
+        json_add_integer(entry, "surround_level", medium->surround);
 }
 
 static void add_layers(struct json_cursor root, const struct project *project,
@@ -70,12 +142,7 @@ static void add_layers(struct json_cursor root, const struct project *project,
         for (int index = 0; index < design->layers.count; index++) {
             struct json_cursor layer = *layers++ = json_add_object(list, NULL);
             json_add_number(layer, "z", design_z(design, index));
-            add_pixels(layer, design->layers.pixels);
-            json_add_number(layer, "pitch", design->layers.pitch);
-            if (project->media[stack].levels)
-                json_add_integer(layer, "levels", project->media[stack].levels);
-            else
-                json_add_string(layer, "levels", NULL);
+            add_layer(layer, &design->layers.list[index], &project->media[stack]);
             if (design->source.masks == MASKS_SEPARATE)
                 json_add_integer(layer, "channel", stack + 1);
         }
@@ -87,6 +154,9 @@ static void add_output(struct json_cursor root, const struct design *design)
     const struct detectors_spec *spec = &design->detectors;
     struct json_cursor output = json_add_object(root, "output");
     json_add_number(output, "z", design_z(design, design->layers.count));
+    struct json_cursor view = json_add_object(output, "field_of_view");
+    add_pixels(view, design->optics.exit.shape);
+    add_size(view, window_size(design->optics.exit));
     json_add_string(output, "readout",
                     spec->readout == READOUT_DIFFERENTIAL ? "differential" : "single");
     struct json_cursor detectors = json_add_array(output, "detectors");
@@ -114,12 +184,13 @@ void manifest_describe(const struct project *project, const struct model *model,
     json_add_integer(root, "format", 1);
     json_add_string(root, "generator", PACKAGE_STRING);
     json_add_string(root, "name", design->name);
-    json_add_string(root, "task", design->task == TASK_IMAGE ? "image" : "classify");
+    json_add_string(root, "task", task_info[design->task].name);
     json_add_string(root, "process", backend_for(design->process)->name);
     json_add_string(root, "neuron_model", design->layers.model == NEURON_POINT ? "point" : "pixel");
     add_light(root, design, model);
     add_input(root, project);
     add_layers(root, project, layers);
+    add_optics(root, design);
     add_output(root, design);
 }
 

@@ -4,6 +4,7 @@ libcore_la_SOURCES += src/report/plane.c src/report/plane.h
 libcore_la_SOURCES += src/report/report_json.c src/report/report_json.h
 libcore_la_SOURCES += src/report/summary.c src/report/summary.h
 libcore_la_SOURCES += src/report/page.c src/report/page.h
+libcore_la_SOURCES += src/report/parts.c src/report/parts.h
 libcore_la_SOURCES += src/report/picture.c src/report/picture.h
 libcore_la_SOURCES += src/report/plot.c src/report/plot.h
 libcore_la_SOURCES += src/report/verdict.c src/report/setup.c src/report/masks.c

@@ -1,0 +1,29 @@
+/* What a network is trained to do, a row for each task. engine/tasks.c has their losses. */
+#ifndef IR_TASK_H
+#define IR_TASK_H
+
+#include "ir/readout.h"
+
+/* The figure that models are ranked by. More is better. */
+struct merit_info {
+    const char *name; /* in a sentence */
+    const char *title;
+    const char *key; /* in JSON and CSV */
+    /* Times `factor` it is in `unit`, and a difference between two is in `loss_unit`. */
+    double factor;
+    const char *unit, *loss_unit;
+    bool is_share; /* of the images: it lies from 0 to 1, and moves in steps of one image */
+    double slack;  /* what a built unit may lose, unless the design gives `accept` */
+};
+
+struct task_info {
+    const char *name;    /* in a design and in the manifest */
+    const char *product; /* what a network that does it is called */
+    bool has_classes;
+    bool has_pictures; /* as its targets, which the sensor is to read */
+    struct merit_info merit;
+};
+
+extern const struct task_info task_info[]; /* [enum task] */
+
+#endif
