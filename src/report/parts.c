@@ -126,7 +126,7 @@ void train_name_perfect(const struct design *design, const char *before, const c
     strbuf_puts(text, after);
 }
 
-struct shown part_name(const struct optics *optics, int place)
+struct shown part_title(const struct optics *optics, int place)
 {
     if (place < 0 || place >= optics->count)
         return show_text("%s", place < 0 ? "Object" : "Output plane");

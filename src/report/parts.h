@@ -25,7 +25,7 @@ void train_name_perfect(const struct design *design, const char *before, const c
                         struct strbuf *text);
 
 /* "Lens 2". The place -1 is the object, and `optics->count` the output plane. */
-struct shown part_name(const struct optics *optics, int place);
+struct shown part_title(const struct optics *optics, int place);
 /* Air is only the distance between parts, unless it is where a medium ends. */
 bool part_is_listed(const struct optics *optics, int place);
 
