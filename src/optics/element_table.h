@@ -13,7 +13,8 @@
     ROW(TILT_OFF, tilt_off_row) \
     ROW(THIN_MASK, thin_mask_row) \
     ROW(EFFECTIVE_SCREEN, effective_screen_row) \
-    ROW(SLICED_RELIEF, sliced_relief_row)
+    ROW(SLICED_RELIEF, sliced_relief_row) \
+    ROW(CHIRP_Z, chirp_z_row)
 /* clang-format on */
 
 #endif

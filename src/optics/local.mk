@@ -30,6 +30,7 @@ libcore_la_SOURCES += src/optics/kernels_butterflies.h src/optics/kernels_fft.h
 libcore_la_SOURCES += src/optics/response.c src/optics/response.h
 libcore_la_SOURCES += src/optics/transform.c
 
+libcore_la_SOURCES += src/optics/elements/chirp_z.c
 libcore_la_SOURCES += src/optics/elements/matrices.c
 libcore_la_SOURCES += src/optics/elements/diffraction.c
 libcore_la_SOURCES += src/optics/elements/effective_screen.c

@@ -17,6 +17,11 @@
     "<gap length='30 mm'/><lens focal-length='30 mm'/><gap length='30.5 mm'/>"                     \
     "<layer pixels='17x20' pitch='20 um'/><gap length='10 mm'/><lens focal-length='10 mm'/>"       \
     "<gap length='10.2 mm'/></optics>"
+#define FOURIER                                                                                    \
+    "<source wavelength='1 um'/><optics><gap length='3 mm'/><layer pixels='200x180' pitch='8 "     \
+    "um'/>"                                                                                        \
+    "<gap length='20 mm'/><mirror/><lens focal-length='20 mm'/><gap length='20 mm'/>"              \
+    "<layer pixels='210x190' pitch='10 um'/><gap length='3 mm'/></optics>"
 #define UNEQUAL                                                                                    \
     STAND_SOURCE STAND_INPUT                                                                       \
         "<optics><gap length='7 mm'/>" LAYER "<gap length='4 mm'/><mirror/>"                       \
@@ -29,7 +34,8 @@ static const struct {
 } trains[] = {{RELAY, {.samples = 1}},
               {UNEQUAL, {.samples = 1}},
               {STAND_PLAIN STAND_PRINT, {.samples = 2, .thick = true, .tilted = true}},
-              {STAND_FAR STAND_PRINT, {.effective = true}}};
+              {STAND_FAR STAND_PRINT, {.effective = true}},
+              {FOURIER, {.samples = 1}}};
 
 struct trial {
     struct stand *stand;
@@ -205,6 +211,23 @@ START_TEST(the_gradients_match_differences)
 }
 END_TEST
 
+START_TEST(a_row_that_stands_for_another_gives_its_answer)
+{
+    const struct element_row *usual = element_rows[_i]->stands_for;
+    if (!usual)
+        return;
+    struct trial *trial = trial_of((enum element_kind)_i);
+    struct element *element = (struct element *)trial->stage->element;
+    struct lanes *field = fields_random(element->in.shape, 1), *own = cross(trial, field, false);
+    chain_close(&trial->chain);
+    for (element->kind = 0; element_rows[element->kind] != usual;)
+        element->kind++;
+    place(trial, (int)(element - trial->layout.elements));
+    ck_assert_double_lt(fields_distance(own, cross(trial, field, false), element->out.shape), 1e-4);
+    trial_free(trial);
+}
+END_TEST
+
 START_TEST(every_table_combines_rows_as_plain_c_does)
 {
     struct shape shape = {LANES, 11};
@@ -228,5 +251,6 @@ void add_tests(TCase *tests)
     use_checked_kernels();
     tcase_add_loop_test(tests, the_adjoint_keeps_inner_products, 0, ELEMENT_KINDS);
     tcase_add_loop_test(tests, the_gradients_match_differences, 0, ELEMENT_KINDS);
+    tcase_add_loop_test(tests, a_row_that_stands_for_another_gives_its_answer, 0, ELEMENT_KINDS);
     tcase_add_loop_test(tests, every_table_combines_rows_as_plain_c_does, 1, COMBINED_ROWS + 1);
 }
