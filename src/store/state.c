@@ -45,7 +45,7 @@ static bool makes_sense(const struct state *state)
         if (!folder_name_is_inside(state->files[i].name))
             return false;
     return shape_area(state->outline.test.shape) && model->stacks && model->channels &&
-           (model->phase || model->amplitude);
+           (model->phase || model->amplitude || !model->layers);
 }
 
 static bool has_format1_magic(const char *path)
