@@ -19,28 +19,22 @@ struct run {
     struct project *project;
     const d2nnc_pictures *pictures;
     bool fields;
-    uint8_t *grey;      /* [picture][row][column], in the shape of the data set's images */
-    const char **stems; /* [picture]: how the names of its files begin; NULL for no files */
+    struct images *images; /* [picture]: each alone, in the shape of the data set's */
+    const char **stems;    /* [picture]: how the names of its files begin; NULL for no files */
     struct json_cursor list;
 };
-
-static const uint8_t *grey_of(const struct run *run, int picture)
-{
-    return run->grey + (size_t)picture * shape_area(run->project->data.test.shape);
-}
 
 /* Names every picture that cannot be read, before any is simulated. */
 static bool read_pictures(struct run *run)
 {
     struct project *project = run->project;
-    struct shape shape = project->data.test.shape;
-    run->grey = arena_alloc(&project->arena, (size_t)run->pictures->count, shape_area(shape));
-    if (!run->grey)
+    run->images = ARENA_NEW(&project->arena, struct images, (size_t)run->pictures->count);
+    if (!run->images)
         return diag_no_memory(project->diag);
     bool ok = true;
     for (int i = 0; i < run->pictures->count; i++)
         ok &= data_read_picture(&project->design, &project->data, run->pictures->paths[i],
-                                run->grey + (size_t)i * shape_area(shape), project->diag);
+                                &project->arena, &run->images[i], project->diag);
     return ok;
 }
 
@@ -110,7 +104,7 @@ static bool write_scan(const struct run *run, const struct outcome *outcome, con
 
 static bool write_fields(const struct run *run, const struct outcome *outcome, const char *name)
 {
-    return fields_file_write(run->project, grey_of(run, outcome->picture), name);
+    return fields_file_write(run->project, &run->images[outcome->picture], name);
 }
 
 static const struct output {
@@ -201,7 +195,7 @@ static bool run_picture(struct run *run, int picture)
     diag_progress(run->project->diag,
                   (d2nnc_progress){"run", "pictures", picture, run->pictures->count, NULL});
     bool ok = !diag_interrupted(run->project->diag) &&
-              project_trace(run->project, grey_of(run, picture), &arena, &outcome.trace);
+              project_trace(run->project, &run->images[picture], &arena, &outcome.trace);
     if (ok)
         show_signals(run, run->pictures->paths[picture], &outcome.trace, outcome.entry);
     if (ok && run->stems)

@@ -74,8 +74,9 @@ static bool survey_items(void *context, const uint8_t *items, size_t first, size
 
 struct filling {
     const struct npy *layout;
-    double gain; /* 0 to copy bytes as they are */
-    uint8_t *out;
+    int white; /* 0 to copy bytes as they are */
+    uint8_t *grey;
+    float *value; /* or NULL */
     /* For Fortran order: the next item's indices, and its place in C order. */
     size_t index[NPY_MAX_DIMENSIONS], stride[NPY_MAX_DIMENSIONS], at;
 };
@@ -95,13 +96,17 @@ static bool fill_items(void *context, const uint8_t *items, size_t first, size_t
 {
     struct filling *filling = context;
     const struct npy *layout = filling->layout;
-    if (filling->gain == 0 && !layout->fortran) {
-        memcpy(filling->out + first, items, count);
+    if (!filling->white && !layout->fortran) {
+        memcpy(filling->grey + first, items, count);
         return true;
     }
+    double gain = filling->white ? 255.0 / filling->white : 1;
     for (size_t i = 0; i < count; i++, items += layout->item_size) {
-        uint8_t grey = filling->gain ? scale_grey(npy_real(layout, items), filling->gain) : *items;
-        filling->out[layout->fortran ? filling->at : first + i] = grey;
+        size_t at = layout->fortran ? filling->at : first + i;
+        double stored = npy_real(layout, items);
+        filling->grey[at] = scale_grey(stored, gain);
+        if (filling->value)
+            filling->value[at] = scale_value(stored, filling->white);
         if (layout->fortran)
             step_fortran(filling);
     }
@@ -130,14 +135,33 @@ static void merge_channels(uint8_t *values, struct geometry geometry, struct tin
     }
 }
 
-static bool fill_pile(const struct array *array, double gain, struct pile *pile, struct diag *diag)
+static void merge_values(float *values, struct geometry geometry)
 {
+    size_t area = geometry.rows * geometry.columns, channels = geometry.channels;
+    size_t across = geometry.channels_first ? area : 1;
+    size_t along = geometry.channels_first ? 1 : channels;
+    for (size_t picture = 0; channels > 1 && picture < geometry.count; picture++) {
+        const float *in = values + picture * area * channels;
+        for (size_t i = 0; i < area; i++, in += along) {
+            double value = channels < 3 ? in[0] : colour_grey(in[0], in[across], in[2 * across]);
+            values[picture * area + i] =
+                (float)(channels % 2 ? value : value * in[(channels - 1) * across]);
+        }
+    }
+}
+
+/* raw->white is 0 for bytes. */
+static bool fill_pile(const struct array *array, const struct raw *raw, struct pile *pile)
+{
+    struct diag *diag = raw->diag;
     const struct npy *layout = &array->layout;
     struct geometry geometry;
     geometry_of(layout, &geometry);
-    if (!(pile->grey = mem_resize(NULL, npy_count(layout), 1)))
+    if (!(pile->grey = mem_resize(NULL, npy_count(layout), 1)) ||
+        (raw->deep && !(pile->value = mem_resize(NULL, npy_count(layout), sizeof *pile->value))))
         return diag_no_memory(diag);
-    struct filling filling = {.layout = layout, .gain = gain, .out = pile->grey};
+    struct filling filling = {
+        .layout = layout, .white = raw->white, .grey = pile->grey, .value = pile->value};
     size_t stride = 1;
     for (int d = layout->dimensions - 1; d >= 0; stride *= layout->shape[d--])
         filling.stride[d] = stride;
@@ -145,6 +169,8 @@ static bool fill_pile(const struct array *array, double gain, struct pile *pile,
         (geometry.channels >= 3 && !colour_reserve(pile, geometry.count, diag)))
         return false;
     merge_channels(pile->grey, geometry, pile->tint);
+    if (pile->value)
+        merge_values(pile->value, geometry);
     pile->shape = (struct shape){(int)geometry.columns, (int)geometry.rows};
     if (!pile_reserve(pile, geometry.count, IN_FILE(array->packed.path), diag))
         return false;
@@ -152,20 +178,26 @@ static bool fill_pile(const struct array *array, double gain, struct pile *pile,
     return true;
 }
 
-/* Reads the arrays once for their range, so that no copy wider than bytes is ever held. */
-static bool find_white(const struct array arrays[PART_COUNT], int *white, struct diag *diag)
+/* Reads the arrays once for their range, so that no second copy is ever held. */
+static bool find_scale(const struct array arrays[PART_COUNT], struct raw *raw)
 {
     struct range range = {0};
     const char *path = NULL;
+    size_t values = 0;
     for (int part = 0; part < PART_COUNT; part++) {
         if (!array_present(&arrays[part]))
             continue;
         struct survey survey = {&arrays[part].layout, &range};
-        if (!array_visit(&arrays[part], survey_items, &survey, diag))
+        if (!array_visit(&arrays[part], survey_items, &survey, raw->diag))
             return false;
         path = arrays[part].packed.path;
+        values += npy_count(&arrays[part].layout);
     }
-    return scale_choose(&range, IN_FILE(path), white, diag);
+    if (!scale_choose(&range, IN_FILE(path), &raw->white, raw->diag))
+        return false;
+    if (scale_is_deep(&range, raw->white))
+        raw_deepen(raw, values);
+    return true;
 }
 
 bool array_read_pictures(const struct array arrays[PART_COUNT], struct raw *raw)
@@ -178,11 +210,11 @@ bool array_read_pictures(const struct array arrays[PART_COUNT], struct raw *raw)
             bytes &= holds_bytes(&arrays[part]);
         }
     }
-    if (!ok || (!bytes && !find_white(arrays, &raw->white, diag)))
+    if (!ok || (!bytes && !find_scale(arrays, raw)))
         return false;
     for (int part = 0; part < PART_COUNT; part++)
         if (array_present(&arrays[part]))
-            ok &= fill_pile(&arrays[part], bytes ? 0 : 255.0 / raw->white, &raw->part[part], diag);
+            ok &= fill_pile(&arrays[part], raw, &raw->part[part]);
     if (ok && bytes)
         raw->white = scale_binary(raw->part);
     return ok;

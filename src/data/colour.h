@@ -10,6 +10,12 @@ struct tint {
     float chroma;    /* the largest of a pixel's three less the smallest */
 };
 
+/* By the Rec. 601 weights. */
+static inline double colour_grey(double red, double green, double blue)
+{
+    return (299 * red + 587 * green + 114 * blue) / 1000;
+}
+
 /* Gives the pile a zeroed tint for each of `count` pictures, unless it has them. */
 bool colour_reserve(struct pile *pile, size_t count, struct diag *diag);
 /* Adds red, green and blue to `sums`, which start at zero. */

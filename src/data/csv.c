@@ -1,5 +1,5 @@
 /* Tables with a picture in each row. Each file is read twice: once to check it and to learn its
- * scale of grey, and once to keep it, so that no copy wider than bytes is ever held. */
+ * scale of grey, and once to keep it, so that no second copy is ever held. */
 #include "data/readers.h"
 
 #include "base/paths.h"
@@ -139,11 +139,14 @@ static bool keep_row(const struct table *table, const struct text_row *row, stru
     if (!pile_reserve(pile, pile->count + 1, place_of(table, row), table->raw->diag))
         return false;
     uint8_t *grey = pile_picture(pile, pile->count);
+    float *values = pile_values(pile, pile->count);
     for (size_t i = 0; i < shape_area(columns->shape); i++) {
         double value;
         if (!read_pixel(table, row, columns->pixel[i], &value))
             return false;
         grey[i] = scale_grey(value, table->gain);
+        if (values)
+            values[i] = scale_value(value, table->raw->white);
     }
     uint16_t *label = &pile->label[pile->count++];
     return columns->label < 0 || read_label(table, row, label);
@@ -296,7 +299,9 @@ static bool keep(struct table *table, double gain)
                               shape.columns, shape.rows, part_name(part), pile->shape.columns,
                               pile->shape.rows);
         pile->shape = shape;
-        if (!pile_reserve(pile, pile->count + table->count[part], IN_FILE(table->path), raw->diag))
+        if (!pile_reserve(pile, pile->count + table->count[part], IN_FILE(table->path),
+                          raw->diag) ||
+            (raw->deep && !pile_deepen(pile, raw->diag)))
             return false;
     }
     table->gain = gain;
@@ -307,15 +312,21 @@ bool csv_read(struct raw *raw, struct listing files)
 {
     struct table tables[PART_COUNT] = {0};
     struct range range = {0};
+    size_t values = 0;
     if (!choose_files(raw, files, tables))
         return false;
     for (struct table *table = tables; table < tables + PART_COUNT; table++) {
         if (table->path && !survey(table))
             return false;
-        if (table->path && check_labels(&tables[PART_TRAIN], table))
-            range_merge(&range, &table->range);
+        if (!table->path || !check_labels(&tables[PART_TRAIN], table))
+            continue;
+        range_merge(&range, &table->range);
+        for (int part = 0; part < PART_COUNT; part++)
+            values += table->count[part] * shape_area(table->columns.shape);
     }
     bool ok = scale_choose(&range, IN_FILE(raw->path), &raw->white, raw->diag);
+    if (ok && scale_is_deep(&range, raw->white))
+        raw_deepen(raw, values);
     for (struct table *table = tables; ok && table < tables + PART_COUNT; table++)
         ok = !table->path || keep(table, 255.0 / raw->white);
     return ok;

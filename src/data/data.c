@@ -64,7 +64,7 @@ static bool prepare_pictures(struct raw *raw)
             (raw->transposed && !pile_transpose(pile, raw->diag)))
             return false;
         if (spec->invert)
-            picture_invert(pile->grey, pile->count * shape_area(pile->shape));
+            pile_invert(pile);
     }
     return true;
 }
@@ -76,7 +76,8 @@ static bool view_span(const struct raw *raw, struct span span, struct dataset *d
     *images = (struct images){.count = span.count,
                               .shape = pile->shape,
                               .grey = pile_picture(pile, span.first),
-                              .label = pile->label + span.first};
+                              .label = pile->label + span.first,
+                              .value = pile_values(pile, span.first)};
     if (raw->design->task != TASK_IMAGE)
         return true;
     images->target_shape = pile->target ? raw->targets.shape : pile->shape;
@@ -96,17 +97,24 @@ static bool view_span(const struct raw *raw, struct span span, struct dataset *d
     return true;
 }
 
+/* Check the arena for failure. */
+static void hand_over_pile(struct pile *pile, struct arena *arena)
+{
+    arena_adopt(arena, pile->grey);
+    arena_adopt(arena, pile->label);
+    if (pile->value)
+        arena_adopt(arena, pile->value);
+    pile->grey = NULL;
+    pile->label = NULL;
+    pile->value = NULL;
+}
+
 /* Moves the pictures and the names from `raw` to `data`. */
 static bool hand_over(struct raw *raw, struct dataset *data)
 {
-    for (struct pile *pile = raw->part; pile < raw->part + PART_COUNT; pile++) {
-        if (!pile->count)
-            continue;
-        arena_adopt(&data->arena, pile->grey);
-        arena_adopt(&data->arena, pile->label);
-        pile->grey = NULL;
-        pile->label = NULL;
-    }
+    for (struct pile *pile = raw->part; pile < raw->part + PART_COUNT; pile++)
+        if (pile->count)
+            hand_over_pile(pile, &data->arena);
     data->location = arena_adopt(&data->arena, path_absolute(raw->path));
     data->white = raw->white;
     data->class_count = raw->labels.count;
@@ -128,6 +136,9 @@ static uint64_t mix_images(uint64_t fingerprint, const struct images *images)
     for (size_t i = 0; i < images->count; i++)
         fingerprint = hash_word(fingerprint, images->label[i]);
     fingerprint = mix_pictures(fingerprint, images->grey, images->count, images->shape);
+    if (images->value)
+        fingerprint = hash_bytes(fingerprint, images->value,
+                                 images->count * shape_area(images->shape) * sizeof *images->value);
     return mix_pictures(fingerprint, images->target, images->count, images->target_shape);
 }
 
@@ -161,12 +172,17 @@ bool data_load(const struct design *design, const char *data_dir, struct dataset
 }
 
 bool data_read_picture(const struct design *design, const struct dataset *data, const char *path,
-                       uint8_t *grey, struct diag *diag)
+                       struct arena *arena, struct images *picture, struct diag *diag)
 {
-    struct shape shape = data->test.shape;
-    if (!picture_read(path, data->white, shape, grey, diag))
-        return false;
-    if (design->data.invert)
-        picture_invert(grey, shape_area(shape));
-    return true;
+    struct pile pile = {.shape = data->test.shape};
+    bool ok = picture_read(path, data->white, &pile, diag);
+    if (ok) {
+        if (design->data.invert)
+            pile_invert(&pile);
+        *picture = (struct images){1, pile.shape, .grey = pile.grey, .label = pile.label,
+                                   .value = pile.value};
+        hand_over_pile(&pile, arena);
+    }
+    pile_free(&pile);
+    return ok && (!arena->failed || diag_no_memory(diag));
 }

@@ -10,9 +10,9 @@
 bool data_load(const struct design *design, const char *data_dir, struct dataset *data,
                struct diag *diag);
 
-/* Reads one picture, treated as the data were (their size, their white, `invert`), into `grey`
- * [row][column]. */
+/* Reads one picture, treated as the data were (their size, their white, `invert`). Its arrays go in
+ * `arena`. */
 bool data_read_picture(const struct design *design, const struct dataset *data, const char *path,
-                       uint8_t *grey, struct diag *diag);
+                       struct arena *arena, struct images *picture, struct diag *diag);
 
 #endif

@@ -37,7 +37,7 @@ CLEANFILES += tests/data/dump$(EXEEXT)
 tests_data_dump_LDADD = libcore.la
 
 TESTS += tests/data/outside.sh tests/data/fetch.sh tests/data/bench_files.sh
-EXTRA_DIST += tests/data/bench_files.sh tests/data/judge_commands.py
+EXTRA_DIST += tests/data/bench_files.sh tests/data/judge_commands.py tests/data/judge_depth.py
 EXTRA_DIST += tests/data/outside.sh tests/data/fetch.sh tests/data/bombs.py tests/data/judge.py \
 	tests/data/judge_arrays.py tests/data/judge_csv.py tests/data/judge_limits.py \
 	tests/data/judge_pictures.py tests/data/judge_cameras.py tests/data/judge_matlab.py

@@ -39,7 +39,8 @@ static double row_sum(const struct photo *photo, size_t row, size_t column, size
     return sum;
 }
 
-static void resample(const struct photo *photo, int white, struct shape shape, uint8_t *grey)
+static void resample(const struct photo *photo, int white, struct shape shape, uint8_t *grey,
+                     float *value)
 {
     size_t olds = photo->rows, rows = shape.rows, columns = shape.columns;
     double whole = (double)photo_area(photo) * white;
@@ -49,7 +50,10 @@ static void resample(const struct photo *photo, int white, struct shape shape, u
             double sum = 0;
             for (size_t y = top; y * rows < (row + 1) * olds; y++)
                 sum += row_sum(photo, y, column, columns) * (double)overlap(y, olds, row, rows);
-            *grey++ = scale_grey(255 * (photo->negative ? whole - sum : sum) / whole, 1);
+            sum = photo->negative ? whole - sum : sum;
+            *grey++ = scale_grey(255 * sum / whole, 1);
+            if (value)
+                *value++ = scale_value(sum, whole);
         }
     }
 }
@@ -82,22 +86,22 @@ void picture_make_grey(struct photo *photo)
 {
     for (size_t i = 0; photo->channels == 3 && i < photo_area(photo); i++) {
         const float *rgb = photo->value + 3 * i;
-        double grey = (299.0 * rgb[0] + 587.0 * rgb[1] + 114.0 * rgb[2]) / 1000;
+        double grey = colour_grey(rgb[0], rgb[1], rgb[2]);
         photo->value[i] = (float)(photo->floating ? grey : floor(grey + 0.5));
     }
     photo->channels = 1;
 }
 
-void picture_take(struct photo *photo, int white, struct shape shape, uint8_t *grey)
+void picture_take(struct photo *photo, int white, struct shape shape, uint8_t *grey, float *value)
 {
     picture_make_grey(photo);
-    resample(photo, white, shape, grey);
+    resample(photo, white, shape, grey, value);
 }
 
 /* One picture cannot show its depth, since a dim one of 12 bits is like a bright one of 10. */
-static bool choose_white(const char *path, const struct photo *photo, int *white, struct diag *diag)
+static bool choose_white(const char *path, const struct photo *photo, struct range range,
+                         int *white, struct diag *diag)
 {
-    struct range range = picture_range(photo);
     int known = *white;
     if (photo->floating && scale_holds(&range, 1))
         *white = 1;
@@ -113,74 +117,101 @@ static bool choose_white(const char *path, const struct photo *photo, int *white
     return true;
 }
 
-bool picture_read(const char *path, int white, struct shape shape, uint8_t *grey, struct diag *diag)
+bool picture_read(const char *path, int white, struct pile *pile, struct diag *diag)
 {
     struct photo photo;
     if (!picture_load(path, 0, &photo, diag))
         return false;
-    bool ok = photo.white || choose_white(path, &photo, &white, diag);
+    struct range range = photo.white ? (struct range){0} : picture_range(&photo);
+    white = photo.white ? photo.white : white;
+    bool ok = (photo.white || choose_white(path, &photo, range, &white, diag)) &&
+              pile_reserve(pile, 1, IN_FILE(path), diag) &&
+              (!scale_is_deep(&range, white) || pile_deepen(pile, diag));
     if (ok)
-        picture_take(&photo, photo.white ? photo.white : white, shape, grey);
+        picture_take(&photo, white, pile->shape, pile->grey, pile->value);
+    pile->count = ok;
     photo_free(&photo);
     return ok;
 }
 
-bool picture_is_black(const uint8_t *grey, size_t count)
+bool pile_is_black(const struct pile *pile, size_t first, size_t count)
 {
-    for (size_t i = 0; i < count; i++)
-        if (grey[i])
+    size_t area = shape_area(pile->shape);
+    for (size_t i = first * area; i < (first + count) * area; i++)
+        if (pile->value ? pile->value[i] > 0 : pile->grey[i] > 0)
             return false;
     return true;
 }
 
-void picture_invert(uint8_t *grey, size_t count)
+void pile_invert(struct pile *pile)
 {
+    size_t count = pile->count * shape_area(pile->shape);
     for (size_t i = 0; i < count; i++)
-        grey[i] = 255 - grey[i];
+        pile->grey[i] = 255 - pile->grey[i];
+    for (size_t i = 0; pile->value && i < count; i++)
+        pile->value[i] = 1 - pile->value[i];
+}
+
+static bool resample_all(const struct pile *from, const struct pile *to)
+{
+    size_t area = shape_area(from->shape);
+    struct photo photo = {from->shape.columns, from->shape.rows, 1, .value = MEM_NEW(float, area)};
+    if (!photo.value)
+        return false;
+    for (size_t picture = 0; picture < from->count; picture++) {
+        for (size_t i = 0, at = picture * area; i < area; i++, at++)
+            photo.value[i] = from->value ? from->value[at] : (float)from->grey[at];
+        resample(&photo, from->value ? 1 : 255, to->shape, pile_picture(to, picture),
+                 pile_values(to, picture));
+    }
+    photo_free(&photo);
+    return true;
 }
 
 bool pile_resample(struct pile *pile, struct shape shape, struct diag *diag)
 {
-    if (!pile->count || (shape.columns == pile->shape.columns && shape.rows == pile->shape.rows))
+    if (!pile->count || shapes_equal(shape, pile->shape))
         return true;
-    if (!pile_fits(pile->count, shape, NOWHERE, diag))
-        return false;
-    struct photo photo = {pile->shape.columns, pile->shape.rows, 1,
-                          .value = MEM_NEW(float, shape_area(pile->shape))};
-    uint8_t *grey = mem_resize(NULL, pile->count, shape_area(shape));
-    if (!grey || !photo.value) {
-        photo_free(&photo);
-        mem_free(grey);
-        return diag_no_memory(diag);
+    struct pile made = {.shape = shape};
+    bool ok = pile_reserve(&made, pile->count, NOWHERE, diag) &&
+              (!pile->value || pile_deepen(&made, diag)) &&
+              (resample_all(pile, &made) || diag_no_memory(diag));
+    if (ok) {
+        struct pile old = *pile;
+        pile->grey = made.grey;
+        pile->value = made.value;
+        pile->shape = shape;
+        pile->capacity = pile->count;
+        made.grey = old.grey;
+        made.value = old.value;
     }
-    for (size_t picture = 0; picture < pile->count; picture++) {
-        const uint8_t *old = pile_picture(pile, picture);
-        for (size_t i = 0; i < shape_area(pile->shape); i++)
-            photo.value[i] = old[i];
-        resample(&photo, 255, shape, grey + picture * shape_area(shape));
-    }
-    photo_free(&photo);
-    mem_free(pile->grey);
-    pile->grey = grey;
-    pile->shape = shape;
-    pile->capacity = pile->count;
-    return true;
+    pile_free(&made);
+    return ok;
+}
+
+/* A picture whose pixels are `size` bytes each. */
+static inline void transpose(uint8_t *pixels, struct shape shape, size_t size, uint8_t *old)
+{
+    size_t rows = shape.rows, columns = shape.columns;
+    memcpy(old, pixels, rows * columns * size);
+    for (size_t row = 0; row < rows; row++)
+        for (size_t column = 0; column < columns; column++)
+            memcpy(pixels + (column * rows + row) * size, old + (row * columns + column) * size,
+                   size);
 }
 
 bool pile_transpose(struct pile *pile, struct diag *diag)
 {
-    size_t rows = pile->shape.rows, columns = pile->shape.columns;
-    uint8_t *old = mem_alloc(rows, columns);
+    struct shape shape = pile->shape;
+    uint8_t *old = mem_alloc(shape_area(shape), sizeof *pile->value);
     if (!old)
         return diag_no_memory(diag);
     for (size_t picture = 0; picture < pile->count; picture++) {
-        uint8_t *grey = pile_picture(pile, picture);
-        memcpy(old, grey, rows * columns);
-        for (size_t row = 0; row < rows; row++)
-            for (size_t column = 0; column < columns; column++)
-                grey[column * rows + row] = old[row * columns + column];
+        transpose(pile_picture(pile, picture), shape, 1, old);
+        if (pile->value)
+            transpose((uint8_t *)pile_values(pile, picture), shape, sizeof *pile->value, old);
     }
     mem_free(old);
-    pile->shape = (struct shape){(int)rows, (int)columns};
+    pile->shape = (struct shape){shape.rows, shape.columns};
     return true;
 }

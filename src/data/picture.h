@@ -18,16 +18,18 @@ struct range picture_range(const struct photo *photo);
 struct tint picture_tint(const struct photo *photo);
 /* By the Rec. 601 weights. Counts stay whole. */
 void picture_make_grey(struct photo *photo);
-/* Makes the picture grey, and stretches it to `shape` with 255 for `white`. */
-void picture_take(struct photo *photo, int white, struct shape shape, uint8_t *grey);
-/* Reads a lone picture on the scale of a data set whose white that is, or 0 if it is not known. */
-bool picture_read(const char *path, int white, struct shape shape, uint8_t *grey,
-                  struct diag *diag);
+/* Makes the picture grey, and stretches it to `shape`. `white` becomes a grey of 255 and a value of
+ * 1. `value` may be NULL. */
+void picture_take(struct photo *photo, int white, struct shape shape, uint8_t *grey, float *value);
+/* Reads a lone picture into an empty pile whose shape is set, on the scale of a data set whose
+ * white that is, or 0 if it is not known. */
+bool picture_read(const char *path, int white, struct pile *pile, struct diag *diag);
 
-bool picture_is_black(const uint8_t *grey, size_t count);
-void picture_invert(uint8_t *grey, size_t count);
+/* Whether `count` pictures of a pile are, from `first` on. */
+bool pile_is_black(const struct pile *pile, size_t first, size_t count);
 
 /* These change every picture of a pile. */
+void pile_invert(struct pile *pile);
 bool pile_resample(struct pile *pile, struct shape shape, struct diag *diag);
 bool pile_transpose(struct pile *pile, struct diag *diag);
 

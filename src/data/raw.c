@@ -39,6 +39,18 @@ bool raw_check_shapes(const struct raw *raw)
     return true;
 }
 
+void raw_deepen(struct raw *raw, size_t values)
+{
+    size_t most = MAX_DATA_BYTES / (1 + sizeof(float));
+    raw->deep = !raw->holds_targets && values <= most;
+    if (!raw->deep && !raw->holds_targets)
+        diag_warning(
+            raw->diag, IN_FILE(raw->path), "use fewer or smaller pictures",
+            "the pictures are rounded to 8 bits: they have %zu values, and at most %zu are "
+            "kept with more",
+            values, most);
+}
+
 char *raw_keep(struct raw *raw, char *text)
 {
     char *kept = arena_adopt(&raw->arena, text);
@@ -123,6 +135,12 @@ bool pile_reserve(struct pile *pile, size_t count, struct place place, struct di
     if (!grey)
         return diag_no_memory(diag);
     pile->grey = grey;
+    if (pile->value) {
+        float *value = mem_resize(pile->value, capacity, shape_area(pile->shape) * sizeof *value);
+        if (!value)
+            return diag_no_memory(diag);
+        pile->value = value;
+    }
     uint16_t *label = mem_resize(pile->label, capacity, sizeof *label);
     if (!label)
         return diag_no_memory(diag);
@@ -130,6 +148,18 @@ bool pile_reserve(struct pile *pile, size_t count, struct place place, struct di
     pile->label = label;
     pile->capacity = capacity;
     return true;
+}
+
+bool pile_deepen(struct pile *pile, struct diag *diag)
+{
+    if (!pile->value)
+        pile->value = mem_alloc(pile->capacity, shape_area(pile->shape) * sizeof *pile->value);
+    return pile->value || diag_no_memory(diag);
+}
+
+float *pile_values(const struct pile *pile, size_t index)
+{
+    return pile->value ? pile->value + index * shape_area(pile->shape) : NULL;
 }
 
 uint8_t *pile_picture(const struct pile *pile, size_t index)
@@ -140,6 +170,7 @@ uint8_t *pile_picture(const struct pile *pile, size_t index)
 void pile_free(struct pile *pile)
 {
     mem_free(pile->grey);
+    mem_free(pile->value);
     mem_free(pile->label);
     mem_free(pile->target);
     mem_free(pile->tint);

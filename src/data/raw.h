@@ -23,6 +23,7 @@ struct pile {
     size_t count, capacity;
     struct shape shape;
     uint8_t *grey;
+    float *value; /* the same from 0 to 1, where the source has more than 8 bits; or NULL */
     uint16_t *label;
     uint32_t *target;  /* which picture of raw.targets goes with each; NULL when there are none */
     struct tint *tint; /* of each picture, in the order read; NULL when all were grey */
@@ -38,6 +39,7 @@ struct raw {
     struct pile targets;
     struct labels labels; /* none when the pictures have no classes */
     int white;            /* the stored value that became 255 */
+    bool deep;            /* the parts keep their values */
     bool transposed;      /* known to be stored column by column */
     bool holds_targets;   /* of another data set */
 };
@@ -47,6 +49,9 @@ void raw_free(struct raw *raw);
 int raw_side(const struct raw *raw);
 /* Whether there are training pictures, and the other parts have their shape. */
 bool raw_check_shapes(const struct raw *raw);
+/* For a source of so many values, with more than 8 bits: sets `deep`, unless they are targets or
+ * would pass the limit. */
+void raw_deepen(struct raw *raw, size_t values);
 /* These keep the result in the arena, and report running out of memory. */
 char *raw_keep(struct raw *raw, char *text);
 char *raw_join(struct raw *raw, const char *directory, const char *name);
@@ -63,7 +68,11 @@ bool name_has_word(const char *name, const char *word);
 bool pile_fits(size_t count, struct shape shape, struct place place, struct diag *diag);
 /* Makes room for `count` pictures of the pile's shape, and their labels, which start as 0. */
 bool pile_reserve(struct pile *pile, size_t count, struct place place, struct diag *diag);
+/* Gives the pile values beside its greys, unless it has them. They are yet to be filled. */
+bool pile_deepen(struct pile *pile, struct diag *diag);
 uint8_t *pile_picture(const struct pile *pile, size_t index);
+/* NULL if the pile has none. */
+float *pile_values(const struct pile *pile, size_t index);
 void pile_free(struct pile *pile);
 
 /* The names in a folder, sorted, less hidden ones. They last as long as `raw`. */

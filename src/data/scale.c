@@ -25,6 +25,11 @@ bool scale_holds(const struct range *range, int white)
     return !range->not_finite && range->least >= -overshoot && range->most <= white + overshoot;
 }
 
+bool scale_is_deep(const struct range *range, int white)
+{
+    return white > UINT8_MAX || (white == 1 ? range->fine : range->fractions);
+}
+
 bool scale_choose(const struct range *range, struct place place, int *white, struct diag *diag)
 {
     const char *hint = "scale or clip the pictures to run from 0 to 1, or from 0 to 255";

@@ -202,8 +202,7 @@ static bool read_given(struct raw *raw)
               (source.storage == STORAGE_PICTURES ? read_pictures(raw, &other)
                                                   : read_arrays(raw, &other, &source));
     raw_free(&other);
-    if (ok &&
-        picture_is_black(raw->targets.grey, raw->targets.count * shape_area(raw->targets.shape)))
+    if (ok && pile_is_black(&raw->targets, 0, raw->targets.count))
         return diag_error(raw->diag, place, "draw the target light on dark: white is bright",
                           "the targets are all black");
     return ok;

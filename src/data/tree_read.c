@@ -53,6 +53,13 @@ struct slot {
     size_t index, pile_size;
     struct scale *scale; /* NULL if the file says what white is */
     int white;           /* that it was read with */
+    bool deep;           /* its values were kept */
+};
+
+struct reading {
+    struct raw *raw;
+    struct scale scales[2];
+    size_t values; /* in all the piles */
 };
 
 static void widen(struct scale *scale, const struct photo *photo, const char *path)
@@ -66,21 +73,28 @@ static void widen(struct scale *scale, const struct photo *photo, const char *pa
     scale->white = scale_white(all);
 }
 
-static bool read_one(const struct tree_file *file, struct scale scales[2], struct slot *slot,
-                     struct diag *diag)
+static bool read_one(struct reading *reading, const struct tree_file *file, struct slot *slot)
 {
+    struct raw *raw = reading->raw;
+    struct diag *diag = raw->diag;
     struct photo photo;
     struct pile *pile = slot->pile;
     if (!picture_load(file->path, file->page.at, &photo, diag))
         return false;
     if (!photo.white && !slot->scale)
-        widen(slot->scale = &scales[photo.floating], &photo, file->path);
+        widen(slot->scale = &reading->scales[photo.floating], &photo, file->path);
     slot->white = photo.white ? photo.white : slot->scale->white;
-    bool ok = photo.channels == 1 || colour_reserve(pile, slot->pile_size, diag);
+    if (slot->white &&
+        scale_is_deep(slot->scale ? &slot->scale->range : &(struct range){0}, slot->white))
+        raw_deepen(raw, reading->values);
+    slot->deep = raw->deep;
+    bool ok = (photo.channels == 1 || colour_reserve(pile, slot->pile_size, diag)) &&
+              (!raw->deep || pile_deepen(pile, diag));
     if (ok && photo.channels > 1)
         pile->tint[slot->index] = picture_tint(&photo);
     if (ok && slot->white)
-        picture_take(&photo, slot->white, pile->shape, pile_picture(pile, slot->index));
+        picture_take(&photo, slot->white, pile->shape, pile_picture(pile, slot->index),
+                     pile_values(pile, slot->index));
     photo_free(&photo);
     return ok;
 }
@@ -96,19 +110,22 @@ static bool settle(struct raw *raw, struct scale *scale)
 static bool read_all(struct raw *raw, const struct tree_file *files, struct slot *slots,
                      size_t count)
 {
-    struct scale scales[2] = {0};
+    struct reading reading = {.raw = raw};
+    for (size_t i = 0; i < count; i++)
+        reading.values += shape_area(slots[i].pile->shape);
     size_t faults = 0;
     for (size_t i = 0; i < count && faults < MOST_FAULTS; i++) {
         if (diag_interrupted(raw->diag))
             return false;
-        faults += !read_one(&files[i], scales, &slots[i], raw->diag);
+        faults += !read_one(&reading, &files[i], &slots[i]);
         if (!slots[i].scale)
             raw->white = MAX(raw->white, slots[i].white);
     }
-    bool ok = !faults && settle(raw, &scales[true]) && settle(raw, &scales[false]);
+    bool ok = !faults && settle(raw, &reading.scales[true]) && settle(raw, &reading.scales[false]);
     for (size_t i = 0; ok && i < count; i++)
-        if (slots[i].scale && slots[i].white != slots[i].scale->white)
-            ok = !diag_interrupted(raw->diag) && read_one(&files[i], scales, &slots[i], raw->diag);
+        if (slots[i].deep != raw->deep ||
+            (slots[i].scale && slots[i].white != slots[i].scale->white))
+            ok = !diag_interrupted(raw->diag) && read_one(&reading, &files[i], &slots[i]);
     return ok;
 }
 
@@ -118,9 +135,7 @@ static void warn_of_black(struct raw *raw, const struct tree_file *files, const 
     size_t blacks = 0;
     const char *first = NULL;
     for (size_t i = 0; i < count; i++) {
-        const struct pile *pile = slots[i].pile;
-        if (picture_is_black(pile_picture(pile, slots[i].index), shape_area(pile->shape)) &&
-            !blacks++)
+        if (pile_is_black(slots[i].pile, slots[i].index, 1) && !blacks++)
             first = files[i].path;
     }
     if (blacks)

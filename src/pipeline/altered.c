@@ -26,7 +26,7 @@ static bool starts_with(const char *text, const char *start)
 static bool is_mask(const char *name)
 {
     const char *base = path_base(name);
-    return !strstr(name, "kit/") && !inputs_is_calibration(name) &&
+    return !strstr(name, "kit/") && !inputs_is_calibration(name) && !inputs_is_given_mask(name) &&
            (starts_with(base, "layer_") || starts_with(base, "frame_"));
 }
 
@@ -122,7 +122,8 @@ static bool fits_media(const struct project *project, const struct model *model)
 static bool table_is_vouched_for(const struct project *project)
 {
     for (size_t i = 0; i < project->state.file_count; i++)
-        if (inputs_is_copy(project, project->state.files[i].name))
+        if (inputs_is_calibration(project->state.files[i].name) &&
+            inputs_is_copy(project, project->state.files[i].name))
             return true;
     return false;
 }
@@ -176,7 +177,7 @@ static bool check_levels(struct project *project)
 
 static bool differs_from_files(const struct project *project, const struct model *model)
 {
-    double own = recover_misfit(model, project->media, project->surfaces).rms;
+    double own = recover_misfit(model, &project->network, project->surfaces).rms;
     if (!project->altered_hash)
         return own > hypot(project->misfit.rms, SAME_READING);
     return own > FAITHFUL_MISFIT || own > hypot(project->misfit.rms, SAME_FILES);
@@ -198,8 +199,8 @@ bool altered_take_masks(struct project *project)
         return false;
     if (!model_copy(&project->masks, model))
         return diag_no_memory(project->diag);
-    recover_masks(&project->masks, project->media, project->surfaces);
-    project->misfit = recover_misfit(&project->masks, project->media, project->surfaces);
+    recover_masks(&project->masks, &project->network, project->surfaces);
+    project->misfit = recover_misfit(&project->masks, &project->network, project->surfaces);
     project->replaced = !fits || differs_from_files(project, model);
     if (!project->replaced)
         return true;

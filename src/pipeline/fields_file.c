@@ -44,9 +44,31 @@ static void interpolate(const float complex *from, struct axis axis, double step
     }
 }
 
-/* The file has one pitch for a plane, but a slanting panel's grid is finer across than down. */
-static bool make_square(struct plane_field *plane, int channels, struct arena *arena)
+/* Multiplies the output by the wavefront on which it was sampled, raised to `power`. */
+static void curve(const struct network *network, const struct plane_field *plane, int power)
 {
+    const struct optics *optics = &network->optics;
+    double curvature = optics->plane_count ? optics->planes[optics->plane_count - 1].curvature : 0;
+    struct window window = plane->window;
+    float complex *value = plane->values;
+    for (int channel = 0; curvature != 0 && channel < network->source.channel_count; channel++) {
+        double rate = power * M_PI * curvature / network->source.wavelength[channel];
+        for (int row = 0; row < window.shape.rows; row++) {
+            double y = shape_y(window.shape, row) * window.pitch.y;
+            for (int column = 0; column < window.shape.columns; column++) {
+                double x = shape_x(window.shape, column) * window.pitch.x;
+                *value++ *= (float complex)cexp(I * rate * (square(x) + square(y)));
+            }
+        }
+    }
+}
+
+/* The file has one pitch for a plane, but the output may be sampled more finely one way than the
+ * other. Its samples need not resolve its wavefront, so that is left out of the interpolation. */
+static bool make_square(const struct network *network, struct plane_field *plane,
+                        struct arena *arena)
+{
+    int channels = network->source.channel_count;
     struct shape shape = plane->window.shape;
     double fine = fmin(plane->window.pitch.x, plane->window.pitch.y);
     double step = fine / fmax(plane->window.pitch.x, plane->window.pitch.y);
@@ -59,9 +81,11 @@ static bool make_square(struct plane_field *plane, int channels, struct arena *a
     float complex *values = ARENA_NEW(arena, float complex, axis.outer *length *axis.inner);
     if (!values)
         return false;
+    curve(network, plane, -1);
     interpolate(plane->values, axis, step, length, values);
     *(down ? &shape.rows : &shape.columns) = length;
     *plane = (struct plane_field){{shape, {fine, fine}}, values};
+    curve(network, plane, 1);
     return true;
 }
 
@@ -97,16 +121,15 @@ static bool write_planes(struct project *project, const struct plane_field *plan
     return archive_commit(writer);
 }
 
-bool fields_file_write(struct project *project, const uint8_t *grey, const char *name)
+bool fields_file_write(struct project *project, const struct images *picture, const char *name)
 {
     const struct design *design = &project->design;
     struct arena arena = {0};
     struct plane_field planes[MAX_LAYERS + 1];
     struct build build = project_build(project);
-    struct images image = {.count = 1, .shape = project->data.test.shape, .grey = grey};
     bool ok = project_start_engine(project) &&
-              engine_fields(project->engine, &build, &image, &arena, planes) &&
-              (make_square(&planes[design->layers.count], design->source.channel_count, &arena) ||
+              engine_fields(project->engine, &build, picture, &arena, planes) &&
+              (make_square(&project->network, &planes[design->layers.count], &arena) ||
                diag_no_memory(project->diag)) &&
               write_planes(project, planes, name);
     arena_free(&arena);

@@ -6,7 +6,7 @@
 
 /* Whether the fields of one picture fit in memory. If not, says so. */
 bool fields_file_fits(struct project *project);
-/* `grey` is a picture of the data set's shape, and `name` is within the project's folder. */
-bool fields_file_write(struct project *project, const uint8_t *grey, const char *name);
+/* `name` is within the project's folder. */
+bool fields_file_write(struct project *project, const struct images *picture, const char *name);
 
 #endif

@@ -2,26 +2,48 @@
  * files hold now. */
 #include "pipeline/from.h"
 
+#include "base/numeric.h"
 #include "base/paths.h"
 #include "base/text.h"
 #include "pipeline/altered.h"
 #include "pipeline/keys.h"
+#include "pipeline/mask_arrays.h"
 #include "pipeline/mask_file.h"
 
 #define MODEL_HINT "give --from the folder's " STATE_FILE " for the masks as they were trained"
+
+static bool layers_fit(struct project *project, const struct model_shape *shape)
+{
+    static const char hint[] = "--from needs the same count of layers and the same pixels";
+    const struct design *design = &project->design;
+    struct model_shape from = model_shape_of(&project->from);
+    int layer = 0;
+    while (layer < MIN(from.layers, shape->layers) &&
+           shapes_equal(from.pixels[layer], shape->pixels[layer]))
+        layer++;
+    if (layer == from.layers && layer == shape->layers)
+        return true;
+    if (from.layers && shape->layers && mask_arrays_alike(&from) && mask_arrays_alike(shape))
+        return diag_error(project->diag, design_place(design, "layers"), hint,
+                          "%s has %d layers of %dx%d pixels, and this design has %d of %dx%d",
+                          project->from_path, from.layers, from.pixels->columns, from.pixels->rows,
+                          shape->layers, shape->pixels->columns, shape->pixels->rows);
+    if (from.layers != shape->layers)
+        return diag_error(project->diag, design_place(design, "layers"), hint,
+                          "%s has %d layers, and this design has %d", project->from_path,
+                          from.layers, shape->layers);
+    return diag_error(project->diag, design_layer_place(design, layer, "pixels"), hint,
+                      "layer %d has %dx%d pixels in %s, and %dx%d in this design", layer + 1,
+                      from.pixels[layer].columns, from.pixels[layer].rows, project->from_path,
+                      shape->pixels[layer].columns, shape->pixels[layer].rows);
+}
 
 bool from_fits(struct project *project)
 {
     const struct model *from = &project->from;
     struct model_shape shape = model_shape_for(&project->design);
-    if (from->layers != shape.layers || from->pixels[0].columns != shape.pixels[0].columns ||
-        from->pixels[0].rows != shape.pixels[0].rows)
-        return diag_error(project->diag, design_place(&project->design, "layers"),
-                          "--from needs the same count of layers and the same pixels",
-                          "%s has %d layers of %dx%d pixels, and this design has %d of %dx%d",
-                          project->from_path, from->layers, from->pixels[0].columns,
-                          from->pixels[0].rows, shape.layers, shape.pixels[0].columns,
-                          shape.pixels[0].rows);
+    if (!layers_fit(project, &shape))
+        return false;
     if (from->stacks != 1 && from->stacks != shape.stacks)
         return diag_error(project->diag, design_place(&project->design, "source"),
                           "--from needs a model of one stack, or of as many as the design has",
@@ -36,12 +58,12 @@ static bool take_masks(struct project *project, struct project *folder)
     struct model *from = &project->from;
     mem_free(from->level);
     from->level = NULL;
-    recover_masks(from, folder->media, folder->surfaces);
+    recover_masks(from, &folder->network, folder->surfaces);
     project->from_files = true;
     diag_warning(project->diag, IN_FILE(folder->directory), MODEL_HINT,
                  "the files of %s give other masks than its model, and training starts from theirs",
                  folder->directory);
-    return altered_is_faithful(folder, recover_misfit(from, folder->media, folder->surfaces),
+    return altered_is_faithful(folder, recover_misfit(from, &folder->network, folder->surfaces),
                                MODEL_HINT);
 }
 

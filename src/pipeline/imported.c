@@ -3,6 +3,7 @@
 #include "pipeline/imported.h"
 
 #include "passes/schedule.h"
+#include "pipeline/given.h"
 #include "pipeline/keys.h"
 #include "pipeline/mask_file.h"
 #include "report/page.h"
@@ -24,7 +25,9 @@ bool imported_read(struct project *project)
     bool ok = mask_file_read(path, model_shape_for(design), &project->from, project->diag);
     for (int index = 0; ok && index < project->from.stacks; index++) {
         struct stack stack = project_stack(project, index, &project->from);
-        ok = mask_file_suits(path, &stack, design->layers.modulation, project->diag);
+        for (int layer = 0; ok && layer < design->layers.count; layer++)
+            ok =
+                given_stands(project, layer) || mask_file_suits(path, &stack, layer, project->diag);
     }
     if (ok && design->head.type != HEAD_NONE && design->train.epochs == 0)
         diag_warning(project->diag, design_place(design, "train.epochs"),
@@ -58,10 +61,19 @@ static bool score_conjugate(struct project *project, const struct model *model,
     return ok;
 }
 
+static bool are_all_imported(const struct project *project)
+{
+    const struct layers_spec *layers = &project->design.layers;
+    bool all = layers->count;
+    for (int layer = 0; layer < layers->count; layer++)
+        all &= project->imported || given_stands(project, layer);
+    return all;
+}
+
 bool imported_review(struct project *project, const struct model *model)
 {
     const struct design *design = &project->design;
-    if (!project->imported || design->train.epochs != 0 || design->head.type != HEAD_NONE)
+    if (!are_all_imported(project) || design->train.epochs != 0 || design->head.type != HEAD_NONE)
         return true;
     struct images images = images_slice(dataset_held_out(&project->data), 0, MOST_IMAGES);
     struct plan plan = {.network = &project->network, .image = images.shape};
@@ -71,16 +83,18 @@ bool imported_review(struct project *project, const struct model *model)
     if (!score(project, model, &images, &given) ||
         !score_conjugate(project, model, &images, &opposite))
         return false;
+    struct place place =
+        project->imported ? IN_FILE(project->from_path) : design_place(design, "layers");
     bool classify = design->task == TASK_CLASSIFY;
     if (opposite - given > (classify ? CLEAR_ACCURACY : CLEAR_PSNR) &&
         (!classify || opposite >= images_least_useful(&images)))
-        diag_warning(project->diag, IN_FILE(project->from_path),
+        diag_warning(project->diag, place,
                      "here fields are exp(i(kz - wt)): if yours are exp(i(wt - kz)), negate the "
                      "phases",
                      "the masks score %s on validation as they are, and %s with the opposite sign",
                      show_merit(design, given).text, show_merit(design, opposite).text);
     else if (classify && tested < images_least_useful(&project->data.test))
-        diag_warning(project->diag, IN_FILE(project->from_path),
+        diag_warning(project->diag, place,
                      "check that the wavelength, pitch, distances, object and detectors are those "
                      "that they were trained for, with row 0 at the top; a plate shortens its gap",
                      "the masks score %.1f%%, little better than the %.1f%% of guessing",

@@ -1,4 +1,4 @@
-/* Masks that --from takes from arrays. */
+/* Masks that --from takes from arrays, and the review of those and of layers' own files. */
 #ifndef PIPELINE_IMPORTED_H
 #define PIPELINE_IMPORTED_H
 

@@ -1,4 +1,5 @@
-/* Copying a design's calibrations into its folder, and finding its inputs again from there. */
+/* Copying a design's calibrations and masks into its folder, and finding its inputs again from
+ * there. */
 #include "pipeline/inputs.h"
 
 #include "base/numeric.h"
@@ -8,27 +9,49 @@
 #include <stdio.h>
 #include <string.h>
 
-#define COPIES "calibration/"
+#define CALIBRATIONS "calibration/"
+#define MASKS "given/"
 
 enum { NAME_SIZE = 320 };
 
-static const struct calibration {
-    const char *key;
+/* A file that a design may name, and of which its folder keeps a copy. */
+struct input {
+    char key[32], folder[32];
     size_t offset; /* of its path in the design */
-} calibrations[] = {
-    {"lithography.curve", offsetof(struct design, litho.curve)},
-    {"slm.lut", offsetof(struct design, slm.lut)},
-    {"slm.correction", offsetof(struct design, slm.correction)},
 };
+
+static const struct input calibrations[] = {
+    {"lithography.curve", CALIBRATIONS "curve", offsetof(struct design, litho.curve)},
+    {"slm.lut", CALIBRATIONS "lut", offsetof(struct design, slm.lut)},
+    {"slm.correction", CALIBRATIONS "correction", offsetof(struct design, slm.correction)},
+};
+
+/* The kinds are the calibrations, and then the mask of each layer. */
+static size_t kinds_of(const struct design *design)
+{
+    return COUNT_OF(calibrations) + (size_t)design->layers.count;
+}
+
+static struct input input_of(size_t kind)
+{
+    if (kind < COUNT_OF(calibrations))
+        return calibrations[kind];
+    int layer = (int)(kind - COUNT_OF(calibrations));
+    struct input input = {.offset = offsetof(struct design, layers.list[0].file) +
+                                    (size_t)layer * sizeof(struct layer)};
+    snprintf(input.key, sizeof input.key, "layer[%d].file", layer + 1);
+    snprintf(input.folder, sizeof input.folder, MASKS "layer_%02d", layer + 1);
+    return input;
+}
 
 static const char *path_of(const struct design *design, size_t kind)
 {
-    return *(const char *const *)((const char *)design + calibrations[kind].offset);
+    return *(const char *const *)((const char *)design + input_of(kind).offset);
 }
 
 static const char **path_field(struct design *design, size_t kind)
 {
-    return (const char **)((char *)design + calibrations[kind].offset);
+    return (const char **)((char *)design + input_of(kind).offset);
 }
 
 struct copy_name {
@@ -39,14 +62,14 @@ struct copy_name {
 static struct copy_name copy_name(const struct design *design, size_t kind)
 {
     struct copy_name name;
-    snprintf(name.text, sizeof name.text, COPIES "%s/%s", strchr(calibrations[kind].key, '.') + 1,
+    snprintf(name.text, sizeof name.text, "%s/%s", input_of(kind).folder,
              path_base(path_of(design, kind)));
     return name;
 }
 
 bool inputs_is_copy(const struct project *project, const char *name)
 {
-    for (size_t kind = 0; kind < COUNT_OF(calibrations); kind++)
+    for (size_t kind = 0; kind < kinds_of(&project->design); kind++)
         if (path_of(&project->design, kind) &&
             strcmp(name, copy_name(&project->design, kind).text) == 0)
             return true;
@@ -55,8 +78,13 @@ bool inputs_is_copy(const struct project *project, const char *name)
 
 bool inputs_is_calibration(const char *name)
 {
-    return strncmp(name, COPIES, strlen(COPIES)) == 0 ||
+    return strncmp(name, CALIBRATIONS, strlen(CALIBRATIONS)) == 0 ||
            strcmp(path_base(name), SLM_CORRECTION_COPY) == 0;
+}
+
+bool inputs_is_given_mask(const char *name)
+{
+    return strncmp(name, MASKS, strlen(MASKS)) == 0;
 }
 
 /* As when a folder's own resolved.xml is compiled into it. */
@@ -73,7 +101,7 @@ bool inputs_protect(struct project *project)
               folder_protect(project->folder, design->data.path) &&
               folder_protect(project->folder, design->data.targets) &&
               folder_protect(project->folder, project->imported ? project->from_path : NULL);
-    for (size_t kind = 0; ok && kind < COUNT_OF(calibrations); kind++)
+    for (size_t kind = 0; ok && kind < kinds_of(&project->design); kind++)
         ok = folder_protect(project->folder, path_of(design, kind));
     return ok;
 }
@@ -81,7 +109,7 @@ bool inputs_protect(struct project *project)
 bool inputs_may_copy(struct project *project)
 {
     bool ok = true;
-    for (size_t kind = 0; kind < COUNT_OF(calibrations); kind++)
+    for (size_t kind = 0; kind < kinds_of(&project->design); kind++)
         if (path_of(&project->design, kind) && !is_its_own_copy(project, kind))
             ok &= folder_may_write(project->folder, copy_name(&project->design, kind).text);
     return ok;
@@ -96,7 +124,7 @@ static bool copy_is_current(const struct project *project, const char *path, con
 
 bool inputs_copy(struct project *project)
 {
-    for (size_t kind = 0; kind < COUNT_OF(calibrations); kind++) {
+    for (size_t kind = 0; kind < kinds_of(&project->design); kind++) {
         const char *path = path_of(&project->design, kind);
         if (!path)
             continue;
@@ -125,9 +153,9 @@ static const char *map_in_frames(const struct project *project)
 
 bool inputs_use_copies(struct project *project, struct design *design)
 {
-    for (size_t kind = 0; kind < COUNT_OF(calibrations); kind++) {
+    for (size_t kind = 0; kind < kinds_of(&project->design); kind++) {
         const char **path = path_field(design, kind);
-        if (!*path || is_from_setting(project, calibrations[kind].key))
+        if (!*path || is_from_setting(project, input_of(kind).key))
             continue;
         const char *copy = project_path(project, copy_name(design, kind).text);
         if (copy && !path_is_file(copy) && path == &design->slm.correction &&
@@ -174,8 +202,8 @@ bool inputs_relocate(struct project *project, const char *location)
     if (data->dataset)
         return project->data_dir || diag_no_memory(project->diag);
     bool ok = find_beside_data(project, "data.targets", location, &data->targets);
-    for (size_t kind = 0; ok && kind < COUNT_OF(calibrations); kind++)
-        ok = find_beside_data(project, calibrations[kind].key, location, path_field(design, kind));
+    for (size_t kind = 0; ok && kind < kinds_of(&project->design); kind++)
+        ok = find_beside_data(project, input_of(kind).key, location, path_field(design, kind));
     if (ok && !exists(data->path))
         data->path = arena_strdup(&project->arena, location);
     return ok && (data->path || diag_no_memory(project->diag));

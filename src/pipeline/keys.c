@@ -191,6 +191,8 @@ uint64_t key_of_train(const struct project *project)
 {
     uint64_t key = start_with_training(PASS_TRAIN, project);
     mix(&key, project->from_hash);
+    if (project->given.values)
+        mix(&key, key_of_model(&project->given));
     return key;
 }
 
@@ -252,6 +254,9 @@ uint64_t key_of_emit(const struct project *project)
     mix_text(&key, PACKAGE_VERSION); /* which the manifest names */
     mix_model_before(&key, project, PASS_EMIT);
     mix_process(&key, design);
+    for (int layer = 0; layer < design->layers.count; layer++)
+        if (design->layers.list[layer].file) /* the manifest lists its copy */
+            mix_file(&key, design->layers.list[layer].file);
     mix_text(&key, design->name);
     MIX(&key, design->source.power);
     for (int i = 0; i < project->data.class_count; i++)

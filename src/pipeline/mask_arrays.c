@@ -96,52 +96,67 @@ static bool holds_numbers(const struct array *array)
     return npy_is_real(&array->layout) || array->layout.kind == 'c';
 }
 
-/* Whether an array is masks of this shape with its axes in this order. If so, fills in `step`. */
-static bool fits_order(const struct array *array, struct model_shape shape, const enum axis *order,
-                       size_t step[NPY_MAX_DIMENSIONS])
+bool mask_arrays_alike(const struct model_shape *shape)
 {
-    size_t area = shape_area(shape.pixels[0]);
-    size_t length[AXES] = {shape.stacks, shape.layers, shape.pixels[0].rows,
-                           shape.pixels[0].columns};
-    size_t stride[AXES] = {shape.layers * area, area, shape.pixels[0].columns, 1};
-    const struct npy *layout = &array->layout;
-    if (!holds_numbers(array) || npy_count(layout) != length[STACK] * stride[STACK])
+    for (int layer = 1; layer < shape->layers; layer++)
+        if (!shapes_equal(shape->pixels[layer], shape->pixels[0]))
+            return false;
+    return true;
+}
+
+/* Whether the array is those masks of `shape`, with its axes in this order. If so, fills in its
+ * `step`. */
+static bool fits_order(struct mask_array *part, const struct model_shape *shape,
+                       const enum axis *order)
+{
+    struct shape pixels = shape->pixels[part->layer];
+    size_t length[AXES] = {part->stacks, part->layers, pixels.rows, pixels.columns};
+    size_t stride[AXES] = {0, shape_area(pixels), pixels.columns, 1};
+    for (int layer = 0; layer < shape->layers; layer++)
+        stride[STACK] += shape_area(shape->pixels[layer]);
+    const struct npy *layout = &part->array->layout;
+    if (!holds_numbers(part->array) || (part->layers > 1 && !mask_arrays_alike(shape)) ||
+        npy_count(layout) != length[STACK] * length[LAYER] * stride[LAYER])
         return false;
     for (int d = 0, next = 0; d < layout->dimensions; d++) {
-        step[d] = 0;
+        part->step[d] = 0;
         if (layout->shape[d] == 1)
             continue;
         while (next < AXES && length[order[next]] == 1)
             next++;
         if (next == AXES || layout->shape[d] != length[order[next]])
             return false;
-        step[d] = stride[order[next++]];
+        part->step[d] = stride[order[next++]];
     }
     return true;
 }
 
-static bool fits(const struct array *array, struct model_shape shape, size_t *step)
+static bool fits(struct mask_array *part, const struct model_shape *shape)
 {
-    return fits_order(array, shape, NUMPY_ORDER, step) ||
-           fits_order(array, shape, MATLAB_ORDER, step);
+    return fits_order(part, shape, NUMPY_ORDER) || fits_order(part, shape, MATLAB_ORDER);
 }
 
-/* What each array of a candidate holds. */
-static struct model_shape share_of(const struct search *search, struct candidate candidate)
+/* What one array of a candidate would hold. */
+static struct mask_array part_of(const struct search *search, struct candidate candidate,
+                                 size_t index)
 {
-    bool whole = candidate.count == 1;
-    return (struct model_shape){.stacks = whole ? candidate.stacks : 1,
-                                .layers = whole ? search->wanted.layers : 1,
-                                .pixels = {search->wanted.pixels[0]}};
+    int layers = search->wanted.layers;
+    return (struct mask_array){.array = &search->all[candidate.first + index],
+                               .stack = (int)index / layers,
+                               .stacks = candidate.count > (size_t)layers ? 1 : candidate.stacks,
+                               .layer = (int)index % layers,
+                               .layers = candidate.count == 1 ? layers : 1};
 }
 
 static bool holds_masks(const struct search *search, struct candidate candidate)
 {
-    size_t step[NPY_MAX_DIMENSIONS];
-    bool all = candidate.count == 1 ||
-               candidate.count == (size_t)candidate.stacks * (size_t)search->wanted.layers;
-    for (size_t i = 0; all && i < candidate.count; i++)
-        all = fits(&search->all[candidate.first + i], share_of(search, candidate), step);
+    size_t layers = (size_t)search->wanted.layers;
+    bool all = candidate.count == 1 || candidate.count == layers ||
+               candidate.count == (size_t)candidate.stacks * layers;
+    for (size_t i = 0; all && i < candidate.count; i++) {
+        struct mask_array part = part_of(search, candidate, i);
+        all = fits(&part, &search->wanted);
+    }
     return all;
 }
 
@@ -167,26 +182,63 @@ static size_t count_series(const struct search *search, size_t first)
     return end - first;
 }
 
+static bool fits_only_turned(const struct search *search, const struct array *array)
+{
+    struct model_shape turned = search->wanted;
+    for (int layer = 0; layer < turned.layers; layer++)
+        turned.pixels[layer] =
+            (struct shape){turned.pixels[layer].rows, turned.pixels[layer].columns};
+    struct mask_array part = {array, .stacks = 1, .layers = turned.layers};
+    bool any = fits(&part, &turned);
+    for (part.layers = 1; part.layer < turned.layers; part.layer++) {
+        if (fits(&part, &search->wanted))
+            return false;
+        any |= fits(&part, &turned);
+    }
+    return any;
+}
+
 static const char *hint_for_misfit(const struct search *search)
 {
-    struct model_shape turned = {.stacks = 1, .layers = search->wanted.layers};
-    turned.pixels[0] =
-        (struct shape){search->wanted.pixels[0].rows, search->wanted.pixels[0].columns};
-    size_t step[NPY_MAX_DIMENSIONS];
     for (const struct array *array = search->all; array < search->all + search->count; array++) {
         if (array->layout.kind == 'O')
-            return "pickled objects are not read, since they can run code: save numpy.stack(masks)";
-        if (array->from_matlab && array->layout.kind == 'V')
+            return mask_arrays_alike(&search->wanted)
+                       ? "pickled objects are not read, since they can run code: save "
+                         "numpy.stack(masks)"
+                       : "pickled objects are not read, since they can run code: use "
+                         "numpy.savez(file, *masks)";
+        if (array->from_matlab && array->layout.kind == 'V' && mask_arrays_alike(&search->wanted))
             return "save a full array of numbers, such as cat(3, masks{:})";
-        if (fits(array, turned, step))
+        if (fits_only_turned(search, array))
             return "rows come before columns in an array, but pixels=\"...\" gives columns first";
     }
-    return "save one array of numbers, or one for each layer, named layer_1, layer_2 and so on";
+    if (search->wanted.layers == 1)
+        return "save this layer's mask alone, or give the layer the mask's pixels";
+    return mask_arrays_alike(&search->wanted)
+               ? "save one array of numbers, or one for each layer, named layer_1, layer_2 and so "
+                 "on"
+               : "the layers differ, so save a .npz or .mat with an array for each, named layer_1, "
+                 "layer_2 and so on";
+}
+
+static void describe_wanted(const struct model_shape *wanted, struct strbuf *text)
+{
+    const struct shape *pixels = wanted->pixels;
+    if (wanted->layers > 1 && mask_arrays_alike(wanted)) {
+        strbuf_printf(text, "masks are (%d, %d, %d) as [layer, row, column]", wanted->layers,
+                      pixels->rows, pixels->columns);
+        return;
+    }
+    strbuf_puts(text, wanted->layers > 1 ? "masks are" : "mask is");
+    for (int layer = 0; layer < wanted->layers; layer++)
+        strbuf_printf(text, "%s (%d, %d)", layer ? "," : "", pixels[layer].rows,
+                      pixels[layer].columns);
+    strbuf_puts(text, " as [row, column]");
 }
 
 static bool refuse_misfit(const struct search *search)
 {
-    struct strbuf list = {0};
+    struct strbuf list = {0}, wanted = {0};
     for (size_t i = 0; i < MIN(search->count, (size_t)MOST_LISTED); i++) {
         const struct array *array = &search->all[i];
         strbuf_printf(&list, "%s%.60s%s%s%s", i ? ", " : "",
@@ -196,12 +248,11 @@ static bool refuse_misfit(const struct search *search)
     }
     if (search->count > MOST_LISTED)
         strbuf_printf(&list, " and %zu more", search->count - MOST_LISTED);
-    struct model_shape wanted = search->wanted;
+    describe_wanted(&search->wanted, &wanted);
     (void)diag_error(search->diag, IN_FILE(search->path), hint_for_misfit(search),
-                     "the design's masks are (%d, %d, %d) as [layer, row, column], and this file "
-                     "holds %s",
-                     wanted.layers, wanted.pixels[0].rows, wanted.pixels[0].columns,
+                     "the design's %s, and this file holds %s", strbuf_text(&wanted),
                      search->count ? strbuf_text(&list) : "no array");
+    strbuf_free(&wanted);
     strbuf_free(&list);
     return false;
 }
@@ -228,18 +279,27 @@ static bool choose(const struct search *search, struct candidate *chosen)
 }
 
 /* NumPy's order is the rule, but in MATLAB's files the other is as likely. */
+static bool check_axes(const struct search *search, struct mask_array first)
+{
+    const struct array *array = first.array;
+    struct mask_array last = first;
+    if (!array->from_matlab || !fits_order(&first, &search->wanted, NUMPY_ORDER) ||
+        !fits_order(&last, &search->wanted, MATLAB_ORDER) ||
+        memcmp(first.step, last.step, sizeof first.step) == 0)
+        return true;
+    return array_error(array, search->diag,
+                       "save a variable for each layer, named layer_1, layer_2 and so on",
+                       "the layers in an array of shape %s could lie along its first axis or its "
+                       "last",
+                       npy_show_shape(&array->layout).text);
+}
+
 static bool check_order(const struct search *search, struct candidate chosen)
 {
     const struct array *array = &search->all[chosen.first];
-    size_t first[NPY_MAX_DIMENSIONS] = {0}, last[NPY_MAX_DIMENSIONS] = {0};
-    if (array->from_matlab && fits_order(array, share_of(search, chosen), NUMPY_ORDER, first) &&
-        fits_order(array, share_of(search, chosen), MATLAB_ORDER, last) &&
-        memcmp(first, last, sizeof first) != 0)
-        return array_error(array, search->diag,
-                           "save a variable for each layer, named layer_1, layer_2 and so on",
-                           "the layers in an array of shape %s could lie along its first axis or "
-                           "its last",
-                           npy_show_shape(&array->layout).text);
+    for (size_t i = 0; i < chosen.count; i++)
+        if (!check_axes(search, part_of(search, chosen, i)))
+            return false;
     for (size_t i = 1; i < chosen.count; i++)
         if (by_name(&array[i - 1], &array[i]) == 0)
             return diag_error(
@@ -250,9 +310,12 @@ static bool check_order(const struct search *search, struct candidate chosen)
 
 static void warn_of_others(const struct search *search, struct candidate chosen)
 {
+    size_t least = SIZE_MAX;
+    for (int layer = 0; layer < search->wanted.layers; layer++)
+        least = MIN(least, shape_area(search->wanted.pixels[layer]));
     for (size_t i = 0; i < search->count; i++)
         if ((i < chosen.first || i >= chosen.first + chosen.count) &&
-            npy_count(&search->all[i].layout) >= shape_area(search->wanted.pixels[0]))
+            npy_count(&search->all[i].layout) >= least)
             diag_warning(search->diag, IN_FILE(search->path), "save only the masks",
                          "the masks are taken from %s%s, and %s is left out",
                          name_of(&search->all[chosen.first]), chosen.count > 1 ? " and so on" : "",
@@ -273,11 +336,12 @@ bool mask_arrays_find(const char *path, struct model_shape wanted, struct mask_a
     warn_of_others(&search, chosen);
     found->stacks = chosen.stacks;
     found->count = chosen.count;
-    found->array = search.all + chosen.first;
-    found->step = arena_alloc(&found->arena, chosen.count, sizeof *found->step);
-    for (size_t i = 0; found->step && i < chosen.count; i++)
-        fits(&found->array[i], share_of(&search, chosen), found->step[i]);
-    return found->step || diag_no_memory(diag);
+    found->list = ARENA_NEW(&found->arena, struct mask_array, chosen.count);
+    for (size_t i = 0; found->list && i < chosen.count; i++) {
+        found->list[i] = part_of(&search, chosen, i);
+        fits(&found->list[i], &wanted);
+    }
+    return found->list || diag_no_memory(diag);
 }
 
 void mask_arrays_free(struct mask_arrays *found)

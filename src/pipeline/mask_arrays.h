@@ -6,16 +6,25 @@
 #include "data/array.h"
 #include "ir/model.h"
 
-/* The masks that are one array, or an array each. */
+/* An array, and the masks that it holds: `stacks` from `stack` on, and `layers` from `layer` on. */
+struct mask_array {
+    const struct array *array;
+    int stack, stacks, layer, layers;
+    /* For each of its axes: how far one step along it is in [stack][layer][row][column]. */
+    size_t step[NPY_MAX_DIMENSIONS];
+};
+
+/* The masks are one array, an array for each layer, or an array each. */
 struct mask_arrays {
     int stacks; /* 1, or as many as were asked for */
     size_t count;
-    struct array *array; /* [count], in the order of the masks */
-    /* For each axis of an array: how far one step along it is in [stack][layer][row][column]. */
-    size_t (*step)[NPY_MAX_DIMENSIONS];
+    struct mask_array *list;
     struct arena arena;
     struct mat_file mat;
 };
+
+/* Whether all layers have the same pixels, so that one array can hold them. */
+bool mask_arrays_alike(const struct model_shape *shape);
 
 /* Of `wanted` only the stacks, layers and pixels count. Free the arrays even on failure. */
 bool mask_arrays_find(const char *path, struct model_shape wanted, struct mask_arrays *found,

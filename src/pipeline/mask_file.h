@@ -11,8 +11,7 @@ bool mask_file_is_name(const char *path);
  * with its stacks or one. For the file of a single layer, ask for one. Free it even on failure. */
 bool mask_file_read(const char *path, struct model_shape wanted, struct model *masks,
                     struct diag *diag);
-/* Whether layers of that modulation, made by the process of `stack`, can be its model's masks. */
-bool mask_file_suits(const char *path, const struct stack *stack, enum modulation modulation,
-                     struct diag *diag);
+/* Whether a layer of the stack's design, made by its process, can be that mask of its model. */
+bool mask_file_suits(const char *path, const struct stack *stack, int layer, struct diag *diag);
 
 #endif

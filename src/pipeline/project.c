@@ -13,6 +13,7 @@
 #include "passes/schedule.h"
 #include "pipeline/classes.h"
 #include "pipeline/from.h"
+#include "pipeline/given.h"
 #include "pipeline/imported.h"
 #include "pipeline/inputs.h"
 #include "report/summary.h"
@@ -72,6 +73,15 @@ double project_memory(const struct project *project)
     return asked > 0 ? fmin(asked, machine_memory()) : machine_memory();
 }
 
+static int largest_layer(const struct layers_spec *layers)
+{
+    int largest = 0;
+    for (int i = 1; i < layers->count; i++)
+        if (shape_area(layers->list[i].pixels) > shape_area(layers->list[largest].pixels))
+            largest = i;
+    return largest;
+}
+
 static bool check_memory(struct project *project)
 {
     const struct design *design = &project->design;
@@ -83,7 +93,8 @@ static bool check_memory(struct project *project)
                         : isfinite(cap_bytes())    ? "ulimit"
                                                    : "this machine";
     if (estimate->least_bytes > allowed)
-        return diag_error(project->diag, design_place(design, "layers.pixels"),
+        return diag_error(project->diag,
+                          design_layer_place(design, largest_layer(&design->layers), "pixels"),
                           "allow more memory, or use fewer pixels, layers or channels",
                           "this design needs at least %s of memory, and %s allows %s",
                           show_bytes(estimate->least_bytes).text, limit, show_bytes(allowed).text);
@@ -136,9 +147,10 @@ bool project_load(struct project *project, const char *design_path)
                               project->diag);
     design_lower(design, project->media, &project->network);
     bool memory = media && data && rules && design_readings(design) && check_memory(project);
+    bool given = memory && given_read(project);
     if (from && project->request->from)
         from = project->imported ? memory && imported_read(project) : from_fits(project);
-    return rules && memory && from;
+    return given && from;
 }
 
 static bool read_compiled(struct project *project)
@@ -173,7 +185,7 @@ static bool fits_model(struct project *project)
 bool project_load_folder(struct project *project, const char *directory, bool images)
 {
     project->directory = directory;
-    if (!read_compiled(project))
+    if (!given_check_settings(project) || !read_compiled(project))
         return false;
     for (int pass = 0; pass < PASS_COUNT; pass++) {
         struct pass_result *result = &project->state.results.pass[pass];
@@ -206,6 +218,7 @@ void project_free(struct project *project)
         engine_free(project->engine);
     folder_close(project->folder);
     state_free(&project->state);
+    model_free(&project->given);
     model_free(&project->from);
     model_free(&project->masks);
     for (int stack = 0; stack < MAX_CHANNELS; stack++)
@@ -254,6 +267,7 @@ struct job project_job(struct project *project)
                         .engine = project->engine,
                         .diag = project->diag,
                         .results = &project->state.results,
+                        .given = project->given.values ? &project->given : NULL,
                         .imported = project->imported};
 }
 
@@ -274,7 +288,7 @@ static bool arrays_apply(const struct project *project)
     const struct request *request = project->request;
     return project->compiling ||
            !(request_sets_process(request) || request_sets(request, "source.") ||
-             request_sets(request, "channel"));
+             request_sets(request, "channel") || request_sets(request, "gap"));
 }
 
 static bool read_surface(struct project *project, int index, int samples, struct surface *surface)
@@ -335,12 +349,11 @@ struct build project_build(const struct project *project)
     return build;
 }
 
-/* One picture as a set of images. An imager's is given a dark target, which goes in `arena`. */
-static bool lone_image(struct project *project, const uint8_t *grey, struct shape shape,
-                       struct arena *arena, struct images *image)
+/* Gives a lone picture a label, and for an imager a dark target, which goes in `arena`. */
+static bool complete_picture(struct project *project, struct arena *arena, struct images *image)
 {
     static const uint16_t label = 0;
-    *image = (struct images){.count = 1, .shape = shape, .grey = grey, .label = &label};
+    image->label = &label;
     if (project->design.task != TASK_IMAGE)
         return true;
     image->target_shape = project->data.test.target_shape;
@@ -352,22 +365,21 @@ bool project_simulate(struct project *project, const uint8_t *grey, struct shape
                       float *readings, uint16_t *predicted)
 {
     struct arena arena = {0};
-    struct images image;
+    struct images image = {.count = 1, .shape = shape, .grey = grey};
     struct build build = project_build(project);
     struct score_request request = {.predictions = predicted, .readings = readings};
     struct figures figures;
-    bool ok = lone_image(project, grey, shape, &arena, &image) && project_start_engine(project) &&
+    bool ok = complete_picture(project, &arena, &image) && project_start_engine(project) &&
               engine_score(project->engine, &build, NULL, &image, request, &figures);
     arena_free(&arena);
     return ok;
 }
 
-bool project_trace(struct project *project, const uint8_t *grey, struct arena *arena,
+bool project_trace(struct project *project, const struct images *picture, struct arena *arena,
                    struct trace *trace)
 {
-    struct images image;
+    struct images image = *picture;
     struct build build = project_build(project);
-    return lone_image(project, grey, project->data.test.shape, arena, &image) &&
-           project_start_engine(project) &&
+    return complete_picture(project, arena, &image) && project_start_engine(project) &&
            engine_trace(project->engine, &build, &image, arena, trace);
 }

@@ -57,6 +57,8 @@ struct project {
     struct state state;
     bool shown[PASS_COUNT]; /* the passes that this command's report covers */
 
+    struct model given; /* the masks of the layers that name a file; empty if none does */
+
     const char *from_path;
     struct model from;
     uint64_t from_hash; /* 0 without --from */
@@ -105,8 +107,8 @@ struct build project_build(const struct project *project);
 /* Sends one picture through that. `readings` is [design_readings]. */
 bool project_simulate(struct project *project, const uint8_t *grey, struct shape shape,
                       float *readings, uint16_t *predicted);
-/* Follows a picture of the data set's shape through it. The trace's arrays go in `arena`. */
-bool project_trace(struct project *project, const uint8_t *grey, struct arena *arena,
+/* Follows one picture through it. The trace's arrays go in `arena`. */
+bool project_trace(struct project *project, const struct images *picture, struct arena *arena,
                    struct trace *trace);
 
 #endif

@@ -7,17 +7,23 @@
 struct read_layer {
     const struct medium *medium;
     const struct surface *surface;
-    size_t first; /* its first neuron in the model */
+    enum modulation modulation;
+    size_t first, neurons; /* in the model */
     int columns, samples;
 };
 
-static struct read_layer layer_of(const struct model *model, const struct medium *media,
+static struct read_layer layer_of(const struct model *model, const struct network *network,
                                   const struct surface *surfaces, int index)
 {
-    int stack = index / model->layers;
-    return (struct read_layer){
-        &media[stack], &surfaces[index], model_offset(model, stack, index % model->layers),
-        model->pixels[0].columns, surfaces[index].shape.columns / model->pixels[0].columns};
+    int stack = index / model->layers, layer = index % model->layers;
+    struct shape pixels = model->pixels[layer];
+    return (struct read_layer){.medium = &network->media[stack],
+                               .surface = &surfaces[index],
+                               .modulation = network->layers.list[layer].modulation,
+                               .first = model_offset(model, stack, layer),
+                               .neurons = shape_area(pixels),
+                               .columns = pixels.columns,
+                               .samples = surfaces[index].shape.columns / pixels.columns};
 }
 
 static size_t point_of(const struct read_layer *layer, size_t neuron, int sample)
@@ -50,9 +56,9 @@ static void recover_neuron(const struct read_layer *layer, size_t neuron, struct
             bias += (double complex)surface->bias[point] / count;
     }
     size_t at = layer->first + neuron;
-    if (model->phase)
+    if (layer->modulation != MODULATION_AMPLITUDE)
         model->phase[at] = (float)(surface->height ? delay : wrap_phase(carg(transmission)));
-    if (model->amplitude)
+    if (layer->modulation != MODULATION_PHASE)
         model->amplitude[at] = (float)fmin(cabs(transmission), 1);
     if (model->bias) {
         model->bias[2 * at] = (float)creal(bias);
@@ -60,15 +66,16 @@ static void recover_neuron(const struct read_layer *layer, size_t neuron, struct
     }
 }
 
-void recover_masks(struct model *model, const struct medium *media, const struct surface *surfaces)
+void recover_masks(struct model *model, const struct network *network,
+                   const struct surface *surfaces)
 {
     for (int index = 0; index < model->stacks * model->layers; index++) {
-        struct read_layer layer = layer_of(model, media, surfaces, index);
-        for (size_t neuron = 0; neuron < shape_area(model->pixels[0]); neuron++)
+        struct read_layer layer = layer_of(model, network, surfaces, index);
+        for (size_t neuron = 0; neuron < layer.neurons; neuron++)
             recover_neuron(&layer, neuron, model);
     }
     if (model->level)
-        model_round(model, media);
+        model_round(model, network->media);
 }
 
 /* A turn more of relief is another plate. A panel's amplitude follows from its phase. */
@@ -89,14 +96,14 @@ static double squared_error(const struct read_layer *layer, const struct model *
            square(cabs(bias_error));
 }
 
-struct misfit recover_misfit(const struct model *model, const struct medium *media,
+struct misfit recover_misfit(const struct model *model, const struct network *network,
                              const struct surface *surfaces)
 {
     struct misfit worst = {0};
     for (int index = 0; index < model->stacks * model->layers; index++) {
-        struct read_layer layer = layer_of(model, media, surfaces, index);
+        struct read_layer layer = layer_of(model, network, surfaces, index);
         double sum = 0;
-        for (size_t neuron = 0; neuron < shape_area(model->pixels[0]); neuron++)
+        for (size_t neuron = 0; neuron < layer.neurons; neuron++)
             for (int sample = 0; sample < layer.samples * layer.samples; sample++)
                 sum += squared_error(&layer, model, layer.first + neuron,
                                      point_of(&layer, neuron, sample));

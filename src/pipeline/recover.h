@@ -2,7 +2,7 @@
 #ifndef PIPELINE_RECOVER_H
 #define PIPELINE_RECOVER_H
 
-#include "ir/fab.h"
+#include "ir/network.h"
 
 /* A model stands for the surfaces if its misfit is within this. Such a wavefront error takes a
  * quarter of a percent from a focus. */
@@ -14,11 +14,12 @@ struct misfit {
     int stack, layer;
 };
 
-/* `media` is [stack], and `surfaces` is [stack][layer]. */
+/* `surfaces` is [stack][layer]. */
 
 /* Gives each neuron the mean of its surface, or the nearest level if the model has levels. */
-void recover_masks(struct model *model, const struct medium *media, const struct surface *surfaces);
-struct misfit recover_misfit(const struct model *model, const struct medium *media,
+void recover_masks(struct model *model, const struct network *network,
+                   const struct surface *surfaces);
+struct misfit recover_misfit(const struct model *model, const struct network *network,
                              const struct surface *surfaces);
 
 #endif

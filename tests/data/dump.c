@@ -49,6 +49,8 @@ static bool show(const char *prefix, const char *set, const struct images *image
     printf("%s %zu %d %d %d %d\n", set, count, images->shape.rows, images->shape.columns,
            images->target_shape.rows, images->target_shape.columns);
     return save(prefix, set, "grey", images->grey, count * shape_area(images->shape)) &&
+           save(prefix, set, "value", images->value,
+                count * shape_area(images->shape) * sizeof *images->value) &&
            save(prefix, set, "label", images->label, count * sizeof *images->label) &&
            save(prefix, set, "target", images->target, count * shape_area(images->target_shape));
 }

@@ -39,13 +39,17 @@ class Judge(unittest.TestCase):
         run = self.dump(source, options)
         self.assertEqual(run.returncode, 0, run.stderr)
         lines = run.stdout.splitlines()
-        data = types.SimpleNamespace(classes=lines[4:], said=run.stderr)
+        data = types.SimpleNamespace(classes=lines[4:], said=run.stderr, fingerprints=lines[3])
         for name, line in zip(SETS, lines):
             count, rows, columns, *target = map(int, line.split()[1:])
             stem = f"{self.work}/.{name}"
             part = types.SimpleNamespace(
                 x=np.fromfile(stem + ".grey", np.uint8).reshape(count, rows, columns),
                 y=[data.classes[label] for label in np.fromfile(stem + ".label", np.uint16)])
+            part.value = None
+            if os.path.exists(stem + ".value"):
+                part.value = np.fromfile(stem + ".value", np.float32).reshape(part.x.shape)
+                os.remove(stem + ".value")
             if target[0]:
                 part.target = np.fromfile(stem + ".target", np.uint8).reshape(count, *target)
             setattr(data, name, part)

@@ -6,4 +6,4 @@ set -eu
 . "$SOURCE/tests/support/judge.sh"
 export DUMP=${DUMP:-$PWD/tests/data/dump}
 judge_with 'numpy, PIL, scipy, h5py' data judge_arrays judge_csv judge_pictures judge_cameras \
-    judge_matlab judge_limits
+    judge_matlab judge_depth judge_limits

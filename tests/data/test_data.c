@@ -250,10 +250,13 @@ START_TEST(one_picture_is_resampled_by_area)
 {
     struct design design = design_for(NULL);
     design.data.invert = true;
-    uint8_t grey[2], meant[2] = {255 - 30, 255 - 200};
+    uint8_t meant[2] = {255 - 30, 255 - 200};
     struct dataset data = {.test.shape = {2, 1}};
-    ck_assert(data_read_picture(&design, &data, save_picture("shirt.png"), grey, test_diag()));
-    ck_assert_mem_eq(grey, meant, 2);
+    ck_assert(data_read_picture(&design, &data, save_picture("shirt.png"), &data.arena, &data.train,
+                                test_diag()));
+    ck_assert_mem_eq(data.train.grey, meant, 2);
+    ck_assert_ptr_null(data.train.value);
+    dataset_free(&data);
 }
 END_TEST
 

@@ -27,6 +27,8 @@ DESIGN = f"""<design version="1" name="masks">
   <train epochs="0" batch="8"/>
 </design>"""
 NO_LAYERS = '<layers count="0"/><sensor pixels="4" size="128 um"/><head type="fc"/>'
+TWO_STACKS = ('<source masks="separate"><channel wavelength="633 nm"/>'
+              '<channel wavelength="532 nm"/></source>')
 ROUNDED = '<quantize epochs="0"/>'
 PROCESSES = {
     "print": '<print n="1.6" k="0.01" layer-height="0.1 um" base="2 um" frame="16 um"/>',
@@ -54,6 +56,8 @@ class Bench(unittest.TestCase):
         tags = {element.tag for element in added}
         if "sensor" in tags:
             tags.add("detectors")
+        if "optics" in tags:
+            tags.add("layers")
         design[:] = [element for element in design if element.tag not in tags] + added
         ElementTree.ElementTree(design).write("design.xml")
 
@@ -76,9 +80,12 @@ class Bench(unittest.TestCase):
     def manifest(self):
         return json.loads(Path("out/manifest.json").read_text())
 
+    def masks(self):
+        return [np.load(f"out/{layer.get('transmission', layer['file'])}")
+                for layer in self.manifest()["layers"]]
+
     def written(self):
-        return np.stack([np.load(f"out/{layer.get('transmission', layer['file'])}")
-                         for layer in self.manifest()["layers"]])
+        return np.stack(self.masks())
 
     def letter(self):
         """An F with a grey arm, which no flip or turn leaves as it is."""

@@ -2,6 +2,7 @@
 import os
 
 import numpy as np
+from PIL import Image
 
 from bench import NO_LAYERS, PROCESSES, ROUNDED, Bench
 
@@ -160,6 +161,33 @@ class Fields(Bench):
         fields = self.run_letter()
         self.assertEqual(set(fields), {"output", "output_pitch"})
         np.testing.assert_allclose(fields["output"], self.picture / 4, atol=1e-6)
+
+    def test_sixteen_bits_reach_the_field(self):
+        """The letter is so dim that 8 bits would leave nothing of it."""
+        counts = (self.letter() * 100).astype(np.uint16)
+        np.savez("deep.npz", x=np.random.default_rng(1).integers(0, 65536, (60, 4, 4)),
+                 y=np.arange(60) % 3)
+        self.compile(smooth_phases(), data_path="deep.npz")
+        Image.fromarray(counts).save("dim.png")
+        self.picture = counts / 65535
+        self.result, = self.d2nnc("run", "out", "dim.png", "--fields")["pictures"]
+        fields = np.load(self.result["fields"])
+        self.agrees(fields)
+        self.gives_signals(fields)
+
+    def test_classes_that_differ_by_less_than_a_grey(self):
+        labels = np.arange(60) % 2
+        counts = np.full((60, 4, 4), 257 * 128, np.uint16)
+        counts[labels == 0, :, :2] += 60
+        counts[labels == 1, :, 2:] += 60
+        self.design("""<detectors size="32 um"><detector class="0" x="-32 um" y="0 um"/>
+            <detector class="1" x="32 um" y="0 um"/></detectors>
+            <layers count="1" pixels="24" pitch="8 um" spacing="0.2 mm"/>""")
+        for pictures, accuracy in ((counts, 1), ((counts >> 8).astype(np.uint8), 0.5)):
+            np.savez("faint.npz", x=pictures, y=labels)
+            stages = self.d2nnc("design.xml", "-o", "out", data_path="faint.npz")["stages"]
+            self.assertEqual([stages[name]["accuracy"] for name in ("train", "verify")],
+                             [accuracy] * 2)
 
     def test_where_the_file_goes(self):
         self.compile(smooth_phases())

@@ -6,13 +6,12 @@ from pathlib import Path
 import numpy as np
 from scipy.io import savemat
 
-from bench import COLUMNS, NO_LAYERS, PROCESSES, ROUNDED, ROWS, SOURCE, Bench, random_phases
+from bench import (COLUMNS, NO_LAYERS, PROCESSES, ROUNDED, ROWS, SOURCE, TWO_STACKS, Bench,
+                   random_phases)
 
 PHASES = random_phases()
 COMPLEX = np.random.default_rng(2).uniform(0, 1, PHASES.shape) * np.exp(1j * PHASES)
 EXAMPLE = np.load(SOURCE / "examples/imported-masks.npy")
-TWO_STACKS = ('<source masks="separate"><channel wavelength="633 nm"/>'
-              '<channel wavelength="532 nm"/></source>')
 
 
 class Taken(Bench):

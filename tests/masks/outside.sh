@@ -3,4 +3,4 @@
 set -eu
 # shellcheck source=../support/judge.sh
 . "$SOURCE/tests/support/judge.sh"
-judge_with 'numpy, PIL, scipy' masks judge_import judge_arrays judge_fields
+judge_with 'numpy, PIL, scipy' masks judge_import judge_arrays judge_fields judge_trains
