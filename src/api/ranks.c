@@ -1,5 +1,6 @@
 /* Joining and leaving the other processes of an MPI job. */
 #include "engine/distribute.h"
+#include "engine/follower.h"
 
 #include <d2nnc/d2nnc.h>
 
@@ -8,7 +9,7 @@ bool d2nnc_ranks_join(const d2nnc_callbacks *callbacks, d2nnc_status *status)
     struct diag diag = {.callbacks = callbacks ? *callbacks : (d2nnc_callbacks){0}};
     bool leads = ranks_join(&diag);
     if (leads && ranks_own()) {
-        distribute_follow(&diag);
+        follower_run(&diag);
         ranks_leave();
         leads = false;
     }

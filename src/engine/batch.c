@@ -36,6 +36,7 @@ struct batch {
     const struct network *network;
     const struct images *images;
     struct diag *diag;
+    struct mailbox mailbox;
     int first, count; /* this rank's portion of the samples */
     struct simulator *simulator;
     const struct system *system;
@@ -181,6 +182,7 @@ void batch_free(struct batch *batch)
     if (batch->head)
         head_free(batch->head);
     simulator_close(batch->simulator);
+    mailbox_free(&batch->mailbox);
     arena_free(&batch->arena);
     mem_free(batch);
 }
@@ -427,7 +429,7 @@ static void add_ranks(const struct batch *batch, struct outcome *outcome)
 bool batch_run(struct batch *batch, const struct step *step, struct outcome *outcome)
 {
     struct batch_io io = {batch->count, batch, show, turn_back, NULL};
-    if (!distribute_deal(batch->diag, step, batch->images, batch->fit->batch) ||
+    if (!distribute_step(batch->diag, &batch->mailbox, step, batch->images, batch->fit->batch) ||
         !distribute_agree(batch->diag, set_up(batch, step)))
         return false;
     /* Every rank goes through the messages of each part, whether or not it has failed. */

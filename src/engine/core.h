@@ -3,7 +3,6 @@
 #define ENGINE_CORE_H
 
 #include "device/device.h"
-#include "engine/engine.h"
 
 struct engine {
     const struct network *network;

@@ -5,7 +5,8 @@
 #define ENGINE_DISTRIBUTE_H
 
 #include "base/ranks.h"
-#include "engine/batch.h"
+#include "engine/core.h"
+#include "engine/pack.h"
 
 enum order {
     ORDER_DISMISS,
@@ -19,39 +20,31 @@ enum order {
 
 /* From rank 0. On the others, which are carrying that order out, it does nothing. */
 void distribute_order(enum order order);
-/* Carries out orders until dismissed. Of `diag`, only its interrupts are used. */
-void distribute_follow(struct diag *diag);
 
 /* Whether all ranks have had the memory that they needed. An interrupt of any reaches all diags. */
 bool distribute_agree(struct diag *diag, bool ok);
 /* Whether any rank has been interrupted. */
 bool distribute_interrupted(struct diag *diag);
 
-/* What a twin is made from. */
-struct brief {
-    int threads;
-    double memory;
-    struct fit fit;       /* of a scorer, only the plan */
-    struct images images; /* their count, shapes and whether they have targets, but no pixels */
-    struct build build;
-    const struct unit *unit;
+/* Room for messages. It only grows, so one that is kept from step to step is allocated once. */
+struct mailbox {
+    char *bytes;
+    size_t size;
 };
+void mailbox_free(struct mailbox *mailbox);
 
-/* A step, whose draws count in `images`. Each rank gets its portion of both. */
-struct dealt_step {
-    struct step step;
-    struct images images;
-};
-
-/* These copy rank 0's argument to the other ranks, with what it points to in their `arena`. No rank
- * but 0 has a head's values. False on all when memory runs out on any. */
-bool distribute_carry_brief(struct diag *diag, struct arena *arena, struct brief *brief);
-bool distribute_carry_step(struct diag *diag, struct arena *arena, struct dealt_step *dealt);
-
-/* For rank 0: these give the order, and carry what it needs. With no other ranks they are true. */
+/* For rank 0: these give the order, and send what it needs. On other ranks, and with none, they are
+ * true. False when any rank cannot go on. */
 bool distribute_brief(const struct engine *engine, enum order order, struct brief brief);
-bool distribute_deal(struct diag *diag, const struct step *step, const struct images *images,
-                     int batch);
+bool distribute_step(struct diag *diag, struct mailbox *mailbox, const struct step *step,
+                     const struct images *images, int batch);
+
+/* For the others, once they have the order. `common` is what all get, and `own` this rank's
+ * samples of a step. Both are to be read into `arena`. */
+bool distribute_receive(struct diag *diag, struct mailbox *mailbox, struct arena *arena,
+                        struct message *common, struct message *own);
+/* What they answer, having read it and made ready. False on all ranks if it is on any. */
+bool distribute_answer(struct diag *diag, bool garbled, bool ready);
 
 /* Adds the other ranks' gradients to rank 0's. */
 void distribute_add_gradient(const struct model *gradient);

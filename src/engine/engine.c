@@ -1,4 +1,6 @@
 /* Making an engine, and scoring with it. */
+#include "engine/engine.h"
+
 #include "base/blas.h"
 #include "base/numeric.h"
 #include "engine/scorer.h"

@@ -2,6 +2,7 @@
 #ifndef ENGINE_ENGINE_H
 #define ENGINE_ENGINE_H
 
+#include "engine/build.h"
 #include "ir/dataset.h"
 #include "ir/network.h"
 #include "ir/results.h"
@@ -16,26 +17,6 @@ void engine_free(struct engine *engine);
 /* The engine stays within this, as far as it can, by sharing each sample between its threads and
  * by computing fields again. The default is the machine's memory. */
 void engine_limit_memory(struct engine *engine, double bytes);
-
-/* What the light passes through. */
-struct build {
-    const struct model *model; /* the masks, unless there are surfaces; the channels' weights */
-    const struct surface *surfaces; /* [stack][layer], at the plan's sampling; or NULL */
-    int samples;                    /* multiplies the least sampling of every plane; 0 is 1 */
-    bool thick;
-    bool effective; /* as in a plan; not for surfaces */
-};
-
-/* What to measure besides the figures. A zeroed struct asks for nothing more. */
-struct score_request {
-    bool efficiency;       /* efficiency and contrast, which cost extra; otherwise they are NAN */
-    uint16_t *predictions; /* [image] */
-    float *readings;       /* [image][reading], as shares of the light falling on the object */
-    float *leaving;        /* [image]: the share of that light which leaves the object */
-    float *doubt;          /* [image]: 1 less the probability of the right class, at `scale` */
-    double scale;
-    const char *task; /* report progress under this name */
-};
 
 /* Scores images of any shape. `unit` is NULL for a perfect build. False on error or interrupt. */
 bool engine_score(struct engine *engine, const struct build *build, const struct unit *unit,

@@ -1,8 +1,13 @@
-/* The life of every rank but 0. */
+/* Reading rank 0's messages, and keeping twins of its batch and its scorer. */
+#include "engine/follower.h"
+
+#include "engine/batch.h"
 #include "engine/distribute.h"
+#include "engine/engine.h"
 #include "engine/scorer.h"
 
 struct twin {
+    struct mailbox mailbox; /* with the arena, it holds what the brief points to */
     struct arena arena;
     struct brief brief;
     struct engine *engine; /* NULL for a scorer that shares the batch's, and so its hops */
@@ -13,28 +18,31 @@ struct follower {
     struct twin of_batch, of_scorer;
     struct batch *batch;
     struct scorer *scorer;
+    struct mailbox steps;
+    struct model gradient, virtual_gradient;
 };
 
-/* The engine for a new twin: `shared`, unless that is NULL. NULL when memory runs out. */
+/* The engine for a new twin: `shared`, unless that is NULL. NULL if any rank cannot go on. */
 static struct engine *twin_open(struct twin *twin, struct engine *shared, struct diag *diag)
 {
     struct brief *brief = &twin->brief;
-    if (!distribute_carry_brief(diag, &twin->arena, brief))
+    struct message message;
+    if (!distribute_receive(diag, &twin->mailbox, &twin->arena, &message, NULL))
         return NULL;
-    const struct plan *plan = &brief->fit.plan;
-    struct engine *engine = shared;
-    if (!engine)
-        engine = twin->engine = engine_new(plan->network, brief->threads, diag);
+    pack_brief(&message, brief);
+    struct engine *engine = message.garbled ? NULL : shared;
+    if (!message.garbled && !shared)
+        engine = twin->engine = engine_new(brief->fit.plan.network, brief->threads, diag);
     if (engine)
         engine_limit_memory(engine, brief->memory);
-    return distribute_agree(diag, engine) ? engine : NULL;
+    return distribute_answer(diag, message.garbled && !twin->arena.failed, engine) ? engine : NULL;
 }
 
 static void twin_close(struct twin *twin)
 {
-    if (twin->engine)
-        engine_free(twin->engine);
+    engine_free(twin->engine);
     arena_free(&twin->arena);
+    mailbox_free(&twin->mailbox);
     *twin = (struct twin){0};
 }
 
@@ -43,6 +51,9 @@ static void close_batch(struct follower *follower)
     batch_free(follower->batch);
     follower->batch = NULL;
     twin_close(&follower->of_batch);
+    mailbox_free(&follower->steps);
+    model_free(&follower->gradient);
+    model_free(&follower->virtual_gradient);
 }
 
 static void open_batch(struct follower *follower)
@@ -54,15 +65,42 @@ static void open_batch(struct follower *follower)
         close_batch(follower);
 }
 
+/* Reads a step, and makes its images the batch's, which has borrowed those of the brief. */
+static bool read_step(struct message *common, struct message *own, struct brief *brief,
+                      struct step *step)
+{
+    struct samples samples = {0};
+    pack_step(common, step);
+    pack_samples(own, &samples);
+    size_t expected = ranks_portion(ranks_own(), brief->fit.batch, 1).count;
+    if (common->garbled || own->garbled || samples.images.count != expected ||
+        !shapes_equal(samples.images.shape, brief->images.shape) ||
+        !shapes_equal(samples.images.target_shape, brief->images.target_shape))
+        return false;
+    step->draws = samples.draws;
+    brief->images = samples.images;
+    return true;
+}
+
+/* A batch's masks keep their shape, so its first step makes the gradient for all. */
+static bool add_gradient(struct model *gradient, const struct model *masks)
+{
+    return !masks || gradient->values || model_new(gradient, model_shape_of(masks));
+}
+
 static void run_batch(struct follower *follower)
 {
     struct arena arena = {0};
-    struct dealt_step dealt;
-    struct outcome outcome;
-    if (distribute_carry_step(follower->diag, &arena, &dealt)) {
-        follower->of_batch.brief.images = dealt.images; /* which the batch has borrowed */
-        batch_run(follower->batch, &dealt.step, &outcome);
-    }
+    struct message common, own;
+    if (!distribute_receive(follower->diag, &follower->steps, &arena, &common, &own))
+        return;
+    struct step step = {.gradient = &follower->gradient,
+                        .virtual_gradient = &follower->virtual_gradient};
+    bool read = read_step(&common, &own, &follower->of_batch.brief, &step);
+    bool ready = read && add_gradient(step.gradient, step.masks.model) &&
+                 add_gradient(step.virtual_gradient, step.virtual_model);
+    if (distribute_answer(follower->diag, !read && !arena.failed, ready))
+        batch_run(follower->batch, &step, &(struct outcome){0});
     arena_free(&arena);
 }
 
@@ -90,7 +128,7 @@ static void run_scorer(struct follower *follower)
     scorer_follow(follower->scorer);
 }
 
-void distribute_follow(struct diag *diag)
+void follower_run(struct diag *diag)
 {
     static void (*const duties[])(struct follower *) = {
         [ORDER_BATCH_NEW] = open_batch,    [ORDER_BATCH_RUN] = run_batch,

@@ -2,7 +2,7 @@
 #ifndef ENGINE_JUDGE_H
 #define ENGINE_JUDGE_H
 
-#include "engine/engine.h"
+#include "engine/build.h"
 #include "engine/tasks.h"
 #include "nn/head.h"
 

@@ -3,7 +3,9 @@
 #ifndef ENGINE_SCORER_H
 #define ENGINE_SCORER_H
 
+#include "engine/build.h"
 #include "engine/core.h"
+#include "ir/results.h"
 
 struct scorer;
 

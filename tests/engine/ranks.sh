@@ -21,18 +21,34 @@ write hardened '<detectors size="1.6 mm"/> <print n="1.72" k="0.03" layer-height
   <tolerances lateral="0.3 mm" axial="0.5 mm" height="30 um" detector-noise="0.01%"/>'
 write hybrid '<sensor pixels="6x4" size="12 mm x 8 mm"/> <head type="fc"/>
   <tolerances lateral="0.3 mm"/>'
-write relay '<sensor pixels="6x4" size="12 mm x 8 mm"/> <head type="fc"/>'
+write deep '<detectors size="1.6 mm"/>'
+write virtual '<sensor pixels="6x4" size="12 mm x 8 mm"/> <head type="fc"/>'
 write channels '<detectors size="1.6 mm"/>'
 sed -i 's|<source.*|<source><channel frequency="0.4 THz"/><channel frequency="0.3 THz"/></source>|' \
     channels.xml
+cat >train.xml <<END
+<design version="1" name="train">
+  <source wavelength="633 nm"/>
+  <data dataset="fashion-sample" train-limit="200" validation="20" test-limit="20"/>
+  <optics>
+    <gap length="50 mm"/> <lens focal-length="50 mm" diameter="25 mm"/> <gap length="50 mm"/>
+    <layer pixels="32" pitch="40 um"/>
+    <gap length="30 mm" n="1.5" k="1e-7"/>
+    <layer pixels="24x20" pitch="48 um" modulation="complex"/>
+    <gap length="40 mm"/>
+  </optics>
+  <train batch="8"/>
+  <tolerances lens-shift="20 um" lens-axial="1 mm" focal-length="1%" lateral="10 um"/>
+</design>
+END
 
 for count in 2 3; do
     on_ranks "$count" 0 "$build/tests/engine/ranks_tool" agree plain.xml + hardened.xml + \
-        hybrid.xml + hybrid.xml train.batch=2 + relay.xml + \
+        hybrid.xml + hybrid.xml train.batch=2 + virtual.xml + train.xml + deep.xml + \
         plain.xml layers.bias=true layers.modulation=complex train.efficiency=10% + \
         channels.xml input.encoding=phase augment.shift=10%
     cat out
-    prints '^relay:'
+    prints '^channels:'
 done
 
 exits 0 design.xml -o one -j1 --set tolerances.trials=12

@@ -3,7 +3,9 @@
  * agree: one step's gradient, and a unit's readings, are the same as on one rank.
  * fail: whichever allocation fails on whichever rank, rank 0 hears of it once, and none hangs. */
 #include "base/numeric.h"
+#include "engine/batch.h"
 #include "engine/distribute.h"
+#include "engine/follower.h"
 #include "pipeline/project.h"
 
 #include <stdio.h>
@@ -13,8 +15,8 @@
 enum { MOST_CASES = 16, STEP = 9, FEW_IMAGES = 5 };
 #define TOLERANCE 1e-5
 
-enum { MASKS, HEAD, RELAY, OUTCOME, DIRECT, BY_MATRIX, PART_COUNT };
-static const char *const part_names[] = {"masks", "head", "relay", "outcome", "direct", "matrix"};
+enum { MASKS, HEAD, VIRTUAL, OUTCOME, DIRECT, BY_MATRIX, PART_COUNT };
+static const char *const part_names[] = {"masks", "head", "virtual", "outcome", "direct", "matrix"};
 
 struct vector {
     float *values;
@@ -26,7 +28,7 @@ struct example {
     struct diag diag;
     struct project project;
     struct fit fit;
-    struct model model, gradient, relay, virtual_gradient;
+    struct model model, gradient, virtual_model, virtual_gradient;
     struct draw *draws;
     struct vector shared[PART_COUNT], alone[PART_COUNT];
 };
@@ -57,21 +59,34 @@ static void randomise(struct model *model)
 
 static void start_model(struct example *example)
 {
-    const struct design *design = &example->project.design;
-    need(model_new(&example->model, model_shape_for(design)) &&
-             model_new(&example->gradient, model_shape_for(design)),
+    const struct network *network = &example->project.network;
+    need(model_new(&example->model, network_model_shape(network)) &&
+             model_new(&example->gradient, network_model_shape(network)),
          "models");
     randomise(&example->model);
     if (example->project.media->levels) {
         need(model_add_levels(&example->model), "levels");
         model_round(&example->model, example->project.media);
     }
-    if (design->head.type == HEAD_NONE)
+    if (!network->head)
         return;
-    struct head *head = head_new(design, 1, NULL);
+    struct head *head = head_new(network->head, 1, NULL);
     need(head, "head");
     head_start(head, random_stream(1, "head", 0), example->model.head);
     head_free(head);
+}
+
+/* Values of 16 bits that the greys do not tell, so that a rank which read the greys would differ.
+ */
+static void deepen(struct images *images, struct arena *arena)
+{
+    size_t count = images->count * shape_area(images->shape);
+    float *value = ARENA_NEW(arena, float, count);
+    struct random random = random_stream(1, "deep", 0);
+    need(value, "values");
+    for (size_t i = 0; i < count; i++)
+        value[i] = (float)random_below(&random, 257 * images->grey[i] + 1) / UINT16_MAX;
+    images->value = value;
 }
 
 static void load(struct example *example, char **words, int count)
@@ -82,19 +97,19 @@ static void load(struct example *example, char **words, int count)
     example->diag.callbacks.diagnostic = print_error;
     *project = (struct project){.request = &example->request, .diag = &example->diag};
     need(project_load(project, words[0]) && project_start_engine(project), words[0]);
-    if (strcmp(project->design.name, "relay") == 0) /* as in the first of two stages */
-        project->design.head = (struct head_spec){0};
-    example->fit = (struct fit){.name = "ranks",
-                                .plan = {.design = &project->design,
-                                         .media = project->media,
-                                         .image = project->data.train.shape},
-                                .batch = project->design.train.batch,
-                                .axes = project->design.layers.bias ||
-                                                error_sizes_any(&project->design.tolerances.errors)
-                                            ? 0
-                                            : 2,
-                                .scale = 10,
-                                .errors = project->design.tolerances.errors};
+    if (strcmp(project->design.name, "virtual") == 0) /* as in the first of two stages */
+        project->network.head = NULL;
+    if (strcmp(project->design.name, "deep") == 0)
+        deepen(&project->data.train, &project->arena);
+    example->fit = (struct fit){
+        .name = "ranks",
+        .plan = {.network = &project->network, .image = project->data.train.shape},
+        .batch = project->design.train.batch,
+        .axes = project->design.layers.bias || error_sizes_any(&project->design.tolerances.errors)
+                    ? 0
+                    : 2,
+        .scale = 10,
+        .errors = project->design.tolerances.errors};
     start_model(example);
     example->draws = ARENA_NEW(&project->arena, struct draw, example->fit.batch);
     need(example->draws, "draws");
@@ -107,7 +122,7 @@ static void unload(struct example *example)
 {
     model_free(&example->model);
     model_free(&example->gradient);
-    model_free(&example->relay);
+    model_free(&example->virtual_model);
     model_free(&example->virtual_gradient);
     project_free(&example->project);
     diag_free(&example->diag);
@@ -126,18 +141,19 @@ static bool take_step(struct example *example, struct outcome *outcome)
 {
     struct project *project = &example->project;
     struct batch *batch = batch_new(project->engine, &example->fit, &project->data.train);
-    if (batch && batch_virtual_layer(batch) && !example->relay.count) {
-        struct model_shape shape = model_shape_for(batch_virtual_layer(batch));
-        need(model_new(&example->relay, shape) && model_new(&example->virtual_gradient, shape),
-             "relay");
-        randomise(&example->relay);
+    if (batch && batch_virtual_layer(batch) && !example->virtual_model.count) {
+        struct model_shape shape = network_model_shape(batch_virtual_layer(batch));
+        need(model_new(&example->virtual_model, shape) &&
+                 model_new(&example->virtual_gradient, shape),
+             "virtual");
+        randomise(&example->virtual_model);
     }
     const struct model *model = &example->model;
     struct step step = {.number = STEP,
                         .draws = example->draws,
                         .masks = {model, model->level ? model->phase : NULL, NULL},
                         .gradient = &example->gradient,
-                        .virtual_model = &example->relay,
+                        .virtual_model = &example->virtual_model,
                         .virtual_gradient = &example->virtual_gradient};
     bool ok = (batch && batch_run(batch, &step, outcome)) || diag_no_memory(&example->diag);
     batch_free(batch);
@@ -154,9 +170,9 @@ static bool score(struct example *example, size_t count, struct score_request re
                         request, &figures);
 }
 
-static struct vector readings_of(struct example *example, size_t count)
+static struct vector scored(struct example *example, size_t count)
 {
-    struct vector vector = keep(example, NULL, count * design_readings(&example->project.design));
+    struct vector vector = keep(example, NULL, count * network_readings(&example->project.network));
     need(score(example, count, (struct score_request){.readings = vector.values}), "scoring");
     return vector;
 }
@@ -169,11 +185,12 @@ static void measure(struct example *example, struct vector *parts)
     size_t masks = gradient->count - gradient->head_count - gradient->channels;
     parts[MASKS] = keep(example, gradient->values, masks);
     parts[HEAD] = keep(example, gradient->values + masks, gradient->count - masks);
-    parts[RELAY] = keep(example, example->virtual_gradient.values, example->virtual_gradient.count);
+    parts[VIRTUAL] =
+        keep(example, example->virtual_gradient.values, example->virtual_gradient.count);
     parts[OUTCOME] = keep(
         example, (float[]){(float)outcome.loss, (float)outcome.right, (float)outcome.total}, 3);
-    parts[DIRECT] = readings_of(example, FEW_IMAGES);
-    parts[BY_MATRIX] = readings_of(example, example->project.data.train.count);
+    parts[DIRECT] = scored(example, FEW_IMAGES);
+    parts[BY_MATRIX] = scored(example, example->project.data.train.count);
 }
 
 static void compare(const struct example *example)
@@ -187,7 +204,7 @@ static void compare(const struct example *example)
             size += square(alone->values[i]);
         }
         printf(" %s %.1e", part_names[part], gap > 0 ? sqrt(gap / size) : gap);
-        need(gap <= square(TOLERANCE) * size && (size > 0 || part == RELAY || part == HEAD),
+        need(gap <= square(TOLERANCE) * size && (size > 0 || part == VIRTUAL || part == HEAD),
              part_names[part]);
     }
     puts("");
@@ -200,7 +217,7 @@ static bool survive(struct example *example, int rank, long count)
     bool ok = true;
     mem_fail_after(ranks_own() == rank ? count : -1);
     if (ranks_own()) {
-        distribute_follow(&example->diag);
+        follower_run(&example->diag);
     } else {
         example->diag.status = D2NNC_OK;
         example->diag.errors = 0;
@@ -241,7 +258,7 @@ int main(int argc, char **argv)
     if (failing) {
         fail_everywhere(examples);
     } else if (ranks_own()) {
-        distribute_follow(&diag);
+        follower_run(&diag);
     } else {
         for (int i = 0; i < count; i++)
             measure(&examples[i], examples[i].shared);

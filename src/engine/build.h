@@ -1,0 +1,27 @@
+/* What is scored, and what is asked of it. */
+#ifndef ENGINE_BUILD_H
+#define ENGINE_BUILD_H
+
+#include "ir/fab.h"
+
+/* What the light passes through. */
+struct build {
+    const struct model *model; /* the masks, unless there are surfaces; the channels' weights */
+    const struct surface *surfaces; /* [stack][layer], at the plan's sampling; or NULL */
+    int samples;                    /* multiplies the least sampling of every plane; 0 is 1 */
+    bool thick;
+    bool effective; /* as in a plan; not for surfaces */
+};
+
+/* What to measure besides the figures. A zeroed struct asks for nothing more. */
+struct score_request {
+    bool efficiency;       /* efficiency and contrast, which cost extra; otherwise they are NAN */
+    uint16_t *predictions; /* [image] */
+    float *readings;       /* [image][reading], as shares of the light falling on the object */
+    float *leaving;        /* [image]: the share of that light which leaves the object */
+    float *doubt;          /* [image]: 1 less the probability of the right class, at `scale` */
+    double scale;
+    const char *task; /* report progress under this name */
+};
+
+#endif

@@ -1,0 +1,173 @@
+/* A function for each struct of a brief and of a step, which names every field.
+ * tests/engine/test_pack.c fails if one is left out. */
+#include "engine/pack.h"
+
+#include "engine/axes.h"
+#include "engine/pack_network.h"
+
+#include <limits.h>
+#include <string.h>
+
+static void pack_version(struct message *message)
+{
+    const char *version = PACKAGE_VERSION;
+    message_text(message, &version);
+    message_check(message, version && strcmp(version, PACKAGE_VERSION) == 0);
+}
+
+static void pack_errors(struct message *message, struct error_sizes *errors)
+{
+    for (int kind = 0; kind < ERROR_COUNT; kind++)
+        MESSAGE_NUMBER(message, errors->size[kind]);
+    message_flag(message, &errors->noise_is_power);
+}
+
+static void pack_unit(struct message *message, struct unit *unit)
+{
+    pack_errors(message, &unit->errors);
+    MESSAGE_NUMBER(message, unit->stream.key);
+    MESSAGE_NUMBER(message, unit->stream.counter);
+    MESSAGE_NUMBER(message, unit->only_layer);
+}
+
+static void pack_plan(struct message *message, struct plan *plan)
+{
+    struct network *network = MESSAGE_STRUCTS(message, plan->network, 1);
+    if (message_check(message, network))
+        pack_network(message, network);
+    pack_shape(message, &plan->image);
+    MESSAGE_NUMBER(message, plan->samples);
+    message_flag(message, &plan->thick);
+    MESSAGE_NUMBER(message, plan->view);
+    MESSAGE_NUMBER(message, plan->steepest);
+    message_flag(message, &plan->blocks);
+    message_flag(message, &plan->effective);
+    message_flag(message, &plan->tilted);
+    message_flag(message, &plan->slivers);
+    message_flag(message, &plan->legs_only);
+}
+
+static void pack_augment(struct message *message, struct augment_spec *augment)
+{
+    MESSAGE_NUMBER(message, augment->shift);
+    MESSAGE_NUMBER(message, augment->stretch);
+    MESSAGE_NUMBER(message, augment->rotation);
+}
+
+static void pack_fit(struct message *message, struct fit *fit)
+{
+    message_text(message, &fit->name);
+    MESSAGE_NUMBER(message, fit->stage);
+    MESSAGE_NUMBER(message, fit->seed);
+    pack_plan(message, &fit->plan);
+    MESSAGE_NUMBER(message, fit->samples);
+    message_index(message, &fit->batch, 0, INT_MAX);
+    message_index(message, &fit->axes, 0, MOST_AXES);
+    MESSAGE_NUMBER(message, fit->rate);
+    MESSAGE_NUMBER(message, fit->head_pace);
+    MESSAGE_NUMBER(message, fit->final_pace);
+    MESSAGE_NUMBER(message, fit->scale);
+    MESSAGE_NUMBER(message, fit->decay);
+    MESSAGE_NUMBER(message, fit->loss);
+    MESSAGE_NUMBER(message, fit->efficiency);
+    pack_augment(message, &fit->augment);
+    MESSAGE_NUMBER(message, fit->sampling);
+    MESSAGE_NUMBER(message, fit->parameterization);
+    message_flag(message, &fit->on_levels);
+    message_flag(message, &fit->as_given);
+    pack_errors(message, &fit->errors);
+    MESSAGE_NUMBER(message, fit->units);
+    MESSAGE_NUMBER(message, fit->reviews);
+    MESSAGE_NUMBER(message, fit->validation_limit);
+}
+
+static void pack_build(struct message *message, struct build *build, const struct network *network)
+{
+    pack_model(message, &build->model);
+    pack_surfaces(message, &build->surfaces,
+                  network ? source_stacks(&network->source) * network->layers.count : 0);
+    MESSAGE_NUMBER(message, build->samples);
+    message_flag(message, &build->thick);
+    message_flag(message, &build->effective);
+}
+
+/* Of an array with `size` bytes for each image, the drawn ones go straight into the message. */
+static const void *pack_drawn(struct message *message, const void *items, size_t size,
+                              const struct samples *samples)
+{
+    bool present = items;
+    message_flag(message, &present);
+    char *block = present ? message_block(message, samples->count, size) : NULL;
+    if (message_reads(message))
+        return block;
+    for (int i = 0; block && items && i < samples->count; i++)
+        memcpy(block + i * size, (const char *)items + samples->draws[i].image * size, size);
+    return items;
+}
+
+static void pack_images(struct message *message, struct images *images,
+                        const struct samples *samples)
+{
+    pack_shape(message, &images->shape);
+    pack_shape(message, &images->target_shape);
+    size_t cells = shape_area(images->shape);
+    images->grey = pack_drawn(message, images->grey, cells, samples);
+    images->label = pack_drawn(message, images->label, sizeof *images->label, samples);
+    images->target = pack_drawn(message, images->target, shape_area(images->target_shape), samples);
+    images->value = pack_drawn(message, images->value, cells * sizeof *images->value, samples);
+}
+
+void pack_brief(struct message *message, struct brief *brief)
+{
+    pack_version(message);
+    MESSAGE_NUMBER(message, brief->threads);
+    MESSAGE_NUMBER(message, brief->memory);
+    pack_fit(message, &brief->fit);
+    MESSAGE_NUMBER(message, brief->images.count);
+    pack_images(message, &brief->images, &(struct samples){0});
+    pack_build(message, &brief->build, brief->fit.plan.network);
+    struct unit *unit = MESSAGE_STRUCTS(message, brief->unit, 1);
+    if (unit)
+        pack_unit(message, unit);
+    message_end(message);
+}
+
+static void pack_masks(struct message *message, struct masks_view *masks)
+{
+    pack_model(message, &masks->model);
+    if (!message_check(message, masks->model))
+        return;
+    MESSAGE_ARRAY(message, masks->aim, model_neurons(masks->model));
+    pack_surfaces(message, &masks->surfaces, masks->model->stacks * masks->model->layers);
+}
+
+void pack_step(struct message *message, struct step *step)
+{
+    MESSAGE_NUMBER(message, step->number);
+    MESSAGE_NUMBER(message, step->price);
+    MESSAGE_NUMBER(message, step->usual);
+    pack_masks(message, &step->masks);
+    pack_model(message, &step->virtual_model);
+    message_end(message);
+}
+
+static void pack_draw(struct message *message, struct draw *draw, size_t place)
+{
+    if (message_reads(message))
+        draw->image = place;
+    MESSAGE_NUMBER(message, draw->weight);
+    MESSAGE_NUMBER(message, draw->variant);
+}
+
+void pack_samples(struct message *message, struct samples *samples)
+{
+    message_index(message, &samples->count, 0, INT_MAX);
+    struct draw *draws = MESSAGE_STRUCTS(message, samples->draws, samples->count);
+    message_check(message, draws);
+    for (int i = 0; draws && i < samples->count; i++)
+        pack_draw(message, &draws[i], i);
+    pack_images(message, &samples->images, samples);
+    if (message_reads(message))
+        samples->images.count = samples->count;
+    message_end(message);
+}
