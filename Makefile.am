@@ -29,6 +29,7 @@ include src/data/local.mk
 
 include src/optics/local.mk
 
+include src/gpu/local.mk
 include src/device/local.mk
 
 include src/nn/local.mk

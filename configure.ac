@@ -16,6 +16,8 @@ AC_SEARCH_LIBS([dladdr], [dl])
 PKG_CHECK_MODULES([DEPS], [fftw3f libpng libzip libxxhash libtiff-4 >= 4.5 libjpeg matio libxml-2.0 zlib jansson
     yaml-0.1])
 AC_CHECK_HEADER([stb/stb_image.h], [], [AC_MSG_ERROR([stb/stb_image.h is not found])])
+AC_CHECK_HEADER([CL/cl.h], [], [AC_MSG_ERROR([CL/cl.h is not found: it is in opencl-c-headers])],
+                [#define CL_TARGET_OPENCL_VERSION 120])
 AC_SEARCH_LIBS([csv_parse], [csv], [], [AC_MSG_ERROR([libcsv is not found])])
 AC_SEARCH_LIBS([iconv], [iconv])
 PKG_CHECK_MODULES([CHECK], [check], [have_check=yes], [have_check=no])

@@ -1,0 +1,10 @@
+libcore_la_SOURCES += src/gpu/arguments.h src/gpu/context.h src/gpu/gpu.c src/gpu/gpu.h
+libcore_la_SOURCES += src/gpu/opencl.c src/gpu/opencl.h src/gpu/program.c src/gpu/prelude.cl
+
+# A file of kernels becomes a string that has the file's name.
+SUFFIXES = .cl
+.cl.lo:
+	@$(MKDIR_P) $(@D)
+	$(AM_V_GEN){ echo "const char $$(basename $< .cl)[] = {"; \
+	    od -An -v -tu1 $< | sed 's/[0-9][0-9]*/&,/g'; echo '0};'; } >$@.c
+	$(AM_V_at)$(LTCOMPILE) -c -o $@ $@.c && rm $@.c
