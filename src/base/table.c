@@ -8,7 +8,7 @@
 
 #include <string.h>
 
-enum { LARGEST_FILE = 32 << 20 };
+enum { LARGEST_FILE = 32 << 20, TABLE_MOST_ROWS = 1000000 };
 
 struct column {
     size_t numbers, digits; /* cells that are numbers, and that at least start like one */

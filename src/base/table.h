@@ -6,8 +6,6 @@
 #include "base/diag.h"
 #include "base/mem.h"
 
-enum { TABLE_MOST_COLUMNS = 64, TABLE_MOST_ROWS = 1000000 };
-
 enum { TABLE_CELL_SHOWN = 40 };
 
 /* A cell that a message may have to name. */

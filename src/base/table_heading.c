@@ -1,6 +1,7 @@
 /* Picks a table's headings from the rows above its numbers, and reads the units in them. */
 #include "base/table_heading.h"
 
+#include "base/mem.h"
 #include "base/numeric.h"
 #include "base/units.h"
 

@@ -2,10 +2,9 @@
 #ifndef BASE_TABLE_HEADING_H
 #define BASE_TABLE_HEADING_H
 
-#include "base/table.h"
 #include "base/text.h"
 
-enum { HEADING_SIZE = 96, PREAMBLE_ROWS = 6 };
+enum { TABLE_MOST_COLUMNS = 64, HEADING_SIZE = 96, PREAMBLE_ROWS = 6 };
 
 struct heading_row {
     int line, count;
