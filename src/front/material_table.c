@@ -3,6 +3,7 @@
 #include "front/material.h"
 
 #include "base/numeric.h"
+#include "base/table.h"
 #include "base/table_heading.h"
 
 #include <complex.h>
