@@ -75,12 +75,14 @@ static unsigned format_named(const char *name)
 int main(int argc, char **argv)
 {
     int side = argc == 4 ? (int)clamp(strtod(argv[3], NULL), 0, MAX_PIXELS) : 0;
-    struct design design = {.source = {.channel_count = 1, .wavelength = {SPEED_OF_LIGHT / 0.4e12}},
-                            .layers = {.count = 1, .pixels = {side, side}, .pitch = 0.4e-3},
-                            .process = PROCESS_PRINT,
-                            .material = {.n = {1.7227}},
-                            .formats = side > 0 ? format_named(argv[2]) : 0,
-                            .print = {.layer_height = 28e-6, .base = 0.5e-3, .frame = 5e-3}};
+    struct design design = {
+        .source = {.channel_count = 1, .wavelength = {SPEED_OF_LIGHT / 0.4e12}},
+        .optics.abridged = true,
+        .layers = {.count = 1, .list = {{.pixels = {side, side}, .pitch = 0.4e-3}}},
+        .process = PROCESS_PRINT,
+        .material = {.n = {1.7227}},
+        .formats = side > 0 ? format_named(argv[2]) : 0,
+        .print = {.layer_height = 28e-6, .base = 0.5e-3, .frame = 5e-3}};
     struct diag diag = {0};
     bool ok = design.formats && measure(&design, argv[1], &diag);
     if (!ok)

@@ -1,4 +1,4 @@
-/* The table of back ends, and the names of their files. */
+/* The table of back ends, the names of their files, and the paragraphs of their sheets. */
 #include "export/backend.h"
 
 #include <stdio.h>
@@ -19,4 +19,15 @@ struct file_name backend_layer_name(const struct stack *stack, int layer, const 
     struct file_name name;
     snprintf(name.text, sizeof name.text, "%slayer_%02d%s", stack->prefix, layer + 1, ending);
     return name;
+}
+
+void backend_paragraph(struct strbuf *text, const char *format, ...)
+{
+    char paragraph[1024];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(paragraph, sizeof paragraph, format, arguments);
+    va_end(arguments);
+    strbuf_puts(text, "  ");
+    strbuf_wrap(text, 2, paragraph);
 }

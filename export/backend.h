@@ -26,6 +26,9 @@ struct file_name {
 /* "layer_01" or "channel_2/layer_01", and then `ending`. */
 struct file_name backend_layer_name(const struct stack *stack, int layer, const char *ending);
 
+/* Adds a paragraph to a sheet, wrapped and indented by two columns. */
+void backend_paragraph(struct strbuf *text, const char *format, ...) DIAG_FORMAT(2);
+
 /* Test objects for a kit, and the means to simulate them as they would be made. */
 struct kit_objects {
     struct images images; /* one test image for each of the first classes */
@@ -43,6 +46,9 @@ struct backend {
     /* Checks the process's design rules, all of them, and describes what it can make. */
     bool (*describe)(const struct design *design, int stack, struct medium *medium,
                      struct diag *diag);
+    /* Checks the rules that must wait for a finished design: for the margins of open surrounds,
+     * and the places of the detectors. NULL for a process with none. */
+    bool (*check)(const struct stack *stack, struct diag *diag);
     /* Writes the stack's files. `layers[i]` is layer i's object in the manifest, which already has
      * z, pixels, pitch, levels and channel: the back end adds "file" and its own keys. */
     bool (*write)(const struct stack *stack, struct folder *folder,

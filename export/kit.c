@@ -3,6 +3,8 @@
 
 #include "base/image.h"
 #include "base/numeric.h"
+#include "export/immersion.h"
+#include "export/layers.h"
 #include "export/refuse.h"
 
 #include <stdio.h>
@@ -24,11 +26,29 @@ const char *kit_class_name(const struct stack *stack, const struct kit_objects *
     return named ? objects->class_names[label] : "";
 }
 
-bool kit_check_relief(const struct design *design, const char *key, struct diag *diag)
+static bool check_object_contrast(const struct design *design, int stack, const char *key,
+                                  struct diag *diag)
 {
-    if (!design->kit || design->input.encoding != ENCODING_PHASE ||
-        design_stacks(design) == design->source.channel_count)
+    double round = creal(immersion_object_index(design, stack));
+    if (round == 1 || immersion_object_contrast(design, stack) > 0)
         return true;
+    REFUSE_TO_MAKE(design, diag, design_place(design, key),
+                   "set kit=\"no\", or put a gap of air after the object",
+                   "the kit's phase objects have n = %g, and delay nothing in the first gap, with "
+                   "n = %g",
+                   design->material.n[stack], round);
+    return design->compiled;
+}
+
+bool kit_check_relief(const struct design *design, int stack, const char *key, struct diag *diag)
+{
+    if (design->kit && stack == 0 && design->layers.count == 0 && !design_is_imager(design))
+        diag_warning(diag, design_place(design, key), "set kit=\"no\"",
+                     "a train with no layer has no kit");
+    if (!design->kit || design->input.encoding != ENCODING_PHASE)
+        return true;
+    if (design_stacks(design) == design->source.channel_count)
+        return check_object_contrast(design, stack, key, diag);
     REFUSE_TO_MAKE(design, diag, design_place(design, key),
                    "set kit=\"no\", or use amplitude objects or masks=\"separate\"",
                    "the design's phase objects delay every channel alike, and the kit's reliefs "
@@ -104,19 +124,25 @@ static struct input_spec input_as_made(const struct kit_signals *signals)
     if (signals->relief) {
         input.threshold = -1;
         input.phase_range = signals->relief_delay;
-        input.loss = material->k[stack->index] / (material->n[stack->index] - 1);
+        input.loss = (material->k[stack->index] -
+                      cimag(immersion_object_index(stack->design, stack->index))) /
+                     immersion_object_contrast(stack->design, stack->index);
     }
     return input;
 }
 
-/* The power that a relief's two faces and its base let through. */
-static double relief_passing(const struct stack *stack)
+/* The power that a relief's lowest cell lets through: its two faces, its base, and the medium that
+ * fills it up to the highest. */
+static double relief_passing(const struct kit_signals *signals)
 {
+    const struct stack *stack = signals->stack;
     const struct design *design = stack->design;
-    double n = design->material.n[stack->index], k = design->material.k[stack->index];
-    double reflected = (square(n - 1) + square(k)) / (square(n + 1) + square(k));
-    return square(1 - reflected) *
-           exp(-2 * TWO_PI * k * stack->medium->base / design->source.wavelength[stack->index]);
+    double complex own = material_index(&design->material, stack->index, 0);
+    double complex round = immersion_object_index(design, stack->index);
+    double base =
+        TWO_PI * cimag(own) * stack->medium->base / design->source.wavelength[stack->index];
+    double filling = cimag(round) * signals->relief_delay / creal(own - round);
+    return square(1 - face_reflectance(own, round)) * exp(-2 * (base + filling));
 }
 
 bool kit_signals_add(struct kit_signals *signals, const char *file, int label, const uint8_t *grey,
@@ -128,7 +154,7 @@ bool kit_signals_add(struct kit_signals *signals, const char *file, int label, c
         return diag_no_memory(diag);
     const struct kit_objects *objects = signals->objects;
     struct input_spec input = input_as_made(signals);
-    double passing = signals->relief ? relief_passing(signals->stack) : 1;
+    double passing = signals->relief ? relief_passing(signals) : 1;
     bool ok =
         objects->simulate(objects->context, &input, grey, shape, reading, &signals->predicted);
     for (int i = 0; ok && i < count; i++)
@@ -207,6 +233,7 @@ void kit_describe_signals(const struct design *design, struct strbuf *text)
                   "detectors.csv\n"
                   "  Where each %s goes, looking back at the source: x right, y up.\n",
                   reader, reader);
+    train_sheet_mirrors(design, text);
     if (sensor)
         strbuf_puts(text,
                     "expected_NN.png\n"

@@ -14,8 +14,8 @@ struct kit_name kit_name(const struct stack *stack, const char *format, ...) DIA
 /* The name of a class; "" for pictures that have none. */
 const char *kit_class_name(const struct stack *stack, const struct kit_objects *objects, int label);
 
-/* The rule for a kit whose phase objects are relief. `key` is the attribute that asks for it. */
-bool kit_check_relief(const struct design *design, const char *key, struct diag *diag);
+/* The rules for a kit whose phase objects are relief. `key` is the attribute that asks for it. */
+bool kit_check_relief(const struct design *design, int stack, const char *key, struct diag *diag);
 
 /* The mean of the pixels of a picture that a cell of another grid over it touches. */
 double kit_mean_grey(const uint8_t *grey, struct shape from, struct shape to, int cell);

@@ -1,5 +1,6 @@
 libcore_la_SOURCES += export/immersion.c export/immersion.h
 libcore_la_SOURCES += export/kit.c export/kit.h
+libcore_la_SOURCES += export/layers.c export/layers.h
 libcore_la_SOURCES += export/monotonic.c export/monotonic.h
 libcore_la_SOURCES += export/transmission.c export/transmission.h
 libcore_la_SOURCES += export/backend.c export/backend.h export/refuse.h

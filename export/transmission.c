@@ -10,6 +10,7 @@
 #include "base/numeric.h"
 #include "base/paths.h"
 #include "export/immersion.h"
+#include "ir/formats.h"
 
 /* A height map that was saved again with 8 bits still agrees. */
 static const double DELAY_SLACK = TWO_PI / 250, AMPLITUDE_SLACK = 0.02;
@@ -54,7 +55,7 @@ static bool write_layer(const struct stack *stack, int layer, struct folder *fol
     const uint16_t *level = model->level + model_offset(model, stack->index, layer);
     for (size_t i = 0; i < shape_area(pixels); i++)
         values[i] = (float complex)transmission_of_level(stack, level[i]);
-    struct file_name name = backend_layer_name(stack, layer, ".npy");
+    struct file_name name = backend_layer_name(stack, layer, format_ending(FORMAT_NPY));
     json_add_string(entry, "transmission", name.text);
     bool ok = npy_write_complex(folder, name.text, pixels.rows, pixels.columns, values);
     mem_free(values);
@@ -133,7 +134,8 @@ bool transmission_compare(const struct stack *stack, const char *directory, int 
     if (!is_wanted(stack))
         return true;
     struct shape pixels = stack->design->layers.list[layer].pixels;
-    char *path = path_join(directory, backend_layer_name(stack, layer, ".npy").text);
+    char *path =
+        path_join(directory, backend_layer_name(stack, layer, format_ending(FORMAT_NPY)).text);
     float complex *values = MEM_NEW(float complex, shape_area(pixels));
     bool ok = (path && values) || diag_no_memory(diag);
     if (ok && path_is_file(path))

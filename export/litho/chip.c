@@ -5,6 +5,7 @@
 #include "base/image.h"
 #include "export/litho/marks.h"
 #include "export/litho/outline.h"
+#include "ir/formats.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -69,6 +70,13 @@ static uint32_t checksum(const struct stack *stack, const struct chip *chip, con
                  stack->medium->etch_masks, (int)design->litho.tone, design->litho.mirror);
     uLong crc = crc32_z(0, (const Bytef *)name, strlen(name));
     crc = crc32_z(crc, (const Bytef *)recipe, (size_t)length);
+    /* In a train, what lies round a layer's pixels depends on more than these. */
+    if (chip->stacked && !design->optics.abridged) {
+        struct die die = marks_plan(design, stack->medium, chip);
+        length = snprintf(recipe, sizeof recipe, "%.0f %.0f %.0f %.0f", die.clear.right,
+                          die.clear.top, die.half.x, die.half.y);
+        crc = crc32_z(crc, (const Bytef *)recipe, (size_t)length);
+    }
     size_t area = shape_area(chip->shape);
     return (uint32_t)(chip->level
                           ? crc32_z(crc, (const Bytef *)chip->level, area * sizeof *chip->level)
@@ -99,10 +107,18 @@ struct cell_name chip_cell(const struct stack *stack, const struct chip *chip)
     return cell;
 }
 
-static bool write_gds(const struct stack *stack, const struct chip *chip, struct folder *folder,
-                      const char *name, struct diag *diag)
+static struct file_name gds_name(const struct stack *stack, const struct chip *chip, int exposure)
 {
-    struct die die = marks_plan(stack->design, stack->medium, chip->shape, chip->pitch);
+    (void)stack;
+    (void)exposure;
+    return litho_gds_name(chip->stem);
+}
+
+static bool write_gds(const struct stack *stack, const struct chip *chip, int exposure,
+                      struct folder *folder, const char *name, struct diag *diag)
+{
+    (void)exposure;
+    struct die die = marks_plan(stack->design, stack->medium, chip);
     if (!marks_check(&die, design_place(stack->design, "lithography"), diag))
         return false;
     struct gds_writer writer = {sink_open(folder, name), stack->design->litho.mirror};
@@ -146,23 +162,39 @@ static struct file_name bitmap_name(const struct stack *stack, const struct chip
     if (chip->level)
         return litho_png_name(stack->medium, chip->stem, exposure);
     struct file_name name;
-    snprintf(name.text, sizeof name.text, "%s.png", chip->stem);
+    snprintf(name.text, sizeof name.text, "%s%s", chip->stem, format_ending(FORMAT_PNG));
     return name;
 }
 
+/* A row of zeros ends the table. */
+static const struct chip_format {
+    enum format format;
+    bool each_exposure; /* has a file of its own */
+    struct file_name (*name)(const struct stack *stack, const struct chip *chip, int exposure);
+    bool (*write)(const struct stack *stack, const struct chip *chip, int exposure,
+                  struct folder *folder, const char *name, struct diag *diag);
+} formats[] = {
+    {FORMAT_GDS, false, gds_name, write_gds},
+    {FORMAT_PNG, true, bitmap_name, write_png},
+    {0},
+};
+
 struct file_name chip_file(const struct stack *stack, const struct chip *chip)
 {
-    bool gds = stack->design->formats & FORMAT_GDS;
-    return gds ? litho_gds_name(chip->stem) : bitmap_name(stack, chip, 0);
+    const struct chip_format *first = formats;
+    while (first[1].format && !(stack->design->formats & first->format))
+        first++;
+    return first->name(stack, chip, 0);
 }
 
 bool chip_write(const struct stack *stack, const struct chip *chip, struct folder *folder,
                 struct diag *diag)
 {
-    unsigned formats = stack->design->formats;
-    bool ok = !(formats & FORMAT_GDS) ||
-              write_gds(stack, chip, folder, litho_gds_name(chip->stem).text, diag);
-    for (int i = 0; ok && (formats & FORMAT_PNG) && i < exposures(stack, chip); i++)
-        ok = write_png(stack, chip, i, folder, bitmap_name(stack, chip, i).text, diag);
-    return ok;
+    for (const struct chip_format *format = formats; format->format; format++) {
+        int files = format->each_exposure ? exposures(stack, chip) : 1;
+        for (int i = 0; stack->design->formats & format->format && i < files; i++)
+            if (!format->write(stack, chip, i, folder, format->name(stack, chip, i).text, diag))
+                return false;
+    }
+    return true;
 }

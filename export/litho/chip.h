@@ -11,6 +11,8 @@ struct chip {
     int number;
     struct shape shape;
     struct vec2 pitch;
+    struct shape margin;   /* cells' widths of an open surround, on each side */
+    bool stacked;          /* it is a layer, and is cut as large as the largest */
     const uint16_t *level; /* [row][column] */
     const uint8_t *grey;   /* [row][column]: 0 is chrome, and anything else clear */
 };

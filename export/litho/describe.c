@@ -1,10 +1,13 @@
 /* The levels that lithography offers, and its design rules. One turn of phase is a depth of
- * h = wavelength / (n - 1). Binary level l of L stands l h / L above the deepest etch. */
+ * h = wavelength / (n - 1), with their medium's index in place of 1 for immersed layers. Binary
+ * level l of L stands l h / L above the deepest etch. */
 #include "export/litho/litho.h"
 
 #include "base/numeric.h"
 #include "base/units.h"
+#include "export/immersion.h"
 #include "export/kit.h"
+#include "export/layers.h"
 #include "export/litho/curve.h"
 #include "export/litho/marks.h"
 
@@ -182,10 +185,10 @@ static bool check_method(const struct design *design, struct diag *diag)
     return true;
 }
 
-static bool check_pitch(const struct design *design, struct diag *diag)
+static bool check_pitch(const struct design *design, int layer, struct diag *diag)
 {
-    struct place place = design_place(design, "layers.pitch");
-    double pitch = design->layers.pitch, steps = pitch / GDS_GRID;
+    struct place place = design_layer_place(design, layer, "pitch");
+    double pitch = design->layers.list[layer].pitch, steps = pitch / GDS_GRID;
     if (pitch < design->litho.min_feature * (1 - ROUNDING))
         return diag_error(diag, place, "one neuron is the smallest feature: use a larger pitch",
                           "a pitch of %s is below the process's min-feature of %s", LENGTH(pitch),
@@ -204,17 +207,32 @@ static bool check_pitch(const struct design *design, struct diag *diag)
     return true;
 }
 
+/* The layer that sets the size of all chips. */
+static int widest_layer(const struct design *design)
+{
+    int widest = 0;
+    for (int layer = 1; layer < design->layers.count; layer++) {
+        struct vec2 size = layer_used_size(design, layer), most = layer_used_size(design, widest);
+        widest = hypot(size.x, size.y) > hypot(most.x, most.y) ? layer : widest;
+    }
+    return widest;
+}
+
 static bool check_extent(const struct design *design, const struct medium *medium,
                          struct diag *diag)
 {
-    struct place place = design_place(design, "layers.pitch");
-    struct vec2 pitch = {design->layers.pitch, design->layers.pitch};
-    struct die die = marks_plan(design, medium, design->layers.pixels, pitch);
+    int layer = widest_layer(design);
+    struct place place = design_layer_place(design, layer, "pitch");
+    struct chip chip = marks_layer_chip(design, layer);
+    struct die die = marks_plan(design, medium, &chip);
     if ((design->formats & FORMAT_GDS) && !marks_check(&die, place, diag))
         return false;
     double diagonal = 2 * hypot(die.half.x, die.half.y) * GDS_GRID;
     if (diagonal > LARGEST_WAFER)
-        diag_warning(diag, place, "use fewer pixels or a finer pitch",
+        diag_warning(diag, place,
+                     layer_is_open(design, layer)
+                         ? "use surround=\"opaque\", or shorter gaps beside the layer"
+                         : "use fewer pixels or a finer pitch",
                      "a chip is %s across its corners, more than a 300 mm wafer", LENGTH(diagonal));
     return true;
 }
@@ -234,16 +252,19 @@ static bool make_levels(const struct design *design, int stack, struct medium *m
                         struct diag *diag)
 {
     double n = design->material.n[stack];
+    if (!immersion_check(design, stack, "lithography.n", diag))
+        return false;
     if (!(n > 1))
         return diag_error(diag, design_place(design, "lithography.n"),
                           "give a material, or n above 1",
                           "an index of %g makes no phase delay to etch", n);
-    double turn = design->source.wavelength[stack] / (n - 1);
+    double turn = design->source.wavelength[stack] / design_contrast(design, stack);
     bool binary = design->litho.method == LITHO_BINARY;
     if (!(binary ? binary_levels : greyscale_levels)(design, turn, medium, diag))
         return false;
     for (int level = 0; level < medium->levels; level++)
         medium->delay[level] = TWO_PI * medium->height[level] / turn;
+    medium->surround = medium->levels - 1;
     return check_thickness(design, medium, diag);
 }
 
@@ -252,11 +273,18 @@ bool litho_describe(const struct design *design, int stack, struct medium *mediu
 {
     *medium = (struct medium){0};
     bool ok = check_method(design, diag);
-    ok = check_pitch(design, diag) && ok;
-    ok = kit_check_relief(design, "lithography.kit", diag) && ok;
+    for (int layer = 0; layer < design->layers.count; layer++)
+        ok = (layer_repeats_pitch(design, layer) || check_pitch(design, layer, diag)) && ok;
+    ok = kit_check_relief(design, stack, "lithography.kit", diag) && ok;
     ok = make_levels(design, stack, medium, diag) && ok;
-    ok = check_extent(design, medium, diag) && ok;
+    ok = (!design->optics.abridged || check_extent(design, medium, diag)) && ok;
     if (!ok)
         medium_free(medium);
     return ok;
+}
+
+/* The chips of the short form are known from the start, and litho_describe has checked them. */
+bool litho_check(const struct stack *stack, struct diag *diag)
+{
+    return stack->design->optics.abridged || check_extent(stack->design, stack->medium, diag);
 }

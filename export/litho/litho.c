@@ -30,7 +30,7 @@ static void add_metres(struct json_cursor object, const char *key, struct vec2 n
 
 static void list_marks(const struct stack *stack, const struct chip *chip, struct json_cursor layer)
 {
-    struct die die = marks_plan(stack->design, stack->medium, chip->shape, chip->pitch);
+    struct die die = marks_plan(stack->design, stack->medium, chip);
     json_add_string(layer, "cell", chip_cell(stack, chip).text);
     json_add_integer(layer, "aperture_layer", litho_aperture_layer(stack->medium));
     json_add_integer(layer, "dicing_layer", litho_dicing_layer(stack->medium));
@@ -62,13 +62,9 @@ static bool litho_write(const struct stack *stack, struct folder *folder,
     const struct layers_spec *spec = &stack->design->layers;
     for (int layer = 0; layer < spec->count; layer++) {
         struct file_name stem = litho_layer_stem(stack, layer);
-        struct chip chip = {.stem = stem.text,
-                            .kind = 'L',
-                            .number = layer + 1,
-                            .shape = spec->pixels,
-                            .pitch = {spec->pitch, spec->pitch},
-                            .level = stack->model->level +
-                                     model_offset(stack->model, stack->index, layer)};
+        struct chip chip = marks_layer_chip(stack->design, layer);
+        chip.stem = stem.text;
+        chip.level = stack->model->level + model_offset(stack->model, stack->index, layer);
         if (!chip_write(stack, &chip, folder, diag))
             return false;
         list_layer(stack, &chip, layers[layer]);
@@ -78,6 +74,7 @@ static bool litho_write(const struct stack *stack, struct folder *folder,
 
 const struct backend litho_backend = {.name = "lithography",
                                       .describe = litho_describe,
+                                      .check = litho_check,
                                       .write = litho_write,
                                       .read = litho_read,
                                       .sheet = litho_sheet,

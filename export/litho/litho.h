@@ -29,6 +29,7 @@ int litho_bitmaps(const struct medium *medium);
 /* The members of litho_backend. */
 bool litho_describe(const struct design *design, int stack, struct medium *medium,
                     struct diag *diag);
+bool litho_check(const struct stack *stack, struct diag *diag);
 bool litho_read(const struct stack *stack, const char *directory, int layer, int samples,
                 struct surface *surface, struct diag *diag);
 void litho_sheet(const struct stack *stack, struct strbuf *text);

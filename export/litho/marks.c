@@ -7,9 +7,10 @@
  *          | +      depth pads        + |
  *          +----------------------------+    dicing lane
  *
- * Chrome covers the chip but for the array and the stacking crosses; what needs to be seen through
- * lies beyond the dicing lane. Marks are described as they are etched, and a protected tone draws
- * their complement, so both tones make the same wafer. Sizes are multiples of the line width. */
+ * Chrome covers the chip but for the array, its open surround and the stacking crosses; what needs
+ * to be seen through lies beyond the dicing lane. Marks are described as they are etched, and a
+ * protected tone draws their complement, so both tones make the same wafer. Sizes are multiples of
+ * the line width. */
 #include "export/litho/marks.h"
 
 #include "base/numeric.h"
@@ -58,24 +59,57 @@ static double round_up(double value, double step)
     return step * ceil(value / step - 1e-9);
 }
 
-struct die marks_plan(const struct design *design, const struct medium *medium, struct shape shape,
-                      struct vec2 pitch)
+struct chip marks_layer_chip(const struct design *design, int layer)
 {
+    const struct layer *own = &design->layers.list[layer];
+    return (struct chip){.kind = 'L',
+                         .number = layer + 1,
+                         .shape = own->pixels,
+                         .pitch = {own->pitch, own->pitch},
+                         .margin = own->margin,
+                         .stacked = true};
+}
+
+static struct rectangle array_with(const struct chip *chip, struct shape margin)
+{
+    struct shape shape = chip->shape;
+    return (struct rectangle){
+        marks_cell_edge(-margin.columns, shape.columns, chip->pitch.x),
+        marks_cell_edge(shape.rows + margin.rows, shape.rows, -chip->pitch.y),
+        marks_cell_edge(shape.columns + margin.columns, shape.columns, chip->pitch.x),
+        marks_cell_edge(-margin.rows, shape.rows, -chip->pitch.y)};
+}
+
+/* How far from the axis the marks keep away. */
+static struct vec2 kept_free(const struct design *design, const struct chip *chip)
+{
+    struct rectangle clear = array_with(chip, chip->margin);
+    struct vec2 half = {clear.right, clear.top};
+    for (int layer = 0; chip->stacked && layer < design->layers.count; layer++) {
+        struct chip other = marks_layer_chip(design, layer);
+        clear = array_with(&other, other.margin);
+        half = (struct vec2){fmax(half.x, clear.right), fmax(half.y, clear.top)};
+    }
+    return half;
+}
+
+struct die marks_plan(const struct design *design, const struct medium *medium,
+                      const struct chip *chip)
+{
+    struct vec2 kept = kept_free(design, chip);
     double line = round_up(fmax(NARROWEST_LINE, design->litho.min_feature / GDS_GRID),
                            2 * VERNIER_STEPS_IN_LINE);
     struct die die = {.line = line,
-                      .array = {marks_cell_edge(0, shape.columns, pitch.x),
-                                marks_cell_edge(shape.rows, shape.rows, -pitch.y),
-                                marks_cell_edge(shape.columns, shape.columns, pitch.x),
-                                marks_cell_edge(0, shape.rows, -pitch.y)},
+                      .array = array_with(chip, (struct shape){0, 0}),
+                      .clear = array_with(chip, chip->margin),
                       .vernier_step = line / VERNIER_STEPS_IN_LINE,
                       .lane = LANE * line,
                       .pad = PAD * line,
                       .pad_step = {PAD_STEP * line, -PAD_STEP * line}};
     int pads = MIN(medium->levels, MAX_BINARY_LEVELS), exposures = litho_bitmaps(medium);
     int pad_rows = (pads + PADS_IN_ROW - 1) / PADS_IN_ROW;
-    double inner_x = fmax(die.array.right + CLEAR_BORDER, PADS_IN_ROW * PAD_STEP * line / 2);
-    double inner_y = round_up(die.array.top + CLEAR_BORDER, HALF_CHIP_GRID);
+    double inner_x = fmax(kept.x + CLEAR_BORDER, PADS_IN_ROW * PAD_STEP * line / 2);
+    double inner_y = round_up(kept.y + CLEAR_BORDER, HALF_CHIP_GRID);
     die.half.x = round_up(inner_x + CORNER * line, HALF_CHIP_GRID);
     die.half.y = round_up(inner_y + MAX(CORNER, (pad_rows + 1) * PAD_STEP) * line, HALF_CHIP_GRID);
     die.stacking = (struct vec2){die.half.x - CORNER * line / 2, die.half.y - CORNER * line / 2};
@@ -262,7 +296,10 @@ static void backgrounds(struct drawing *drawing)
 {
     const struct die *die = drawing->die;
     struct rectangle edge = about_axis(die->half, 0);
-    ring(drawing, drawing->chrome.layer, edge, die->array);
+    ring(drawing, drawing->chrome.layer, edge, die->clear);
+    /* The shallowest grey may lie below the wafer's face. */
+    if (shape_area(drawing->chip->margin) && !drawing->stack->medium->etch_masks)
+        ring(drawing, 1, die->clear, die->array);
     ring(drawing, litho_dicing_layer(drawing->stack->medium), about_axis(die->half, die->lane),
          edge);
     if (drawing->stack->design->litho.tone == TONE_PROTECTED)

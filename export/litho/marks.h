@@ -11,10 +11,11 @@ enum { PADS_IN_ROW = 16 };
 struct die {
     double line; /* the narrowest feature of any mark */
     struct rectangle array;
-    struct vec2 half;     /* of the chip that is cut out, which chrome covers */
-    struct vec2 field;    /* half of all that is drawn */
-    struct vec2 stacking; /* the crosses are at plus and minus this */
-    double alignment_x;   /* the two columns of marks are at plus and minus this */
+    struct rectangle clear; /* the array with its open surround: free of chrome and marks */
+    struct vec2 half;       /* of the chip that is cut out, which chrome covers */
+    struct vec2 field;      /* half of all that is drawn */
+    struct vec2 stacking;   /* the crosses are at plus and minus this */
+    double alignment_x;     /* the two columns of marks are at plus and minus this */
     double vernier_step;
     double lane; /* the width of a dicing lane */
     double pad;  /* the side of a depth pad */
@@ -25,8 +26,11 @@ struct die {
  * no pitch leaves a gap. A negative `pitch` (metres) counts down from the top. */
 double marks_cell_edge(int index, int count, double pitch);
 
-struct die marks_plan(const struct design *design, const struct medium *medium, struct shape shape,
-                      struct vec2 pitch);
+/* A layer's chip, with no name or levels yet. */
+struct chip marks_layer_chip(const struct design *design, int layer);
+/* All layers have one floor plan, so that their stacking crosses lie over each other. */
+struct die marks_plan(const struct design *design, const struct medium *medium,
+                      const struct chip *chip);
 /* Refuses a die that the coordinates of GDSII cannot hold. */
 bool marks_check(const struct die *die, struct place place, struct diag *diag);
 /* False when memory runs out. */

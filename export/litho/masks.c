@@ -2,6 +2,7 @@
 #include "export/litho/litho.h"
 
 #include "export/litho/gds.h"
+#include "ir/formats.h"
 
 #include <stdio.h>
 
@@ -61,7 +62,7 @@ struct file_name litho_layer_stem(const struct stack *stack, int layer)
 struct file_name litho_gds_name(const char *stem)
 {
     struct file_name name;
-    snprintf(name.text, sizeof name.text, "%.60s.gds", stem);
+    snprintf(name.text, sizeof name.text, "%.60s%s", stem, format_ending(FORMAT_GDS));
     return name;
 }
 
@@ -69,8 +70,9 @@ struct file_name litho_png_name(const struct medium *medium, const char *stem, i
 {
     struct file_name name;
     if (medium->etch_masks)
-        snprintf(name.text, sizeof name.text, "%.60s_mask_%d.png", stem, mask + 1);
+        snprintf(name.text, sizeof name.text, "%.60s_mask_%d%s", stem, mask + 1,
+                 format_ending(FORMAT_PNG));
     else
-        snprintf(name.text, sizeof name.text, "%.60s.png", stem);
+        snprintf(name.text, sizeof name.text, "%.60s%s", stem, format_ending(FORMAT_PNG));
     return name;
 }

@@ -4,7 +4,9 @@
 
 #include "base/numeric.h"
 #include "base/units.h"
+#include "export/immersion.h"
 #include "export/kit.h"
+#include "export/layers.h"
 #include "export/litho/chip.h"
 
 #include <string.h>
@@ -32,13 +34,34 @@ static double greatest_delay(const struct medium *medium)
     return medium->delay[medium->levels - 1];
 }
 
+/* The delay of a level in the object's medium, over that in the layers'. */
+static double delay_scale(const struct stack *stack)
+{
+    return immersion_object_contrast(stack->design, stack->index) /
+           design_contrast(stack->design, stack->index);
+}
+
+static int nearest_level(const struct stack *stack, double delay)
+{
+    const struct medium *medium = stack->medium;
+    double scale = delay_scale(stack);
+    if (scale == 1)
+        return medium_nearest(medium, delay);
+    int nearest = 0;
+    for (int level = 1; level < medium->levels; level++)
+        if (fabs(remainder(scale * medium->delay[level] - delay, TWO_PI)) <
+            fabs(remainder(scale * medium->delay[nearest] - delay, TWO_PI)))
+            nearest = level;
+    return nearest;
+}
+
 /* The level that a grey is etched at. The grey becomes its share of the greatest delay. */
 static uint16_t etch(const struct stack *stack, uint8_t *grey)
 {
     const struct design *design = stack->design;
     const struct medium *medium = stack->medium;
     double value = design->input.threshold >= 0 ? cut(design, *grey) : *grey;
-    int level = medium_nearest(medium, design->input.phase_range * value / FULL_SCALE);
+    int level = nearest_level(stack, design->input.phase_range * value / FULL_SCALE);
     *grey = (uint8_t)lround(FULL_SCALE * medium->delay[level] / greatest_delay(medium));
     return (uint16_t)level;
 }
@@ -114,7 +137,13 @@ static bool write_notes(const struct stack *stack, struct vec2 cell, struct fold
                       threshold_of(design), litho_aperture_layer(stack->medium));
     strbuf_printf(&text, "  The files show the patterned face%s.\n",
                   design->litho.mirror ? ", MIRRORED like the layers'" : ", not mirrored");
-    strbuf_puts(&text, "  That face goes at z = 0 and looks at the detectors.\n\n");
+    strbuf_puts(&text, "  That face goes at z = 0 and looks at the detectors.\n");
+    if (train_count(design, COMPONENT_GAP) + design->layers.count < design->optics.count ||
+        immersion_anywhere(design))
+        backend_paragraph(&text, "The kit has none of the train's lenses, mirrors, apertures or "
+                                 "media. The signals are those with all of them in place.");
+    immersion_sheet_objects(design, stack->index, &text);
+    strbuf_puts(&text, "\n");
     kit_describe_signals(design, &text);
     bool ok = kit_write_text(stack, "README.txt", &text, folder, diag);
     strbuf_free(&text);
@@ -127,7 +156,8 @@ bool litho_kit(const struct stack *stack, const struct kit_objects *objects, str
     struct kit_signals signals = {.stack = stack,
                                   .objects = objects,
                                   .relief = is_relief(stack->design),
-                                  .relief_delay = greatest_delay(stack->medium)};
+                                  .relief_delay =
+                                      delay_scale(stack) * greatest_delay(stack->medium)};
     struct vec2 cell = cell_size(stack->design, cells_of(stack->design, objects->images.shape));
     bool ok = true;
     for (size_t index = 0; ok && index < objects->images.count; index++)

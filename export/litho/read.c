@@ -15,6 +15,7 @@ enum { MAX_OVERDRAW = 1024 };
 
 struct wafer {
     const struct stack *stack;
+    const struct layer *layer;
     const char *directory;
     struct file_name stem;
     struct shape shape;
@@ -85,7 +86,7 @@ static bool read_gds(const struct wafer *wafer, const char *path)
 {
     const struct design *design = wafer->stack->design;
     int masks = litho_masks(wafer->stack->medium);
-    double step = design->layers.pitch / wafer->samples;
+    double step = wafer->layer->pitch / wafer->samples;
     struct layout layout = {.wafer = wafer, .path = path};
     layout.scan = (struct scan){.shape = wafer->shape,
                                 .step = {design->litho.mirror ? -step : step, -step},
@@ -103,7 +104,7 @@ static bool read_gds(const struct wafer *wafer, const char *path)
 static bool check_bitmap(const struct wafer *wafer, const struct image *image, const char *path)
 {
     const struct medium *medium = wafer->stack->medium;
-    struct shape pixels = wafer->stack->design->layers.pixels;
+    struct shape pixels = wafer->layer->pixels;
     int scale = image->columns / pixels.columns;
     if (image->columns != scale * pixels.columns || image->rows != scale * pixels.rows)
         return diag_error(wafer->diag, IN_FILE(path), "enlarge a mask only by repeating its pixels",
@@ -261,11 +262,11 @@ static bool check_depth(const struct wafer *wafer, const char *gds_path)
 bool litho_read(const struct stack *stack, const char *directory, int layer, int samples,
                 struct surface *surface, struct diag *diag)
 {
-    struct shape pixels = stack->design->layers.pixels;
-    struct shape shape = {pixels.columns * samples, pixels.rows * samples};
+    const struct layer *own = &stack->design->layers.list[layer];
+    struct shape shape = {own->pixels.columns * samples, own->pixels.rows * samples};
     *surface = (struct surface){.shape = shape, .height = MEM_NEW(float, shape_area(shape))};
-    struct wafer wafer = {
-        stack, directory, litho_layer_stem(stack, layer), shape, samples, surface->height, diag};
+    struct wafer wafer = {stack, own,     directory,       litho_layer_stem(stack, layer),
+                          shape, samples, surface->height, diag};
     char *gds_path = path_of(&wafer, litho_gds_name(wafer.stem.text));
     bool ok = surface->height && gds_path
                   ? read_files(&wafer, gds_path) && check_depth(&wafer, gds_path)

@@ -2,10 +2,26 @@
 #include "export/litho/litho.h"
 
 #include "base/units.h"
+#include "export/immersion.h"
+#include "export/layers.h"
 #include "export/litho/marks.h"
 
 #define LENGTH(value) (units_show(UNIT_LENGTH, (value)).text)
 #define DRAWN(nanometres) LENGTH((nanometres)*GDS_GRID)
+
+static void list_arrays(const struct design *design, struct strbuf *text)
+{
+    bool alike = layers_alike(&design->layers);
+    for (int layer = 0; layer < (alike ? 1 : design->layers.count); layer++) {
+        struct window window = design_layer_window(design, layer);
+        if (alike)
+            strbuf_puts(text, "  Pixel array  ");
+        else
+            strbuf_printf(text, "  Layer %-6d ", layer + 1);
+        strbuf_printf(text, "%s x %s, in squares of %s\n", LENGTH(window_size(window).x),
+                      LENGTH(window_size(window).y), LENGTH(window.pitch.y));
+    }
+}
 
 static void wafer_section(const struct stack *stack, struct strbuf *text)
 {
@@ -19,11 +35,8 @@ static void wafer_section(const struct stack *stack, struct strbuf *text)
                   LENGTH(design->litho.thickness));
     strbuf_printf(text, "  Relief       %d levels, down to %s; one turn is %s\n",
                   stack->medium->levels, LENGTH(litho_level_depth(stack, 0)),
-                  LENGTH(wavelength / (n - 1)));
-    strbuf_printf(text, "  Pixel array  %s x %s, in squares of %s\n",
-                  LENGTH(design->layers.pixels.columns * design->layers.pitch),
-                  LENGTH(design->layers.pixels.rows * design->layers.pitch),
-                  LENGTH(design->layers.pitch));
+                  LENGTH(wavelength / design_contrast(design, stack->index)));
+    list_arrays(design, text);
     strbuf_puts(text, "  Facing       flat face to the source, patterned face to the detectors\n");
 }
 
@@ -89,12 +102,46 @@ static void bitmap_section(const struct stack *stack, struct strbuf *text)
         strbuf_puts(text, "  White is what is drawn.\n");
     else
         strbuf_printf(text, "  Each %d-bit sample is the grey itself.\n", stack->medium->code_bits);
-    strbuf_printf(text, "  One pixel is %s. Enlarge only by repeating pixels, never smoothly.\n",
-                  LENGTH(stack->design->layers.pitch));
+    if (layers_alike(&stack->design->layers))
+        strbuf_printf(text,
+                      "  One pixel is %s. Enlarge only by repeating pixels, never smoothly.\n",
+                      LENGTH(stack->design->layers.list[0].pitch));
+    else
+        strbuf_puts(text, "  One pixel is one of the layer's squares. Enlarge only by repeating\n"
+                          "  pixels, never smoothly.\n");
     strbuf_puts(text, "  They hold the pixel array alone, with no marks.\n");
-    if (!(stack->design->formats & FORMAT_GDS))
-        strbuf_puts(text, "  All round the array must be opaque: add a stop of your own, or ask\n"
-                          "  for GDS, which has a chrome aperture and alignment marks.\n");
+    if (stack->design->formats & FORMAT_GDS ||
+        layers_open(stack->design) == stack->design->layers.count)
+        return;
+    strbuf_puts(text, "  All round the array must be opaque: add a stop of your own, or ask\n"
+                      "  for GDS, which has a chrome aperture and alignment marks.\n");
+    if (layers_open(stack->design))
+        strbuf_puts(text, "  A layer with an open surround takes no stop.\n");
+}
+
+static void surround_section(const struct stack *stack, struct strbuf *text)
+{
+    const struct design *design = stack->design;
+    strbuf_puts(text, "\nOpen surround\n");
+    if (stack->medium->etch_masks)
+        backend_paragraph(text, "Light passes round the pixels of these layers, through wafer that "
+                                "no mask has etched.");
+    else
+        backend_paragraph(text,
+                          "Light passes round the pixels of these layers, through wafer that is "
+                          "exposed at grey %d, %s deep.",
+                          litho_mask_grey(stack->medium, 0), LENGTH(litho_mask_depth(stack, 0)));
+    backend_paragraph(text,
+                      "%s Keep it so, and free of chrome, marks, glue and mounts, over this much "
+                      "about the axis:",
+                      design->formats & FORMAT_GDS ? "The GDS has it, and bitmaps leave it out."
+                                                   : "The bitmaps leave it out.");
+    for (int layer = 0; layer < design->layers.count; layer++) {
+        struct vec2 size = layer_used_size(design, layer);
+        if (layer_is_open(design, layer))
+            strbuf_printf(text, "  Layer %-6d %s x %s\n", layer + 1, LENGTH(size.x),
+                          LENGTH(size.y));
+    }
 }
 
 static void marks_section(const struct stack *stack, const struct die *die, struct strbuf *text)
@@ -136,19 +183,26 @@ static void finishing_section(const struct stack *stack, const struct die *die, 
                   "     x = +/-%s, y = +/-%s. Then black the crosses out, and let no\n"
                   "     light pass round the chips.\n",
                   DRAWN(die->stacking.x), DRAWN(die->stacking.y));
+    if (train_count(stack->design, COMPONENT_LENS) || train_count(stack->design, COMPONENT_MIRROR))
+        strbuf_puts(text,
+                    "     Across a lens or a mirror, centre each chip's crosses on the axis.\n");
 }
 
 void litho_sheet(const struct stack *stack, struct strbuf *text)
 {
     const struct design *design = stack->design;
     wafer_section(stack, text);
+    immersion_sheet(design, stack->index, text);
     view_section(design, text);
+    train_sheet_mirrors(design, text);
     (stack->medium->etch_masks ? binary_section : greyscale_section)(stack, text);
     if (design->formats & FORMAT_PNG)
         bitmap_section(stack, text);
+    if (layers_open(design))
+        surround_section(stack, text);
     if (design->formats & FORMAT_GDS) {
-        struct vec2 pitch = {design->layers.pitch, design->layers.pitch};
-        struct die die = marks_plan(design, stack->medium, design->layers.pixels, pitch);
+        struct chip chip = marks_layer_chip(design, 0);
+        struct die die = marks_plan(design, stack->medium, &chip);
         marks_section(stack, &die, text);
         finishing_section(stack, &die, text);
     }

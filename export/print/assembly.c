@@ -1,6 +1,8 @@
 /* ASSEMBLY.txt: the kit's parts, and the way from the printer to the first signals. */
 #include "export/print/assembly.h"
 
+#include "export/immersion.h"
+#include "export/layers.h"
 #include "export/print/print.h"
 #include "export/print/prism.h"
 #include "export/print/wedge.h"
@@ -26,9 +28,9 @@ static void list_parts(const struct design *design, const struct holder *holder,
                        struct strbuf *text)
 {
     strbuf_puts(text, "Parts\n");
-    if (holder->sections * holder->strips == 1)
+    if (holder && holder->sections * holder->strips == 1)
         strbuf_puts(text, "  holder.stl            the holder\n");
-    else
+    else if (holder)
         strbuf_printf(text, "  holder_*.stl          the holder in %d pieces, from the source on\n",
                       holder->sections * holder->strips);
     strbuf_puts(text, design->input.encoding == ENCODING_PHASE
@@ -36,9 +38,13 @@ static void list_parts(const struct design *design, const struct holder *holder,
                             "  object_foil.svg       foil for each test object\n"
                           : "  object_*.stl          test objects, as stencils\n"
                             "  object_*_foil.svg     their foil\n");
+    if (layers_open(design) < design->layers.count)
+        strbuf_puts(text,
+                    layers_alike(&design->layers)
+                        ? "  plate_foil.svg        foil for the frame of each layer\n"
+                        : "  plate_*_foil.svg      foil for each layer with an opaque surround\n");
     bool sensor = shape_area(design->sensor.pixels) > 0;
     strbuf_printf(text,
-                  "  plate_foil.svg        foil for the frame of each layer\n"
                   "  detector_plate.stl    %s\n"
                   "  detector_foil.svg     its foil\n"
                   "  prism.stl             for measuring n\n"
@@ -46,7 +52,7 @@ static void list_parts(const struct design *design, const struct holder *holder,
                   sensor ? "a window round the sensor" : "an aperture for each detector");
 }
 
-static void describe_foil(struct strbuf *text)
+static void describe_foil(const struct design *design, struct strbuf *text)
 {
     strbuf_puts(text,
                 "\nFoil\n"
@@ -54,6 +60,8 @@ static void describe_foil(struct strbuf *text)
                 "  foil. Print the templates at 100%, or send their paths to a cutter.\n"
                 "  Layers and the detector plate take it on the flat face. Test objects take it\n"
                 "  on the labelled face. Keep glue out of the windows.\n");
+    if (layers_open(design))
+        strbuf_puts(text, "  A layer with an open surround takes none.\n");
 }
 
 static void list_slots(const struct holder *holder, struct strbuf *text)
@@ -84,6 +92,20 @@ static void describe_holder(const struct holder *holder, struct strbuf *text)
         holder->floor + holder->plate.outline.top, holder->rib - holder->floor,
         HOLDER_SIDE_CLEARANCE, HOLDER_SLOT_CLEARANCE);
     list_slots(holder, text);
+}
+
+static void describe_mounting(const struct design *design, struct strbuf *text)
+{
+    strbuf_puts(text, "\nNo holder\n");
+    backend_paragraph(
+        text,
+        "The kit has no holder, since %s. Of the train it has only the test objects "
+        "and the detector plate: lenses, mirrors, apertures and media are yours to "
+        "bring. Mount each part at its z in BUILD.txt, with the centre of its outline "
+        "on the axis, its notch down and its label towards the detectors. A test "
+        "object has its labelled face at z = 0. The layers and the detector plate are "
+        "placed by their flat faces.",
+        plate_why_no_holder(design));
 }
 
 static void describe_objects(const struct design *design, const struct strbuf *objects,
@@ -125,11 +147,19 @@ void assembly_sheet(const struct stack *stack, const struct holder *holder,
     strbuf_puts(text, "Assembly sheet\n==============\n\n");
     list_parts(stack->design, holder, text);
     print_sheet_slicer(stack, text);
-    strbuf_puts(text, "  The holder alone may be of any material and infill.\n");
+    if (holder)
+        strbuf_puts(text, "  The holder alone may be of any material and infill.\n");
     prism_sheet(stack, text);
     wedge_sheet(stack, text);
-    describe_foil(text);
-    describe_holder(holder, text);
+    if (immersion_of_plates(stack->design))
+        strbuf_puts(text,
+                    "\n  Measure the prism and the wedge in air, not in the plates' medium.\n");
+    describe_foil(stack->design, text);
+    if (holder)
+        describe_holder(holder, text);
+    else
+        describe_mounting(stack->design, text);
+    immersion_sheet_objects(stack->design, stack->index, text);
     describe_objects(stack->design, objects, text);
     describe_reading(stack->design, text);
 }

@@ -8,6 +8,7 @@
 /* Adds a test object's line to `list`. */
 void assembly_list_object(const struct kit_signals *signals, int number, int label, int bridges,
                           struct strbuf *list);
+/* `holder` is NULL for a train that has none. */
 void assembly_sheet(const struct stack *stack, const struct holder *holder,
                     const struct strbuf *objects, struct strbuf *text);
 

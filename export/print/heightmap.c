@@ -7,7 +7,7 @@
 bool heightmap_write(const struct stack *stack, int layer, struct folder *folder, const char *name,
                      struct diag *diag)
 {
-    struct shape pixels = stack->design->layers.pixels;
+    struct shape pixels = stack->design->layers.list[layer].pixels;
     struct image image;
     if (!image_new(&image, pixels.columns, pixels.rows, 1, 16))
         return diag_no_memory(diag);
@@ -34,13 +34,13 @@ static void sample_image(const struct image *image, double range, struct surface
     }
 }
 
-bool heightmap_read(const struct stack *stack, const char *path, struct surface *surface,
+bool heightmap_read(const struct stack *stack, int layer, const char *path, struct surface *surface,
                     struct diag *diag)
 {
     struct image image;
     if (!image_read_png(path, &image, diag))
         return false;
-    struct shape pixels = stack->design->layers.pixels;
+    struct shape pixels = stack->design->layers.list[layer].pixels;
     int repeat = image.columns / pixels.columns;
     bool ok = image.columns == repeat * pixels.columns && image.rows == repeat * pixels.rows;
     if (ok) {

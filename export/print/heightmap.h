@@ -8,7 +8,7 @@
 bool heightmap_write(const struct stack *stack, int layer, struct folder *folder, const char *name,
                      struct diag *diag);
 /* Fills the heights of a surface that has its shape and its memory. */
-bool heightmap_read(const struct stack *stack, const char *path, struct surface *surface,
+bool heightmap_read(const struct stack *stack, int layer, const char *path, struct surface *surface,
                     struct diag *diag);
 
 #endif

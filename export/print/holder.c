@@ -4,6 +4,7 @@
 #include "export/print/holder.h"
 
 #include "base/numeric.h"
+#include "export/print/object.h"
 #include "export/print/zgrid.h"
 
 static const double floor_thickness = 3, wall = 3, side_wall = 4;
@@ -18,9 +19,9 @@ static double height_below(const struct plate *plate, double height)
     return MILLIMETRES * zgrid_below(plate->print, height / MILLIMETRES);
 }
 
-static void place_slots(const struct design *design, double object_thickness, struct holder *holder)
+static void place_slots(const struct design *design, double thickness, struct holder *holder)
 {
-    holder->slots[0] = (struct slot){-object_thickness - HOLDER_SLOT_CLEARANCE, 0};
+    holder->slots[0] = (struct slot){-thickness - HOLDER_SLOT_CLEARANCE, 0};
     for (int layer = 0; layer <= design->layers.count; layer++) {
         double z = MILLIMETRES * design_z(design, layer);
         holder->slots[layer + 1] =
@@ -73,17 +74,18 @@ static void split_for_bed(struct holder *holder)
     }
 }
 
-void holder_plan(const struct design *design, const struct plate *plate, double object_thickness,
+void holder_plan(const struct design *design, int stack, const struct medium *medium,
                  struct holder *holder)
 {
-    *holder = (struct holder){.plate = *plate};
+    *holder = (struct holder){.plate = plate_of_layer(design, medium, 0)};
+    const struct plate *plate = &holder->plate;
     holder->floor = MILLIMETRES * zgrid_above(plate->print, floor_thickness / MILLIMETRES);
     double notch = plate->key.top - plate->key.bottom;
     holder->rib = height_below(plate, holder->floor + notch - HOLDER_SIDE_CLEARANCE);
     holder->sill = height_below(plate, holder->floor + grip * plate->frame);
     holder->post = height_below(plate, holder->floor + 1.2 * plate->outline.top);
     holder->half_width = plate->outline.right + side_wall;
-    place_slots(design, object_thickness, holder);
+    place_slots(design, object_thickness(design, stack, medium), holder);
     split_for_bed(holder);
 }
 

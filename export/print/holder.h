@@ -21,7 +21,7 @@ struct joint {
 };
 
 struct holder {
-    struct plate plate;
+    struct plate plate;            /* for the outline, key and thickness that all parts share */
     double floor, rib, sill, post; /* heights */
     double half_width;
     /* The object's slot ends at z = 0. Those of the layers and of the detector plate begin at
@@ -34,7 +34,8 @@ struct holder {
     int strips; /* side by side: 2 when it is too wide for the bed, otherwise 1 */
 };
 
-void holder_plan(const struct design *design, const struct plate *plate, double object_thickness,
+/* For a design with a kit, and no plate_why_no_holder. */
+void holder_plan(const struct design *design, int stack, const struct medium *medium,
                  struct holder *holder);
 /* Between two slots; negative if they overlap. */
 double holder_thinnest_wall(const struct holder *holder);

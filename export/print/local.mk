@@ -3,11 +3,14 @@ libcore_la_SOURCES += \
 	export/print/bytes.h \
 	export/print/cavity.c export/print/cavity.h \
 	export/print/foil.c export/print/foil.h \
+	export/print/formats.c export/print/formats.h \
 	export/print/heightmap.c export/print/heightmap.h \
 	export/print/holder.c export/print/holder.h \
 	export/print/kit_parts.c \
+	export/print/kit_rules.c \
 	export/print/mesh.c export/print/mesh.h \
 	export/print/object.c export/print/object.h \
+	export/print/openings.c export/print/openings.h \
 	export/print/pitch.c export/print/pitch.h \
 	export/print/plate.c export/print/plate.h \
 	export/print/print.c export/print/print.h \

@@ -1,8 +1,10 @@
 /* Test objects. A stencil is clear or opaque, and each opaque island hangs on a bridge. A relief
- * delays by 2 pi (n - 1) h / wavelength, with h on the printer's z grid. */
+ * delays by 2 pi (n - 1) h / wavelength, with h on the printer's z grid, and the first gap's index
+ * in place of 1. */
 #include "export/print/object.h"
 
 #include "base/numeric.h"
+#include "export/immersion.h"
 #include "export/kit.h"
 #include "export/print/pitch.h"
 #include "export/print/zgrid.h"
@@ -10,10 +12,15 @@
 enum { OPAQUE = 0, CLEAR = 255, MOST_CELLS = 256 };
 static const double least_bridge = 0.5e-3; /* narrower ones break when foil is pressed on */
 
+static double turn_of(const struct design *design, int stack)
+{
+    return design->source.wavelength[stack] / immersion_object_contrast(design, stack);
+}
+
 /* The height that gives the whole phase range. */
 static double full_rise(const struct design *design, int stack)
 {
-    return zgrid_turn(design, stack) * design->input.phase_range / TWO_PI;
+    return turn_of(design, stack) * design->input.phase_range / TWO_PI;
 }
 
 static double printed_rise(const struct design *design, int stack, const struct medium *medium)
@@ -25,7 +32,7 @@ static double printed_rise(const struct design *design, int stack, const struct 
 double object_delay(const struct stack *stack)
 {
     return TWO_PI * printed_rise(stack->design, stack->index, stack->medium) /
-           zgrid_turn(stack->design, stack->index);
+           turn_of(stack->design, stack->index);
 }
 
 double object_thickness(const struct design *design, int stack, const struct medium *medium)

@@ -30,7 +30,7 @@ static bool blur_was_removed(const struct design *design)
            (design->print.printer && !design->tolerances.typical);
 }
 
-static void refuse(const struct design *design, const char *otherwise, const char *cause,
+static void refuse(const struct design *design, int layer, const char *otherwise, const char *cause,
                    struct diag *diag)
 {
     /* Rounded up to the four figures shown, so that the pitch in the hint is accepted. */
@@ -38,33 +38,33 @@ static void refuse(const struct design *design, const char *otherwise, const cha
     char hint[200];
     snprintf(hint, sizeof hint, "use pitch=\"%s\" or more, or %s",
              LENGTH_TEXT(step * ceil(slack * least / step)), otherwise);
-    REFUSE_TO_MAKE(design, diag, design_place(design, "layers.pitch"), hint,
-                   "the printer cannot make a pitch of %s: %s", LENGTH_TEXT(design->layers.pitch),
-                   cause);
+    REFUSE_TO_MAKE(design, diag, design_layer_place(design, layer, "pitch"), hint,
+                   "the printer cannot make a pitch of %s: %s",
+                   LENGTH_TEXT(design->layers.list[layer].pitch), cause);
 }
 
-void pitch_check(const struct design *design, struct diag *diag)
+void pitch_check(const struct design *design, int layer, struct diag *diag)
 {
     const struct print_spec *print = &design->print;
     const char *finer = "a finer printer: `d2nnc materials` lists them";
-    double pitch = design->layers.pitch;
+    double pitch = design->layers.list[layer].pitch;
     if (pitch >= pitch_undistorted(print) * slack)
         return;
     if (pitch_has_technology(print, "fdm"))
-        refuse(design,
+        refuse(design, layer,
                print->printer ? finer : "for a finer nozzle give least-pitch, 2.5 times its line",
                "a slicer would leave lone pixels out", diag);
     else if (pitch < print->least_pitch * slack)
-        refuse(design, finer, "the pixels would run together", diag);
+        refuse(design, layer, finer, "the pixels would run together", diag);
     else if (design->tolerances.errors.size[ERROR_BLUR] > 0)
         return;
     else if (blur_was_removed(design))
-        diag_warning(diag, design_place(design, "layers.pitch"),
+        diag_warning(diag, design_layer_place(design, layer, "pitch"),
                      "give blur in <tolerances>, or keep the printer's typical errors",
                      "the printer distorts a pitch under %s, and the design has removed the blur "
                      "that simulates this",
                      LENGTH_TEXT(print->distorted_pitch));
     else
-        refuse(design, "give the printer's blur in <tolerances>",
+        refuse(design, layer, "give the printer's blur in <tolerances>",
                "it distorts the pixels, and no blur is known to simulate that", diag);
 }

@@ -10,6 +10,6 @@
 bool pitch_has_technology(const struct print_spec *print, const char *technology);
 /* The least pitch that is not distorted, in metres; 0 if nothing is known of the printer. */
 double pitch_undistorted(const struct print_spec *print);
-void pitch_check(const struct design *design, struct diag *diag);
+void pitch_check(const struct design *design, int layer, struct diag *diag);
 
 #endif

@@ -3,12 +3,17 @@
 #include "export/print/plate.h"
 
 #include "base/numeric.h"
+#include "export/immersion.h"
+#include "export/layers.h"
+#include "export/print/openings.h"
 #include "export/print/zgrid.h"
 
 #include <stdio.h>
 #include <string.h>
 
 enum { GLYPH_COLUMNS = 3, GLYPH_ROWS = 5, LABEL_DOTS = 4 * (GLYPH_COLUMNS + 1) };
+
+enum { STEPS_ACROSS_OPENING = 32 };
 
 static const char glyph_names[] = "0123456789DT";
 /* An octal digit is a row of dots, from the top. */
@@ -19,32 +24,90 @@ static const unsigned glyphs[] = {075557, 026227, 071747, 071717, 055711, 074717
  * label then leave no slivers beside those of the pixels. */
 static double in_step(const struct plate *plate, double length)
 {
-    double pitches = length / plate->pitch;
-    return plate->pitch * (pitches >= 1 ? floor(pitches + 1e-9) : 1 / ceil(1 / pitches - 1e-9));
+    double pitches = length / plate->step;
+    return plate->step * (pitches >= 1 ? floor(pitches + 1e-9) : 1 / ceil(1 / pitches - 1e-9));
 }
 
 static struct box key_of(const struct plate *plate)
 {
-    double width = plate->array.right - plate->array.left;
+    double width = plate->inner.right - plate->inner.left;
     double inset = in_step(plate, width / 8), notch = in_step(plate, fmin(plate->frame, width / 4));
-    return (struct box){plate->array.left + inset, plate->outline.bottom,
-                        plate->array.left + inset + notch,
+    return (struct box){plate->inner.left + inset, plate->outline.bottom,
+                        plate->inner.left + inset + notch,
                         plate->outline.bottom + plate->frame / 2};
 }
 
-struct plate plate_of(const struct design *design, const struct medium *medium)
+const char *plate_why_no_holder(const struct design *design)
 {
-    struct plate plate = {.print = &design->print,
-                          .pitch = MILLIMETRES * design->layers.pitch,
-                          .frame = MILLIMETRES * design->print.frame,
-                          .thickness = MILLIMETRES * (medium->base + medium_relief(medium))};
-    struct shape pixels = design->layers.pixels;
-    plate.array = box_about((struct vec2){0, 0},
-                            (struct vec2){pixels.columns * plate.pitch, pixels.rows * plate.pitch});
-    plate.outline = box_grown(plate.array, plate.frame);
+    if (train_count(design, COMPONENT_MIRROR))
+        return "a mirror folds the beam";
+    if (train_count(design, COMPONENT_GAP) + design->layers.count < design->optics.count)
+        return "the train has lenses or apertures, whose mounts are not known";
+    if (immersion_anywhere(design))
+        return "the train has gaps that are not air";
+    for (int layer = 0; !design->optics.abridged && layer <= design->layers.count; layer++)
+        if (design_gap(design, layer) == 0)
+            return "parts of the train touch";
+    return NULL;
+}
+
+static struct box box_of_cells(const struct layer *layer, struct shape cells)
+{
+    double pitch = MILLIMETRES * layer->pitch;
+    return box_about((struct vec2){0, 0}, (struct vec2){cells.columns * pitch, cells.rows * pitch});
+}
+
+/* In the short form the object and the detectors must lie within the pixels. */
+static struct box room_for_all(const struct design *design)
+{
+    const struct layers_spec *layers = &design->layers;
+    struct box all = {0};
+    if (!design->optics.abridged)
+        all = box_round(openings_object(design), openings_output(design));
+    for (const struct layer *layer = layers->list; layer < layers->list + layers->count; layer++)
+        all = box_round(all, box_of_cells(layer, layer_cells(layer)));
+    return all;
+}
+
+/* `plate` has its array, apron and pitch. */
+static struct plate framed(const struct design *design, const struct medium *medium,
+                           struct plate plate)
+{
+    bool held = design->kit && !plate_why_no_holder(design);
+    plate.print = &design->print;
+    plate.frame = MILLIMETRES * design->print.frame;
+    plate.thickness = MILLIMETRES * (medium->base + medium_relief(medium));
+    plate.inner = held ? room_for_all(design) : plate.clear;
+    plate.step = held ? MILLIMETRES * layers_finest_pitch(&design->layers) : plate.pitch;
+    plate.outline = box_grown(plate.inner, plate.frame);
     if (plate.frame > 0)
         plate.key = key_of(&plate);
     return plate;
+}
+
+struct plate plate_of_layer(const struct design *design, const struct medium *medium, int layer)
+{
+    const struct layer *own = &design->layers.list[layer];
+    return framed(design, medium,
+                  (struct plate){.array = box_of_cells(own, own->pixels),
+                                 .clear = box_of_cells(own, layer_cells(own)),
+                                 .pitch = MILLIMETRES * own->pitch});
+}
+
+struct plate plate_of_kit(const struct design *design, const struct medium *medium,
+                          struct box opening)
+{
+    return framed(design, medium,
+                  (struct plate){.array = opening,
+                                 .clear = opening,
+                                 .pitch = 2 * opening.right / STEPS_ACROSS_OPENING});
+}
+
+bool plate_serves_all(const struct design *design, const struct medium *medium)
+{
+    struct plate first = plate_of_layer(design, medium, 0);
+    return layers_alike(&design->layers) && !layers_open(design) &&
+           box_is_within(first.inner, first.array);
 }
 
 void sketch_label(struct sketch *sketch, const char *label, struct vec2 top_left, struct vec2 dot,
@@ -63,12 +126,12 @@ void sketch_label(struct sketch *sketch, const char *label, struct vec2 top_left
 
 static void engrave(const struct plate *plate, const char *label, struct sketch *sketch)
 {
-    double width = plate->array.right - plate->array.left;
+    double width = plate->inner.right - plate->inner.left;
     struct vec2 dot = {.y = fmin(plate->frame / (GLYPH_ROWS + 2), width / LABEL_DOTS)};
     dot.x = in_step(plate, fmin(1.4 * dot.y, width / LABEL_DOTS));
-    double top = plate->array.top + (plate->frame + GLYPH_ROWS * dot.y) / 2;
+    double top = plate->inner.top + (plate->frame + GLYPH_ROWS * dot.y) / 2;
     double height = MILLIMETRES * zgrid_below(plate->print, plate->thickness / MILLIMETRES / 2);
-    sketch_label(sketch, label, (struct vec2){plate->array.left, top}, dot, height);
+    sketch_label(sketch, label, (struct vec2){plate->inner.left, top}, dot, height);
 }
 
 void plate_sketch(const struct plate *plate, const char *label, struct sketch *sketch)
@@ -82,7 +145,7 @@ void plate_sketch(const struct plate *plate, const char *label, struct sketch *s
 bool plate_relief(const struct stack *stack, int layer, struct relief *relief)
 {
     const struct medium *medium = stack->medium;
-    struct shape pixels = stack->design->layers.pixels;
+    struct shape pixels = stack->design->layers.list[layer].pixels;
     float *heights = MEM_NEW(float, shape_area(pixels));
     if (!heights)
         return false;
@@ -91,9 +154,12 @@ bool plate_relief(const struct stack *stack, int layer, struct relief *relief)
         heights[i] = (float)(MILLIMETRES * (medium->base + medium->height[level[i]]));
     char label[16];
     snprintf(label, sizeof label, "%02d", layer + 1);
-    struct plate plate = plate_of(stack->design, medium);
+    struct plate plate = plate_of_layer(stack->design, medium, layer);
     struct sketch sketch = {0};
     plate_sketch(&plate, label, &sketch);
+    if (layer_is_open(stack->design, layer))
+        sketch_box(&sketch, plate.clear,
+                   MILLIMETRES * (medium->base + medium->height[medium->surround]));
     sketch_cells(&sketch, plate.array, pixels, heights);
     bool ok = sketch_finish(&sketch, relief);
     mem_free(heights);

@@ -1,5 +1,6 @@
-/* The shape that all of a design's plates share, seen from the detectors, in millimetres: the pixel
- * array, a frame round it, a notch in the lower edge left of centre, and a label in the upper. */
+/* The shape of a plate, seen from the detectors, in millimetres: the pixel array, an apron if its
+ * surround is open, a frame round that, a notch in the lower edge left of centre, and a label in
+ * the upper. The parts that go into one holder share the outline that the largest needs. */
 #ifndef EXPORT_PRINT_PLATE_H
 #define EXPORT_PRINT_PLATE_H
 
@@ -8,13 +9,25 @@
 
 struct plate {
     const struct print_spec *print;
-    struct box array, outline;
+    struct box array;
+    struct box clear; /* the array with its apron */
+    struct box inner; /* what the outline leaves room for; the frame fills what is not `clear` */
+    struct box outline;
     struct box key; /* the notch; empty when there is no frame */
     double pitch, frame;
+    double step;      /* that the key and the label keep to */
     double thickness; /* of the frame, which is level with the highest plateau */
 };
 
-struct plate plate_of(const struct design *design, const struct medium *medium);
+/* What keeps a train from standing in a printed holder, as the end of a sentence; or NULL. */
+const char *plate_why_no_holder(const struct design *design);
+
+struct plate plate_of_layer(const struct design *design, const struct medium *medium, int layer);
+/* A part of the kit, with room for `opening`. */
+struct plate plate_of_kit(const struct design *design, const struct medium *medium,
+                          struct box opening);
+/* Whether all layers have one shape, with a plain frame next to the pixels. */
+bool plate_serves_all(const struct design *design, const struct medium *medium);
 
 /* Writes `label`, of the characters 0-9, D and T, in 3 x 5 dots at the given height. */
 void sketch_label(struct sketch *sketch, const char *label, struct vec2 top_left, struct vec2 dot,

@@ -8,8 +8,12 @@
 /* A length in metres as text, for use as an argument. */
 #define LENGTH_TEXT(metres) (units_show(UNIT_LENGTH, (metres)).text)
 
+/* The finest wall, rib or web that a kit's parts may have, in millimetres. */
+#define PRINT_LEAST_FEATURE 0.4
+
 bool print_describe(const struct design *design, int stack, struct medium *medium,
                     struct diag *diag);
+bool print_check(const struct stack *stack, struct diag *diag);
 /* The rules that only a kit must meet. */
 void print_check_kit(const struct design *design, int stack, const struct medium *medium,
                      struct diag *diag);

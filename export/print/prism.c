@@ -23,7 +23,8 @@ static struct prism prism_of(const struct stack *stack)
 {
     const struct design *design = stack->design;
     struct print_spec print = zgrid_printer(design, stack->medium);
-    double rise = zgrid_nearest_rise(&print, zgrid_turn(design, stack->index) / STEPS_IN_TURN);
+    double rise =
+        zgrid_nearest_rise(&print, zgrid_turn_in_air(design, stack->index) / STEPS_IN_TURN);
     struct prism prism = {
         .angle = fmin(steepest, asin(most_exit_sine / design->material.n[stack->index])),
         .thinnest = MILLIMETRES * zgrid_above(&print, fmax(stack->medium->base, 0.5e-3)),

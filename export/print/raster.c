@@ -122,14 +122,26 @@ static bool draw_mesh(struct raster *raster, mesh_reader *read, const char *path
     return true;
 }
 
+static double outline_slack(const struct raster *raster)
+{
+    return 1e-4 * fmax(raster->plate->outline.right, raster->plate->outline.top);
+}
+
+/* Whether the mesh is as large as the plate, upright or `turned` by a quarter. */
+static bool has_outline(const struct raster *raster, bool turned)
+{
+    struct box outline = raster->plate->outline;
+    const double *low = raster->low, *high = raster->high;
+    return fabs(high[turned] - low[turned] - 2 * outline.right) <= outline_slack(raster) &&
+           fabs(high[!turned] - low[!turned] - 2 * outline.top) <= outline_slack(raster);
+}
+
 /* Sets the shift if the mesh has the plate's outline, but somewhere else. */
 static bool find_shift(struct raster *raster)
 {
-    struct box outline = raster->plate->outline;
-    double slack = 1e-4 * fmax(outline.right, outline.top);
+    double slack = outline_slack(raster);
     const double *low = raster->low, *high = raster->high;
-    if (fabs(high[0] - low[0] - 2 * outline.right) > slack ||
-        fabs(high[1] - low[1] - 2 * outline.top) > slack)
+    if (!has_outline(raster, false))
         return false;
     double *shift = raster->shift;
     shift[0] = (low[0] + high[0]) / 2;
@@ -180,6 +192,19 @@ static void warn_of_holes(const struct raster *raster, const char *path, struct 
                      holes, shape_area(raster->shape));
 }
 
+/* Only the pixels are read: the apron is simulated as it was designed. */
+static void warn_of_apron(const struct raster *raster, const char *path, struct diag *diag)
+{
+    const struct plate *plate = raster->plate;
+    struct box mesh = {raster->low[0], raster->low[1], raster->high[0], raster->high[1]};
+    if (!box_is_within(plate->clear, plate->array) &&
+        !box_is_within(plate->outline, box_grown(mesh, outline_slack(raster))))
+        diag_warning(diag, IN_FILE(path), "compile the design again",
+                     "the plate is too small for its open surround, which is simulated as clear "
+                     "over %.4g x %.4g mm",
+                     2 * plate->clear.right, 2 * plate->clear.top);
+}
+
 bool raster_read(mesh_reader *read, const char *path, const struct plate *plate, struct shape shape,
                  float *thickness, struct diag *diag)
 {
@@ -195,7 +220,9 @@ bool raster_read(mesh_reader *read, const char *path, const struct plate *plate,
     if (!check_extent(&raster, path, diag) || !check_solid(&raster, read, path, diag))
         return false;
     warn_of_holes(&raster, path, diag);
-    if (raster.key_filled)
+    warn_of_apron(&raster, path, diag);
+    /* A plate of another outline has its key elsewhere. */
+    if (raster.key_filled && (has_outline(&raster, false) || has_outline(&raster, true)))
         diag_warning(diag, IN_FILE(path),
                      "save the plate as it was written: it is simulated as it lies",
                      "the plate's key is not in its place, so it may have been turned or mirrored");

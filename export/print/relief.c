@@ -24,6 +24,20 @@ struct box box_grown(struct box box, double margin)
                         box.top + margin};
 }
 
+struct box box_round(struct box a, struct box b)
+{
+    double x = fmax(fmax(-a.left, a.right), fmax(-b.left, b.right));
+    double y = fmax(fmax(-a.bottom, a.top), fmax(-b.bottom, b.top));
+    return (struct box){-x, -y, x, y};
+}
+
+bool box_is_within(struct box inner, struct box outer)
+{
+    outer = box_grown(outer, 1e-6);
+    return inner.left >= outer.left && inner.right <= outer.right && inner.bottom >= outer.bottom &&
+           inner.top <= outer.top;
+}
+
 struct box box_from_metres(struct vec2 centre, struct vec2 size)
 {
     return box_about((struct vec2){MILLIMETRES * centre.x, MILLIMETRES * centre.y},

@@ -13,6 +13,10 @@ struct box {
 
 struct box box_about(struct vec2 centre, struct vec2 size);
 struct box box_grown(struct box box, double margin);
+/* The least box about the axis that holds both. */
+struct box box_round(struct box a, struct box b);
+/* To within a nanometre. */
+bool box_is_within(struct box inner, struct box outer);
 /* The box of a centre and a size in metres. */
 struct box box_from_metres(struct vec2 centre, struct vec2 size);
 

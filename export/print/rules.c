@@ -2,6 +2,10 @@
 #include "export/print/print.h"
 
 #include "base/numeric.h"
+#include "export/immersion.h"
+#include "export/kit.h"
+#include "export/layers.h"
+#include "export/print/formats.h"
 #include "export/print/mesh.h"
 #include "export/print/pitch.h"
 #include "export/print/plate.h"
@@ -13,17 +17,55 @@ static const double slicer_bytes = 150e6; /* slicers crawl above this */
 static const double dim_share = 1e-3;
 static const double dark_share = 1e-20; /* intensities would leave the range of a float */
 
-static void check_outline(const struct design *design, struct diag *diag)
+static bool repeats_outline(const struct design *design, int layer)
+{
+    struct box own = plate_of_layer(design, &(struct medium){0}, layer).outline;
+    for (int earlier = 0; earlier < layer; earlier++) {
+        struct box other = plate_of_layer(design, &(struct medium){0}, earlier).outline;
+        if (box_is_within(own, other) && box_is_within(other, own))
+            return true;
+    }
+    return false;
+}
+
+/* Of the layers that share an outline, the first that has no room to spare in it; -1 if
+ * the kit's object or detector plate sets it. */
+static int widest_sharing(const struct design *design, int first)
+{
+    for (int layer = first; layer < design->layers.count; layer++) {
+        struct plate plate = plate_of_layer(design, &(struct medium){0}, layer);
+        if (plate.clear.right == plate.inner.right || plate.clear.top == plate.inner.top)
+            return layer;
+    }
+    return -1;
+}
+
+static void check_bed(const struct design *design, struct diag *diag)
 {
     const struct print_spec *print = &design->print;
-    struct box outline = plate_of(design, &(struct medium){0}).outline;
-    if (!plate_fits_bed(print, outline))
-        diag_fail(diag, D2NNC_BAD_INPUT, design_place(design, "layers.pixels"),
-                  "use fewer pixels, a finer pitch, a narrower frame or a larger printer",
-                  "a plate is %s x %s with its frame, and the printer's bed is %s x %s",
+    for (int layer = 0; layer < design->layers.count; layer++) {
+        struct box outline = plate_of_layer(design, &(struct medium){0}, layer).outline;
+        if (plate_fits_bed(print, outline) || repeats_outline(design, layer))
+            continue;
+        int cause = widest_sharing(design, layer);
+        bool open = cause >= 0 && layer_is_open(design, cause);
+        const char *hint =
+            cause < 0 ? "the kit's holder takes plates as large as the object and the detectors: "
+                        "set kit=\"no\", or use a larger printer"
+            : open ? "use surround=\"opaque\", shorter gaps beside the layer, or a larger printer"
+                   : "use fewer pixels, a finer pitch, a narrower frame or a larger printer";
+        diag_fail(diag, D2NNC_BAD_INPUT, design_layer_place(design, MAX(cause, layer), "pixels"),
+                  hint, "a plate is %s x %s with its %s, and the printer's bed is %s x %s",
                   LENGTH_TEXT(2 * outline.right / MILLIMETRES),
-                  LENGTH_TEXT(2 * outline.top / MILLIMETRES), LENGTH_TEXT(print->bed.x),
+                  LENGTH_TEXT(2 * outline.top / MILLIMETRES),
+                  open ? "open surround and its frame" : "frame", LENGTH_TEXT(print->bed.x),
                   LENGTH_TEXT(print->bed.y));
+    }
+}
+
+static void check_frame(const struct design *design, struct diag *diag)
+{
+    const struct print_spec *print = &design->print;
     double legible = 5 * print->least_pitch;
     if (print->frame <= 0 || print->frame < legible)
         diag_warning(diag, design_place(design, "print.frame"),
@@ -32,13 +74,13 @@ static void check_outline(const struct design *design, struct diag *diag)
                      LENGTH_TEXT(print->frame));
 }
 
-static void check_file_size(const struct design *design, struct diag *diag)
+static void check_file_size(const struct design *design, int layer, struct diag *diag)
 {
-    size_t pixels = shape_area(design->layers.pixels);
+    size_t pixels = shape_area(design->layers.list[layer].pixels);
     double bytes = STL_TRIANGLE_BYTES * MESH_TRIANGLES_PER_CELL * (double)pixels;
-    struct place place = design_place(design, "layers.pixels");
+    struct place place = design_layer_place(design, layer, "pixels");
     const char *hint = "use fewer pixels, or formats=\"png\" for height maps alone";
-    if (!(design->formats & (FORMAT_STL | FORMAT_3MF)))
+    if (!plate_formats_have_mesh(design->formats))
         return;
     if (pixels > MESH_MAX_PIXELS)
         diag_fail(diag, D2NNC_BAD_INPUT, place, hint,
@@ -70,6 +112,8 @@ static void check_grid(const struct design *design, const struct medium *medium,
 /* The number of levels to use; 0 after an error. */
 static int choose_levels(const struct design *design, int stack, struct diag *diag)
 {
+    if (!immersion_check(design, stack, "print.n", diag))
+        return 0;
     if (design->material.n[stack] <= 1) {
         diag_fail(diag, D2NNC_BAD_INPUT, design_place(design, "print.n"),
                   "printed polymers have n from about 1.4 to 1.9",
@@ -111,7 +155,8 @@ static void check_few_levels(const struct design *design, int levels, struct dia
 static double mean_transmission(const struct design *design, const struct medium *medium,
                                 int channel)
 {
-    double loss = 2 * TWO_PI * design->material.k[channel] / design->source.wavelength[channel];
+    double loss = 2 * TWO_PI * cimag(immersion_excess_index(design, channel)) /
+                  design->source.wavelength[channel];
     double sum = 0;
     for (int level = 0; level < medium->levels; level++)
         sum += exp(-loss * (medium->base + medium->height[level]));
@@ -139,18 +184,28 @@ static void check_absorption(const struct design *design, int stack, const struc
     }
 }
 
+static void check_plates(const struct design *design, struct diag *diag)
+{
+    for (int layer = 0; layer < design->layers.count; layer++)
+        if (!layer_repeats_pitch(design, layer))
+            pitch_check(design, layer, diag);
+    if (design->optics.abridged)
+        check_bed(design, diag);
+    check_frame(design, diag);
+    for (int layer = 0; layer < design->layers.count; layer++)
+        if (!layer_repeats_pixels(design, layer))
+            check_file_size(design, layer, diag);
+    check_base(design, diag);
+}
+
 bool print_describe(const struct design *design, int stack, struct medium *medium,
                     struct diag *diag)
 {
     int errors = diag->errors;
     *medium = (struct medium){0};
     /* What all stacks share is said once. */
-    if (stack == 0) {
-        pitch_check(design, diag);
-        check_outline(design, diag);
-        check_file_size(design, diag);
-        check_base(design, diag);
-    }
+    if (stack == 0)
+        check_plates(design, diag);
     int levels = choose_levels(design, stack, diag);
     if (levels == 0)
         return false;
@@ -159,9 +214,23 @@ bool print_describe(const struct design *design, int stack, struct medium *mediu
     check_grid(design, medium, diag);
     check_few_levels(design, levels, diag);
     check_absorption(design, stack, medium, diag);
-    if (design->kit)
+    kit_check_relief(design, stack, "print.kit", diag);
+    if (design->optics.abridged)
         print_check_kit(design, stack, medium, diag);
     if (diag->errors > errors)
         medium_free(medium);
+    return diag->errors == errors;
+}
+
+/* The outlines of the short form are known from the start, and print_describe has checked them. */
+bool print_check(const struct stack *stack, struct diag *diag)
+{
+    int errors = diag->errors;
+    if (stack->design->optics.abridged)
+        return true;
+    if (stack->index == 0)
+        check_bed(stack->design, diag);
+    if (diag->errors == errors)
+        print_check_kit(stack->design, stack->index, stack->medium, diag);
     return diag->errors == errors;
 }

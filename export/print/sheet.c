@@ -1,7 +1,10 @@
 /* The printing part of the build sheet. */
 #include "export/print/print.h"
 
+#include "export/immersion.h"
 #include "export/kit.h"
+#include "export/layers.h"
+#include "export/print/formats.h"
 #include "export/print/pitch.h"
 #include "export/print/plate.h"
 #include "export/print/zgrid.h"
@@ -13,7 +16,7 @@ static const double microscopic_pitch = 20e-6;
 
 static bool is_microscopic(const struct design *design)
 {
-    return design->layers.pitch < microscopic_pitch;
+    return layers_finest_pitch(&design->layers) < microscopic_pitch;
 }
 
 struct unit_of_length {
@@ -25,6 +28,19 @@ static struct unit_of_length unit_for(const struct design *design)
 {
     return is_microscopic(design) ? (struct unit_of_length){"um", 1e6, 1e3}
                                   : (struct unit_of_length){"mm", 1e3, 1};
+}
+
+static void list_sizes(const struct stack *stack, struct strbuf *text)
+{
+    struct unit_of_length unit = unit_for(stack->design);
+    double scale = unit.per_millimetre;
+    for (int layer = 0; layer < stack->design->layers.count; layer++) {
+        struct plate plate = plate_of_layer(stack->design, stack->medium, layer);
+        strbuf_printf(text, "  Layer %-7d %.6g x %.6g x %.6g %s, round pixels of %.6g x %.6g %s\n",
+                      layer + 1, scale * 2 * plate.outline.right, scale * 2 * plate.outline.top,
+                      scale * plate.thickness, unit.name, scale * 2 * plate.array.right,
+                      scale * 2 * plate.array.top, unit.name);
+    }
 }
 
 static void describe_plates(const struct stack *stack, const struct plate *plate,
@@ -39,9 +55,12 @@ static void describe_plates(const struct stack *stack, const struct plate *plate
     strbuf_printf(text, "  Index         n = %.4f, k = %.4g at %s\n",
                   design->material.n[stack->index], design->material.k[stack->index],
                   LENGTH_TEXT(design->source.wavelength[stack->index]));
-    strbuf_printf(text, "  Size          %.6g x %.6g x %.6g %s, with a frame of %.6g %s\n",
-                  scale * 2 * plate->outline.right, scale * 2 * plate->outline.top,
-                  scale * plate->thickness, unit.name, scale * plate->frame, unit.name);
+    if (plate_serves_all(design, medium))
+        strbuf_printf(text, "  Size          %.6g x %.6g x %.6g %s, with a frame of %.6g %s\n",
+                      scale * 2 * plate->outline.right, scale * 2 * plate->outline.top,
+                      scale * plate->thickness, unit.name, scale * plate->frame, unit.name);
+    else
+        list_sizes(stack, text);
     strbuf_printf(text, "  Relief        %d levels, up to %s above a base of %s\n", medium->levels,
                   LENGTH_TEXT(medium_relief(medium)), LENGTH_TEXT(medium->base));
     if (design->formats & FORMAT_PNG)
@@ -79,7 +98,7 @@ static void describe_layers(const struct stack *stack, struct strbuf *text)
                       "                layer-height and first-layer, and compile again.\n");
 }
 
-static void describe_writer(struct strbuf *text)
+static void describe_writer(const struct design *design, struct strbuf *text)
 {
     strbuf_puts(text,
                 "  Filling       solid, not a shell on a scaffold: uncured resin has\n"
@@ -87,9 +106,13 @@ static void describe_writer(struct strbuf *text)
                 "  Placing       flat face on the substrate\n"
                 "  Scale         meshes are in millimetres: scale them by 1000 for a\n"
                 "                program that reads micrometres. Do not mirror them.\n"
-                "  Write all plates at one dose, and develop them alike: the dose changes n.\n"
-                "  Distances are in air: a substrate of thickness t and index n stands for\n"
-                "  t / n of its gap.\n");
+                "  Write all plates at one dose, and develop them alike: the dose changes n.\n");
+    strbuf_puts(
+        text, immersion_of_plates(design)
+                  ? "  In a medium of index m, a substrate of thickness t and index n stands for\n"
+                    "  t m / n of its gap.\n"
+                  : "  Distances are in air: a substrate of thickness t and index n stands for\n"
+                    "  t / n of its gap.\n");
 }
 
 static void describe_filament(const struct design *design, struct strbuf *text)
@@ -100,7 +123,8 @@ static void describe_filament(const struct design *design, struct strbuf *text)
                   "  Perimeters    2, by the Arachne generator\n"
                   "  Turn off ironing, variable layer height, XY size compensation and the raft.\n"
                   "  Use dry filament.\n",
-                  floor(100 * MILLIMETRES * design->layers.pitch / PITCH_IN_LINES) / 100);
+                  floor(100 * MILLIMETRES * layers_finest_pitch(&design->layers) / PITCH_IN_LINES) /
+                      100);
 }
 
 static void describe_resin(struct strbuf *text)
@@ -132,7 +156,7 @@ void print_sheet_slicer(const struct stack *stack, struct strbuf *text)
     strbuf_puts(text, "\nSlicer settings\n");
     describe_layers(stack, text);
     if (is_microscopic(stack->design)) {
-        describe_writer(text);
+        describe_writer(stack->design, text);
         return;
     }
     strbuf_puts(text, "  Placing       flat face on the bed, no supports\n"
@@ -156,14 +180,62 @@ static void describe_stop(const struct design *design, const struct plate *plate
                   unit.per_millimetre * 2 * plate->array.top, unit.name);
 }
 
+/* The windows of the opaque surrounds, or the aprons of the open ones. */
+static void list_clear(const struct design *design, bool open, struct strbuf *text)
+{
+    struct unit_of_length unit = unit_for(design);
+    for (int layer = 0; layer < design->layers.count; layer++) {
+        struct vec2 size = layer_used_size(design, layer);
+        if (layer_is_open(design, layer) == open)
+            strbuf_printf(text, "  Layer %-7d %.6g x %.6g %s\n", layer + 1, unit.per_metre * size.x,
+                          unit.per_metre * size.y, unit.name);
+    }
+}
+
+static void describe_each_stop(const struct design *design, struct strbuf *text)
+{
+    bool microscopic = is_microscopic(design);
+    strbuf_puts(text, microscopic ? "\nAperture\n" : "\nFoil\n");
+    backend_paragraph(text,
+                      "The simulation passes no light outside the pixels of these layers. Cover "
+                      "each one's frame with %s on its flat face, and block any light that could "
+                      "go round it or the object. Leave a window of:",
+                      microscopic ? "a metal film" : "aluminium foil");
+    list_clear(design, false, text);
+}
+
+static void describe_aprons(const struct stack *stack, struct strbuf *text)
+{
+    const struct design *design = stack->design;
+    strbuf_puts(text, "\nOpen surround\n");
+    backend_paragraph(text,
+                      "Light passes round the pixels of these layers, through an apron that is as "
+                      "thick as the base, %s. %s Keep it flat, and keep foil, glue and mounts out "
+                      "of this much, about the axis:",
+                      LENGTH_TEXT(stack->medium->base),
+                      plate_formats_have_mesh(design->formats)
+                          ? "The meshes have it, inside their frame."
+                          : "The height maps leave it out: add it.");
+    list_clear(design, true, text);
+}
+
 void print_sheet(const struct stack *stack, struct strbuf *text)
 {
-    struct plate plate = plate_of(stack->design, stack->medium);
+    const struct design *design = stack->design;
+    struct plate plate = plate_of_layer(design, stack->medium, 0);
     describe_plates(stack, &plate, text);
+    immersion_sheet(design, stack->index, text);
     describe_facing(&plate, text);
+    train_sheet_mirrors(design, text);
     print_sheet_slicer(stack, text);
-    describe_stop(stack->design, &plate, text);
-    if (stack->design->kit)
-        strbuf_printf(text, "\nKit\n  %s has the holder, test objects and foil templates.\n",
-                      kit_name(stack, "ASSEMBLY.txt").text);
+    if (plate_serves_all(design, stack->medium))
+        describe_stop(design, &plate, text);
+    else if (layers_open(design) < design->layers.count)
+        describe_each_stop(design, text);
+    if (layers_open(design))
+        describe_aprons(stack, text);
+    if (design->kit)
+        strbuf_printf(text, "\nKit\n  %s has %s.\n", kit_name(stack, "ASSEMBLY.txt").text,
+                      plate_why_no_holder(design) ? "test objects and foil templates, but no holder"
+                                                  : "the holder, test objects and foil templates");
 }

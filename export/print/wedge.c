@@ -12,7 +12,7 @@ enum { PAD_COLUMNS = 4, PAD_ROWS = 2, PADS = PAD_COLUMNS * PAD_ROWS };
 static double pad_thickness(const struct stack *stack, int pad)
 {
     struct print_spec print = zgrid_printer(stack->design, stack->medium);
-    double step = zgrid_nearest_rise(&print, zgrid_turn(stack->design, stack->index) / 3);
+    double step = zgrid_nearest_rise(&print, zgrid_turn_in_air(stack->design, stack->index) / 3);
     return zgrid_above(&print, fmax(stack->medium->base, 0.5e-3)) +
            pad * fmax(step, print.layer_height);
 }
@@ -49,7 +49,7 @@ static void list_pads(const struct stack *stack, struct strbuf *text)
         double extra = pad_thickness(stack, pad) - pad_thickness(stack, 0);
         strbuf_printf(text, "    %3d   %14.4f   %11.3f   %.4f\n", pad + 1,
                       MILLIMETRES * pad_thickness(stack, pad),
-                      TWO_PI * extra / zgrid_turn(design, stack->index), exp(-loss * extra));
+                      TWO_PI * extra / zgrid_turn_in_air(design, stack->index), exp(-loss * extra));
     }
 }
 

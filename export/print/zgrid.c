@@ -1,4 +1,5 @@
-/* Levels on the printer's z grid. A height h delays by 2 pi (n - 1) h / wavelength. */
+/* Levels on the printer's z grid. A height h delays by 2 pi (n - 1) h / wavelength, with
+ * the medium's index in place of 1 for plates that stand in one. */
 #include "export/print/zgrid.h"
 
 #include "base/numeric.h"
@@ -30,6 +31,11 @@ double zgrid_nearest_rise(const struct print_spec *print, double rise)
 }
 
 double zgrid_turn(const struct design *design, int channel)
+{
+    return design->source.wavelength[channel] / design_contrast(design, channel);
+}
+
+double zgrid_turn_in_air(const struct design *design, int channel)
 {
     return design->source.wavelength[channel] / (design->material.n[channel] - 1);
 }

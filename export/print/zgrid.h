@@ -17,8 +17,9 @@ double zgrid_below(const struct print_spec *print, double height);
 /* The whole number of layers nearest to a difference in height. */
 double zgrid_nearest_rise(const struct print_spec *print, double rise);
 
-/* The thickness of material that delays a channel by one turn: wavelength / (n - 1). */
+/* The thickness of material that delays a channel by one turn, where the plates stand. */
 double zgrid_turn(const struct design *design, int channel);
+double zgrid_turn_in_air(const struct design *design, int channel);
 /* The levels that the grid has in one turn, up to MAX_LEVELS. */
 int zgrid_capacity(const struct design *design, int channel);
 /* Spreads `levels`, no more than that, over a turn. False when memory runs out. */

@@ -3,6 +3,7 @@
 
 #include "base/numeric.h"
 #include "base/text.h"
+#include "ir/formats.h"
 #include "ir/head.h"
 
 #include <string.h>
@@ -285,9 +286,9 @@ static const struct attribute tolerances_rows[] = {
 };
 
 /* clang-format off */
-#define PROCESS_ROWS(usual, ...) \
+#define PROCESS_ROWS(process, usual) \
     {"levels", VALUE_INT, AT(levels), RANGE(2, 65536)}, \
-    {"formats", VALUE_WORDS, AT(formats), WORDS(__VA_ARGS__), .fallback = (usual)}, \
+    {"formats", VALUE_WORDS, AT(formats), .formats_of = (process), .fallback = (usual)}, \
     {"kit", VALUE_SWITCH, AT(kit), .fallback = "no"}
 /* clang-format on */
 
@@ -303,7 +304,7 @@ static const struct attribute print_rows[] = {
     {"bed", VALUE_SIZE, AT(print.bed), DISTANCE},
     {"base", VALUE_LENGTH, AT(print.base), RANGE(0, 1), .fallback = "0.5 mm"},
     {"frame", VALUE_LENGTH, AT(print.frame), RANGE(0, 1), .fallback = "5 mm"},
-    PROCESS_ROWS("stl", "stl", "3mf", "png", "", "", "", "", "", "npy"),
+    PROCESS_ROWS(PROCESS_PRINT, "stl"),
 };
 
 static const struct attribute lithography_rows[] = {
@@ -315,7 +316,7 @@ static const struct attribute lithography_rows[] = {
     {"tone", VALUE_WORD, AT(litho.tone), WORDS("etched", "protected"), .fallback = "etched"},
     {"mirror", VALUE_SWITCH, AT(litho.mirror), .fallback = "no"},
     {"min-feature", VALUE_LENGTH, AT(litho.min_feature), RANGE(0, 1), .flags = QUIET},
-    PROCESS_ROWS("gds png", "", "", "png", "gds", "", "", "", "", "npy"),
+    PROCESS_ROWS(PROCESS_LITHOGRAPHY, "gds png"),
 };
 
 static const struct attribute slm_rows[] = {
@@ -336,7 +337,7 @@ static const struct attribute slm_rows[] = {
     {"background", VALUE_WORD, AT(slm.background), WORDS("grating", "flat", "aperture"),
      .fallback = "grating"},
     {"fold", VALUE_WORD, AT(slm.fold), WORDS("mirror", "own"), .fallback = "mirror"},
-    PROCESS_ROWS("bmp png", "", "", "png", "", "bmp", "csv", "santec", "meadowlark", "npy"),
+    PROCESS_ROWS(PROCESS_SLM, "bmp png"),
 };
 
 static const struct attribute place_rows[] = {
@@ -440,6 +441,8 @@ const struct attribute *language_alternative(const struct tag *element,
 /* The one set that has no words of its own is that of the errors. */
 size_t language_words(const struct attribute *attribute, const char *words[MOST_WORDS])
 {
+    if (attribute->formats_of)
+        return format_words(attribute->formats_of, words);
     size_t count = 0;
     for (; attribute->words ? attribute->words[count] != NULL : count < ERROR_COUNT; count++)
         words[count] = attribute->words ? attribute->words[count] : error_info[count].name;

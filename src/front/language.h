@@ -102,6 +102,7 @@ struct attribute {
     const char *const *words; /* ends in NULL; "" skips a value */
     const char *excludes;     /* an attribute that this one stands in place of */
     const struct condition *needs;
+    enum process formats_of; /* in place of `words`: the formats of this process */
 };
 
 /* Where the syntax keeps elements that may be repeated. */

@@ -67,6 +67,17 @@ static bool describe_media(struct project *project)
     return true;
 }
 
+static bool check_parts(struct project *project)
+{
+    const struct backend *backend = backend_for(project->design.process);
+    for (int index = 0; backend->check && index < design_stacks(&project->design); index++) {
+        struct stack stack = project_stack(project, index, NULL);
+        if (!backend->check(&stack, project->diag))
+            return false;
+    }
+    return true;
+}
+
 double project_memory(const struct project *project)
 {
     double asked = project->request->memory;
@@ -146,6 +157,7 @@ bool project_load(struct project *project, const char *design_path)
     bool rules = front_finish(design, data ? &project->data : NULL, media ? project->media : NULL,
                               project->diag);
     design_lower(design, project->media, &project->network);
+    rules = rules && (!media || !data || check_parts(project));
     bool memory = media && data && rules && design_readings(design) && check_memory(project);
     bool given = memory && given_read(project);
     if (from && project->request->from)

@@ -42,7 +42,7 @@ void assert_reads_back(const struct fixture *fixture, int samples)
     double worst = 0;
     for (int row = 0; row < surface.shape.rows; row++)
         for (int column = 0; column < surface.shape.columns; column++) {
-            int neuron = row / samples * fixture->model.pixels.columns + column / samples;
+            int neuron = row / samples * fixture->model.pixels[0].columns + column / samples;
             worst = fmax(worst, fabs(surface.height[row * surface.shape.columns + column] -
                                      fixture->medium.height[fixture->model.level[neuron]]));
         }

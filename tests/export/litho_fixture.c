@@ -12,7 +12,8 @@ struct fixture fixture_silica(int columns, int rows)
         .design = {.path = "design.xml",
                    .name = "main-demo",
                    .source = {.channel_count = 1, .wavelength = {632.8e-9}},
-                   .layers = {.count = 1, .pixels = {columns, rows}, .pitch = 8e-6},
+                   .optics.abridged = true,
+                   .layers = {.count = 1, .list = {{.pixels = {columns, rows}, .pitch = 8e-6}}},
                    .process = PROCESS_LITHOGRAPHY,
                    .material = {.n = {1.457018}},
                    .formats = FORMAT_GDS | FORMAT_PNG,
@@ -45,10 +46,10 @@ bool fixture_write(const struct fixture *fixture, const char *directory, struct 
         return false;
     bool failed = false;
     struct json_cursor layer = {json_object(), &failed};
-    json_add_number(layer, "pitch", fixture->design.layers.pitch);
+    json_add_number(layer, "pitch", fixture->design.layers.list[0].pitch);
     struct json_cursor pixels = json_add_array(layer, "pixels");
-    json_add_integer(pixels, NULL, fixture->model.pixels.columns);
-    json_add_integer(pixels, NULL, fixture->model.pixels.rows);
+    json_add_integer(pixels, NULL, fixture->model.pixels[0].columns);
+    json_add_integer(pixels, NULL, fixture->model.pixels[0].rows);
     bool ok = litho_backend.write(&stack, folder, &layer, diag);
     char *text = ok && !failed ? json_dumps(layer.node, JSON_INDENT(1)) : NULL;
     ok = ok &&

@@ -54,7 +54,7 @@ int main(int argc, char **argv)
     struct diag diag = {.callbacks.diagnostic = complain};
     struct fixture fixture =
         fixture_silica((int)strtol(argv[3], NULL, 10), (int)strtol(argv[4], NULL, 10));
-    fixture.design.layers.pitch = strtod(argv[5], NULL) * 1e-9;
+    fixture.design.layers.list[0].pitch = strtod(argv[5], NULL) * 1e-9;
     fixture.design.levels = (int)strtol(argv[6], NULL, 10);
     fixture.design.litho.tone = strcmp(argv[7], "protected") == 0 ? TONE_PROTECTED : TONE_ETCHED;
     fixture.design.litho.mirror = strcmp(argv[8], "yes") == 0;

@@ -169,7 +169,7 @@ START_TEST(a_3mf_lies_in_the_positive_octant)
         return;
     struct rig *rig = rig_new();
     rig->design.formats = FORMAT_3MF;
-    rig->design.layers.pitch = 0.777e-3;
+    rig->layer.pitch = 0.777e-3;
     rig_write(rig, random_levels);
     program_run(NULL, "cd '%s' && prusa-slicer --export-stl -o placed.stl layer_01.3mf",
                 scratch("out"));
@@ -283,7 +283,7 @@ END_TEST
 START_TEST(a_height_map_of_another_size_is_refused)
 {
     struct rig *rig = written_as(FORMAT_PNG);
-    rig->design.layers.pixels = (struct shape){20, 24};
+    rig->design.layers.list[0].pixels = (struct shape){20, 24};
     assert_unreadable(rig, "the height map is 24 x 20 pixels, and the layer is 20 x 24");
 }
 END_TEST
@@ -292,7 +292,7 @@ END_TEST
 START_TEST(damage_anywhere_is_refused_or_harmless)
 {
     struct rig *rig = rig_new();
-    rig->design.layers.pixels = (struct shape){4, 3};
+    rig->layer.pixels = (struct shape){4, 3};
     rig->design.print.frame = 0;
     rig->design.formats = formats[_i].format;
     rig_write(rig, random_levels);

@@ -159,7 +159,7 @@ START_TEST(parts_fit_their_slots_with_clearance_and_one_way_only)
                  {"out/layer_02.stl", 35, 1},
                  {"out/kit/detector_plate.stl", 60, 1}};
     struct rig *rig = rig_new();
-    rig->design.layers.pixels.columns = _i ? 24 : 20;
+    rig->layer.pixels.columns = _i ? 24 : 20;
     rig->design.input.encoding = _i ? ENCODING_PHASE : ENCODING_AMPLITUDE;
     write_kit(rig);
     struct solid holder = solid_load(scratch("out/kit/holder.stl"));
@@ -200,7 +200,7 @@ START_TEST(a_split_holder_joins_up_into_the_whole)
 {
     static const struct vec2 beds[] = {{0.045, 0.05}, {0.033, 0.036}, {0.07, 0.03}};
     struct rig *rig = rig_new();
-    rig->design.layers.gap[2] = 0.1;
+    rig->gaps[2] = 0.1;
     write_kit(rig);
     struct solid whole = solid_load(scratch("out/kit/holder.stl")), pieces[32];
     rig->design.print.bed = beds[_i];
@@ -417,16 +417,16 @@ START_TEST(kits_of_any_size_are_sound)
     struct random random = random_stream(1, "kits", _i);
     struct rig *rig = rig_new();
     struct design *design = &rig->design;
-    design->layers.pitch = 0.8e-3 + 2e-3 * random_uniform(&random);
+    rig->layer.pitch = 0.8e-3 + 2e-3 * random_uniform(&random);
     design->print.frame = 2e-3 + 6e-3 * random_uniform(&random);
     design->print.layer_height = 0.02e-3 + 0.2e-3 * random_uniform(&random);
     design->print.least_pitch = 0.8e-3 * random_uniform(&random);
     design->print.bed = (struct vec2){0.085 + 0.05 * random_uniform(&random), 0.075};
     design->input.size.x =
-        24 * design->layers.pitch * (_i % 4 ? 0.1 + 0.9 * random_uniform(&random) : 1);
+        24 * rig->layer.pitch * (_i % 4 ? 0.1 + 0.9 * random_uniform(&random) : 1);
     design->input.encoding = _i % 3;
     for (int i = 0; i < 3; i++)
-        design->layers.gap[i] = 2.5e-3 * pow(60, random_uniform(&random));
+        rig->gaps[i] = 2.5e-3 * pow(60, random_uniform(&random));
     write_kit(rig);
     struct solid parts[40];
     ck_assert_uint_ge(load_parts(rig, "out/kit/*.stl", parts, COUNT_OF(parts)), OBJECTS + 4);

@@ -20,20 +20,22 @@ struct rig *rig_new(void)
 {
     struct rig *rig = &only_rig;
     rig_free();
-    rig->design = (struct design){
-        .path = "design.xml",
-        .source = {.channel_count = 1, .wavelength = {0.75e-3}},
-        .input = {.size = {14e-3, 14e-3}, .phase_range = M_PI, .threshold = -1},
-        .layers = {.count = 2, .pixels = {24, 20}, .pitch = 1e-3, .gap = {0.02, 0.015, 0.025}},
-        .detectors = {.count = 3, .list = rig->detectors},
-        .process = PROCESS_PRINT,
-        .material = {.n = {1.75}, .k = {0.03}},
-        .formats = FORMAT_STL,
-        .print = {.layer_height = 0.05e-3,
-                  .first_layer = 0.2e-3,
-                  .base = 0.5e-3,
-                  .frame = 4e-3,
-                  .bed = {0.25, 0.21}}};
+    rig->design =
+        (struct design){.path = "design.xml",
+                        .source = {.channel_count = 1, .wavelength = {0.75e-3}},
+                        .input = {.size = {14e-3, 14e-3}, .phase_range = M_PI, .threshold = -1},
+                        .layers.count = 2,
+                        .detectors = {.count = 3, .list = rig->detectors},
+                        .process = PROCESS_PRINT,
+                        .material = {.n = {1.75}, .k = {0.03}},
+                        .formats = FORMAT_STL,
+                        .print = {.layer_height = 0.05e-3,
+                                  .first_layer = 0.2e-3,
+                                  .base = 0.5e-3,
+                                  .frame = 4e-3,
+                                  .bed = {0.25, 0.21}}};
+    rig->layer = (struct layer){.pixels = {24, 20}, .pitch = 1e-3};
+    memcpy(rig->gaps, (double[]){0.02, 0.015, 0.025}, sizeof rig->gaps);
     static const struct vec2 centres[] = {{-6e-3, 5e-3}, {4e-3, 5e-3}, {-6e-3, -3e-3}};
     for (int i = 0; i < 3; i++)
         rig->detectors[i] = (struct detector){i, 1, centres[i], {3e-3, 2e-3}, NOWHERE};
@@ -52,9 +54,17 @@ unsigned checkerboard(int layer, int column, int row)
     return (layer + column + row) % 2 ? 13 : 0;
 }
 
+void rig_arrange(struct rig *rig)
+{
+    struct design *design = &rig->design;
+    ck_assert(
+        optics_of_stack(&design->optics, &design->layers, rig->layer, rig->gaps, &design->arena));
+}
+
 bool rig_describe(struct rig *rig)
 {
     medium_free(&rig->medium);
+    rig_arrange(rig);
     return print_backend.describe(&rig->design, rig->stack.index, &rig->medium, test_diag());
 }
 
@@ -66,8 +76,8 @@ void rig_quantize(struct rig *rig, level_pattern *pattern)
     ck_assert(model_new(model, model_shape_for(&rig->design)) && model_add_levels(model));
     uint16_t *level = model->level + model_offset(model, rig->stack.index, 0);
     for (int layer = 0; layer < model->layers; layer++)
-        for (int row = 0; row < model->pixels.rows; row++)
-            for (int column = 0; column < model->pixels.columns; column++)
+        for (int row = 0; row < model->pixels[0].rows; row++)
+            for (int column = 0; column < model->pixels[0].columns; column++)
                 *level++ = (uint16_t)(pattern(layer, column, row) % rig->medium.levels);
 }
 
@@ -100,15 +110,15 @@ bool rig_read(const struct rig *rig, int layer, int samples, struct surface *sur
 double rig_height(const struct rig *rig, int layer, int column, int row)
 {
     const uint16_t *level = rig->model.level + model_offset(&rig->model, rig->stack.index, layer);
-    return rig->medium.height[level[row * rig->model.pixels.columns + column]];
+    return rig->medium.height[level[row * rig->model.pixels[0].columns + column]];
 }
 
 void assert_reads_back(const struct rig *rig, int layer, int samples, double slack)
 {
     struct surface surface;
     ck_assert_msg(rig_read(rig, layer, samples, &surface), "%s", test_messages());
-    ck_assert_int_eq(surface.shape.columns, samples * rig->model.pixels.columns);
-    ck_assert_int_eq(surface.shape.rows, samples * rig->model.pixels.rows);
+    ck_assert_int_eq(surface.shape.columns, samples * rig->model.pixels[0].columns);
+    ck_assert_int_eq(surface.shape.rows, samples * rig->model.pixels[0].rows);
     const float *height = surface.height;
     for (int row = 0; row < surface.shape.rows; row++)
         for (int column = 0; column < surface.shape.columns; column++, height++) {

@@ -9,6 +9,8 @@
  * layers of 0.05 mm, above a base of 0.5 mm. The planes are at z = 20, 35 and 60 mm. */
 struct rig {
     struct design design;
+    struct layer layer; /* of which, with the gaps, the design's train is made */
+    double gaps[3];
     struct detector detectors[3];
     struct medium medium;
     struct model model;
@@ -23,6 +25,8 @@ void rig_free(void);
 typedef unsigned level_pattern(int layer, int column, int row);
 level_pattern random_levels, checkerboard;
 
+/* Makes the design's train. rig_describe does that too. */
+void rig_arrange(struct rig *rig);
 bool rig_describe(struct rig *rig);
 /* Describes the design, and sets its levels. */
 void rig_quantize(struct rig *rig, level_pattern *pattern);

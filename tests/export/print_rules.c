@@ -54,7 +54,8 @@ START_TEST(delays_a_turn_apart_have_one_height)
 END_TEST
 
 /* One number of the rig's design is changed. */
-#define SET(field, value) offsetof(struct design, field), (value)
+#define SET(field, value) offsetof(struct rig, design.field), (value)
+#define GAP(index, value) offsetof(struct rig, gaps[index]), (value)
 static const struct rule {
     size_t offset;
     double value;
@@ -74,8 +75,8 @@ static const struct rule {
     {SET(material.k, 0.3), false, "warning: the plates absorb almost all the light"},
     {SET(material.k, 3), false, "error: the plates absorb all the light"},
     {SET(print.frame, 1e-3), true, "error: the kit's holder needs a frame of 2 mm"},
-    {SET(layers.gap[1], 2e-3), true, "error: the kit's holder needs 2.05 mm from each plane"},
-    {SET(layers.gap[1], 20), true, "error: the kit's holder cannot be cut into 64 sections"},
+    {GAP(1, 2e-3), true, "error: the kit's holder needs 2.05 mm from each plane"},
+    {GAP(1, 20), true, "error: the kit's holder cannot be cut into 64 sections"},
     {SET(input.size.y, 21e-3), true, "error: the kit needs the object and the detectors"},
     {SET(sensor.size.x, 25e-3), true, "error: the kit needs the object and the detectors"},
 };
@@ -87,7 +88,7 @@ START_TEST(a_broken_rule_is_named_with_a_hint)
     rig->design.kit = rule->kit;
     ck_assert(rig_describe(rig));
     ck_assert_str_eq(test_messages(), "");
-    memcpy((char *)&rig->design + rule->offset, &rule->value, sizeof rule->value);
+    memcpy((char *)rig + rule->offset, &rule->value, sizeof rule->value);
     ck_assert_int_eq(rig_describe(rig), rule->message[0] == 'w');
     assert_message(rule->message);
     ck_assert_ptr_null(strstr(test_messages(), "[]"));
@@ -152,7 +153,7 @@ START_TEST(all_errors_come_in_one_run_at_their_lines)
     struct origin layers = {"layers", {"design.xml", 5}, &levels};
     rig->design.origins = &layers;
     rig->design.levels = 21;
-    rig->design.layers.pixels = (struct shape){2049, 2048};
+    rig->layer.pixels = (struct shape){2049, 2048};
     ck_assert(!rig_describe(rig));
     assert_message("design.xml:5: error: a plate is");
     assert_message("design.xml:5: error: a layer has 4196352 pixels");
@@ -171,8 +172,8 @@ END_TEST
 START_TEST(only_meshes_warn_of_their_size)
 {
     struct rig *rig = rig_new();
-    rig->design.layers.pixels = (struct shape){600, 600};
-    rig->design.layers.pitch = 0.3e-3;
+    rig->layer.pixels = (struct shape){600, 600};
+    rig->layer.pitch = 0.3e-3;
     rig->design.formats = FORMAT_PNG;
     ck_assert(rig_describe(rig));
     ck_assert_str_eq(test_messages(), "");
@@ -212,7 +213,7 @@ START_TEST(every_technology_has_a_sheet_of_80_columns)
                                          "scaffold"};
     struct rig *rig = rig_new();
     rig->design.print.technology = technologies[_i];
-    rig->design.layers.pitch = _i < 4 ? 1.234567e-3 : 1.234567e-6;
+    rig->layer.pitch = _i < 4 ? 1.234567e-3 : 1.234567e-6;
     rig_quantize(rig, random_levels);
     struct strbuf text = {0};
     print_backend.sheet(&rig->stack, &text);

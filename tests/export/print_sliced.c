@@ -11,7 +11,7 @@ static struct rig *rig_on(const struct preset *printer)
     struct rig *rig = rig_new();
     struct design *design = &rig->design;
     design->layers.count = 1;
-    design->layers.pixels = (struct shape){10, 10};
+    rig->layer.pixels = (struct shape){10, 10};
     design->formats = FORMAT_STL | FORMAT_PNG;
     design->print = printer->print;
     design->print.printer = printer->name;
@@ -27,7 +27,8 @@ static void take_least_pitch(struct rig *rig)
     for (int hundredths = 1; hundredths < 300; hundredths++) {
         struct diag silent = {0};
         struct medium medium;
-        rig->design.layers.pitch = hundredths * 1e-5;
+        rig->layer.pitch = hundredths * 1e-5;
+        rig_arrange(rig);
         bool accepted = print_backend.describe(&rig->design, 0, &medium, &silent);
         medium_free(&medium);
         diag_free(&silent);
@@ -84,7 +85,7 @@ START_TEST(a_pitch_that_is_refused_would_lose_pixels)
     struct preset printer;
     ck_assert(preset_load(PRESET_PRINTER, "prusa-mk4", NULL, NOWHERE, &printer, test_diag()));
     struct rig *rig = rig_on(&printer);
-    rig->design.layers.pitch = 0.5e-3;
+    rig->layer.pitch = 0.5e-3;
     ck_assert(!rig_describe(rig));
     assert_message("use pitch=\"1.1 mm\" or more");
     rig->design.compiled = true;
@@ -99,7 +100,7 @@ START_TEST(with_no_layer_height_the_sheet_gives_one_that_is_exact)
     if (!can_slice())
         return;
     struct rig *rig = rig_on(&(struct preset){.print.technology = "fdm"});
-    rig->design.layers.pitch = 1.1e-3;
+    rig->layer.pitch = 1.1e-3;
     rig->design.levels = 6;
     rig->design.print.base = 0.47e-3;
     assert_sliced(rig, "filament", "all tops are right");
@@ -113,7 +114,7 @@ START_TEST(an_sl1s_exposes_the_heights_only_without_its_pad)
     struct preset printer;
     ck_assert(preset_load(PRESET_PRINTER, "prusa-sl1s", NULL, NOWHERE, &printer, test_diag()));
     struct rig *rig = rig_on(&printer);
-    rig->design.layers.pitch = printer.print.distorted_pitch;
+    rig->layer.pitch = printer.print.distorted_pitch;
     assert_sliced(rig, _i ? "resin --stock-pad" : "resin",
                   _i ? "100 tops are wrong, by 1.00 to 1.00 mm" : "all tops are right");
     preset_free(&printer);

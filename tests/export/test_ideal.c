@@ -15,7 +15,10 @@ enum { COLUMNS = 3, ROWS = 2, AREA = COLUMNS * ROWS, LAYERS = 2 };
 
 static const struct design design = {
     .source.channel_count = 1,
-    .layers = {LAYERS, {COLUMNS, ROWS}, .modulation = MODULATION_COMPLEX, .bias = true}};
+    .layers = {.count = LAYERS,
+               .list = {{.pixels = {COLUMNS, ROWS}, .modulation = MODULATION_COMPLEX},
+                        {.pixels = {COLUMNS, ROWS}, .modulation = MODULATION_COMPLEX}},
+               .bias = true}};
 static const struct stack reading = {.design = &design, .prefix = ""};
 
 /* Neuron i has the phase i - 4, the amplitude i / 12 and the bias i - 2ij. */

@@ -73,9 +73,9 @@ START_TEST(what_cannot_be_made_is_refused)
     fixture.design.litho.thickness = 1.2e-6;
     assert_refused(fixture, "goes through it");
     fixture = fixture_silica(4400, 4);
-    fixture.design.layers.pitch = 1e-3;
+    fixture.design.layers.list[0].pitch = 1e-3;
     assert_refused(fixture, "32-bit coordinates");
-    fixture.design.layers.pitch = 2e-9;
+    fixture.design.layers.list[0].pitch = 2e-9;
     assert_refused(fixture, "too fine");
     fixture.design.material.n[0] = 1;
     assert_refused(fixture, "no phase delay");
@@ -100,7 +100,7 @@ START_TEST(binary_layers_read_back)
     fixture.design.litho.mirror = _i & 2;
     fixture.design.formats = _i % 5 == 4 ? FORMAT_PNG : FORMAT_GDS | FORMAT_PNG;
     fixture.design.levels = 2 << _i % 8;
-    fixture.design.layers.pitch = _i % 3 == 0 ? 8e-6 : _i % 3 == 1 ? 1001e-9 : 632.8e-9;
+    fixture.design.layers.list[0].pitch = _i % 3 == 0 ? 8e-6 : _i % 3 == 1 ? 1001e-9 : 632.8e-9;
     start_and_write(&fixture);
     assert_reads_back(&fixture, 1 + _i % 4);
     ck_assert_int_eq(test_diag()->warning_count, _i % 3 == 2 && _i % 5 != 4);
@@ -245,7 +245,7 @@ START_TEST(the_bitmap_that_disagrees_is_named)
 {
     struct fixture fixture = _i ? greyscale(LINEAR_CURVE) : fixture_silica(6, 5);
     start_and_write(&fixture);
-    fixture.model.level[fixture.model.pixels.columns + 2] ^= 2;
+    fixture.model.level[fixture.model.pixels[0].columns + 2] ^= 2;
     fixture.design.formats = FORMAT_PNG;
     ck_assert(fixture_write(&fixture, scratch("out"), test_diag()));
     fixture.design.formats |= FORMAT_GDS;
@@ -287,9 +287,9 @@ START_TEST(cells_have_legal_names_that_differ_between_designs)
     for (size_t i = 0; i < COUNT_OF(cells); i++) {
         uint8_t grey[6 * 5] = {i % 2};
         uint16_t level[6 * 5] = {i % 2};
-        struct chip chip = {"", 'L', 64, {6, 5}, {8e-6, 8e-6}, level, NULL};
+        struct chip chip = {"", 'L', 64, {6, 5}, {8e-6, 8e-6}, .level = level};
         if (i % CHIPS >= 2)
-            chip = (struct chip){"", 'T', 1, {6, 5}, {8e-6, 8e-6}, NULL, grey};
+            chip = (struct chip){"", 'T', 1, {6, 5}, {8e-6, 8e-6}, .grey = grey};
         fixture.design.name = names[i / CHIPS];
         cells[i] = chip_cell(&stack, &chip);
         const char *cell = cells[i].text;

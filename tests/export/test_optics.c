@@ -48,7 +48,7 @@ static void tear_down(void)
 
 static double focal_length(void)
 {
-    return 64 * square(design.layers.pitch) / design.source.wavelength[0];
+    return 64 * square(design.layers.list[0].pitch) / design.source.wavelength[0];
 }
 
 static void set_design(const struct target *target)
@@ -56,25 +56,28 @@ static void set_design(const struct target *target)
     static struct slm_place flipped[] = {{.layer = 0, .frame = 0, .x = 3, .y = 5, .flip = FLIP_X},
                                          {.layer = 1, .frame = 1, .x = 8, .y = 1, .flip = FLIP_Y}};
     bool printed = target->process == PROCESS_PRINT, contrary = target->contrary;
-    design = (struct design){
-        .path = "design.xml",
-        .source = {.channel_count = 1, .wavelength = {printed ? 0.75e-3 : 633e-9}},
-        .input = {.threshold = -1},
-        .layers = {2, {COLUMNS, ROWS}, printed ? 1.5e-3 : 16e-6, {0.03, 0.03, 0.03}},
-        .process = target->process,
-        .material = {.n = {1.6}},
-        .formats = target->format,
-        .print = {.layer_height = 0.05e-3, .base = 0.5e-3, .frame = 4e-3},
-        .litho = {.thickness = 1e-3,
-                  .tone = contrary ? TONE_PROTECTED : TONE_ETCHED,
-                  .mirror = contrary},
-        .slm = {.pixels = {101, 80},
-                .pitch = 8e-6,
-                .bits = 8,
-                .grey_2pi = 210,
-                .sign = contrary ? SIGN_FALLING : SIGN_RISING,
-                .place_count = contrary ? 2 : 0,
-                .places = flipped}};
+    design =
+        (struct design){.path = "design.xml",
+                        .source = {.channel_count = 1, .wavelength = {printed ? 0.75e-3 : 633e-9}},
+                        .input = {.threshold = -1},
+                        .layers.count = 2,
+                        .process = target->process,
+                        .material = {.n = {1.6}},
+                        .formats = target->format,
+                        .print = {.layer_height = 0.05e-3, .base = 0.5e-3, .frame = 4e-3},
+                        .litho = {.thickness = 1e-3,
+                                  .tone = contrary ? TONE_PROTECTED : TONE_ETCHED,
+                                  .mirror = contrary},
+                        .slm = {.pixels = {101, 80},
+                                .pitch = 8e-6,
+                                .bits = 8,
+                                .grey_2pi = 210,
+                                .sign = contrary ? SIGN_FALLING : SIGN_RISING,
+                                .place_count = contrary ? 2 : 0,
+                                .places = flipped}};
+    struct layer layer = {.pixels = {COLUMNS, ROWS}, .pitch = printed ? 1.5e-3 : 16e-6};
+    ck_assert(optics_of_stack(&design.optics, &design.layers, layer, (double[]){0.03, 0.03, 0.03},
+                              &design.arena));
 }
 
 static bool in_letter(int column, int row)
@@ -87,7 +90,7 @@ static double wanted_delay(int layer, int column, int row)
 {
     if (layer == LETTER)
         return in_letter(column, row) ? M_PI / 2 : 0;
-    double aside = design.layers.pitch * hypot(column - FOCUS_COLUMN, row - FOCUS_ROW);
+    double aside = design.layers.list[0].pitch * hypot(column - FOCUS_COLUMN, row - FOCUS_ROW);
     return -TWO_PI * (hypot(aside, focal_length()) - focal_length()) / design.source.wavelength[0];
 }
 
@@ -116,7 +119,7 @@ static void write_files(const struct target *target)
     json_add_string(root, "process", target->backend->name);
     json_add_number(root, "wavelength", design.source.wavelength[0]);
     json_add_number(root, "n", design.material.n[0]);
-    json_add_number(root, "pitch", design.layers.pitch);
+    json_add_number(root, "pitch", design.layers.list[0].pitch);
     json_add_integer(root, "columns", COLUMNS);
     json_add_integer(root, "rows", ROWS);
     struct json_cursor layers[2];
@@ -135,11 +138,11 @@ static void write_files(const struct target *target)
 /* The intensity `distance` behind a mask that a plane wave of intensity 1 lights. */
 static void propagate(const double delay[NEURONS], double distance, double intensity[NEURONS])
 {
-    struct shape shape = design.layers.pixels;
+    struct shape shape = design.layers.list[0].pixels;
     struct crossing crossing = {
-        .passage = {.wavelength = design.source.wavelength[0], .air = distance, .n = 1},
-        .pitch = {design.layers.pitch, design.layers.pitch},
-        .model = NEURON_PIXEL,
+        .passage = {.wavelength = design.source.wavelength[0], .air = distance},
+        .pitch = {design.layers.list[0].pitch, design.layers.list[0].pitch},
+        .between = BETWEEN_SQUARES,
         .in = shape,
         .out = shape};
     float complex *response = arena_adopt(&design.arena, response_new(&crossing));
@@ -152,7 +155,7 @@ static void propagate(const double delay[NEURONS], double distance, double inten
     for (int i = 0; i < NEURONS; i++)
         field_set(field, field_index(shape, i % COLUMNS, i / COLUMNS),
                   (float complex)cexp(I * delay[i]));
-    hop_apply(hop, field, field, (struct vec2){0, 0}, false, (struct hop_room){space, NULL});
+    hop_apply(hop, field, field, (struct vec2){0, 0}, false, (struct hop_space){space, NULL});
     for (int i = 0; i < NEURONS; i++)
         intensity[i] = power_of(field_get(field, field_index(shape, i % COLUMNS, i / COLUMNS)));
     hop_free(hop);

@@ -12,10 +12,10 @@ static const double float_slack = 2e-10; /* metres: a float's step at 2 mm */
 static double array_volume(const struct rig *rig)
 {
     double sum = 0;
-    for (int row = 0; row < rig->model.pixels.rows; row++)
-        for (int column = 0; column < rig->model.pixels.columns; column++)
+    for (int row = 0; row < rig->model.pixels[0].rows; row++)
+        for (int column = 0; column < rig->model.pixels[0].columns; column++)
             sum += rig->medium.base + rig_height(rig, 0, column, row);
-    return 1e9 * sum * square(rig->design.layers.pitch);
+    return 1e9 * sum * square(rig->layer.pitch);
 }
 
 START_TEST(a_checkerboard_is_manifold_with_the_right_volume)
@@ -35,8 +35,8 @@ END_TEST
 START_TEST(outside_programs_accept_framed_plates)
 {
     struct rig *rig = rig_new();
-    rig->design.layers.pixels = (struct shape){61, 48};
-    rig->design.layers.pitch = 0.4e-3;
+    rig->layer.pixels = (struct shape){61, 48};
+    rig->layer.pitch = 0.4e-3;
     rig->design.formats |= FORMAT_3MF;
     rig_write(rig, random_levels);
     solid_sound(scratch("out/layer_01.stl"));
@@ -51,9 +51,9 @@ START_TEST(plates_of_any_shape_are_sound_and_read_back)
     struct rig *rig = rig_new();
     struct design *design = &rig->design;
     design->layers.count = 1;
-    design->layers.pixels.columns = 1 + (int)random_below(&random, 19);
-    design->layers.pixels.rows = 1 + (int)random_below(&random, 19);
-    design->layers.pitch = 1e-5 * pow(500, random_uniform(&random));
+    rig->layer.pixels.columns = 1 + (int)random_below(&random, 19);
+    rig->layer.pixels.rows = 1 + (int)random_below(&random, 19);
+    rig->layer.pitch = 1e-5 * pow(500, random_uniform(&random));
     design->print.frame = _i % 3 ? 1e-2 * random_uniform(&random) : 0;
     design->levels = _i % 2 ? 2 + _i % 3 : 0;
     design->formats = FORMAT_STL | FORMAT_3MF;
@@ -169,8 +169,8 @@ START_TEST(the_largest_plate_is_written_and_read_back)
 {
     struct rig *rig = rig_new();
     rig->design.layers.count = 1;
-    rig->design.layers.pixels = (struct shape){2048, 2048};
-    rig->design.layers.pitch = 0.09e-3;
+    rig->layer.pixels = (struct shape){2048, 2048};
+    rig->layer.pitch = 0.09e-3;
     rig_write(rig, terraces);
     solid_sound(scratch("out/layer_01.stl"));
     assert_reads_back(rig, 0, 1, float_slack);

@@ -1,0 +1,67 @@
+/* The formats of a plate. */
+#include "export/print/formats.h"
+
+#include "export/print/heightmap.h"
+#include "export/print/stl.h"
+#include "export/print/threemf.h"
+#include "ir/formats.h"
+
+static bool write_stl(const struct relief *relief, struct folder *folder, const char *name,
+                      struct diag *diag)
+{
+    (void)diag;
+    return stl_write(relief, folder, name);
+}
+
+const struct plate_format plate_formats[] = {
+    {FORMAT_STL, .write_mesh = write_stl, .read_mesh = stl_read},
+    {FORMAT_3MF, .write_mesh = threemf_write, .read_mesh = threemf_read},
+    {FORMAT_PNG, .write_map = heightmap_write, .read_map = heightmap_read},
+    {0},
+};
+
+bool plate_formats_have_mesh(unsigned formats)
+{
+    for (const struct plate_format *format = plate_formats; format->format; format++)
+        if (formats & format->format && format->write_mesh)
+            return true;
+    return false;
+}
+
+struct file_name plate_format_name(const struct plate_format *format, const struct stack *stack,
+                                   int layer)
+{
+    return backend_layer_name(stack, layer, format_ending(format->format));
+}
+
+bool plate_format_write(const struct plate_format *format, const struct stack *stack, int layer,
+                        struct folder *folder, struct diag *diag)
+{
+    struct file_name name = plate_format_name(format, stack, layer);
+    if (format->write_map)
+        return format->write_map(stack, layer, folder, name.text, diag);
+    struct relief relief;
+    if (!plate_relief(stack, layer, &relief))
+        return diag_no_memory(diag);
+    bool ok = format->write_mesh(&relief, folder, name.text, diag);
+    relief_free(&relief);
+    return ok;
+}
+
+bool plate_format_read(const struct plate_format *format, const struct stack *stack, int layer,
+                       const char *path, struct surface *surface, struct diag *diag)
+{
+    surface->height = MEM_NEW(float, shape_area(surface->shape));
+    if (!surface->height)
+        return diag_no_memory(diag);
+    if (format->read_map)
+        return format->read_map(stack, layer, path, surface, diag);
+    struct plate plate = plate_of_layer(stack->design, stack->medium, layer);
+    if (!raster_read(format->read_mesh, path, &plate, surface->shape, surface->height, diag))
+        return false;
+    /* In floats, as written, so that the lowest level reads as exactly 0. */
+    float base = (float)(MILLIMETRES * stack->medium->base);
+    for (size_t i = 0; i < shape_area(surface->shape); i++)
+        surface->height[i] = (float)((surface->height[i] - base) / MILLIMETRES);
+    return true;
+}
