@@ -4,20 +4,68 @@
 #include "base/numeric.h"
 #include "base/pool.h"
 #include "pipeline/pipeline.h"
+#include "report/parts.h"
 #include "report/summary.h"
 
-static void describe_stack(struct call *call)
+#include <string.h>
+
+static void list_parts(const struct design *design, struct strbuf *text)
+{
+    const struct optics *optics = &design->optics;
+    strbuf_puts(text, "optics       ");
+    train_count_parts(optics, text);
+    strbuf_printf(text, ", in a length of %s\n", show_length(optics_length(optics)).text);
+    for (int place = 0; place < optics->count; place++) {
+        if (!part_is_listed(optics, place))
+            continue;
+        strbuf_printf(text, "  %-10s at %s: ", part_title(optics, place).text,
+                      show_length(optics->list[place].z).text);
+        part_describe(design, place, (struct lettering){show_length, "x", ", "}, text);
+        strbuf_puts(text, "\n");
+    }
+}
+
+static void add_plane_row(struct strbuf *text, const char *const cells[4])
+{
+    static const int widths[] = {-14, -14, -22};
+    strbuf_puts(text, "  ");
+    for (size_t i = 0; i < COUNT_OF(widths); i++)
+        summary_cell(text, cells[3][0] || i + 1 < COUNT_OF(widths) ? widths[i] : 0, cells[i]);
+    strbuf_printf(text, "%s\n", cells[3]);
+}
+
+static void describe_planes(struct call *call)
+{
+    const struct optics *optics = &call->project.design.optics;
+    strbuf_puts(&call->text, "\nThe field is sampled at these planes:\n");
+    add_plane_row(&call->text, (const char *[]){"plane", "samples", "pitch", "from the last"});
+    for (int i = 0; i < optics->plane_count; i++) {
+        const struct plane *plane = &optics->planes[i];
+        struct window window = plane->window;
+        struct shown x = show_length(window.pitch.x), y = show_length(window.pitch.y);
+        struct shown pitch = strcmp(x.text, y.text) ? show_text("%s x %s", x.text, y.text) : x;
+        struct shown samples = show_text("%d x %d", window.shape.columns, window.shape.rows);
+        add_plane_row(&call->text,
+                      (const char *[]){part_title(optics, plane->component).text, samples.text,
+                                       pitch.text, i ? plane_method(plane) : ""});
+    }
+    planes_json(optics, call->json);
+}
+
+static void describe_optics(struct call *call)
 {
     const struct design *design = &call->project.design;
     const struct layers_spec *layers = &design->layers;
     const char *process = backend_for(design->process)->name;
     int levels = call->project.media[0].levels;
     strbuf_printf(&call->text, "%s meets the design rules.\n\n", design->path);
-    if (layers->count > 0)
+    if (train_is_stack(design))
         strbuf_printf(&call->text, "layers       %d of %d x %d pixels of %s, in a length of %s\n",
-                      layers->count, layers->pixels.columns, layers->pixels.rows,
-                      show_length(layers->pitch).text,
+                      layers->count, layers->list->pixels.columns, layers->list->pixels.rows,
+                      show_length(layers->list->pitch).text,
                       show_length(design_z(design, layers->count)).text);
+    else if (!design_is_imager(design))
+        list_parts(design, &call->text);
     strbuf_printf(&call->text, "process      %s", process);
     if (levels)
         strbuf_printf(&call->text, ", with %d levels", levels);
@@ -35,7 +83,7 @@ static void describe_data(struct call *call)
                   show_count((double)data->train.count).text,
                   show_count((double)data->validation.count).text,
                   show_count((double)data->test.count).text);
-    if (call->project.design.task == TASK_CLASSIFY)
+    if (task_of(&call->project.design)->has_classes)
         strbuf_printf(&call->text, "; %d classes", data->class_count);
     strbuf_puts(&call->text, "\n");
     struct json_cursor object = json_add_object(call->json, "data");
@@ -76,8 +124,10 @@ d2nnc_status d2nnc_check(const char *design, const d2nnc_options *options, d2nnc
     struct call call;
     if (call_begin(&call, options) && call_needs(&call, design, "design") &&
         project_load(&call.project, design)) {
-        describe_stack(&call);
+        describe_optics(&call);
         describe_data(&call);
+        if (!design_is_imager(&call.project.design) && !train_is_stack(&call.project.design))
+            describe_planes(&call);
         describe_cost(&call);
     }
     return call_end(&call, result);

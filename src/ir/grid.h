@@ -4,6 +4,7 @@
 
 #include "base/diag.h"
 #include "base/mem.h"
+#include "ir/readout.h"
 
 enum { MAX_VARIATIONS = 8, MAX_COMBINATIONS = 1000 };
 
@@ -28,7 +29,7 @@ struct grid {
     int count, finished;
     struct outcome *outcomes; /* [count] */
     bool hardened;            /* some merit is a mean under errors */
-    bool imaging;             /* the merit is PSNR */
+    enum task task;
 };
 
 /* Each text is "key=value,value,...", or has ";" between values that hold commas. Names each

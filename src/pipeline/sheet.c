@@ -5,6 +5,7 @@
 #include "base/units.h"
 #include "export/transmission.h"
 #include "report/page.h"
+#include "report/parts.h"
 
 #include <string.h>
 
@@ -108,37 +109,126 @@ static void add_object(const struct design *design, struct strbuf *text)
                       input->threshold);
 }
 
+/* The widths of the table of distances. */
+struct columns {
+    int name, z, step;
+};
+
+static double z_of(const struct optics *optics, int place)
+{
+    return place < optics->count ? optics->list[place].z : optics_length(optics);
+}
+
+static bool has_row(const struct optics *optics, int place)
+{
+    return place == optics->count || part_is_listed(optics, place);
+}
+
+static struct scale distance_scale(const struct design *design)
+{
+    const struct optics *optics = &design->optics;
+    struct scale scale = scale_for(design, optics_length(optics), 3);
+    double last = 0;
+    for (int place = 0; place <= optics->count; place++)
+        if (has_row(optics, place)) {
+            scale_fit(&scale, z_of(optics, place) - last);
+            last = z_of(optics, place);
+            scale_fit(&scale, last);
+        }
+    return scale;
+}
+
+static struct shown plain_length(double metres)
+{
+    return units_show(UNIT_LENGTH, metres);
+}
+
+/* A line for each fact, in the last column. */
+static void add_facts(const struct design *design, int place, int indent, struct strbuf *text)
+{
+    struct strbuf between = {0};
+    strbuf_printf(&between, "\n%*s", indent, "");
+    strbuf_puts(text, "  ");
+    part_describe(design, place, (struct lettering){plain_length, "x", strbuf_text(&between)},
+                  text);
+    text->failed |= between.failed;
+    strbuf_free(&between);
+}
+
+static void add_table(const struct design *design, bool with_facts, struct strbuf *text)
+{
+    const struct optics *optics = &design->optics;
+    struct scale scale = distance_scale(design);
+    struct columns width = {14, 14, 18};
+    if (with_facts)
+        width = (struct columns){12, 5 + scale.decimals, 18};
+    strbuf_printf(text, "  %-*s", width.name, "");
+    add_heading(text, width.z, &scale, "z");
+    add_heading(text, width.step, &scale, "from the last");
+    strbuf_printf(text, "\n  %-*s", width.name, "Object");
+    add_length(text, width.z, &scale, 0);
+    double last = 0;
+    for (int place = 0; place <= optics->count; place++) {
+        if (!has_row(optics, place))
+            continue;
+        strbuf_printf(text, "\n  %-*s", width.name, part_title(optics, place).text);
+        add_length(text, width.z, &scale, z_of(optics, place));
+        add_length(text, width.step, &scale, z_of(optics, place) - last);
+        last = z_of(optics, place);
+        if (with_facts && place < optics->count)
+            add_facts(design, place, width.name + width.z + width.step + 6, text);
+    }
+    strbuf_puts(text, "\n");
+}
+
+static void add_mirror_notes(int reflections, struct strbuf *text)
+{
+    add_paragraph(text, "z runs along the folded axis. Fold the beam sideways, so that it stays "
+                        "level: a mirror then swaps left and right, and leaves up and down. Its "
+                        "opening is measured across the beam, so at 45 deg it must be 1.41 times "
+                        "as wide.");
+    add_paragraph(text, reflections % 2
+                            ? "What is at +x before a mirror is at -x after it, so x at the "
+                              "detectors is reversed from x at the object."
+                            : "What is at +x before a mirror is at -x after it. Their number is "
+                              "even, so x at the detectors is x at the object again.");
+    add_paragraph(text, "The files and the detectors' coordinates allow for that already, so add "
+                        "no flip of your own. Read each as seen from just after its own plane, "
+                        "with no mirror between. Any mirror on the bench must be in the design.");
+}
+
+static void add_train_notes(const struct design *design, struct strbuf *text)
+{
+    const struct optics *optics = &design->optics;
+    add_paragraph(text, "Every part is centred on the axis.");
+    if (train_has_lens(optics))
+        add_paragraph(text, "Lenses are taken as thin: measure to the first principal plane of a "
+                            "real one, and on from its second.");
+    if (train_has_medium(optics))
+        add_paragraph(text, "A medium starts at its z, has flat faces and is wider than the light. "
+                            "Distances are as a ruler gives them, not optical paths.");
+    if (train_has_open_layer(&design->layers))
+        add_paragraph(text, "Light goes round an open layer too. Give it no stop, and keep its "
+                            "mount outside the size that must be clear.");
+    if (train_reflections(optics))
+        add_mirror_notes(train_reflections(optics), text);
+}
+
 static void add_distances(const struct design *design, struct strbuf *text)
 {
-    const struct layers_spec *layers = &design->layers;
+    const struct layer *each = design->layers.list;
     strbuf_puts(text, "\nDistances\n");
-    if (layers->count == 0) {
+    if (design_is_imager(design)) {
         add_paragraph(text, "There are no layers: image the object onto the output plane, upright "
                             "and at a magnification of 1.");
-        return;
+    } else if (train_is_stack(design)) {
+        add_table(design, false, text);
+        strbuf_printf(text, "  Each layer has %d x %d pixels of %s, centred on the axis.\n",
+                      each->pixels.columns, each->pixels.rows, LENGTH(each->pitch));
+    } else {
+        add_table(design, true, text);
+        add_train_notes(design, text);
     }
-    struct scale scale = scale_for(design, design_z(design, layers->count), 3);
-    for (int layer = 0; layer <= layers->count; layer++) {
-        scale_fit(&scale, layers->gap[layer]);
-        scale_fit(&scale, design_z(design, layer));
-    }
-    strbuf_printf(text, "  %-14s", "");
-    add_heading(text, 14, &scale, "z");
-    add_heading(text, 18, &scale, "from the last");
-    strbuf_printf(text, "\n  %-14s", "Object");
-    add_length(text, 14, &scale, 0);
-    strbuf_puts(text, "\n");
-    for (int layer = 0; layer <= layers->count; layer++) {
-        if (layer < layers->count)
-            strbuf_printf(text, "  Layer %-8d", layer + 1);
-        else
-            strbuf_printf(text, "  %-14s", "Output plane");
-        add_length(text, 14, &scale, design_z(design, layer));
-        add_length(text, 18, &scale, layers->gap[layer]);
-        strbuf_puts(text, "\n");
-    }
-    strbuf_printf(text, "  Each layer has %d x %d pixels of %s, centred on the axis.\n",
-                  layers->pixels.columns, layers->pixels.rows, LENGTH(layers->pitch));
 }
 
 enum { DETECTOR_COLUMNS = 4 };
@@ -193,7 +283,7 @@ static void add_output(const struct project *project, struct strbuf *text)
         add_detectors(project, text);
     if (design->head.type != HEAD_NONE)
         add_paragraph(text, "The network in " HEAD_FILE " turns the readings into class scores.");
-    else if (design->task == TASK_CLASSIFY)
+    else if (task_of(design)->has_classes)
         add_paragraph(text, design->detectors.readout == READOUT_DIFFERENTIAL
                                 ? "The class with the largest (I+ - I-) / (I+ + I-) wins."
                                 : "The class that gets the most light wins.");
@@ -218,16 +308,22 @@ static void add_tolerances(const struct project *project, struct strbuf *text)
                           show_error(design, kind, result->budget.size[kind]).text);
         strbuf_puts(text, "\n");
     }
+    train_name_perfect(design, "  The yield takes ", " as perfect.\n", text);
 }
 
 void sheet_write(const struct project *project, struct strbuf *text)
 {
     const struct design *design = &project->design;
     strbuf_printf(text, "Build sheet for %s\n\n", design->name);
-    strbuf_wrap(text, 0,
-                "Light travels along +z from the object, at z = 0. Every file shows the view from "
-                "the detectors, looking back at the source: x runs right, y runs up, and the "
-                "optical axis is at x = y = 0.");
+    strbuf_wrap(
+        text, 0,
+        train_reflections(&design->optics)
+            ? "Light travels along +z from the object, at z = 0. Every file shows the view "
+              "from just after its own plane, looking back up the beam: x runs right, y runs "
+              "up, and the optical axis is at x = y = 0."
+            : "Light travels along +z from the object, at z = 0. Every file shows the view from "
+              "the detectors, looking back at the source: x runs right, y runs up, and the "
+              "optical axis is at x = y = 0.");
     add_source(design, project_model(project), text);
     add_object(design, text);
     add_distances(design, text);

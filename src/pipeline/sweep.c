@@ -61,7 +61,7 @@ static bool compile(const struct sweep_job *job, struct project *project, struct
         outcome->merit = project->state.results.pass[pass].validation;
         outcome->delivered = project->state.results.pass[pass].validation_delivered;
     }
-    job->grid->imaging = project->design.task == TASK_IMAGE;
+    job->grid->task = project->design.task;
     job->grid->hardened |= project->shown[PASS_HARDEN];
     outcome->yield = NAN;
     return !error_sizes_vary(&project->design.tolerances.errors) ||

@@ -17,15 +17,10 @@ static double figure_of(const struct grid *grid, int combination, enum figure fi
     return (double[]){outcome->merit, outcome->delivered, outcome->yield}[figure];
 }
 
-static bool is_psnr(const struct grid *grid, enum figure figure)
-{
-    return figure == MERIT && grid->imaging;
-}
-
 static const char *figure_key(const struct grid *grid, enum figure figure)
 {
-    static const char *const keys[] = {"accuracy", "delivered", "yield"};
-    return is_psnr(grid, figure) ? "psnr" : keys[figure];
+    static const char *const keys[] = {[DELIVERED] = "delivered", [YIELD] = "yield"};
+    return figure == MERIT ? task_info[grid->task].merit.key : keys[figure];
 }
 
 static struct shown show_figure(const struct grid *grid, int combination, enum figure figure)
@@ -33,7 +28,7 @@ static struct shown show_figure(const struct grid *grid, int combination, enum f
     double value = figure_of(grid, combination, figure);
     if (figure != MERIT)
         return show_share(value);
-    return grid->imaging ? show_text("%.2f dB", value) : show_text("%.2f%%", 100 * value);
+    return show_merit_of(&task_info[grid->task].merit, value);
 }
 
 static int column_width(const struct variation *variation)
@@ -145,13 +140,14 @@ static void draw_line(const struct grid *grid, const struct plot *plot, enum fig
 static void draw_panel(const struct grid *grid, enum figure figure, const char *label,
                        struct strbuf *svg)
 {
-    static const char *const names[] = {"validation accuracy", "light delivered", "yield"};
+    static const char *const names[] = {[DELIVERED] = "light delivered", [YIELD] = "yield"};
+    const struct merit_info *merit = &task_info[grid->task].merit;
+    struct shown validation = show_text("validation %s", merit->name);
     const struct variation *across = grid->variations;
     bool numeric = common_unit(across);
     struct plot plot = {svg, 280, 220, axis_new(label, (struct axis_unit){1, {""}}),
-                        is_psnr(grid, figure)
-                            ? axis_new("validation PSNR", (struct axis_unit){1, {"dB"}})
-                            : axis_new(names[figure], (struct axis_unit){100, {"%"}})};
+                        figure == MERIT ? axis_new(validation.text, unit_of(merit))
+                                        : axis_new(names[figure], (struct axis_unit){100, {"%"}})};
     plot.x.whole = true;
     for (int i = 0; i < across->count; i++) {
         double position = position_of(across, numeric, i);

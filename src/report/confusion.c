@@ -144,7 +144,7 @@ void section_confusion(const struct report *report, struct strbuf *html)
 {
     struct matrix matrix = {.report = report, .classes = report->data->class_count};
     if (!report->results->pass[PASS_VERIFY].done || !report->results->verify.predictions ||
-        report->design->task != TASK_CLASSIFY || matrix.classes < 1)
+        !task_of(report->design)->has_classes || matrix.classes < 1)
         return;
     matrix.count = MEM_NEW(size_t, (size_t)matrix.classes * matrix.classes);
     if (!matrix.count) {

@@ -1,6 +1,7 @@
 /* The page: its style, its order, and the sections that are only text. It is also well-formed XML,
  * so that scripts can read it with an XML parser. */
 #include "report/page.h"
+#include "report/parts.h"
 
 static const char style[] =
     "html{font:14px/1.45 system-ui,'Segoe UI',Roboto,'Helvetica Neue',Arial,sans-serif;"
@@ -28,6 +29,7 @@ static const char style[] =
     "th,td{padding:.2rem .6rem;text-align:right;border-bottom:1px solid #e1e5e9}\n"
     "th{font-size:.9rem;font-weight:600;border-color:#98a2ad;vertical-align:bottom}\n"
     "th:first-child,td:first-child{text-align:left;padding-left:0}.final{font-weight:700}\n"
+    ".words{text-align:left;padding-left:2rem;width:70%;overflow-wrap:anywhere}\n"
     ".bar{width:24%}.bar i{display:block;height:.7rem;background:#1f5fa8}\n"
     "dl{display:grid;grid-template-columns:auto 1fr;gap:.3rem 1rem;margin:.5rem 0}dd{margin:0}\n"
     "figure{margin:0;min-width:0}figure,tr,li,.tiles,.keep{break-inside:avoid}\n"
@@ -68,13 +70,16 @@ static void add_subtitle(const struct design *design, struct strbuf *html)
         [PROCESS_LITHOGRAPHY] = "etched wafers",
         [PROCESS_SLM] = "frames for a spatial light modulator",
     };
-    if (design->layers.count == 0)
+    const char *product = task_of(design)->product;
+    const char *head = design->head.type == HEAD_NONE ? "" : ", with an electronic head";
+    int layers = design->layers.count;
+    if (design_is_imager(design))
         strbuf_puts(html, "An electronic classifier behind a perfect imager.");
+    else if (layers == 0)
+        strbuf_printf(html, "An optical %s of no layers%s.", product, head);
     else
-        strbuf_printf(html, "A diffractive %s of %d layer%s, as %s%s.",
-                      design->task == TASK_IMAGE ? "imager" : "classifier", design->layers.count,
-                      design->layers.count == 1 ? "" : "s", made_as[design->process],
-                      design->head.type == HEAD_NONE ? "" : ", with an electronic head");
+        strbuf_printf(html, "A diffractive %s of %d layer%s, as %s%s.", product, layers,
+                      layers == 1 ? "" : "s", made_as[design->process], head);
 }
 
 static void open_page(const struct report *report, struct strbuf *html)
@@ -106,7 +111,7 @@ static void section_build(const struct report *report, struct strbuf *html)
 static const char *relief_limit(const struct report *report)
 {
     const struct results *results = report->results;
-    if (report->design->layers.count == 0)
+    if (design_is_imager(report->design))
         return "The imager is perfect: it has no blur, no distortion and no loss.";
     if (report->design->process == PROCESS_SLM)
         return "The panel is an array of flat pixels that follow its table or its 2π code. Flicker "
@@ -124,20 +129,58 @@ static const char *relief_limit(const struct report *report)
            "can.";
 }
 
+static void add_paraxial_limit(const struct optics *optics, struct strbuf *html)
+{
+    int legs = 0;
+    for (int i = 1; i < optics->plane_count; i++)
+        if (optics->planes[i].paraxial)
+            strbuf_printf(html, "%s%s to %s",
+                          legs++ ? "; " : "<li id='paraxial'>These legs are paraxial: ",
+                          part_title(optics, optics->planes[i - 1].component).text,
+                          part_title(optics, optics->planes[i].component).text);
+    if (legs)
+        strbuf_printf(html, ".%s</li>\n",
+                      legs + 1 < optics->plane_count ? " The others use exact diffraction." : "");
+}
+
+static void add_train_limits(const struct optics *optics, struct strbuf *html)
+{
+    if (train_has_lens(optics))
+        strbuf_puts(html, "<li>Lenses are thin and ideal, and every leg across one is paraxial. "
+                          "They have no aberrations and no loss, and one focal length at all "
+                          "wavelengths.</li>\n");
+    add_paraxial_limit(optics, html);
+    if (train_reflections(optics))
+        strbuf_puts(html, "<li>Mirrors are flat, and delay all of the beam alike.</li>\n");
+}
+
+static const char *surround_limit(const struct design *design)
+{
+    if (train_has_open_layer(&design->layers))
+        return "Outside the object the model is opaque, so the build must be too; and so it is "
+               "round each layer, unless that is open. An open surround must be clear and even "
+               "over the width given for it: the model has no mount there.";
+    if (design->layers.count == 0 && !design_is_imager(design))
+        return "Outside the object the model is opaque, so the build must be too.";
+    return "Outside the object and each pixel array the model is opaque, so the build must be too.";
+}
+
 static void section_limits(const struct report *report, struct strbuf *html)
 {
-    strbuf_printf(
+    const struct design *design = report->design;
+    strbuf_puts(
         html,
         "<section id='limits' class='keep'>\n<h2>What the model leaves out</h2>\n<ul>\n"
         "<li>Everything is simulated, and nothing was measured. The figures hold as far as the "
         "material, the source and the tolerances given here match the bench.</li>\n"
         "<li>Light is a scalar field, coherent within each channel. There is no "
         "polarisation.</li>\n"
-        "<li>Light goes forward only. There are no echoes, within a layer or between layers.</li>\n"
-        "<li>%s</li>\n"
-        "<li>Outside the object and each pixel array the model is opaque, so the build must be "
-        "too.</li>\n</ul>\n</section>\n",
-        relief_limit(report));
+        "<li>Light goes forward only. There are no echoes, within a layer or between "
+        "layers.</li>\n");
+    if (design->layers.count > 0 || design_is_imager(design))
+        strbuf_printf(html, "<li>%s</li>\n", relief_limit(report));
+    add_train_limits(&design->optics, html);
+    strbuf_printf(html, "<li>%s</li>\n</ul>\n</section>\n", surround_limit(design));
 }
 
 void report_html(const struct report *report, struct strbuf *html)

@@ -1,6 +1,7 @@
 /* Where the light ends up: on the stops, and on each detector. */
 #include "base/numeric.h"
 #include "report/page.h"
+#include "report/parts.h"
 
 static double mean_stopped(const struct results *results, int layer)
 {
@@ -10,6 +11,18 @@ static double mean_stopped(const struct results *results, int layer)
     return sum / results->trace_count;
 }
 
+static void name_stop(const struct design *design, int layer, struct strbuf *html)
+{
+    const struct optics *optics = &design->optics;
+    bool open = design->layers.list[layer].surround == SURROUND_OPEN;
+    strbuf_printf(html, "%s layer %d", open ? "Beyond the clear surround of" : "Round", layer + 1);
+    for (int place = optics_place(optics, &design->layers, layer - 1) + 1;
+         place < optics_place(optics, &design->layers, layer); place++)
+        if (component_opening(&optics->list[place]).x > 0)
+            strbuf_printf(html, ", or round %s %d", component_info[optics->list[place].kind].name,
+                          optics->list[place].number + 1);
+}
+
 static void add_stops(const struct report *report, struct strbuf *html)
 {
     const struct results *results = report->results;
@@ -17,16 +30,19 @@ static void add_stops(const struct report *report, struct strbuf *html)
     double most = 0;
     for (int layer = 0; layer < layers; layer++)
         most = fmax(most, mean_stopped(results, layer));
+    bool stack = train_is_stack(report->design);
     strbuf_printf(html,
                   "<div class='keep'><h3>Light caught by each stop</h3>\n<p class='lead'>The share "
-                  "of the light "
-                  "leaving the object that falls outside each pixel array, as a mean over the "
-                  "first %d test image%s. The build must block it.</p>\n<table id='stops'>\n"
+                  "of the light leaving the object that %s, as a mean over the first %d test "
+                  "image%s. The build must block it.%s</p>\n<table id='stops'>\n"
                   "<tr><th>Stop</th><th>Caught</th><th></th></tr>\n",
-                  results->trace_count, results->trace_count == 1 ? "" : "s");
+                  stack ? "falls outside each pixel array" : "is lost on the way to each layer",
+                  results->trace_count, results->trace_count == 1 ? "" : "s",
+                  stack ? "" : " What is lost after the last layer is not listed.");
     for (int layer = 0; layer < layers; layer++) {
-        strbuf_printf(html, "<tr><td>Round layer %d</td><td>%s</td>", layer + 1,
-                      show_share(mean_stopped(results, layer)).text);
+        strbuf_puts(html, "<tr><td>");
+        name_stop(report->design, layer, html);
+        strbuf_printf(html, "</td><td>%s</td>", show_share(mean_stopped(results, layer)).text);
         page_bar(html, mean_stopped(results, layer) / most);
         strbuf_puts(html, "</tr>\n");
     }
@@ -71,7 +87,7 @@ static void add_detector_rows(const struct report *report, struct strbuf *html)
     double most = 0;
     for (int i = 0; i < design->detectors.count; i++)
         most = fmax(most, signal_of(report, shown, i).own);
-    struct axis_unit unit = unit_for(UNIT_LENGTH, beam_window(design).x / 4);
+    struct axis_unit unit = unit_for(UNIT_LENGTH, window_size(design->optics.exit).x / 4);
     for (int i = 0; i < design->detectors.count; i++) {
         const struct detector *detector = &design->detectors.list[i];
         struct signal signal = signal_of(report, shown, i);
@@ -131,7 +147,7 @@ void section_light(const struct report *report, struct strbuf *html)
     const struct results *results = report->results;
     bool stops = results->trace_count > 0 && design->layers.count > 0;
     bool signals = results->pass[PASS_VERIFY].done && results->verify.mean_reading &&
-                   design->task == TASK_CLASSIFY && !has_sensor(design);
+                   task_of(design)->has_classes && !has_sensor(design);
     if (!stops && !signals)
         return;
     strbuf_puts(html, "<section id='light'>\n<h2>Where the light ends up</h2>\n");

@@ -7,9 +7,16 @@ libcore_la_SOURCES += src/report/page.c src/report/page.h
 libcore_la_SOURCES += src/report/parts.c src/report/parts.h
 libcore_la_SOURCES += src/report/picture.c src/report/picture.h
 libcore_la_SOURCES += src/report/plot.c src/report/plot.h
+libcore_la_SOURCES += src/report/side_view.c src/report/side_view.h
+libcore_la_SOURCES += src/report/side_layout.c src/report/side_labels.c
 libcore_la_SOURCES += src/report/verdict.c src/report/setup.c src/report/masks.c
 libcore_la_SOURCES += src/report/training.c src/report/confusion.c src/report/samples.c
 libcore_la_SOURCES += src/report/head.c src/report/light.c src/report/tolerance.c
 
+report_run = tests/report/run.c tests/report/run.h tests/report/page.c tests/report/page.h
 check_PROGRAMS += tests/report/test_html
-tests_report_test_html_SOURCES = tests/report/test_html.c tests/report/run.c tests/report/run.h
+tests_report_test_html_SOURCES = tests/report/test_html.c $(report_run)
+check_PROGRAMS += tests/report/test_trains
+tests_report_test_trains_SOURCES = tests/report/test_trains.c $(report_run)
+TESTS += tests/report/trains.sh
+EXTRA_DIST += tests/report/trains.sh

@@ -1,6 +1,7 @@
-/* The masks, seen from the detectors. */
+/* The masks, each seen from just after it. */
 #include "base/numeric.h"
 #include "report/page.h"
+#include "report/parts.h"
 #include "report/picture.h"
 
 enum { DETAIL_SIDE = 64, MOST_DETAILS = 12 };
@@ -14,7 +15,7 @@ struct mask {
     enum quantity quantity;
     double low, high; /* the ends of the palette */
     size_t offset;
-    struct shape window;
+    struct shape pixels, window;
 };
 
 static double bias_modulus(const struct model *model, size_t neuron)
@@ -26,10 +27,10 @@ static double mask_value(const void *source, size_t index)
 {
     const struct mask *mask = source;
     const struct model *model = mask->model;
-    size_t row = index / mask->window.columns + (model->pixels[0].rows - mask->window.rows) / 2;
+    size_t row = index / mask->window.columns + (mask->pixels.rows - mask->window.rows) / 2;
     size_t column =
-        index % mask->window.columns + (model->pixels[0].columns - mask->window.columns) / 2;
-    size_t neuron = mask->offset + row * model->pixels[0].columns + column;
+        index % mask->window.columns + (mask->pixels.columns - mask->window.columns) / 2;
+    size_t neuron = mask->offset + row * mask->pixels.columns + column;
     switch (mask->quantity) {
     case HEIGHT:
         return (mask->medium->height[model->level[neuron]] - mask->low) / (mask->high - mask->low);
@@ -47,25 +48,51 @@ static enum palette palette_of(enum quantity quantity)
     return quantity == HEIGHT ? PALETTE_HEIGHT : quantity == PHASE ? PALETTE_PHASE : PALETTE_GREY;
 }
 
-static void add_row(struct strbuf *html, struct mask mask, int stack, bool detail)
+/* A model holds a phase and an amplitude for every layer if any layer sets them. */
+static bool sets(const struct layer *layer, enum quantity quantity)
+{
+    return quantity == BIAS ||
+           layer->modulation != (quantity == AMPLITUDE ? MODULATION_PHASE : MODULATION_AMPLITUDE);
+}
+
+static void add_caption(const struct layers_spec *layers, int index, const struct shape *detail,
+                        struct strbuf *html)
+{
+    const struct layer *layer = &layers->list[index];
+    strbuf_printf(html, "<figcaption>Layer %d%s", index + 1, layer->fixed ? ", fixed" : "");
+    if (detail)
+        strbuf_printf(html, ", middle %d × %d", detail->columns, detail->rows);
+    else if (!layers_alike(layers))
+        strbuf_printf(html, ": %d × %d of %s", layer->pixels.columns, layer->pixels.rows,
+                      show_length(layer->pitch).text);
+    strbuf_puts(html, "</figcaption>");
+}
+
+static void add_row(const struct layers_spec *layers, struct mask mask, int stack, bool detail,
+                    struct strbuf *html)
 {
     const struct model *model = mask.model;
-    mask.window = model->pixels[0];
-    if (detail)
-        mask.window = (struct shape){MIN(DETAIL_SIDE, model->pixels[0].columns),
-                                     MIN(DETAIL_SIDE, model->pixels[0].rows)};
-    struct picture picture = {mask.window, mask_value, &mask, palette_of(mask.quantity),
-                              .longest = picture_side(model->stacks * model->layers)};
     strbuf_printf(html, "<div class='row' style='--n:%d'>\n",
                   (int)clamp(model->layers, 3, model->layers > 12 ? 8 : 6));
     for (int layer = 0; layer < model->layers; layer++) {
+        if (!sets(&layers->list[layer], mask.quantity))
+            continue;
         mask.offset = model_offset(model, stack, layer);
-        strbuf_puts(html, "<figure>");
-        picture_open(html, &picture, (struct vec2){mask.window.columns, mask.window.rows}, "mask");
-        strbuf_printf(html, "</svg><figcaption>Layer %d", layer + 1);
+        mask.window = mask.pixels = model->pixels[layer];
         if (detail)
-            strbuf_printf(html, ", middle %d × %d", mask.window.columns, mask.window.rows);
-        strbuf_puts(html, "</figcaption></figure>\n");
+            mask.window = (struct shape){MIN(DETAIL_SIDE, mask.pixels.columns),
+                                         MIN(DETAIL_SIDE, mask.pixels.rows)};
+        struct picture picture = {mask.window, mask_value, &mask, palette_of(mask.quantity),
+                                  .longest = picture_side(model->stacks * model->layers)};
+        strbuf_puts(html, "<figure>");
+        double height = picture_open(html, &picture,
+                                     (struct vec2){mask.window.columns, mask.window.rows}, "mask");
+        if (mask.quantity == AMPLITUDE) /* a clear mask is as white as the page */
+            strbuf_printf(html, "<rect class='axis' width='%d' height='%.1f'/>", PICTURE_WIDTH,
+                          height);
+        strbuf_puts(html, "</svg>");
+        add_caption(layers, layer, detail ? &mask.window : NULL, html);
+        strbuf_puts(html, "</figure>\n");
     }
     strbuf_puts(html, "</div>\n");
 }
@@ -84,7 +111,7 @@ static void fit_heights(struct mask *mask, int stack)
     const struct model *model = mask->model;
     const uint16_t *level = model->level + model_offset(model, stack, 0);
     int lowest = level[0], highest = level[0];
-    for (size_t i = 0; i < model->layers * shape_area(model->pixels[0]); i++) {
+    for (size_t i = 0; i < model->start[model->layers]; i++) {
         lowest = MIN(lowest, level[i]);
         highest = MAX(highest, level[i]);
     }
@@ -94,7 +121,10 @@ static void fit_heights(struct mask *mask, int stack)
 
 static int mask_stride(const struct model *model)
 {
-    return picture_stride(model->pixels[0], picture_side(model->stacks * model->layers));
+    int stride = 1, side = picture_side(model->stacks * model->layers);
+    for (int layer = 0; layer < model->layers; layer++)
+        stride = MAX(stride, picture_stride(model->pixels[layer], side));
+    return stride;
 }
 
 static void add_quantity(const struct report *report, struct strbuf *html, int stack,
@@ -113,9 +143,9 @@ static void add_quantity(const struct report *report, struct strbuf *html, int s
         mask.high = quantity == BIAS ? greatest_bias(model) : 1;
         top = show_text("%.3g", mask.high);
     }
-    add_row(html, mask, stack, false);
+    add_row(&report->design->layers, mask, stack, false, html);
     if (mask_stride(model) > 1 && model->stacks * model->layers <= MOST_DETAILS)
-        add_row(html, mask, stack, true);
+        add_row(&report->design->layers, mask, stack, true, html);
     picture_scale(html, palette_of(quantity), names[quantity], bottom.text, top.text);
 }
 
@@ -140,15 +170,20 @@ void section_masks(const struct report *report, struct strbuf *html)
     const struct model *model = report->model;
     if (!model || model->layers == 0)
         return;
-    strbuf_puts(html, "<section id='masks'>\n<h2>The masks</h2>\n<p class='lead'>As in every "
-                      "picture here, you look from the detectors back at the source: x runs right "
-                      "and y up.");
+    strbuf_printf(html,
+                  "<section id='masks'>\n<h2>The masks</h2>\n<p class='lead'>As in every picture "
+                  "here, you look %s: x runs right and y up.",
+                  train_reflections(&report->design->optics)
+                      ? "back up the beam from just after the plane, with no mirror between"
+                      : "from the detectors back at the source");
     if (report->design->process == PROCESS_SLM)
         strbuf_puts(html, " Flips, carriers and the flatness correction are not shown.");
     if (report->design->process != PROCESS_IDEAL && !model->level)
         strbuf_puts(html, " These are not yet quantized.");
     if (mask_stride(model) > 1)
-        strbuf_printf(html, " Whole layers are drawn from one neuron in %d, each way.",
+        strbuf_printf(html, " %s drawn from one neuron in %d, each way.",
+                      layers_alike(&report->design->layers) ? "Whole layers are"
+                                                            : "The largest layer is",
                       mask_stride(model));
     strbuf_puts(html, "</p>\n");
     for (int stack = 0; stack < model->stacks; stack++)

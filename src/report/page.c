@@ -47,12 +47,16 @@ struct shown show_length(double length)
     return show_quantity(UNIT_LENGTH, length);
 }
 
-struct shown show_merit(const struct design *design, double merit)
+struct shown show_merit_of(const struct merit_info *info, double merit)
 {
     if (isnan(merit))
         return dash;
-    return design->task == TASK_IMAGE ? show_text("%.2f dB", merit)
-                                      : show_text("%.2f%%", 100 * merit);
+    return show_text("%.2f%s%s", info->factor * merit, info->unit[0] == '%' ? "" : " ", info->unit);
+}
+
+struct shown show_merit(const struct design *design, double merit)
+{
+    return show_merit_of(&task_of(design)->merit, merit);
 }
 
 struct shown show_loss(const struct design *design, double loss)
@@ -61,7 +65,7 @@ struct shown show_loss(const struct design *design, double loss)
         return dash;
     double rounded = round(100 * unit_of_merit(design).factor * loss) / 100;
     return show_text("%s%.2f %s", rounded < 0 ? "−" : "", fabs(rounded),
-                     design->task == TASK_IMAGE ? "dB" : "points");
+                     task_of(design)->merit.loss_unit);
 }
 
 /* The unit is the one that show_quantity picks, so that plots and tables agree. */
@@ -76,10 +80,14 @@ struct axis_unit unit_for(enum dimension dimension, double largest)
     return (struct axis_unit){number / value, show_text("%s", name + (*name == ' '))};
 }
 
+struct axis_unit unit_of(const struct merit_info *info)
+{
+    return (struct axis_unit){info->factor, show_text("%s", info->unit)};
+}
+
 struct axis_unit unit_of_merit(const struct design *design)
 {
-    return design->task == TASK_IMAGE ? (struct axis_unit){1, {"dB"}}
-                                      : (struct axis_unit){100, {"%"}};
+    return unit_of(&task_of(design)->merit);
 }
 
 struct axis_unit unit_of_error(const struct design *design, enum error_kind kind, double largest)
@@ -114,9 +122,14 @@ struct shown show_error(const struct design *design, enum error_kind kind, doubl
                      spaced ? " " : "", unit.name.text);
 }
 
+const struct task_info *task_of(const struct design *design)
+{
+    return &task_info[design->task];
+}
+
 const char *merit_name(const struct design *design)
 {
-    return design->task == TASK_IMAGE ? "PSNR" : "accuracy";
+    return task_of(design)->merit.name;
 }
 
 const char *optics_name(bool thick)
@@ -127,15 +140,6 @@ const char *optics_name(bool thick)
 bool has_sensor(const struct design *design)
 {
     return shape_area(design->sensor.pixels) > 0;
-}
-
-struct vec2 beam_window(const struct design *design)
-{
-    if (design->layers.count == 0)
-        return design->input.size;
-    struct vec2 pitch = design_beam_pitch(design);
-    return (struct vec2){pitch.x * design->layers.pixels.columns,
-                         pitch.y * design->layers.pixels.rows};
 }
 
 static bool continues_character(char byte)

@@ -3,6 +3,7 @@
 #define REPORT_PAGE_H
 
 #include "base/units.h"
+#include "ir/task.h"
 #include "report/report.h"
 
 /* The sections, in the page's order. Each adds nothing when the run gave it nothing to show. */
@@ -22,7 +23,8 @@ struct shown show_count(double count);
 struct shown show_share(double share);
 struct shown show_quantity(enum dimension dimension, double value);
 struct shown show_length(double length);
-/* An accuracy or a PSNR, and a difference between two of them. */
+/* A merit, and a difference between two. */
+struct shown show_merit_of(const struct merit_info *info, double merit);
 struct shown show_merit(const struct design *design, double merit);
 struct shown show_loss(const struct design *design, double loss);
 /* An error's size as it is met on the bench: "±0.3 mm", "σ 20 µm". */
@@ -34,15 +36,15 @@ struct axis_unit {
     struct shown name;
 };
 struct axis_unit unit_for(enum dimension dimension, double largest);
+struct axis_unit unit_of(const struct merit_info *info);
 struct axis_unit unit_of_merit(const struct design *design);
 struct axis_unit unit_of_error(const struct design *design, enum error_kind kind, double largest);
 
+const struct task_info *task_of(const struct design *design);
 const char *merit_name(const struct design *design);
 const char *optics_name(bool thick);
 /* Whether the output plane is read by a grid of cells, and not by detectors. */
 bool has_sensor(const struct design *design);
-/* The window that a layer, and so each traced plane, fills in the beam. */
-struct vec2 beam_window(const struct design *design);
 
 /* Adds a class's name as text, cut short after `most` characters. */
 void page_class(const struct report *report, struct strbuf *html, int index, int most);

@@ -41,16 +41,17 @@ static void outline(struct image *image, struct vec2 window, struct vec2 centre,
     }
 }
 
-static void outline_readings(const struct design *design, int predicted, struct image *image)
+static void outline_readings(const struct design *design, const struct trace *trace,
+                             struct image *image)
 {
     static const uint16_t plain[3] = {200, 200, 200}, chosen[3] = {79, 227, 154};
-    struct vec2 window = window_size(design->optics.exit);
+    struct vec2 window = window_size(trace->planes[design->layers.count].window);
     if (shape_area(design->sensor.pixels))
         outline(image, window, (struct vec2){0, 0}, design->sensor.size, plain);
     for (int i = 0; i < design->detectors.count; i++) {
         const struct detector *detector = &design->detectors.list[i];
         outline(image, window, detector->centre, detector->size,
-                detector->class_index == predicted ? chosen : plain);
+                detector->class_index == trace->predicted ? chosen : plain);
     }
 }
 
@@ -67,6 +68,6 @@ bool plane_picture(const struct design *design, const struct trace *trace, struc
         for (int column = 0; column < image->columns; column++, rgb += 3)
             picture_paint(rgb, PALETTE_LIGHT,
                           sqrt(plane[(size_t)(row / zoom) * shape.columns + column / zoom] / peak));
-    outline_readings(design, trace->predicted, image);
+    outline_readings(design, trace, image);
     return true;
 }

@@ -3,6 +3,7 @@
 
 #include "ir/head.h"
 #include "report/page.h"
+#include "report/parts.h"
 
 #include <math.h>
 
@@ -10,7 +11,7 @@ static void add_figures(struct json_cursor stage, const struct design *design,
                         const struct figures *figures)
 {
     json_add_number(stage, "accuracy", figures->accuracy);
-    if (design->task == TASK_IMAGE) {
+    if (task_of(design)->has_pictures) {
         json_add_number(stage, "psnr", figures->psnr);
         json_add_number(stage, "ssim", figures->ssim);
     }
@@ -147,6 +148,14 @@ static void add_sweep(struct json_cursor list, const struct design *design,
         json_add_numbers(entry, "layer_loss", sweep->layer_loss, (size_t)sweep->layer_count);
 }
 
+static void add_perfect(struct json_cursor object, const struct design *design)
+{
+    struct json_cursor list = json_add_array(object, "perfect");
+    for (int kind = 0; kind < COMPONENT_KINDS; kind++)
+        if (train_takes_as_perfect(design, kind))
+            json_add_string(list, NULL, component_info[kind].name);
+}
+
 static void add_tolerance(struct json_cursor object, const struct report *report)
 {
     const struct design *design = report->design;
@@ -163,6 +172,7 @@ static void add_tolerance(struct json_cursor object, const struct report *report
     for (int kind = 0; kind < ERROR_COUNT; kind++)
         if (design->tolerances.assumed[kind])
             json_add_string(assumed, NULL, error_info[kind].name);
+    add_perfect(object, design);
     if (tolerance->unhardened.trials)
         add_spread(json_add_object(object, "unhardened"), &tolerance->unhardened);
     json_add_integer(object, "sweep_samples", (long long)tolerance->sweep_samples);
@@ -182,7 +192,7 @@ static void add_samples(struct json_cursor list, const struct report *report)
     for (int i = 0; i < report->results->trace_count; i++) {
         const struct trace *trace = &report->results->traces[i];
         struct json_cursor sample = json_add_object(list, NULL);
-        if (report->design->task == TASK_CLASSIFY) {
+        if (task_of(report->design)->has_classes) {
             json_add_integer(sample, "label", trace->label);
             json_add_integer(sample, "predicted", trace->predicted);
             json_add_numbers(sample, "readings", trace->reading,
@@ -209,6 +219,8 @@ void report_json(const struct report *report, struct json_cursor root)
     json_add_string(root, "name", report->design->name);
     if (report->design->head.type != HEAD_NONE)
         add_head(json_add_object(root, "head"), report->design);
+    if (!design_is_imager(report->design) && !train_is_stack(report->design))
+        planes_json(&report->design->optics, root);
     add_stages(root, report);
     if (report->results->pass[PASS_TOLERANCE].done)
         add_tolerance(json_add_object(root, "tolerance"), report);

@@ -1,4 +1,4 @@
-/* Test images on their way through the stack. */
+/* Test images on their way through the train. */
 #include "base/numeric.h"
 #include "report/picture.h"
 #include "report/plot.h"
@@ -71,8 +71,9 @@ static void outline(struct strbuf *html, struct vec2 window, struct vec2 centre,
 static void outline_detectors(const struct design *design, const struct trace *trace,
                               struct strbuf *html)
 {
+    struct vec2 window = window_size(trace->planes[design->layers.count].window);
     if (has_sensor(design)) {
-        outline(html, beam_window(design), (struct vec2){0, 0}, design->sensor.size, "");
+        outline(html, window, (struct vec2){0, 0}, design->sensor.size, "");
         return;
     }
     for (int i = 0; i < design->detectors.count; i++) {
@@ -81,7 +82,7 @@ static void outline_detectors(const struct design *design, const struct trace *t
                             : detector->class_index == trace->label     ? " right"
                             : detector->class_index == trace->predicted ? " chosen"
                                                                         : "";
-        outline(html, beam_window(design), detector->centre, detector->size, style);
+        outline(html, window, detector->centre, detector->size, style);
     }
 }
 
@@ -158,7 +159,7 @@ static void add_classified(const struct report *report, struct strbuf *html, int
         add_input(report, html, sample);
         if (has_sensor(design))
             add_readings(report, html, sample, NULL);
-        else if (design->layers.count > 0)
+        else if (!design_is_imager(design))
             add_plane(design, trace, design->layers.count, count, html);
         strbuf_puts(html, "</div><figcaption>");
         page_class(report, html, trace->label, 40);
@@ -201,21 +202,42 @@ static void add_imaged(const struct report *report, struct strbuf *html, int cou
     strbuf_puts(html, "</div>\n");
 }
 
+static bool sizes_alike(const struct snapshot *planes, int count)
+{
+    struct vec2 first = window_size(planes->window);
+    for (int i = 1; i < count; i++) {
+        struct vec2 size = window_size(planes[i].window);
+        if (fabs(size.x / first.x - 1) + fabs(size.y / first.y - 1) > 1e-6)
+            return false;
+    }
+    return true;
+}
+
 static void add_journey(const struct report *report, struct strbuf *html)
 {
     const struct design *design = report->design;
+    const struct trace *trace = report->results->traces;
     int planes = design->layers.count + 1;
-    strbuf_puts(html, "<h3>The first image, layer by layer</h3>\n<p class='lead'>Each picture is ");
-    page_size(html, beam_window(design));
+    bool alike = sizes_alike(trace->planes, planes);
+    strbuf_printf(html, "<h3>The first image, %s</h3>\n<p class='lead'>%s picture ",
+                  planes > 1 ? "layer by layer" : "at the output", planes > 1 ? "Each" : "The");
+    strbuf_puts(html, alike ? "is " : "has its own scale");
+    if (alike)
+        page_size(html, window_size(trace->planes->window));
     strbuf_printf(html, ".</p>\n<div class='row' style='--n:%d'>\n",
                   (int)clamp(planes, 4, planes > 12 ? 8 : 6));
     for (int plane = 0; plane < planes; plane++) {
         strbuf_puts(html, "<figure>");
-        add_plane(design, report->results->traces, plane, planes, html);
+        add_plane(design, trace, plane, planes, html);
         if (plane < design->layers.count)
-            strbuf_printf(html, "<figcaption>After layer %d</figcaption></figure>\n", plane + 1);
+            strbuf_printf(html, "<figcaption>After layer %d", plane + 1);
         else
-            strbuf_puts(html, "<figcaption>Output plane</figcaption></figure>\n");
+            strbuf_puts(html, "<figcaption>Output plane");
+        if (!alike) {
+            strbuf_puts(html, "<br/>");
+            page_size(html, window_size(trace->planes[plane].window));
+        }
+        strbuf_puts(html, "</figcaption></figure>\n");
     }
     strbuf_puts(html, "</div>\n");
     add_field_scale(html);
@@ -228,11 +250,11 @@ void section_samples(const struct report *report, struct strbuf *html)
     if (count == 0)
         return;
     strbuf_puts(html, "<section id='samples'>\n<h2>What the light does</h2>\n");
-    if (report->design->task == TASK_IMAGE)
+    if (task_of(report->design)->has_pictures)
         add_imaged(report, html, count);
     else
         add_classified(report, html, count);
-    if (report->design->layers.count > 0)
+    if (!design_is_imager(report->design))
         add_journey(report, html);
     strbuf_puts(html, "</section>\n");
 }

@@ -1,181 +1,8 @@
-/* The set-up: a side view with its distances, a map of the detectors, and the design in words. */
+/* The set-up: a side view, a map of the detectors, and the design in words. */
 #include "base/numeric.h"
+#include "report/parts.h"
 #include "report/plot.h"
-
-/* The side view, in its own units. */
-enum {
-    VIEW_WIDTH = 950,
-    OBJECT_X = 130,
-    OUTPUT_X = 895,
-    AXIS_Y = 100,
-    TALLEST = 140,
-    RULE_Y = 196,
-    PROFILE_STEPS = 48,
-    LETTER_WIDTH = 7
-};
-
-struct view {
-    const struct report *report;
-    struct strbuf *html;
-    double x[MAX_LAYERS + 2]; /* the object, each layer's flat face, the output plane */
-    double scale;             /* units to the metre, across the beam */
-};
-
-/* Half of the length is shared evenly, so that a short gap among long ones keeps its label. */
-static void lay_out(struct view *view)
-{
-    const struct design *design = view->report->design;
-    int gaps = design->layers.count + 1;
-    double length = design_z(design, gaps - 1);
-    view->x[0] = OBJECT_X;
-    for (int i = 0; i < gaps; i++) {
-        double even = (i + 1.0) / gaps,
-               true_share = length > 0 ? design_z(design, i) / length : even;
-        view->x[i + 1] = OBJECT_X + (OUTPUT_X - OBJECT_X) * (even + true_share) / 2;
-    }
-    view->scale =
-        TALLEST / fmax(beam_window(design).y, fmax(design->input.size.y, design->sensor.size.y));
-}
-
-static void draw_label(const struct view *view, double x, int y, const char *text)
-{
-    strbuf_printf(view->html, "<text x='%.1f' y='%d'>%s</text>", x, y, text);
-}
-
-static void draw_strip(const struct view *view, double x, double centre, double height,
-                       const char *ink)
-{
-    strbuf_printf(view->html, "<rect x='%.1f' y='%.1f' width='5' height='%.1f' fill='%s'/>", x,
-                  AXIS_Y - (centre + height / 2) * view->scale, height * view->scale, ink);
-}
-
-/* The opaque surround of an opening. */
-static void draw_stop(const struct view *view, double x, double opening)
-{
-    double half = opening * view->scale / 2, reach = TALLEST / 2.0 + 10;
-    strbuf_printf(view->html,
-                  "<path stroke='#1a222b' stroke-width='3' d='M%.1f %.1fV%.1fM%.1f %.1fV%.1f'/>",
-                  x + 1.5, AXIS_Y - reach, AXIS_Y - half, x + 1.5, AXIS_Y + reach, AXIS_Y + half);
-}
-
-static void draw_beam(const struct view *view)
-{
-    const struct design *design = view->report->design;
-    double object = design->input.size.y * view->scale / 2;
-    double layer = beam_window(design).y * view->scale / 2;
-    strbuf_printf(view->html,
-                  "<path fill='#fdf0d5' d='M20 %.1fH%dL%.1f %.1fH%dV%.1fH%.1fL%d %.1fH20z'/>"
-                  "<path class='axis' stroke-dasharray='10 3 2 3' d='M20 %dH%d'/>",
-                  AXIS_Y - object, OBJECT_X, view->x[1], AXIS_Y - layer, OUTPUT_X, AXIS_Y + layer,
-                  view->x[1], OBJECT_X, AXIS_Y + object, AXIS_Y, OUTPUT_X + 25);
-    for (int side = -1; side <= 1; side += 2)
-        strbuf_printf(view->html,
-                      "<path fill='none' stroke='" INK_ORANGE "' stroke-width='1.5' "
-                      "d='M35 %.1fh65m-7 -4l7 4l-7 4'/>",
-                      AXIS_Y + side * object / 2);
-    draw_label(view, 55, 13, "Source");
-    draw_label(view, OBJECT_X, 13, "Object");
-    draw_strip(view, OBJECT_X - 1, 0, design->input.size.y, INK_ORANGE);
-    draw_stop(view, OBJECT_X, design->input.size.y);
-}
-
-/* Relief is drawn from the middle column of the first stack, and points away from the source. */
-static void draw_layer(const struct view *view, int layer, double depth)
-{
-    const struct report *report = view->report;
-    const struct model *model = report->model;
-    double window = beam_window(report->design).y, height = window * view->scale;
-    double x = view->x[layer + 1];
-    bool relief = model && model->level && medium_relief(report->media) > 0;
-    int steps = relief ? MIN(PROFILE_STEPS, model->pixels[0].rows) : 1;
-    strbuf_printf(view->html, "<path fill='" INK_BLUE "' d='M%.1f %.1f", x, AXIS_Y - height / 2);
-    for (int step = 0; step < steps; step++) {
-        double rise = 0;
-        if (relief) {
-            size_t row = (size_t)step * model->pixels[0].rows / steps;
-            size_t at = row * model->pixels[0].columns + model->pixels[0].columns / 2;
-            int level = model->level[model_offset(model, 0, layer) + at];
-            rise = report->media->height[level] / medium_relief(report->media);
-        }
-        strbuf_printf(view->html, "H%.1fV%.1f", x + 3 + depth * rise,
-                      AXIS_Y - height / 2 + height * (step + 1) / steps);
-    }
-    strbuf_printf(view->html, "H%.1fz'/>", x);
-    draw_stop(view, x, window);
-}
-
-static void draw_layers(const struct view *view)
-{
-    int count = view->report->design->layers.count;
-    double labelled = OBJECT_X + 12;
-    for (int layer = 0; layer < count; layer++) {
-        double x = view->x[layer + 1];
-        draw_layer(view, layer, fmin(12, 0.4 * (view->x[layer + 2] - x)));
-        if (x - labelled < 18 || OUTPUT_X - x < 38)
-            continue;
-        draw_label(view, x + 2, 13, show_text("%s%d", count <= 5 ? "Layer " : "", layer + 1).text);
-        labelled = x;
-    }
-}
-
-static void draw_output(const struct view *view)
-{
-    const struct design *design = view->report->design;
-    bool sensor = has_sensor(design);
-    strbuf_printf(view->html, "<path class='axis' d='M%d %dv%d'/>", OUTPUT_X, AXIS_Y - TALLEST / 2,
-                  TALLEST);
-    if (sensor)
-        draw_strip(view, OUTPUT_X, 0, design->sensor.size.y, INK_GREEN);
-    for (int i = 0; i < design->detectors.count && !sensor; i++)
-        draw_strip(view, OUTPUT_X, design->detectors.list[i].centre.y,
-                   design->detectors.list[i].size.y, INK_GREEN);
-    draw_label(view, OUTPUT_X, 13, sensor ? "Sensor" : "Detectors");
-}
-
-static void draw_dimension(const struct view *view, double from, double to, int y,
-                           struct shown label)
-{
-    strbuf_printf(view->html, "<path class='axis' d='M%.1f %dv10m0 -5H%.1fm0 -5v10'/>", from, y - 5,
-                  to);
-    if (to - from >= 8 * LETTER_WIDTH)
-        draw_label(view, (from + to) / 2, y - 4, label.text);
-}
-
-/* With many layers, equal gaps share one label. Every z is also listed under the drawing. */
-static void draw_distances(const struct view *view)
-{
-    const struct design *design = view->report->design;
-    const double *gap = design->layers.gap;
-    int gaps = design->layers.count + 1;
-    for (int first = 0, end = 0; first < gaps; first = end) {
-        for (end = first + 1; gaps > 9 && end < gaps && gap[end] == gap[first];)
-            end++;
-        struct shown one = show_length(gap[first]);
-        draw_dimension(view, view->x[first], view->x[end], RULE_Y + 4,
-                       end - first > 1 ? show_text("%d × %s", end - first, one.text) : one);
-    }
-    draw_dimension(view, OBJECT_X, OUTPUT_X, RULE_Y + 28,
-                   show_text("%s in all", show_length(design_z(design, gaps - 1)).text));
-}
-
-static void add_side_view(const struct report *report, struct strbuf *html)
-{
-    struct view view = {.report = report, .html = html};
-    lay_out(&view);
-    strbuf_printf(html, "<figure><svg role='img' aria-label='side view' viewBox='0 0 %d %d'>",
-                  VIEW_WIDTH, RULE_Y + 38);
-    draw_beam(&view);
-    draw_layers(&view);
-    draw_output(&view);
-    draw_distances(&view);
-    strbuf_puts(html, "</svg><figcaption>From the side, not to scale along the beam. Black is "
-                      "opaque. ");
-    if (report->design->process == PROCESS_SLM)
-        strbuf_puts(html, "The path is drawn unfolded: each layer is one pass of a panel.");
-    else if (report->design->process != PROCESS_IDEAL)
-        strbuf_puts(html, "Flat faces look at the source, and distances run between flat faces.");
-    strbuf_puts(html, "</figcaption></figure>\n");
-}
+#include "report/side_view.h"
 
 static void describe_source(const struct report *report, struct strbuf *html)
 {
@@ -218,7 +45,7 @@ static void describe_object(const struct report *report, struct strbuf *html)
                   show_count((double)data->train.count).text,
                   show_count((double)data->validation.count).text,
                   show_count((double)data->test.count).text);
-    if (design->task == TASK_CLASSIFY)
+    if (task_of(design)->has_classes)
         strbuf_printf(html, " in %d classes", data->class_count);
     strbuf_puts(html, "</dd>\n<dt>Object</dt><dd>");
     page_size(html, design->input.size);
@@ -230,26 +57,62 @@ static void describe_object(const struct report *report, struct strbuf *html)
     strbuf_puts(html, "</dd>\n");
 }
 
-static void describe_layers(const struct design *design, struct strbuf *html)
+static void describe_stack(const struct design *design, struct strbuf *html)
 {
-    static const char *const modulations[] = {"phase", "amplitude", "complex"};
     const struct layers_spec *layers = &design->layers;
-    if (layers->count == 0) {
-        strbuf_puts(html, "<dt>Optics</dt><dd>a perfect imager of magnification 1</dd>\n");
-        return;
-    }
+    const struct layer *each = layers->list;
     strbuf_printf(html, "<dt>Layers</dt><dd>%d of %d × %d %s neurons at %s (%.3g λ); ",
-                  layers->count, layers->pixels.columns, layers->pixels.rows,
-                  modulations[layers->modulation], show_length(layers->pitch).text,
-                  layers->pitch / design->source.wavelength[0]);
-    page_size(html, (struct vec2){layers->pitch * layers->pixels.columns,
-                                  layers->pitch * layers->pixels.rows});
+                  layers->count, each->pixels.columns, each->pixels.rows,
+                  modulation_name(each->modulation), show_length(each->pitch).text,
+                  each->pitch / design->source.wavelength[0]);
+    page_size(html, layer_clear_size(each));
     struct axis_unit unit = unit_for(UNIT_LENGTH, design_z(design, layers->count));
     strbuf_puts(html, "</dd>\n<dt>Planes</dt><dd>object at z = 0; layers at");
     for (int layer = 0; layer < layers->count; layer++)
         strbuf_printf(html, "%s %.6g", layer ? "," : "", design_z(design, layer) * unit.factor);
     strbuf_printf(html, " %s; output at %.6g %s</dd>\n", unit.name.text,
                   design_z(design, layers->count) * unit.factor, unit.name.text);
+}
+
+static void describe_optics(const struct design *design, struct strbuf *html)
+{
+    if (train_is_stack(design)) {
+        describe_stack(design, html);
+    } else if (design_is_imager(design)) {
+        strbuf_puts(html, "<dt>Optics</dt><dd>a perfect imager of magnification 1</dd>\n");
+    } else {
+        strbuf_puts(html, "<dt>Optics</dt><dd>");
+        train_count_parts(&design->optics, html);
+        strbuf_puts(html, "; the field of view at the output is ");
+        page_size(html, window_size(design->optics.exit));
+        strbuf_puts(html, "</dd>\n");
+    }
+}
+
+static void add_train(const struct design *design, struct strbuf *html)
+{
+    const struct optics *optics = &design->optics;
+    struct axis_unit unit = unit_for(UNIT_LENGTH, optics_length(optics));
+    strbuf_printf(html,
+                  "<table id='train'>\n<thead><tr><th>Part</th><th>z (%s)</th>"
+                  "<th class='words'>What it is</th></tr></thead>\n",
+                  unit.name.text);
+    for (int place = 0; place <= optics->count; place++) {
+        bool output = place == optics->count;
+        if (!output && !part_is_listed(optics, place))
+            continue;
+        struct strbuf words = {0};
+        if (!output)
+            part_describe(design, place, (struct lettering){show_length, "×", "; "}, &words);
+        strbuf_printf(html, "<tr><td>%s</td><td>%.6g</td><td class='words'>",
+                      part_title(optics, place).text,
+                      unit.factor * (output ? optics_length(optics) : optics->list[place].z));
+        strbuf_markup(html, strbuf_text(&words));
+        strbuf_puts(html, "</td></tr>\n");
+        html->failed |= words.failed;
+        strbuf_free(&words);
+    }
+    strbuf_puts(html, "</table>\n");
 }
 
 static void add_name(struct strbuf *html, const char *name)
@@ -263,7 +126,7 @@ static void add_name(struct strbuf *html, const char *name)
 static void describe_process(const struct report *report, struct strbuf *html)
 {
     const struct design *design = report->design;
-    if (design->process == PROCESS_IDEAL)
+    if (design->process == PROCESS_IDEAL || design->layers.count == 0)
         return;
     strbuf_puts(html, "<dt>Process</dt><dd>");
     if (design->process == PROCESS_PRINT)
@@ -349,19 +212,22 @@ static void add_detector_map(const struct design *design, struct strbuf *html)
                   show_text("%d%s", detector->class_index, sign).text);
     }
     plot_end(&plot);
-    strbuf_printf(html, "<figcaption>%s, looking back at the source.</figcaption></figure>\n",
-                  sensor ? "The sensor" : "The detectors by class");
+    strbuf_printf(html, "<figcaption>%s, looking back %s.</figcaption></figure>\n",
+                  sensor ? "The sensor" : "The detectors by class",
+                  train_reflections(&design->optics) ? "up the beam" : "at the source");
 }
 
 void section_setup(const struct report *report, struct strbuf *html)
 {
     strbuf_puts(html, "<section id='setup'>\n<h2>The set-up</h2>\n");
-    if (report->design->layers.count > 0)
-        add_side_view(report, html);
+    if (!design_is_imager(report->design))
+        side_view_add(report, html);
+    if (!design_is_imager(report->design) && !train_is_stack(report->design))
+        add_train(report->design, html);
     strbuf_puts(html, "<div class='row wide keep'>\n<dl>\n");
     describe_source(report, html);
     describe_object(report, html);
-    describe_layers(report->design, html);
+    describe_optics(report->design, html);
     describe_process(report, html);
     describe_output(report->design, html);
     strbuf_puts(html, "</dl>\n");

@@ -2,6 +2,7 @@
 #include "report/summary.h"
 
 #include "base/numeric.h"
+#include "report/parts.h"
 
 #include <stdlib.h>
 
@@ -50,7 +51,7 @@ static void add_row(struct strbuf *text, const char *name, const char *const cel
 
 static void add_passes(const struct report *report, struct strbuf *text)
 {
-    bool imaging = report->design->task == TASK_IMAGE;
+    bool imaging = task_of(report->design)->has_pictures;
     add_row(text, "pass",
             (const char *[]){merit_name(report->design), imaging ? "SSIM" : "efficiency",
                              "delivered", "test images", "time"});
@@ -107,6 +108,7 @@ static void add_tolerance(const struct report *report, struct strbuf *text)
                           show_error(design, kind, tolerance->budget.size[kind]).text);
         strbuf_puts(text, "\n");
     }
+    train_name_perfect(design, "  These units take ", " as perfect.\n", text);
 }
 
 void report_summary(const struct report *report, struct strbuf *text)

@@ -1,5 +1,6 @@
 /* How carefully to build: built units, the ranking of errors, their sweeps, and the budget. */
 #include "base/numeric.h"
+#include "report/parts.h"
 #include "report/plot.h"
 
 enum { BINS = 30 };
@@ -28,7 +29,8 @@ static struct axis bin_range(const struct report *report)
     for (size_t s = 0; s < COUNT_OF(spreads); s++)
         for (int i = 0; i < spreads[s]->trials && spreads[s]->accuracies; i++)
             axis_include(&range, spreads[s]->accuracies[i]);
-    double step = report->design->task == TASK_IMAGE ? 0.001 : 1.0 / MAX(tolerance->samples, 1);
+    double step =
+        task_of(report->design)->merit.is_share ? 1.0 / MAX(tolerance->samples, 1) : 0.001;
     range.high += step / 2;
     range.low = range.high - BINS * step * ceil((range.high - range.low) / (BINS * step) + 1e-6);
     return range;
@@ -183,19 +185,12 @@ static void add_errors(const struct report *report, struct strbuf *html, bool ra
     strbuf_puts(html, "</p></div>\n");
 }
 
-static bool process_has(const struct design *design, enum error_kind kind)
-{
-    bool relief = design->process == PROCESS_PRINT || design->process == PROCESS_LITHOGRAPHY;
-    if (kind == ERROR_OVERLAY || kind == ERROR_ETCH_DEPTH || kind == ERROR_CD_BIAS)
-        return design->process == PROCESS_LITHOGRAPHY && design->litho.method == LITHO_BINARY;
-    return relief || (kind != ERROR_HEIGHT && kind != ERROR_INDEX);
-}
-
 static void add_zeros(const struct design *design, struct strbuf *html)
 {
     int count = 0;
     for (int kind = 0; kind < ERROR_COUNT; kind++)
-        if (design->tolerances.errors.size[kind] <= 0 && process_has(design, kind))
+        if (design->tolerances.errors.size[kind] <= 0 &&
+            train_has_site(design, error_info[kind].site))
             strbuf_printf(html, "%s%s", count++ ? ", " : "<p id='zeros'><b>Left at zero:</b> ",
                           error_info[kind].name);
     if (count)
@@ -286,6 +281,11 @@ void section_tolerance(const struct report *report, struct strbuf *html)
     if (error_sizes_any(&design->tolerances.errors))
         add_errors(report, html, ranked);
     add_zeros(design, html);
+    train_name_perfect(
+        design, "<p id='perfect'><b>The yield and the budget take ",
+        " as perfect,</b> and perfectly placed: <code>&lt;tolerances&gt;</code> gives "
+        "them no error.</p>\n",
+        html);
     if (ranked) {
         add_sweeps(report, html);
         add_layers(report, html);

@@ -1,6 +1,7 @@
 /* The head of the page: whether it works, how well, and what to be careful of. */
 #include "base/numeric.h"
 #include "report/page.h"
+#include "report/parts.h"
 
 enum { TIGHTEST = 3 };
 
@@ -69,13 +70,15 @@ static void add_sentence(const struct report *report, struct strbuf *html)
                               ? "The tolerance analysis has not been run."
                               : "The design gives no tolerances, so no error of building is "
                                 "allowed for.");
+    if (units)
+        train_name_perfect(design, " That and the yield take ", " as perfect.", html);
     strbuf_puts(html, "</p>\n");
 }
 
 /* Where light counts as delivered. */
 static const char *destination(const struct design *design)
 {
-    if (design->task == TASK_IMAGE)
+    if (task_of(design)->has_pictures)
         return "picture";
     return has_sensor(design) ? "sensor" : "right detector";
 }
@@ -106,7 +109,7 @@ static void add_tiles(const struct report *report, const struct figures *figures
     strbuf_printf(html, "%s test image%s, %s model</span></div>\n",
                   show_count((double)figures->samples).text, figures->samples == 1 ? "" : "s",
                   optics_name(verified && results->verify.thick));
-    if (design->task == TASK_IMAGE) {
+    if (task_of(design)->has_pictures) {
         page_tile(html, "SSIM", "", show_text("%.3f", figures->ssim));
         strbuf_puts(html, "1 is a perfect likeness</span></div>\n");
     }
@@ -141,7 +144,7 @@ static void add_tightest(const struct report *report, struct strbuf *html)
 
 static bool has_contrast(const struct design *design)
 {
-    return design->task == TASK_CLASSIFY && !has_sensor(design);
+    return task_of(design)->has_classes && !has_sensor(design);
 }
 
 static void add_row(const struct design *design, struct strbuf *html, const char *label,
@@ -151,9 +154,9 @@ static void add_row(const struct design *design, struct strbuf *html, const char
                   show_merit(design, figures_merit(figures)).text);
     if (has_contrast(design))
         strbuf_printf(html, "<td>%s</td>", show_share(figures->contrast).text);
-    else if (design->task == TASK_IMAGE && isnan(figures->ssim))
+    else if (task_of(design)->has_pictures && isnan(figures->ssim))
         strbuf_puts(html, "<td>–</td>");
-    else if (design->task == TASK_IMAGE)
+    else if (task_of(design)->has_pictures)
         strbuf_printf(html, "<td>%.3f</td>", figures->ssim);
     strbuf_printf(html, "<td>%s</td><td>%s</td><td>%s</td></tr>\n",
                   show_share(figures->efficiency).text, show_share(figures->delivered).text,
@@ -174,7 +177,9 @@ static void add_pass_rows(const struct report *report, struct strbuf *html)
     const struct design *design = report->design;
     const struct results *results = report->results;
     const char *const labels[PASS_COUNT] = {
-        [PASS_TRAIN] = "Trained",
+        [PASS_TRAIN] = layers_any_trained(&design->layers) || design->head.type != HEAD_NONE
+                           ? "Trained"
+                           : "As given: nothing is trained",
         [PASS_QUANTIZE] = "Quantized to the process's levels",
         [PASS_HARDEN] = pass_dropped(&results->pass[PASS_HARDEN])
                             ? "Not hardened: it gained nothing on validation"
@@ -196,12 +201,25 @@ static void add_pass_rows(const struct report *report, struct strbuf *html)
     }
 }
 
-static void add_verify_note(const struct results *results, struct strbuf *html)
+static bool any_oversampled(const struct layers_spec *layers)
 {
-    const struct verify_result *verify = &results->verify;
-    size_t samples = results->pass[PASS_VERIFY].test.samples;
-    strbuf_printf(html, " Verification took %d × %d samples a neuron", verify->samples_across,
-                  verify->samples_across);
+    for (int i = 0; i < layers->count; i++)
+        if (layers->list[i].oversampling > 1)
+            return true;
+    return false;
+}
+
+static void add_verify_note(const struct report *report, struct strbuf *html)
+{
+    const struct design *design = report->design;
+    const struct verify_result *verify = &report->results->verify;
+    size_t samples = report->results->pass[PASS_VERIFY].test.samples;
+    if (design->layers.count == 0 && !design_is_imager(design))
+        strbuf_puts(html, " Verification simulated the train again");
+    else
+        strbuf_printf(html, " Verification took %s%d × %d samples a neuron",
+                      any_oversampled(&design->layers) ? "at least " : "", verify->samples_across,
+                      verify->samples_across);
     if (verify->thick)
         strbuf_printf(html, " and %d slices a layer", verify->slices);
     if (samples < verify->available)
@@ -214,11 +232,12 @@ static void add_passes(const struct report *report, struct strbuf *html)
 {
     const struct design *design = report->design;
     strbuf_printf(html,
-                  "<h3>Through each pass</h3>\n<table id='passes'>\n<tr><th>A perfect build</th>%s"
-                  "<th>Efficiency</th><th>Delivered</th><th>Test images</th></tr>\n",
-                  design->task == TASK_IMAGE ? "<th>PSNR</th><th>SSIM</th>"
-                  : has_contrast(design)     ? "<th>Accuracy</th><th>Contrast</th>"
-                                             : "<th>Accuracy</th>");
+                  "<h3>Through each pass</h3>\n<table id='passes'>\n<tr><th>A perfect build</th>"
+                  "<th>%s</th>%s<th>Efficiency</th><th>Delivered</th><th>Test images</th></tr>\n",
+                  task_of(design)->merit.title,
+                  task_of(design)->has_pictures ? "<th>SSIM</th>"
+                  : has_contrast(design)        ? "<th>Contrast</th>"
+                                                : "");
     add_pass_rows(report, html);
     strbuf_puts(html, "</table>\n<p class='note'>");
     strbuf_printf(html, "Efficiency is the share of the output plane's light that is on the %s%s.",
@@ -228,7 +247,7 @@ static void add_passes(const struct report *report, struct strbuf *html)
                                        : "");
     strbuf_puts(html, " Delivered light counts absorption and reflection as lost.");
     if (report->results->pass[PASS_VERIFY].done)
-        add_verify_note(report->results, html);
+        add_verify_note(report, html);
     strbuf_puts(html, "</p>\n");
 }
 

@@ -5,6 +5,7 @@
 #include "ir/head.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { SIDE = 28, PER_CLASS = 20, LEVELS = 16, TRACES = 6, TRIALS = 100 };
 
@@ -35,6 +36,27 @@ static void make_detectors(struct run *run, struct run_shape shape, double windo
     }
 }
 
+static void make_optics(struct run *run, struct run_shape shape)
+{
+    struct design *design = &run->design;
+    double gaps[MAX_LAYERS + 1];
+    for (int gap = 0; gap <= shape.layers; gap++)
+        gaps[gap] = gap ? 0.03 : 0.05;
+    design->layers.count = shape.layers;
+    struct layer layer = {shape.pixels, 4e-4, .modulation = shape.modulation};
+    if (!optics_of_stack(&design->optics, &design->layers, layer, gaps, &design->arena))
+        abort();
+    if (!shape.parts)
+        return;
+    design->optics.abridged = false;
+    design->optics.count = shape.part_count;
+    design->optics.list = TAKE(struct component, shape.part_count);
+    memcpy(design->optics.list, shape.parts, shape.part_count * sizeof *shape.parts);
+    for (int i = 0; shape.own && i < shape.layers; i++)
+        design->layers.list[i] = shape.own[i];
+    optics_arrange(&design->optics, &design->layers);
+}
+
 static void make_design(struct run *run, struct run_shape shape)
 {
     struct design *design = &run->design;
@@ -49,10 +71,7 @@ static void make_design(struct run *run, struct run_shape shape)
         design->material.n[channel] = 1.72;
     }
     design->input = (struct input_spec){.size = {0.4 * window, 0.4 * window}, .threshold = -1};
-    design->layers =
-        (struct layers_spec){shape.layers, shape.pixels, 4e-4, .modulation = shape.modulation};
-    for (int gap = 0; gap <= shape.layers; gap++)
-        design->layers.gap[gap] = gap ? 0.03 : 0.05;
+    make_optics(run, shape);
     if (shape.task == TASK_IMAGE)
         design->sensor = (struct sensor_spec){{SIDE, SIDE}, design->input.size};
     else if (shape.head != HEAD_NONE)
@@ -74,7 +93,7 @@ static void make_data(struct run *run, int classes)
         grey[i] = (uint8_t)(i % SIDE * 9);
     for (size_t i = 0; i < count; i++)
         label[i] = (uint16_t)(i % classes);
-    struct images images = {count, {SIDE, SIDE}, {SIDE, SIDE}, grey, label, grey};
+    struct images images = {count, {SIDE, SIDE}, {SIDE, SIDE}, grey, label, .target = grey};
     run->data = (struct dataset){.train = images, .validation = images, .test = images};
     run->data.class_count = classes;
     run->data.class_names = TAKE(const char *, classes);
@@ -152,11 +171,16 @@ static void make_verify(struct run *run)
 
 static void make_traces(struct run *run)
 {
-    struct shape shape = run->design.layers.pixels;
-    size_t count = shape_area(shape) * (run->design.layers.count + 1);
-    struct trace trace = {.shape = shape, .plane = TAKE(float, count)};
-    for (size_t i = 0; i < count; i++)
-        trace.plane[i] = (float)(i % shape_area(shape) % 97);
+    const struct design *design = &run->design;
+    int layers = design->layers.count;
+    struct trace trace = {.planes = TAKE(struct snapshot, layers + 1)};
+    for (int plane = 0; plane <= layers; plane++) {
+        struct window window =
+            plane < layers ? design_layer_window(design, plane) : design->optics.exit;
+        trace.planes[plane] = (struct snapshot){window, TAKE(float, shape_area(window.shape))};
+        for (size_t i = 0; i < shape_area(window.shape); i++)
+            trace.planes[plane].share[i] = (float)(i % 97);
+    }
     trace.reading = TAKE(double, design_readings(&run->design));
     for (int i = 0; i < design_readings(&run->design); i++)
         trace.reading[i] = 1e-5 * (i % SIDE);
@@ -208,7 +232,7 @@ static void make_tolerance(struct run *run)
             sweep->size[point] = errors[i].size * point / 2;
             sweep->accuracy[point] = 0.96 - sweep->loss * square(point / 2.0);
         }
-        sweep->layer_count = error_info[kind].placement ? run->design.layers.count : 0;
+        sweep->layer_count = error_places_layers(kind) ? run->design.layers.count : 0;
         for (int layer = 0; layer < sweep->layer_count; layer++)
             sweep->layer_loss[layer] = sweep->loss / (layer + 2);
     }

@@ -12,6 +12,10 @@ struct run_shape {
     int classes, layers, channels; /* several channels have a stack each */
     struct shape pixels;
     enum head_type head; /* behind a sensor of 10 x 10 cells */
+    /* A train in place of the stack. Its layers are the first `layers` of `own`. */
+    int part_count;
+    const struct component *parts;
+    const struct layer *own;
 };
 
 struct run {

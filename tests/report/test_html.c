@@ -1,98 +1,13 @@
-/* report.html, read back by libxml2 and libpng. */
-#include "base/image.h"
+/* report.html, for stacks of equal layers. */
 #include "base/numeric.h"
-#include "tests/report/run.h"
+#include "tests/report/page.h"
 #include "tests/support/support.h"
 
-#include <libxml/parser.h>
-#include <libxml/xpath.h>
 #include <stdlib.h>
 #include <string.h>
 
 static const struct run_shape printed = {PROCESS_PRINT, .classes = 10, .layers = 2, .channels = 1,
                                          .pixels = {40, 30}};
-
-static struct strbuf html;
-static xmlDoc *page;
-static xmlChar *answer;
-
-static void forget(void)
-{
-    strbuf_free(&html);
-    xmlFreeDoc(page);
-    xmlFree(answer);
-    page = NULL;
-    answer = NULL;
-}
-
-/* The value of an XPath expression, as a string that lasts until the next call. */
-static const char *ask(const char *path)
-{
-    xmlXPathContext *context = xmlXPathNewContext(page);
-    xmlXPathObject *result = xmlXPathEvalExpression((const xmlChar *)path, context);
-    ck_assert_ptr_nonnull(result);
-    xmlFree(answer);
-    answer = xmlXPathCastToString(result);
-    xmlXPathFreeObject(result);
-    xmlXPathFreeContext(context);
-    return (const char *)answer;
-}
-
-static void expect(const char *path, const char *value)
-{
-    ck_assert_msg(strcmp(ask(path), value) == 0, "%s is \"%.900s\", not \"%s\"", path, answer,
-                  value);
-}
-
-static void expect_part(const char *path, const char *part)
-{
-    ck_assert_msg(strstr(ask(path), part), "no \"%s\" in %s: %.900s", part, path, answer);
-}
-
-/* Also checks what holds for every page. */
-static void render(const struct run *run)
-{
-    forget();
-    report_html(&run->report, &html);
-    ck_assert(!html.failed);
-    page = xmlReadMemory(html.data, (int)html.length, "report.html", NULL, XML_PARSE_NONET);
-    ck_assert_ptr_nonnull(page);
-    expect("count(//script | //link | //@src | //@href[not(starts-with(., 'data:'))])", "0");
-    expect("count((//body//text() | //@*[name() != 'href'])[contains(., 'inf') or "
-           "contains(., 'nan')])",
-           "0");
-    expect("//section[1]/@id", "verdict");
-    expect_part("//*[@id='limits']", "nothing was measured");
-}
-
-static void finish(struct run *run)
-{
-    forget();
-    run_free(run);
-}
-
-static struct image picture_at(const char *path)
-{
-    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    const char *text = strchr(ask(path), ',');
-    ck_assert_ptr_nonnull(text);
-    ck_assert_uint_eq(strlen(++text) % 4, 0);
-    struct strbuf bytes = {0};
-    for (unsigned group = 0, bits = 0; *text && *text != '='; text++) {
-        group = group << 6 | (unsigned)(strchr(digits, *text) - digits);
-        bits += 6;
-        if (bits >= 8) {
-            bits -= 8;
-            strbuf_append(&bytes, &(uint8_t){(uint8_t)(group >> bits)}, 1);
-        }
-    }
-    struct image image = {0};
-    ck_assert(
-        image_read_png(scratch_file("picture.png", bytes.data, bytes.length), &image, test_diag()));
-    strbuf_free(&bytes);
-    image_make_grey(&image);
-    return image;
-}
 
 START_TEST(the_figures_are_those_of_the_run)
 {
@@ -115,7 +30,8 @@ START_TEST(the_figures_are_those_of_the_run)
     expect_part("//*[@id='tolerance']", "A perfect unit scores 96.00%");
     expect("//*[@id='errors']/tr[td='height']/td[2]", "assumed, from the preset");
     expect_part("//*[@id='zeros']", "axial, tilt, input-shift");
-    expect("contains(//*[@id='zeros'], 'overlay')", "false");
+    expect("contains(//*[@id='zeros'], 'overlay') or contains(//*[@id='zeros'], 'lens')", "false");
+    expect("count(//*[@id='perfect'] | //*[@id='train'] | //*[@class='ray'])", "0");
     expect("count(//*[@id='sweeps']/figure)", "4");
     expect("//*[@id='layers']/tr[2]/td[2]", "1.00 points");
     expect("//pre", run->report.build_sheet);
@@ -309,7 +225,7 @@ START_TEST(flat_and_missing_figures_still_draw)
     for (int i = 0; i < MAX_CURVE_POINTS; i++)
         run->results.pass[PASS_TRAIN].curve[i] = (struct curve_point){0, NAN, 0.1};
     run->results.pass[PASS_VERIFY].test = (struct figures){3, 0, NAN, NAN, 0, NAN, NAN};
-    memset(run->results.traces[0].plane, 0, sizeof(float) * 40 * 30);
+    memset(run->results.traces[0].planes[0].share, 0, sizeof(float) * 40 * 30);
     render(run);
     expect("count(//*[@id='histogram']//rect)", "1");
     expect_part("//*[@id='tolerance']", "No budget was confirmed");
