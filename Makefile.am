@@ -53,6 +53,7 @@ include src/cli/local.mk
 
 include tests/local.mk
 include tests/fuzz/local.mk
+include tests/gpu/local.mk
 include tests/host/local.mk
 
 include scripts/local.mk

@@ -1,0 +1,1 @@
+check_PROGRAMS += tests/gpu/test_multiply
