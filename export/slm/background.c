@@ -7,9 +7,6 @@
 #include "base/numeric.h"
 #include "export/slm/layout.h"
 
-/* A finer grating would throw light further, but crosstalk flattens it. */
-enum { DUMP_PERIOD = 4 };
-
 /* The period of a carrier with the dump grating added, in the sense that keeps it coarse. */
 static double with_dump(double carrier)
 {
@@ -29,18 +26,18 @@ struct background_gratings background_round(const struct design *design, int lay
 }
 
 struct backdrop {
-    int x, y;
+    struct region extent;
     struct vec2 beside, above; /* steps of delay */
 };
 
-static struct vec2 step_at(const struct backdrop *surrounds, int count, struct shape size,
-                           int column, int row)
+static struct vec2 step_at(const struct backdrop *surrounds, int count, int column, int row)
 {
     struct vec2 step = {0, 0};
     for (int i = 0, nearest = INT32_MAX; i < count; i++) {
         const struct backdrop *layer = &surrounds[i];
-        int across = MAX(layer->x - column, column - (layer->x + size.columns - 1));
-        int down = MAX(layer->y - row, row - (layer->y + size.rows - 1));
+        struct region own = layer->extent;
+        int across = MAX(own.x - column, column - (own.x + own.size.columns - 1));
+        int down = MAX(own.y - row, row - (own.y + own.size.rows - 1));
         if (MAX(across, down) < nearest) {
             nearest = MAX(across, down);
             step = across >= down ? layer->beside : layer->above;
@@ -49,7 +46,7 @@ static struct vec2 step_at(const struct backdrop *surrounds, int count, struct s
     return step;
 }
 
-void background_fill(const struct panel *panel, struct image *frame, int number)
+void background_fill(const struct slm_panel *panel, struct image *frame, int number)
 {
     const struct design *design = panel->design;
     struct backdrop surrounds[MAX_LAYERS];
@@ -58,14 +55,14 @@ void background_fill(const struct panel *panel, struct image *frame, int number)
         struct slm_place place = layout_place(design, layer);
         struct background_gratings gratings = background_round(design, layer);
         if (place.frame == number)
-            surrounds[count++] = (struct backdrop){place.x, place.y, grating_step(gratings.beside),
-                                                   grating_step(gratings.above)};
+            surrounds[count++] =
+                (struct backdrop){layout_extent(design, layer), grating_step(gratings.beside),
+                                  grating_step(gratings.above)};
     }
-    struct shape size = layout_size(design);
     size_t index = 0;
     for (int row = 0; row < frame->rows; row++)
         for (int column = 0; column < frame->columns; column++) {
-            struct vec2 step = step_at(surrounds, count, size, column, row);
+            struct vec2 step = step_at(surrounds, count, column, row);
             panel_set(panel, frame, index++, step.x * column + step.y * row);
         }
 }

@@ -4,6 +4,9 @@
 
 #include "export/slm/panel.h"
 
+/* A finer grating would throw light further, but crosstalk flattens it. */
+enum { DUMP_PERIOD = 4 };
+
 /* The periods of the gratings to a layer's left and right, and above and below it. */
 struct background_gratings {
     struct vec2 beside, above;
@@ -12,6 +15,6 @@ struct background_gratings {
 struct background_gratings background_round(const struct design *design, int layer);
 
 /* Fills frame `number` with the background of the nearest of its layers. */
-void background_fill(const struct panel *panel, struct image *frame, int number);
+void background_fill(const struct slm_panel *panel, struct image *frame, int number);
 
 #endif

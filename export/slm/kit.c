@@ -1,35 +1,44 @@
 /* The SLM's kit: calibration frames, input frames with the signals to expect, and the detectors'
  * positions. All frames take the design's table, correction and formats. */
-#include "export/slm/slm.h"
+#include "export/slm/kit.h"
 
 #include "base/numeric.h"
 #include "base/paths.h"
-#include "base/units.h"
 #include "export/kit.h"
 #include "export/slm/background.h"
 #include "export/slm/dither.h"
 #include "export/slm/formats.h"
 #include "export/slm/layout.h"
 #include "export/slm/panel.h"
-
-enum { RAMP_PERIOD = 16 };
+#include "export/slm/slm.h"
+#include "ir/orientation.h"
 
 struct kit {
     const struct stack *stack;
     struct folder *folder;
     struct diag *diag;
-    struct panel panel;
+    struct slm_panel panel;
     struct image frame;
     struct dither dither;
 };
 
-/* The gap after the first layer, or the shortest focal length that the pixels can draw. */
-static double focal_length(const struct stack *stack)
+/* What a pattern is drawn for. */
+struct canvas {
+    const struct stack *stack;
+    int layer;
+};
+
+double slm_kit_focal_length(const struct stack *stack)
 {
     const struct design *design = stack->design;
-    struct shape size = layout_size(design);
-    return fmax(design->layers.gap[1], MAX(size.columns, size.rows) * square(design->slm.pitch) /
-                                           design->source.wavelength[stack->index]);
+    const struct optics *optics = &design->optics;
+    struct shape size = layout_size(design, 0);
+    double way = 0;
+    for (int place = design->layers.list[0].component + 1;
+         place < optics->count && optics->list[place].kind == COMPONENT_GAP; place++)
+        way += optics->list[place].length;
+    return fmax(way, MAX(size.columns, size.rows) * square(design->slm.pitch) /
+                         design->source.wavelength[stack->index]);
 }
 
 /* A pixel as a share of the width and height, from the centre, with y up. */
@@ -38,34 +47,36 @@ static struct vec2 position_in(struct shape size, int column, int row)
     return (struct vec2){(column + 0.5) / size.columns - 0.5, 0.5 - (row + 0.5) / size.rows};
 }
 
-static struct vec2 position(const struct stack *stack, int column, int row)
+static struct vec2 position(const struct canvas *canvas, int column, int row)
 {
-    return position_in(layout_size(stack->design), column, row);
+    return position_in(layout_size(canvas->stack->design, canvas->layer), column, row);
 }
 
-static double flat(const void *stack, int column, int row)
+static double flat(const void *canvas, int column, int row)
 {
-    (void)stack;
+    (void)canvas;
     (void)column;
     (void)row;
     return 0;
 }
 
-static double ramp(const void *stack, int column, int row)
+static double ramp(const void *canvas, int column, int row)
 {
-    (void)stack;
+    (void)canvas;
     (void)row;
     return TWO_PI * (column % RAMP_PERIOD) / RAMP_PERIOD;
 }
 
 static double lens(const void *context, int column, int row)
 {
-    const struct stack *stack = context;
+    const struct canvas *canvas = context;
+    const struct stack *stack = canvas->stack;
     const struct design *design = stack->design;
-    struct vec2 at = position(stack, column, row), pitch = design_beam_pitch(design);
-    double radius = hypot(at.x * design->layers.pixels.columns * pitch.x,
-                          at.y * design->layers.pixels.rows * pitch.y);
-    double focus = focal_length(stack);
+    struct vec2 at = position(canvas, column, row);
+    struct window window = design_layer_window(design, canvas->layer);
+    double radius = hypot(at.x * window.shape.columns * window.pitch.x,
+                          at.y * window.shape.rows * window.pitch.y);
+    double focus = slm_kit_focal_length(stack);
     return -TWO_PI * (hypot(radius, focus) - focus) / design->source.wavelength[stack->index];
 }
 
@@ -82,15 +93,15 @@ static bool in_letter_f(struct vec2 at)
     return stem || top || middle;
 }
 
-static double letter_f(const void *stack, int column, int row)
+static double letter_f(const void *canvas, int column, int row)
 {
-    return in_letter_f(position(stack, column, row)) ? M_PI : 0;
+    return in_letter_f(position(canvas, column, row)) ? M_PI : 0;
 }
 
 /* The steps between quadrants leave a dark cross in the beam, at any distance. */
-static double cross(const void *stack, int column, int row)
+static double cross(const void *canvas, int column, int row)
 {
-    struct vec2 at = position(stack, column, row);
+    struct vec2 at = position(canvas, column, row);
     return (at.x < 0) == (at.y < 0) ? M_PI : 0;
 }
 
@@ -102,9 +113,11 @@ static bool write_pattern(struct kit *kit, int layer, double (*pattern)(const vo
     background_fill(&kit->panel, &kit->frame, layout_place(design, layer).frame);
     for (int other = 0; other < design->layers.count; other++) {
         struct slm_place place = layout_place(design, other);
-        if (place.frame == layout_place(design, layer).frame)
-            panel_draw(&kit->panel, &kit->frame, &place, other == layer ? pattern : flat,
-                       kit->stack);
+        if (place.frame != layout_place(design, layer).frame)
+            continue;
+        panel_draw(&kit->panel, &kit->frame, &place, other == layer ? pattern : flat,
+                   &(struct canvas){kit->stack, other});
+        panel_draw_margin(&kit->panel, &kit->frame, &place, 0);
     }
     return frame_write(design, &kit->frame, kit->folder, stem.text, kit->diag);
 }
@@ -125,8 +138,7 @@ static bool write_calibration(struct kit *kit)
     return written;
 }
 
-/* The object in whole panel pixels, widened against the foreshortening; 0 x 0 if it cannot fit. */
-static struct shape object_size(const struct design *design)
+struct shape slm_kit_object_size(const struct design *design)
 {
     const struct slm_spec *slm = &design->slm;
     double columns = round(design->input.size.x / (slm->pitch * cos(slm->incidence)));
@@ -150,6 +162,22 @@ static void lay_out(const struct design *design, const uint8_t *grey, struct sha
         }
 }
 
+/* Turns a picture the way that the object must stand on the bench. */
+static void turn_object(const struct design *design, uint8_t *made, struct shape size)
+{
+    enum flip flip = orientation_of_object(design);
+    for (size_t i = 0; i < shape_area(size); i++) {
+        size_t column = i % size.columns, row = i / size.columns;
+        size_t other = (flip & FLIP_Y ? size.rows - 1 - row : row) * size.columns +
+                       (flip & FLIP_X ? size.columns - 1 - column : column);
+        uint8_t grey = made[i];
+        if (other > i) {
+            made[i] = made[other];
+            made[other] = grey;
+        }
+    }
+}
+
 /* The surround is drawn as black, which an iris then makes opaque. */
 static bool write_input_frame(struct kit *kit, const uint8_t *made, struct shape size,
                               const char *stem)
@@ -171,7 +199,7 @@ static bool write_input_frame(struct kit *kit, const uint8_t *made, struct shape
 
 static bool write_input_letter(struct kit *kit)
 {
-    struct shape size = object_size(kit->stack->design);
+    struct shape size = slm_kit_object_size(kit->stack->design);
     if (size.columns == 0)
         return true;
     uint8_t *made = MEM_NEW(uint8_t, shape_area(size)), *next = made;
@@ -180,6 +208,7 @@ static bool write_input_letter(struct kit *kit)
     for (int row = 0; row < size.rows; row++)
         for (int column = 0; column < size.columns; column++)
             *next++ = in_letter_f(position_in(size, column, row)) ? UINT8_MAX : 0;
+    turn_object(kit->stack->design, made, size);
     bool written = write_input_frame(kit, made, size, kit_name(kit->stack, "input_f").text);
     mem_free(made);
     return written;
@@ -190,8 +219,8 @@ static bool write_object(struct kit *kit, struct kit_signals *signals, size_t in
 {
     const struct design *design = kit->stack->design;
     const struct images *images = &signals->objects->images;
-    bool framed = object_size(design).columns > 0;
-    struct shape size = framed ? object_size(design) : images->shape;
+    bool framed = slm_kit_object_size(design).columns > 0;
+    struct shape size = framed ? slm_kit_object_size(design) : images->shape;
     uint8_t *made = MEM_NEW(uint8_t, shape_area(size));
     if (!made)
         return diag_no_memory(kit->diag);
@@ -199,10 +228,11 @@ static bool write_object(struct kit *kit, struct kit_signals *signals, size_t in
     struct kit_name stem = kit_name(kit->stack, "input_%02zu", index + 1);
     struct kit_name picture = kit_name(kit->stack, "picture_%02zu.png", index + 1);
     struct frame_name file = frame_file(design, stem.text);
-    bool written = kit_write_picture(picture, made, size, kit->folder, kit->diag) &&
-                   (!framed || write_input_frame(kit, made, size, stem.text)) &&
-                   kit_signals_add(signals, path_base(framed ? file.text : picture.text),
+    bool written = kit_signals_add(signals, path_base(framed ? file.text : picture.text),
                                    images->label[index], made, size, kit->diag);
+    turn_object(design, made, size);
+    written = written && kit_write_picture(picture, made, size, kit->folder, kit->diag) &&
+              (!framed || write_input_frame(kit, made, size, stem.text));
     mem_free(made);
     return written;
 }
@@ -218,95 +248,20 @@ static bool write_objects(struct kit *kit, const struct kit_objects *objects)
     return written;
 }
 
-static void describe_calibration(const struct stack *stack, struct strbuf *text)
-{
-    const struct design *design = stack->design;
-    double angle = design->source.wavelength[stack->index] /
-                   (RAMP_PERIOD * design->slm.pitch * cos(design->slm.incidence));
-    strbuf_printf(text,
-                  "Show these frames in turn, with a collimated beam and no object. Each has the\n"
-                  "layers' places, flips and carriers, and the same correction as the trained\n"
-                  "frames. Keep every other panel on its flat frame.\n\n"
-                  "flat_NN      Frame NN with no pattern. Align the beam through all layers.\n"
-                  "lens         A lens on layer 1, which focuses %s after it. If the beam\n"
-                  "             spreads instead, change the design's sign.\n"
-                  "ramp         A ramp of %d pixels on layer 1, which turns the beam %s deg to\n"
-                  "             the detectors' right (+x). If light stays behind, or the spot\n"
-                  "             splits, grey-2pi or the table is wrong.\n"
-                  "letter_f_NN  A letter F on layer NN, half a turn deep, seen as a dark outline.\n"
-                  "             Looking back from the detectors it must be upright and\n"
-                  "             unmirrored. If it is not, change that layer's flip.\n"
-                  "cross_NN     Four quadrants on layer NN, which leave a dark cross in the beam.\n"
-                  "             Change that layer's x and y until the four lobes are equal.\n\n",
-                  units_show(UNIT_LENGTH, focal_length(stack)).text, RAMP_PERIOD,
-                  units_figures(angle * 180 / M_PI, 3).text);
-}
-
-static void describe_input_frames(const struct stack *stack, struct strbuf *text)
-{
-    const struct design *design = stack->design;
-    struct shape size = object_size(design);
-    strbuf_printf(text,
-                  "input_NN     A test object of %d x %d pixels, centred on a panel in the\n"
-                  "             object plane with the same calibration and incidence.\n",
-                  size.columns, size.rows);
-    int stripe = dither_for(design).stripe;
-    double sine =
-        design->source.wavelength[stack->index] / (2 * MAX(stripe, 1) * design->slm.pitch);
-    strbuf_printf(text,
-                  "             Grey and black, the surround included, are drawn as %s of\n"
-                  "             phase. Relay the panel to the object plane through an iris that\n"
-                  "             stops their orders, %s deg from the axis along a row.\n",
-                  stripe ? "stripes" : "squares",
-                  units_figures(asin(fmin(sine, 1)) * 180 / M_PI, 3).text);
-    strbuf_puts(text, "input_f      A letter F as the object. Looking back from the detectors it\n"
-                      "             must be upright and unmirrored. If it is mirrored, count the\n"
-                      "             reflections on the way to layer 1 against BUILD.txt.\n");
-}
-
-static void describe_objects(const struct stack *stack, struct strbuf *text)
-{
-    const struct design *design = stack->design;
-    if (object_size(design).columns == 0)
-        strbuf_puts(text, "The test objects do not fit this panel, so they have no frames.\n\n");
-    else
-        describe_input_frames(stack, text);
-    strbuf_printf(text,
-                  "picture_NN   A test object as a plain picture, for another modulator or a\n"
-                  "             slide. It covers %s x %s, and grey is %s.\n\n",
-                  units_show(UNIT_LENGTH, design->input.size.x).text,
-                  units_show(UNIT_LENGTH, design->input.size.y).text,
-                  design->input.encoding == ENCODING_PHASE       ? "phase"
-                  : design->input.encoding == ENCODING_INTENSITY ? "intensity"
-                                                                 : "amplitude");
-}
-
-static bool write_guide(const struct kit *kit)
-{
-    struct strbuf text = {0};
-    strbuf_puts(&text, "The bench kit\n\n");
-    describe_calibration(kit->stack, &text);
-    describe_objects(kit->stack, &text);
-    kit_describe_signals(kit->stack->design, &text);
-    bool written = kit_write_text(kit->stack, "README.txt", &text, kit->folder, kit->diag);
-    strbuf_free(&text);
-    return written;
-}
-
 bool slm_kit(const struct stack *stack, const struct kit_objects *objects, struct folder *folder,
              struct diag *diag)
 {
     const struct design *design = stack->design;
-    if (object_size(design).columns == 0)
+    if (slm_kit_object_size(design).columns == 0)
         diag_warning(diag, design_place(design, "input.size"),
                      "use the kit's pictures on another modulator, or change the size",
                      "the object does not fit the panel, so the kit has no input frames");
     struct kit kit = {.stack = stack, .folder = folder, .diag = diag, .dither = dither_for(design)};
     struct design own = slm_design_of(design, stack->index);
-    bool written = panel_open(&own, &kit.panel, diag) &&
-                   frame_new(&design->slm, &kit.frame, diag) && write_calibration(&kit) &&
-                   write_objects(&kit, objects) &&
-                   kit_write_detectors(stack, objects, folder, diag) && write_guide(&kit);
+    bool written =
+        panel_open(&own, &kit.panel, diag) && frame_new(&design->slm, &kit.frame, diag) &&
+        write_calibration(&kit) && write_objects(&kit, objects) &&
+        kit_write_detectors(stack, objects, folder, diag) && slm_kit_guide(stack, folder, diag);
     image_free(&kit.frame);
     panel_free(&kit.panel);
     return written;

@@ -9,9 +9,10 @@
 
 /* A carrier turns the unmodulated light off the axis. It stays in the simulation while its angle is
  * within the neurons' own. Beyond that, distance or an iris has taken it out. */
-static double stray_amplitude(const struct design *design, struct vec2 carrier)
+static double stray_amplitude(const struct design *design, const struct slm_place *place)
 {
-    double share = grating_leaves_the_band(design, carrier) ? 0 : design->slm.zero_order;
+    double share =
+        grating_leaves_the_band(design, place->layer, place->carrier) ? 0 : design->slm.zero_order;
     return sqrt(share / (1 - design->slm.zero_order));
 }
 
@@ -22,7 +23,7 @@ static bool fill_surface(const struct stack *stack, struct shown_layer layer,
 {
     const struct design *design = stack->design;
     bool carried = grating_present(layer.place.carrier);
-    layer.stray = carried ? stray_amplitude(design, layer.place.carrier) : 0;
+    layer.stray = carried ? stray_amplitude(design, &layer.place) : 0;
     surface->blurred = design_moves_wraps(design, layer.place.layer);
     if (surface->blurred)
         layer.crosstalk = design->tolerances.errors.size[ERROR_BLUR] / design->slm.pitch;
@@ -41,7 +42,7 @@ static bool check_measured(const struct shown_layer *layer, const char *director
 {
     const struct design *design = layer->panel->design;
     const struct response *response = &layer->panel->response;
-    struct shape size = layout_size(design);
+    struct shape size = layout_size(design, layer->place.layer);
     for (int row = 0; row < size.rows; row++)
         for (int column = 0; column < size.columns; column++) {
             int code = layer->frame->sample[layout_index(design, &layer->place, column, row)];
@@ -57,9 +58,9 @@ bool slm_read(const struct stack *stack, const char *directory, int layer, int s
               struct surface *surface, struct diag *diag)
 {
     const struct design *design = stack->design;
-    struct shape neurons = design->layers.pixels;
+    struct shape neurons = design->layers.list[layer].pixels;
     *surface = (struct surface){.shape = {neurons.columns * samples, neurons.rows * samples}};
-    struct panel panel;
+    struct slm_panel panel;
     struct image frame = {0};
     struct frame_name name;
     struct shown_layer shown = {

@@ -8,9 +8,7 @@
 #include "export/slm/layout.h"
 #include "export/slm/panel.h"
 #include "export/slm/rules.h"
-#include "ir/fold.h"
-
-#include <stdio.h>
+#include "ir/orientation.h"
 
 enum { MOST_BITS = 16 };
 /* Within this ratio a panel's phase differs by about as much as its typical error of stroke. */
@@ -38,10 +36,11 @@ static bool check_light(const struct design *design, struct diag *diag)
 {
     const struct slm_spec *slm = &design->slm;
     bool valid = true;
-    if (design->layers.modulation != MODULATION_PHASE)
-        valid = diag_error(diag, design_place(design, "layers.modulation"),
-                           "use modulation=\"phase\", or remove <slm> for ideal masks",
-                           "an SLM sets only the phase of each neuron, not its amplitude");
+    for (int layer = 0; layer < (design->optics.abridged ? 1 : design->layers.count); layer++)
+        if (design->layers.list[layer].modulation != MODULATION_PHASE)
+            valid = diag_error(diag, design_layer_place(design, layer, "modulation"),
+                               "use modulation=\"phase\", or remove <slm> for ideal masks",
+                               "an SLM sets only the phase of each neuron, not its amplitude");
     if (!(slm->zero_order >= 0 && slm->zero_order < 1))
         valid = diag_error(diag, design_place(design, "slm.zero-order"), "a few percent is typical",
                            "zero-order must be under 100%%, or no light is modulated");
@@ -106,77 +105,24 @@ static void check_idle_attributes(const struct design *design, struct diag *diag
                      "grey-2pi has no effect, since the table gives the phase of each code");
 }
 
-static bool check_pitch(const struct design *design, struct diag *diag)
+static void warn_of_unlisted_optics(const struct design *design, struct diag *diag)
 {
-    double pixel = design->slm.pitch, ratio = design->layers.pitch / pixel;
-    if (ratio > 0.5 && fabs(ratio - round(ratio)) <= 1e-4)
-        return true;
-    double below = fmax(floor(ratio), 1);
-    char hint[128];
-    snprintf(hint, sizeof hint, "use pitch=\"%s um\" or \"%s um\"",
-             units_figures(below * pixel * 1e6, 8).text,
-             units_figures((below + 1) * pixel * 1e6, 8).text);
-    return diag_error(diag, design_place(design, "layers.pitch"), hint,
-                      "a neuron of %s is not a whole number of the panel's %s pixels",
-                      units_show(UNIT_LENGTH, design->layers.pitch).text,
-                      units_show(UNIT_LENGTH, pixel).text);
+    for (int layer = 1; layer < design->slm.place_count; layer++)
+        if (orientation_missing(design, layer))
+            diag_warning(diag, design->slm.places[layer].place,
+                         "if the bench is as listed, leave out one of the two flips",
+                         "the flips need %s between layers %d and %d, besides what is listed",
+                         slm_flip_optics(orientation_missing(design, layer)), layer, layer + 1);
 }
 
-static bool check_fit(const struct design *design, struct diag *diag)
+/* The middle of the stroke, so that neurons have room on both sides of it before their codes wrap.
+ */
+static int surround_level(const struct design *design, const struct medium *medium)
 {
-    double bin = round(design->layers.pitch / design->slm.pitch);
-    struct shape neurons = design->layers.pixels, panel = design->slm.pixels;
-    if (neurons.columns * bin <= panel.columns && neurons.rows * bin <= panel.rows)
-        return true;
-    char hint[128];
-    snprintf(hint, sizeof hint, "at this pitch it has room for %.0f x %.0f neurons",
-             floor(panel.columns / bin), floor(panel.rows / bin));
-    return diag_error(
-        diag, design_place(design, "layers.pixels"), hint,
-        "a layer takes %.0f x %.0f panel pixels, and does not fit the panel's %d x %d",
-        neurons.columns * bin, neurons.rows * bin, panel.columns, panel.rows);
-}
-
-static bool check_place(const struct design *design, int layer, struct diag *diag)
-{
-    const struct slm_place *places = design->slm.places, *place = &places[layer];
-    struct shape size = layout_size(design), panel = design->slm.pixels;
-    char hint[160];
-    bool valid = true;
-    snprintf(hint, sizeof hint, "its top-left pixel may have x from 0 to %d, and y from 0 to %d",
-             panel.columns - size.columns, panel.rows - size.rows);
-    if (fold_first(design, layer) != fold_last(design, layer) && design->slm.incidence != 0)
-        snprintf(hint, sizeof hint,
-                 "the beam moves %.0f pixels with each pass, and a layer is %d wide: change x, the "
-                 "incidence or the spacing",
-                 fabs(fold_reach(design, fold_first(design, layer) + 1).x), size.columns);
-    if (place->x < 0 || place->y < 0 || place->x > panel.columns - size.columns ||
-        place->y > panel.rows - size.rows)
-        valid = diag_error(diag, place->place, hint, "layer %d runs off the %d x %d panel",
-                           layer + 1, panel.columns, panel.rows);
-    if (!fold_returns(design, layer) || design->slm.incidence == 0)
-        snprintf(hint, sizeof hint,
-                 "keep them %d pixels apart in x or %d in y, or give one another frame",
-                 size.columns, size.rows);
-    for (const struct slm_place *other = places; other < place; other++)
-        if (other->frame == place->frame && fabs((double)other->x - place->x) < size.columns &&
-            fabs((double)other->y - place->y) < size.rows)
-            valid = diag_error(diag, place->place, hint, "layer %d overlaps layer %d in frame %d",
-                               layer + 1, (int)(other - places) + 1, place->frame + 1);
-    return valid;
-}
-
-static bool check_layout(const struct design *design, int stack, struct diag *diag)
-{
-    bool whole = check_pitch(design, diag);
-    if (!check_fit(design, diag))
-        return false;
-    bool placed = true;
-    for (int layer = 0; layer < design->slm.place_count; layer++)
-        placed &= check_place(design, layer, diag);
-    placed = placed && rules_check_fold(design, diag);
-    bool aimed = fabs(design->slm.incidence) < M_PI / 2 && rules_check_beam(design, stack, diag);
-    return whole && placed && aimed;
+    for (int layer = 0; layer < design->layers.count; layer++)
+        if (design->layers.list[layer].surround == SURROUND_OPEN)
+            return medium->levels / 2;
+    return 0;
 }
 
 bool slm_describe(const struct design *design, int stack, struct medium *medium, struct diag *diag)
@@ -188,9 +134,9 @@ bool slm_describe(const struct design *design, int stack, struct medium *medium,
     check_idle_attributes(design, diag);
     valid &= check_channels(design, diag);
     valid &= frame_check_formats(design, diag);
-    valid &= check_layout(design, stack, diag);
+    valid &= rules_check_layout(design, stack, diag);
 
-    struct panel panel;
+    struct slm_panel panel;
     struct design own = slm_design_of(design, stack);
     valid &= panel_open(&own, &panel, diag);
     if (valid && design->slm.correction && design->slm.correction_wrap <= 0)
@@ -200,7 +146,17 @@ bool slm_describe(const struct design *design, int stack, struct medium *medium,
     panel_free(&panel);
     /* A carrier takes the signal away from the unmodulated light. */
     medium->leak = layout_carriers(design) < design->layers.count ? design->slm.zero_order : 0;
+    medium->surround = surround_level(design, medium);
     if (!valid)
         medium_free(medium);
     return valid;
+}
+
+bool slm_check(const struct stack *stack, struct diag *diag)
+{
+    const struct design *design = stack->design;
+    if (stack->index == 0)
+        warn_of_unlisted_optics(design, diag);
+    bool margins = rules_check_margins(design, diag);
+    return rules_check_stray(design, stack->index, diag) && margins;
 }

@@ -1,6 +1,5 @@
-/* Refuses the angles, carriers and backgrounds that the simulation does not describe. It takes a
- * layer to be square to the beam, narrowed by the cosine of the incidence, in an opaque surround.
- */
+/* Refuses the angles and carriers that the simulation does not describe. It takes a layer to be
+ * square to the beam, and narrowed by the cosine of the incidence. */
 #include "export/slm/rules.h"
 
 #include "base/numeric.h"
@@ -10,9 +9,6 @@
 
 #include <stdio.h>
 
-/* In panel pixels. A period of 2 is the finest there is. Under 4 the steps of a carrier favour one
- * side of a layer's light enough to move its signals by a tenth. */
-enum { LEAST_PERIOD = 2, GOOD_PERIOD = 4 };
 /* Past this a calibration made near the normal no longer holds. */
 static const double STEEP_INCIDENCE = 15.001 * M_PI / 180;
 /* In neurons: how far a layer's edge may lie from where the simulation has it. */
@@ -20,21 +16,32 @@ static const double EDGE_SLIP = 0.25;
 /* The same for the widest ray alone, at the edge of a slanted layer. It moves signals by 2%. */
 static const double SLANT_SLIP = 0.5;
 
-/* The sine of the widest angle at which neurons send light. */
-static double cone(const struct design *design, int stack)
+/* The sine of the widest ray between a layer and the plane before it (`plane` is the layer), or
+ * after it. With no lens between, only those that meet both count. */
+static double widest_ray(const struct design *design, int stack, int layer, int plane)
 {
-    return fmin(design->source.wavelength[stack] / (2 * design->layers.pitch), 1);
+    const struct layers_spec *layers = &design->layers;
+    double cone = layout_cone(design, stack, layer), width = 0;
+    if (optics_count(&design->optics, COMPONENT_LENS,
+                     optics_place(&design->optics, layers, plane - 1),
+                     optics_place(&design->optics, layers, plane)))
+        return cone;
+    for (int end = plane - 1; end <= plane; end++) {
+        const struct layer *own = &layers->list[end < 0 || end == layers->count ? layer : end];
+        width += own->pixels.columns * own->pitch / 2;
+    }
+    return fmin(cone, width / layout_spread(design, stack, plane));
 }
 
 /* A slanted layer's edge is nearer than its centre by half its width times the tangent. */
 static double steepest_incidence(const struct design *design, int stack)
 {
-    int columns = design->layers.pixels.columns;
-    double shortest = INFINITY;
-    for (int gap = 0; gap <= design->layers.count; gap++)
-        shortest = fmin(shortest, design->layers.gap[gap]);
-    double widest = fmin(cone(design, stack), columns * design->layers.pitch / shortest);
-    return atan(SLANT_SLIP / (widest * columns / 2));
+    double slip = 0;
+    for (int layer = 0; layer < design->layers.count; layer++)
+        for (int plane = layer; plane <= layer + 1; plane++)
+            slip = fmax(slip, widest_ray(design, stack, layer, plane) *
+                                  design->layers.list[layer].pixels.columns / 2);
+    return atan(SLANT_SLIP / slip);
 }
 
 static bool check_incidence(const struct design *design, int stack, struct diag *diag)
@@ -61,20 +68,22 @@ static bool check_incidence(const struct design *design, int stack, struct diag 
 }
 
 /* In neurons: where a beam in this direction sees the layer's edge, less where it is simulated. */
-static double edge_slip(const struct design *design, struct vec2 direction)
+static double edge_slip(const struct design *design, int layer, struct vec2 direction)
 {
     double across = sqrt(1 - square(direction.x)) / cos(design->slm.incidence);
     double down = sqrt(1 - square(direction.y));
-    return fmax(fabs(across - 1) * design->layers.pixels.columns,
-                (1 - down) * design->layers.pixels.rows) /
-           2;
+    struct shape neurons = design->layers.list[layer].pixels;
+    return fmax(fabs(across - 1) * neurons.columns, (1 - down) * neurons.rows) / 2;
 }
 
 /* A fold with no incidence is simulated along the normal, which is right if it is shallow. */
 static bool check_unaimed_fold(const struct design *design, int layer, struct diag *diag)
 {
     struct vec2 beam = fold_arrival(design, layer);
-    if (!(edge_slip(design, beam) > EDGE_SLIP))
+    double slip = 0;
+    for (int each = layer; each <= fold_last(design, layer); each++)
+        slip = fmax(slip, edge_slip(design, each, beam));
+    if (!(slip > EDGE_SLIP))
         return true;
     char hint[160];
     snprintf(hint, sizeof hint, "give incidence=\"%s deg\"%s",
@@ -90,7 +99,7 @@ static bool check_unaimed_fold(const struct design *design, int layer, struct di
 static bool check_stretch(const struct design *design, int layer, struct diag *diag)
 {
     const struct slm_place *place = &design->slm.places[layer];
-    double slip = edge_slip(design, fold_departure(design, layer));
+    double slip = edge_slip(design, layer, fold_departure(design, layer));
     if (!(slip > EDGE_SLIP))
         return true;
     return rules_refuse(design, diag, place->place,
@@ -100,25 +109,6 @@ static bool check_stretch(const struct design *design, int layer, struct diag *d
                                                       : "use a longer period",
                         "layer %d's carrier changes the beam's width, by %s neurons at each edge",
                         layer + 1, units_figures(slip, 2).text);
-}
-
-/* Light that a carrier turns too far to be simulated must be gone by the next plane. An iris can
- * see to that, but a mirror leaves no room for one. */
-static bool check_separation(const struct design *design, int stack, int layer, struct diag *diag)
-{
-    const struct slm_place *place = &design->slm.places[layer];
-    if (!grating_leaves_the_band(design, place->carrier) || !fold_returns(design, layer + 1) ||
-        grating_clears(design, stack, layer, place->carrier))
-        return true;
-    struct vec2 offset = grating_offset(design, stack, layer, place->carrier);
-    char hint[160];
-    snprintf(hint, sizeof hint,
-             "use a period of %d pixels or more, whose orders are simulated, or a longer gap",
-             MAX(2 * layout_bin(design), GOOD_PERIOD));
-    return rules_refuse(design, diag, place->place, hint,
-                        "layer %d's carrier does not separate its orders: at the next layer the "
-                        "unmodulated light is only %s from the signal",
-                        layer + 1, units_show(UNIT_LENGTH, hypot(offset.x, offset.y)).text);
 }
 
 static bool check_carrier(const struct design *design, int stack, int layer, struct diag *diag)
@@ -146,36 +136,7 @@ static bool check_carrier(const struct design *design, int stack, int layer, str
         return rules_refuse(design, diag, place->place, "remove the carrier, or give fold=\"own\"",
                             "layer %d's carrier would send each channel to another place",
                             layer + 1);
-    return check_separation(design, stack, layer, diag) && check_stretch(design, layer, diag);
-}
-
-/* Whether a carrier takes the axis away from the light that a flat surround reflects. */
-static bool escapes_the_surround(const struct design *design, int stack, int layer)
-{
-    struct vec2 carrier = layout_place(design, layer).carrier;
-    if (grating_leaves_the_band(design, carrier) && !fold_returns(design, layer + 1))
-        return true;
-    struct vec2 offset = grating_offset(design, stack, layer, carrier);
-    struct vec2 pitch = design_beam_pitch(design);
-    double spread =
-        cone(design, stack) * (design->layers.gap[layer] + design->layers.gap[layer + 1]);
-    return fabs(offset.x) >= design->layers.pixels.columns * pitch.x + spread ||
-           fabs(offset.y) >= design->layers.pixels.rows * pitch.y + spread;
-}
-
-static bool check_background(const struct design *design, int stack, struct diag *diag)
-{
-    if (design->slm.background != BACKGROUND_FLAT)
-        return true;
-    for (int layer = 0; layer < design->layers.count; layer++)
-        if (!escapes_the_surround(design, stack, layer))
-            return rules_refuse(design, diag, design_place(design, "slm.background"),
-                                "use background=\"grating\", or \"aperture\" for the same flat "
-                                "frames behind a stop",
-                                "a flat background sends on the light that misses layer %d, which "
-                                "the simulation takes to be stopped",
-                                layer + 1);
-    return true;
+    return check_stretch(design, layer, diag);
 }
 
 bool rules_check_beam(const struct design *design, int stack, struct diag *diag)
@@ -188,5 +149,5 @@ bool rules_check_beam(const struct design *design, int stack, struct diag *diag)
         if (grating_present(design->slm.places[layer].carrier))
             valid &= check_carrier(design, stack, layer, diag);
     }
-    return check_background(design, stack, diag) && valid;
+    return valid;
 }

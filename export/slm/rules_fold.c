@@ -5,6 +5,7 @@
 #include "base/units.h"
 #include "export/slm/slm.h"
 #include "ir/fold.h"
+#include "ir/orientation.h"
 
 #include <stdio.h>
 
@@ -22,14 +23,14 @@ static const double MIRROR_SLACK = 0.005;
 static struct vec2 excess(const struct design *design, int layer)
 {
     struct vec2 drawn = fold_crossing(design, layer), beam = fold_arrival(design, layer);
-    double scale = design->layers.gap[layer] / design->slm.pitch;
+    double scale = fold_path(design, layer);
     return (struct vec2){scale * (drawn.x - beam.x), scale * (drawn.y - beam.y)};
 }
 
 static bool is_reached(const struct design *design, int layer)
 {
     struct vec2 now = excess(design, layer);
-    if (fmax(fabs(now.x), fabs(now.y)) > 1 + AIM * design->layers.gap[layer] / design->slm.pitch)
+    if (fmax(fabs(now.x), fabs(now.y)) > 1 + AIM * fold_path(design, layer))
         return false;
     if (layer - fold_first(design, layer) < 3)
         return true;
@@ -44,7 +45,8 @@ static bool refuse_place(const struct design *design, int layer, struct diag *di
     struct vec2 reach = fold_reach(design, layer), beam = fold_arrival(design, first->layer);
     double x = first->x + round(reach.x), y = first->y + round(reach.y);
     char hint[256];
-    if (fmax(fabs(reach.x), fabs(reach.y)) < 1)
+    struct vec2 step = fold_arrival(design, layer);
+    if (fmax(fabs(step.x), fabs(step.y)) * fold_path(design, layer) < 1)
         snprintf(hint, sizeof hint, "give the beam an incidence, and leave out x and y" OR_OWN);
     else
         snprintf(hint, sizeof hint, "use x=\"%.0f\" y=\"%.0f\"%s" OR_OWN, x, y,
@@ -54,7 +56,7 @@ static bool refuse_place(const struct design *design, int layer, struct diag *di
                         "by a mirror over a gap of %s, it lands at %.0f, %.0f",
                         layer + 1, place->x, place->y,
                         units_figures(asin(beam.x) * 180 / M_PI, 4).text,
-                        units_show(UNIT_LENGTH, design->layers.gap[layer]).text, x, y);
+                        units_show(UNIT_LENGTH, design_gap(design, layer)).text, x, y);
 }
 
 /* Once one layer is off, the step from it is too, even to a layer that lies where it should. */
@@ -81,7 +83,7 @@ static bool check_places(const struct design *design, int first, struct diag *di
 static bool check_gap(const struct design *design, int layer, struct diag *diag)
 {
     int second = fold_first(design, layer) + 1;
-    double gap = design->layers.gap[layer], distance = fold_mirror_distance(design, layer);
+    double gap = design_gap(design, layer), distance = fold_mirror_distance(design, layer);
     if (isnan(distance))
         return rules_refuse(design, diag, design->slm.places[layer].place,
                             "use a longer gap, or closer places" OR_OWN,
@@ -92,18 +94,43 @@ static bool check_gap(const struct design *design, int layer, struct diag *diag)
         return true;
     char hint[256];
     snprintf(hint, sizeof hint, "make it %s" OR_OWN, units_show(UNIT_LENGTH, wanted).text);
-    return rules_refuse(design, diag, design_place(design, "layers.spacing"), hint,
+    return rules_refuse(design, diag, design_gap_place(design, layer), hint,
                         "one mirror cannot make both the gap of %s before layer %d and that of %s "
                         "before layer %d",
-                        units_show(UNIT_LENGTH, design->layers.gap[second]).text, second + 1,
+                        units_show(UNIT_LENGTH, design_gap(design, second)).text, second + 1,
                         units_show(UNIT_LENGTH, gap).text, layer + 1);
+}
+
+static bool check_listed_mirror(const struct design *design, int layer, struct diag *diag)
+{
+    int place = fold_listed_mirror(design, layer);
+    if (place < 0)
+        return true;
+    const struct component *mirror = &design->optics.list[place];
+    double half = design_gap(design, layer) / 2, before = mirror->z - design_z(design, layer - 1);
+    if (!(fabs(before / half - 1) > MIRROR_SLACK))
+        return true;
+    char hint[256];
+    snprintf(hint, sizeof hint, "make the way to it and the way back %s each" OR_OWN,
+             units_show(UNIT_LENGTH, half).text);
+    return rules_refuse(design, diag, mirror->place, hint,
+                        "layers %d and %d share a panel, so the mirror that faces it lies halfway "
+                        "between them, and not %s after layer %d",
+                        layer, layer + 1, units_show(UNIT_LENGTH, before).text, layer);
 }
 
 static bool check_flip(const struct design *design, int layer, struct diag *diag)
 {
     const struct slm_place *place = &design->slm.places[layer];
-    if (place->flip == place[-1].flip)
+    enum flip step = orientation_step(design, layer);
+    if (place->flip == (place[-1].flip ^ step))
         return true;
+    if (step)
+        return rules_refuse(design, diag, place->place, "leave out one of the two" OR_OWN,
+                            "layer %d has flip=\"%s\" and layer %d has flip=\"%s\", but with their "
+                            "mirror listed they must differ by \"x\", for the panel's reflection",
+                            layer, slm_flip_name(place[-1].flip), layer + 1,
+                            slm_flip_name(place->flip));
     return rules_refuse(design, diag, place->place, "give them the same flip, or none" OR_OWN,
                         "layer %d has flip=\"%s\" and layer %d has flip=\"%s\", but the mirror and "
                         "the panel reflect the beam twice between them, which flips nothing",
@@ -117,6 +144,7 @@ bool rules_check_fold(const struct design *design, struct diag *diag)
     for (int layer = 1; layer < design->slm.place_count; layer++)
         if (fold_returns(design, layer)) {
             gaps &= check_gap(design, layer, diag);
+            valid &= check_listed_mirror(design, layer, diag);
             valid &= check_flip(design, layer, diag);
         }
     for (int first = 0; gaps && first < design->slm.place_count;

@@ -58,18 +58,29 @@ static void add_panel(const struct stack *stack, struct strbuf *text)
               "correction: under crosstalk, one that its software adds changes the result.");
 }
 
+static void add_neurons(const struct design *design, struct strbuf *text)
+{
+    int first = layout_bin(design, 0);
+    bool alike = true;
+    for (int layer = 1; layer < design->layers.count; layer++)
+        alike &= layout_bin(design, layer) == first;
+    if (alike)
+        strbuf_printf(text, "A neuron is %d x %d panel pixels. ", first, first);
+    for (int layer = 0; !alike && layer < design->layers.count; layer++)
+        strbuf_printf(text, "A neuron of layer %d is %d x %d panel pixels.\n", layer + 1,
+                      layout_bin(design, layer), layout_bin(design, layer));
+}
+
 static void add_places(const struct stack *stack, struct strbuf *text)
 {
     const struct design *design = stack->design;
-    struct shape size = layout_size(design);
-    int bin = layout_bin(design);
-    strbuf_printf(text,
-                  "\nThe frames\n\nA neuron is %d x %d panel pixels. Columns and rows count from 0 "
-                  "at the top left.\n\n  Layer  Frame                    Columns      Rows         "
-                  "Flip\n",
-                  bin, bin);
+    strbuf_puts(text, "\nThe frames\n\n");
+    add_neurons(design, text);
+    strbuf_puts(text, "Columns and rows count from 0 at the top left.\n\n"
+                      "  Layer  Frame                    Columns      Rows         Flip\n");
     for (int layer = 0; layer < design->layers.count; layer++) {
         struct slm_place place = layout_place(design, layer);
+        struct shape size = layout_size(design, layer);
         strbuf_printf(text, "  %5d  %-23s  %4d - %-4d  %4d - %-4d  %s\n", layer + 1,
                       frame_file(design, frame_stem(stack->prefix, place.frame).text).text, place.x,
                       place.x + size.columns - 1, place.y, place.y + size.rows - 1,

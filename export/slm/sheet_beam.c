@@ -4,7 +4,9 @@
 #include "base/numeric.h"
 #include "base/units.h"
 #include "export/slm/layout.h"
+#include "export/slm/stray.h"
 #include "ir/fold.h"
+#include "ir/orientation.h"
 
 #include <stdio.h>
 
@@ -15,67 +17,45 @@ static struct shown degrees(double angle)
     return units_figures(angle * 180 / M_PI + 0.0, 4);
 }
 
+static void add_slant(const struct design *design, struct strbuf *text)
+{
+    double incidence = design->slm.incidence;
+    struct vec2 pitch = design_layer_window(design, 0).pitch;
+    bool alike = true;
+    for (int layer = 1; layer < design->layers.count; layer++)
+        alike &= layout_bin(design, layer) == layout_bin(design, 0);
+    strbuf_printf(text,
+                  "It meets the panel %s deg from the normal, in the plane of a row, and "
+                  "leaves\ntowards the frame's %s. It sees a neuron %sas %s x %s.\n",
+                  degrees(fabs(incidence)).text, incidence > 0 ? "right" : "left",
+                  alike ? "" : "of layer 1 ", LENGTH(pitch.x), LENGTH(pitch.y));
+}
+
 static void add_incidence(const struct design *design, struct strbuf *text)
 {
-    struct vec2 pitch = design_beam_pitch(design);
     int folded = 0;
     for (int layer = 0; layer < design->layers.count; layer++)
         folded += fold_first(design, layer) != fold_last(design, layer);
     if (design->slm.incidence != 0)
-        strbuf_printf(text,
-                      "It meets the panel %s deg from the normal, in the plane of a row, and "
-                      "leaves\ntowards the frame's %s. It sees a neuron as %s x %s.\n",
-                      degrees(fabs(design->slm.incidence)).text,
-                      design->slm.incidence > 0 ? "right" : "left", LENGTH(pitch.x),
-                      LENGTH(pitch.y));
+        add_slant(design, text);
     else if (folded < design->layers.count)
-        strbuf_printf(text, "It meets %s along the normal, through a beam splitter.\n",
-                      folded ? "a panel that faces no mirror" : "the panel");
+        strbuf_printf(text, "It meets %s along the normal%s.\n",
+                      folded ? "a panel that faces no mirror" : "the panel",
+                      orientation_is_listed(design)
+                          ? ".\nEach beam splitter that this takes must be among the listed mirrors"
+                          : ", through a beam splitter");
     if (design->slm.zero_order > 0)
         strbuf_printf(text, "Each layer is taken to leave %s%% of the light unmodulated.\n",
                       units_figures(100 * design->slm.zero_order, 3).text);
 }
 
-/* What the optics on the way to `plane` must do to the picture. A layer is drawn as the detectors
- * see it through all later reflections, and the next panel's own is one of those. */
-static enum flip mirroring_before(const struct design *design, int plane)
-{
-    unsigned before = plane > 0 ? layout_place(design, plane - 1).flip : FLIP_NONE;
-    if (plane == design->layers.count)
-        return (enum flip)before;
-    return (enum flip)(before ^ layout_place(design, plane).flip ^ FLIP_X);
-}
-
-static void add_reflections(const struct design *design, struct strbuf *text)
-{
-    static const char *const needs[] = {[FLIP_NONE] = "0, or an even number",
-                                        [FLIP_X] = "1, or an odd number",
-                                        [FLIP_Y] = "an odd number, and a relay that inverts",
-                                        [FLIP_XY] = "an even number, and a relay that inverts"};
-    strbuf_puts(text, "\n");
-    strbuf_wrap(text, 0,
-                "The frames are drawn for these reflections, in the plane of a row. Count mirrors "
-                "and beam splitters, but not the panels. The object and the detectors are upright "
-                "to someone who looks back along the beam where they stand. For another count, "
-                "turn the object over or change the flips: that needs no new training.");
-    strbuf_puts(text, "\n  On the way to  Reflections\n");
-    for (int plane = 0; plane <= design->layers.count; plane++) {
-        if (plane < design->layers.count)
-            strbuf_printf(text, "  Layer %-7d  ", plane + 1);
-        else
-            strbuf_puts(text, "  Output plane   ");
-        strbuf_printf(text, "%s\n",
-                      fold_returns(design, plane) ? "1, at the facing mirror"
-                                                  : needs[mirroring_before(design, plane)]);
-    }
-}
-
 static void add_mirror(const struct design *design, int first, struct strbuf *text)
 {
     int last = fold_last(design, first);
-    const struct slm_place *places = design->slm.places;
-    double length = design->slm.pitch * hypot((double)places[last].x - places[first].x,
-                                              (double)places[last].y - places[first].y);
+    struct region from = layout_region(design, first), to = layout_region(design, last);
+    double length =
+        design->slm.pitch * hypot(to.x - from.x + (to.size.columns - from.size.columns) / 2.0,
+                                  to.y - from.y + (to.size.rows - from.size.rows) / 2.0);
     char paragraph[512];
     snprintf(
         paragraph, sizeof paragraph,
@@ -96,6 +76,50 @@ static void add_mirror(const struct design *design, int first, struct strbuf *te
     }
 }
 
+/* Where the plain reflection meets a stop, as someone sees it who looks back from just after. */
+static void add_stop(const struct stack *stack, int layer, const struct component *stop,
+                     struct strbuf *text)
+{
+    const struct design *design = stack->design;
+    struct vec2 offset =
+        stray_offset(design, stack->index, layer, stray_plain_turn(design, stack->index, layer),
+                     (int)(stop - design->optics.list));
+    char across[64] = "", down[64] = "", paragraph[320];
+    if (offset.x != 0)
+        snprintf(across, sizeof across, "%s to the %s%s", LENGTH(fabs(offset.x)),
+                 offset.x > 0 ? "right" : "left", offset.y != 0 ? " and " : "");
+    if (offset.y != 0)
+        snprintf(down, sizeof down, "%s %s", LENGTH(fabs(offset.y)),
+                 offset.y > 0 ? "higher" : "lower");
+    snprintf(paragraph, sizeof paragraph,
+             "%s %d is centred on the first order, and stops the plain reflection. Looking back "
+             "along the beam, that lands %s%s.",
+             component_info[stop->kind].title, stop->number + 1, across, down);
+    strbuf_puts(text, "         ");
+    strbuf_wrap(text, 9, paragraph);
+}
+
+static void add_carrier(const struct stack *stack, int layer, struct strbuf *text)
+{
+    const struct design *design = stack->design;
+    struct vec2 carrier = layout_place(design, layer).carrier;
+    struct vec2 angle = grating_deflection(design, stack->index, carrier);
+    struct vec2 turn = stray_plain_turn(design, stack->index, layer);
+    struct vec2 offset = stray_next_offset(design, stack->index, layer, turn);
+    double apart = hypot(offset.x, offset.y);
+    strbuf_printf(text, "  %5d  %7s, %-7s  %-11s  %-8s  %-8s  %.0f%%\n", layer + 1,
+                  units_figures(carrier.x, 5).text, units_figures(carrier.y, 5).text,
+                  degrees(angle.x).text, degrees(angle.y).text, LENGTH(apart > 1e-12 ? apart : 0),
+                  100 * square(grating_amplitude(carrier)));
+    const struct component *stop = stray_stop(design, stack->index, layer, turn);
+    if (stop)
+        add_stop(stack, layer, stop, text);
+    else if (!stray_clears(design, stack->index, layer, turn, 0))
+        strbuf_puts(text, grating_leaves_the_band(design, layer, carrier)
+                              ? "         The two overlap there: stop it with an iris in a relay.\n"
+                              : "         The two overlap there, and are simulated so.\n");
+}
+
 static void add_carriers(const struct stack *stack, struct strbuf *text)
 {
     const struct design *design = stack->design;
@@ -105,38 +129,69 @@ static void add_carriers(const struct stack *stack, struct strbuf *text)
                 "angles from the plain reflection, positive to the frame's right and top. Centre "
                 "the next plane on it. The plain reflection is this far away by then, and the "
                 "efficiency is that of a panel with no crosstalk.");
+    if (orientation_is_listed(design))
+        strbuf_wrap(text, 0,
+                    "Every later lens, aperture and mirror is centred on the first order too.");
     strbuf_puts(text, "\n  Layer  Periods (pixels)  Right (deg)  Up (deg)  Apart     Efficiency\n");
-    for (int layer = 0; layer < design->layers.count; layer++) {
-        struct vec2 carrier = layout_place(design, layer).carrier;
-        if (!grating_present(carrier))
-            continue;
-        struct vec2 angle = grating_deflection(design, stack->index, carrier);
-        struct vec2 offset = grating_offset(design, stack->index, layer, carrier);
-        strbuf_printf(text, "  %5d  %7s, %-7s  %-11s  %-8s  %-8s  %.0f%%\n", layer + 1,
-                      units_figures(carrier.x, 5).text, units_figures(carrier.y, 5).text,
-                      degrees(angle.x).text, degrees(angle.y).text,
-                      LENGTH(hypot(offset.x, offset.y)), 100 * square(grating_amplitude(carrier)));
-        if (!grating_clears(design, stack->index, layer, carrier))
-            strbuf_puts(text,
-                        grating_leaves_the_band(design, carrier)
-                            ? "         The two overlap there: stop it with an iris in a relay.\n"
-                            : "         The two overlap there, and are simulated so.\n");
-    }
+    for (int layer = 0; layer < design->layers.count; layer++)
+        if (grating_present(layout_place(design, layer).carrier))
+            add_carrier(stack, layer, text);
 }
 
-static void add_background(const struct design *design, struct strbuf *text)
+static struct vec2 opening_over(const struct design *design, int layer)
 {
-    strbuf_puts(text, "\nThe simulation stops all light that misses a layer.\n");
+    struct shape cells = layer_cells(&design->layers.list[layer]);
+    double pitch = design->layers.list[layer].pitch;
+    return (struct vec2){cells.columns * pitch, cells.rows * pitch};
+}
+
+static void add_black_stop(const struct design *design, struct strbuf *text)
+{
+    bool alike = layers_alike(&design->layers) && design->layers.list->surround == SURROUND_OPAQUE;
+    strbuf_puts(text, "The background is flat, so PUT A BLACK STOP on the panel's face, with an\n"
+                      "opening of");
+    if (alike)
+        strbuf_printf(text, " %s x %s over each layer", LENGTH(opening_over(design, 0).x),
+                      LENGTH(opening_over(design, 0).y));
+    for (int layer = 0; !alike && layer < design->layers.count; layer++)
+        strbuf_printf(text, "%s\n  %s x %s over layer %d", layer ? "," : "",
+                      LENGTH(opening_over(design, layer).x), LENGTH(opening_over(design, layer).y),
+                      layer + 1);
+    strbuf_puts(text, ".\n");
+}
+
+static void add_surround(const struct stack *stack, int layer, struct strbuf *text)
+{
+    const struct design *design = stack->design;
+    struct region all = layout_extent(design, layer);
+    const struct component *stop = stray_background_stop(design, stack->index, layer);
+    if (design->layers.list[layer].surround == SURROUND_OPEN)
+        strbuf_printf(text,
+                      "Layer %d has an OPEN surround: the light that goes round it is simulated, "
+                      "and\nused. Keep columns %d - %d and rows %d - %d of its frame clear.\n",
+                      layer + 1, all.x, all.x + all.size.columns - 1, all.y,
+                      all.y + all.size.rows - 1);
+    else if (stop && design->slm.background == BACKGROUND_GRATING)
+        strbuf_printf(text, "%s %d stops what those round layer %d turn away.\n",
+                      component_info[stop->kind].title, stop->number + 1, layer + 1);
+}
+
+static void add_background(const struct stack *stack, struct strbuf *text)
+{
+    const struct design *design = stack->design;
+    bool open = false;
+    for (int layer = 0; layer < design->layers.count; layer++)
+        open |= design->layers.list[layer].surround == SURROUND_OPEN;
+    strbuf_printf(text, "\nThe simulation stops all light that misses a layer%s.\n",
+                  open ? " with an opaque surround" : "");
     if (design->slm.background == BACKGROUND_GRATING)
         strbuf_puts(text, "The gratings round each layer keep that light from the next plane.\n");
     else if (design->slm.background == BACKGROUND_FLAT)
         strbuf_puts(text, "The background is flat, and sends it along the plain reflection.\n");
     else
-        strbuf_printf(text,
-                      "The background is flat, so PUT A BLACK STOP on the panel's face, with an\n"
-                      "opening of %s x %s over each layer.\n",
-                      LENGTH(design->layers.pixels.columns * design->layers.pitch),
-                      LENGTH(design->layers.pixels.rows * design->layers.pitch));
+        add_black_stop(design, text);
+    for (int layer = 0; layer < design->layers.count; layer++)
+        add_surround(stack, layer, text);
 }
 
 void slm_sheet_beam(const struct stack *stack, struct strbuf *text)
@@ -144,11 +199,11 @@ void slm_sheet_beam(const struct stack *stack, struct strbuf *text)
     const struct design *design = stack->design;
     strbuf_puts(text, "\nThe beam\n\nDistances are along the beam, from centre to centre.\n");
     add_incidence(design, text);
-    add_reflections(design, text);
+    slm_sheet_orientation(design, text);
     for (int first = 0; first < design->layers.count; first = fold_last(design, first) + 1)
         if (fold_returns(design, first + 1))
             add_mirror(design, first, text);
     if (layout_carriers(design))
         add_carriers(stack, text);
-    add_background(design, text);
+    add_background(stack, text);
 }

@@ -108,7 +108,7 @@ bool shown_add(const struct shown_layer *layer, struct surface *surface)
 {
     struct vec2 carrier = layer->place.carrier;
     struct raster raster = {.layer = layer,
-                            .size = layout_size(layer->panel->design),
+                            .size = layout_size(layer->panel->design, layer->place.layer),
                             .points = points_across(layer),
                             .reach = (int)fmin(ceil(4 * layer->crosstalk), MOST_REACH)};
     raster.line = MEM_NEW(double, (size_t)raster.size.columns + 2 * (size_t)raster.reach);

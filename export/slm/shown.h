@@ -5,7 +5,7 @@
 #include "export/slm/panel.h"
 
 struct shown_layer {
-    const struct panel *panel;
+    const struct slm_panel *panel;
     const struct image *frame;
     struct slm_place place;
     double crosstalk; /* the sigma of the blur, in panel pixels; 0 for none */

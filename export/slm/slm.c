@@ -4,6 +4,7 @@
 const struct backend slm_backend = {
     .name = "slm",
     .describe = slm_describe,
+    .check = slm_check,
     .write = slm_write,
     .read = slm_read,
     .sheet = slm_sheet,
@@ -22,4 +23,19 @@ const char *slm_flip_name(enum flip flip)
 {
     static const char *const names[] = {"none", "x", "y", "xy"};
     return names[flip];
+}
+
+const char *slm_flip_look(enum flip flip)
+{
+    static const char *const looks[] = {"upright and unmirrored", "MIRRORED left to right",
+                                        "MIRRORED top to bottom", "TURNED by half a turn"};
+    return looks[flip];
+}
+
+const char *slm_flip_optics(enum flip flip)
+{
+    static const char *const optics[] = {"nothing", "one more mirror",
+                                         "one more mirror and an inverting relay",
+                                         "an inverting relay"};
+    return optics[flip];
 }

@@ -8,6 +8,7 @@
 #define SLM_CORRECTION_COPY "correction_in_frames.png"
 
 bool slm_describe(const struct design *design, int stack, struct medium *medium, struct diag *diag);
+bool slm_check(const struct stack *stack, struct diag *diag);
 bool slm_write(const struct stack *stack, struct folder *folder, const struct json_cursor *layers,
                struct diag *diag);
 bool slm_read(const struct stack *stack, const char *directory, int layer, int samples,
@@ -20,8 +21,12 @@ bool slm_kit(const struct stack *stack, const struct kit_objects *objects, struc
 struct design slm_design_of(const struct design *design, int stack);
 /* The end of the build sheet. */
 void slm_sheet_beam(const struct stack *stack, struct strbuf *text);
+void slm_sheet_orientation(const struct design *design, struct strbuf *text);
 
 /* "none", "x", "y" or "xy". */
 const char *slm_flip_name(enum flip flip);
+/* In words: how a picture looks after it, and the optics that make it. */
+const char *slm_flip_look(enum flip flip);
+const char *slm_flip_optics(enum flip flip);
 
 #endif

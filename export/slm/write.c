@@ -6,6 +6,7 @@
 #include "export/slm/formats.h"
 #include "export/slm/layout.h"
 #include "ir/fold.h"
+#include "ir/orientation.h"
 
 #include <stdio.h>
 
@@ -21,7 +22,7 @@ static double mask_delay(const void *context, int column, int row)
     return mask->delay[mask->level[(size_t)(row / mask->bin) * mask->columns + column / mask->bin]];
 }
 
-static void compose(const struct stack *stack, const struct panel *panel, int number,
+static void compose(const struct stack *stack, const struct slm_panel *panel, int number,
                     struct image *frame)
 {
     const struct design *design = stack->design;
@@ -29,14 +30,16 @@ static void compose(const struct stack *stack, const struct panel *panel, int nu
     for (int layer = 0; layer < design->layers.count; layer++) {
         struct slm_place place = layout_place(design, layer);
         struct mask mask = {stack->model->level + model_offset(stack->model, stack->index, layer),
-                            stack->medium->delay, design->layers.pixels.columns,
-                            layout_bin(design)};
-        if (place.frame == number)
-            panel_draw(panel, frame, &place, mask_delay, &mask);
+                            stack->medium->delay, design->layers.list[layer].pixels.columns,
+                            layout_bin(design, layer)};
+        if (place.frame != number)
+            continue;
+        panel_draw(panel, frame, &place, mask_delay, &mask);
+        panel_draw_margin(panel, frame, &place, mask.delay[stack->medium->surround]);
     }
 }
 
-static bool write_frames(const struct stack *stack, const struct panel *panel,
+static bool write_frames(const struct stack *stack, const struct slm_panel *panel,
                          struct folder *folder, struct diag *diag)
 {
     const struct design *design = stack->design;
@@ -72,7 +75,7 @@ static void add_integers(struct json_cursor keys, const char *key, int first, in
     json_add_integer(pair, NULL, second);
 }
 
-static void add_response(struct json_cursor keys, const struct panel *panel)
+static void add_response(struct json_cursor keys, const struct slm_panel *panel)
 {
     const struct response *response = &panel->response;
     if (response->turn == floor(response->turn))
@@ -101,7 +104,7 @@ static void add_beam(struct json_cursor keys, const struct stack *stack, int lay
     }
     if (design->slm.incidence != 0) {
         json_add_number(keys, "incidence", design->slm.incidence);
-        add_pair(keys, "beam_pitch", design_beam_pitch(design));
+        add_pair(keys, "beam_pitch", design_layer_window(design, layer).pitch);
     }
     if (design->slm.zero_order > 0)
         json_add_number(keys, "zero_order", design->slm.zero_order);
@@ -113,8 +116,26 @@ static void add_beam(struct json_cursor keys, const struct stack *stack, int lay
         json_add_number(keys, "mirror_distance", fold_mirror_distance(design, layer));
 }
 
-static void add_layer(struct json_cursor keys, const struct stack *stack, const struct panel *panel,
-                      int layer)
+static void add_orientation(struct json_cursor keys, const struct design *design, int layer)
+{
+    if (layer == 0)
+        json_add_string(keys, "object_flip", slm_flip_name(orientation_of_object(design)));
+    if (orientation_missing(design, layer))
+        json_add_string(keys, "unlisted_flip", slm_flip_name(orientation_missing(design, layer)));
+    if (layer == design->layers.count - 1)
+        json_add_string(keys, "output_flip", slm_flip_name(orientation_of_output(design)));
+}
+
+static void add_margin(struct json_cursor keys, const struct stack *stack, int layer)
+{
+    struct region own = layout_region(stack->design, layer);
+    struct region all = layout_extent(stack->design, layer);
+    add_integers(keys, "margin_pixels", own.x - all.x, own.y - all.y);
+    json_add_number(keys, "margin_delay", stack->medium->delay[stack->medium->surround]);
+}
+
+static void add_layer(struct json_cursor keys, const struct stack *stack,
+                      const struct slm_panel *panel, int layer)
 {
     const struct design *design = stack->design;
     struct slm_place place = layout_place(design, layer);
@@ -122,8 +143,12 @@ static void add_layer(struct json_cursor keys, const struct stack *stack, const 
                     frame_file(design, frame_stem(stack->prefix, place.frame).text).text);
     json_add_integer(keys, "x", place.x);
     json_add_integer(keys, "y", place.y);
-    json_add_integer(keys, "bin", layout_bin(design));
+    json_add_integer(keys, "bin", layout_bin(design, layer));
     json_add_string(keys, "flip", slm_flip_name(place.flip));
+    if (orientation_is_listed(design))
+        add_orientation(keys, design, layer);
+    if (design->layers.list[layer].surround == SURROUND_OPEN)
+        add_margin(keys, stack, layer);
     json_add_integer(keys, "bits", design->slm.bits);
     if (frame_packing(design))
         json_add_string(keys, "packing", frame_packing(design));
@@ -138,7 +163,7 @@ static void add_layer(struct json_cursor keys, const struct stack *stack, const 
 bool slm_write(const struct stack *stack, struct folder *folder, const struct json_cursor *layers,
                struct diag *diag)
 {
-    struct panel panel;
+    struct slm_panel panel;
     struct design own = slm_design_of(stack->design, stack->index);
     bool written = panel_open(&own, &panel, diag) && write_frames(stack, &panel, folder, diag);
     if (written && panel.correction.sample)

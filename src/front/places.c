@@ -1,10 +1,11 @@
 /* Gives each layer on an SLM its place. What the design leaves out is centred, and has a frame of
  * its own; but when every layer has a position, they share the first frame. Layers that a
- * mirror joins lie where the beam takes them. */
+ * mirror joins lie where the beam takes them. On a listed bench, flips are those that it needs. */
 #include "front/reader.h"
 
 #include "base/numeric.h"
 #include "ir/fold.h"
+#include "ir/orientation.h"
 
 /* Sorts the design's places by layer. A layer that has none gets one that says nothing. */
 static bool sort_places(struct reader *reader, struct slm_place *sorted)
@@ -55,9 +56,23 @@ static int *position(struct slm_place *place, bool down)
     return down ? &place->y : &place->x;
 }
 
+static double spare_pixels(const struct design *design, int layer, bool down)
+{
+    const struct slm_spec *slm = &design->slm;
+    const struct layer *own = &design->layers.list[layer];
+    int panel = down ? slm->pixels.rows : slm->pixels.columns;
+    int neurons = down ? own->pixels.rows : own->pixels.columns;
+    return panel - neurons * round(own->pitch / slm->pitch);
+}
+
+/* From the top left of the fold's first layer to that of this one. */
 static double reach(const struct design *design, int layer, bool down)
 {
-    struct vec2 both = design->slm.incidence != 0 ? fold_reach(design, layer) : (struct vec2){0, 0};
+    if (design->slm.incidence == 0)
+        return (spare_pixels(design, layer, down) -
+                spare_pixels(design, fold_first(design, layer), down)) /
+               2;
+    struct vec2 both = fold_reach(design, layer);
     return down ? both.y : both.x;
 }
 
@@ -69,10 +84,7 @@ static double origin_of(const struct design *design, int first, bool down)
     for (int layer = first; layer <= last; layer++)
         if (*position(&slm->places[layer], down) >= 0)
             return *position(&slm->places[layer], down) - reach(design, layer, down);
-    int panel = down ? slm->pixels.rows : slm->pixels.columns;
-    const struct layer *own = &design->layers.list[first];
-    int neurons = down ? own->pixels.rows : own->pixels.columns;
-    double spare = panel - neurons * round(own->pitch / slm->pitch);
+    double spare = (spare_pixels(design, first, down) + spare_pixels(design, last, down)) / 2;
     return floor((spare - reach(design, last, down)) / 2);
 }
 
@@ -89,6 +101,30 @@ static void follow_the_beam(struct design *design, int first, bool down)
     }
 }
 
+/* Notes the layers whose places, still in the order written, give a flip. */
+static void find_given_flips(const struct reader *reader, bool *given)
+{
+    const struct slm_spec *slm = &reader->syntax.design.slm;
+    const struct node *parent = node_child(reader->root, "slm", 0);
+    for (int i = 0; i < slm->place_count; i++)
+        given[slm->places[i].layer] = node_entry(node_child(parent, "place", i), "flip");
+}
+
+/* Each flip that is left out follows the next one given, or else the last. With none given, the
+ * detectors stand as they are listed. */
+static void follow_the_flips(struct design *design, const bool *given)
+{
+    struct slm_place *places = design->slm.places;
+    int count = design->slm.place_count, anchor = count - 1;
+    for (int layer = 0; layer < count; layer++)
+        anchor = given[layer] ? layer : anchor;
+    for (int layer = anchor + 1; layer < count; layer++)
+        places[layer].flip = places[layer - 1].flip ^ orientation_step(design, layer);
+    for (int layer = anchor - 1; layer >= 0; layer--)
+        if (!given[layer])
+            places[layer].flip = places[layer + 1].flip ^ orientation_step(design, layer + 1);
+}
+
 void places_complete(struct reader *reader)
 {
     struct design *design = &reader->syntax.design;
@@ -100,6 +136,8 @@ void places_complete(struct reader *reader)
         reader_break(reader, "slm");
         return;
     }
+    bool flip_given[MAX_LAYERS] = {false};
+    find_given_flips(reader, flip_given);
     choose_frames(sorted, design->layers.count);
     slm->place_count = design->layers.count;
     for (int i = 0; i < slm->place_count; i++)
@@ -108,4 +146,6 @@ void places_complete(struct reader *reader)
         follow_the_beam(design, first, false);
         follow_the_beam(design, first, true);
     }
+    if (orientation_is_listed(design))
+        follow_the_flips(design, flip_given);
 }

@@ -13,6 +13,7 @@ libcore_la_SOURCES += src/ir/error_table.h
 libcore_la_SOURCES += src/ir/light.c src/ir/light.h
 libcore_la_SOURCES += src/ir/lower.c src/ir/lower.h src/ir/network.h
 libcore_la_SOURCES += src/ir/optics.c src/ir/optics.h
+libcore_la_SOURCES += src/ir/orientation.c src/ir/orientation.h
 libcore_la_SOURCES += src/ir/rays.c src/ir/rays.h
 libcore_la_SOURCES += src/ir/task.c src/ir/task.h
 check_PROGRAMS += tests/ir/test_fab

@@ -17,7 +17,6 @@ from PIL import Image
 
 TURN = 2 * np.pi
 UP, NORMAL = np.eye(3)[1:]
-SAMPLES, FINE = 384, 3  # across the window, and across a panel pixel
 
 
 def reflect(vector, normal):
@@ -31,15 +30,16 @@ def right_of(direction):
 
 
 class Beam:
-    def __init__(self, wavelength, pitch):
-        self.wavelength, self.pitch = wavelength, pitch
-        self.axis = (np.arange(SAMPLES) - (SAMPLES - 1) / 2) * pitch / FINE
-        self.field = np.zeros((SAMPLES, SAMPLES), complex)
+    def __init__(self, wavelength, pitch, samples=384, fine=3):
+        """`samples` are across the window, and `fine` across a panel pixel."""
+        self.wavelength, self.pitch, self.step = wavelength, pitch, pitch / fine
+        self.axis = (np.arange(samples) - (samples - 1) / 2) * self.step
+        self.field = np.zeros((samples, samples), complex)
         self.at, self.direction = np.zeros(3), NORMAL
         self.across = right_of(self.direction)  # the way that the field's columns run
 
     def travel(self, length):
-        frequency = np.fft.fftfreq(SAMPLES, self.pitch / FINE)
+        frequency = np.fft.fftfreq(len(self.axis), self.step)
         kept = abs(frequency) * self.wavelength * length < self.axis[-1]  # or it would wrap round
         hop = kept * np.exp(-1j * np.pi * self.wavelength * length * frequency ** 2)
         self.field = np.fft.ifft2(np.fft.fft2(self.field) * np.outer(hop, hop))
@@ -151,4 +151,5 @@ def main(name, crosstalk="0"):
             assert error > 0.3
 
 
-main(*sys.argv[1:])
+if __name__ == "__main__":
+    main(*sys.argv[1:])

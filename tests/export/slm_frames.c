@@ -1,5 +1,5 @@
 /* An SLM's frames: their codes, their files, and the layers that are read back from them. */
-#include "tests/export/slm_rig.h"
+#include "tests/export/slm_fixture.h"
 
 #include "base/numeric.h"
 #include "export/slm/bmp.h"
@@ -30,7 +30,7 @@ static int map_value(int column, int row)
     return (5 * column + 3 * row + column * row / 7) % 224;
 }
 
-static void add_correction(struct rig *rig, bool bitmap)
+static void add_correction(struct bench *bench, bool bitmap)
 {
     struct image map;
     ck_assert(image_new(&map, 37, 22, 1, 8));
@@ -41,22 +41,22 @@ static void add_correction(struct rig *rig, bool bitmap)
                      : image_write_png(&map, folder, "map", test_diag()));
     folder_close(folder);
     image_free(&map);
-    rig->design.slm.correction = scratch("maps/map");
-    rig->design.slm.correction_wrap = 224;
+    bench->design.slm.correction = scratch("maps/map");
+    bench->design.slm.correction_wrap = 224;
 }
 
 /* Both layers come back as `scale` times their levels' transmission. */
-static void assert_read_back(struct rig *rig, int samples, double scale, double tolerance)
+static void assert_read_back(struct bench *bench, int samples, double scale, double tolerance)
 {
-    const struct medium *medium = &rig->medium;
+    const struct medium *medium = &bench->medium;
     for (int layer = 0; layer < 2; layer++) {
         struct surface surface;
-        ck_assert_msg(rig_read(rig, layer, samples, &surface), "%s", test_messages());
+        ck_assert_msg(bench_read(bench, layer, samples, &surface), "%s", test_messages());
         int columns = surface.shape.columns;
-        ck_assert_int_eq(columns, rig->model.pixels.columns * samples);
+        ck_assert_int_eq(columns, bench->model.pixels[layer].columns * samples);
         double worst = 0;
         for (int i = 0; i < (int)shape_area(surface.shape); i++) {
-            int level = rig_level(rig, layer, i % columns / samples, i / columns / samples);
+            int level = bench_level(bench, layer, i % columns / samples, i / columns / samples);
             double complex wanted = scale * (medium->amplitude ? medium->amplitude[level] : 1) *
                                     cexp(I * medium->delay[level]);
             worst = fmax(worst, cabs(surface.transmission[i] - wanted));
@@ -67,22 +67,22 @@ static void assert_read_back(struct rig *rig, int samples, double scale, double 
 }
 
 /* The delay that a pixel of the shared frame should give, in turns. */
-static double wanted_turns(const struct rig *rig, int column, int row)
+static double wanted_turns(const struct bench *bench, int column, int row)
 {
     for (int layer = 0; layer < 2; layer++) {
-        const struct slm_place *place = &rig->places[layer];
+        const struct slm_place *place = &bench->places[layer];
         int x = column - place->x, y = row - place->y;
         if (x < 0 || x >= 12 || y < 0 || y >= 10)
             continue;
-        int level = rig_level(rig, layer, (place->flip & FLIP_X ? 11 - x : x) / 2,
-                              (place->flip & FLIP_Y ? 9 - y : y) / 2);
-        return rig->medium.delay[level] / TWO_PI +
+        int level = bench_level(bench, layer, (place->flip & FLIP_X ? 11 - x : x) / 2,
+                                (place->flip & FLIP_Y ? 9 - y : y) / 2);
+        return bench->medium.delay[level] / TWO_PI +
                (layer ? x / place->carrier.x - y / place->carrier.y : 0);
     }
     int outside[2][2];
     for (int layer = 0; layer < 2; layer++) {
-        outside[layer][0] = (int)(fabs(column - rig->places[layer].x - 5.5) - 5.5);
-        outside[layer][1] = (int)(fabs(row - rig->places[layer].y - 4.5) - 4.5);
+        outside[layer][0] = (int)(fabs(column - bench->places[layer].x - 5.5) - 5.5);
+        outside[layer][1] = (int)(fabs(row - bench->places[layer].y - 4.5) - 4.5);
     }
     int nearest = MAX(outside[1][0], outside[1][1]) < MAX(outside[0][0], outside[0][1]);
     double carried = nearest ? column / -8.0 - row / 5.5 : 0;
@@ -93,20 +93,20 @@ static double wanted_turns(const struct rig *rig, int column, int row)
 
 START_TEST(every_pixel_follows_the_formula)
 {
-    struct rig *rig = rig_new();
+    struct bench *bench = bench_new();
     int sign = _i & 4 ? -1 : 1;
-    rig->design.slm.sign = sign < 0 ? SIGN_FALLING : SIGN_RISING;
-    rig->design.slm.grey_2pi = 210;
-    rig_share_frame(rig);
-    rig->places[0].flip = _i & 3;
-    rig->places[1].flip = 3 - (_i & 3);
-    rig->places[1].carrier = (struct vec2){-8, 5.5};
-    add_correction(rig, _i & 1);
-    rig_write(rig);
+    bench->design.slm.sign = sign < 0 ? SIGN_FALLING : SIGN_RISING;
+    bench->design.slm.grey_2pi = 210;
+    bench_share_frame(bench);
+    bench->places[0].flip = _i & 3;
+    bench->places[1].flip = 3 - (_i & 3);
+    bench->places[1].carrier = (struct vec2){-8, 5.5};
+    add_correction(bench, _i & 1);
+    bench_write(bench);
     struct image frame = load_png("out/frame_01.png");
     for (int i = 0; i < 37 * 22; i++) {
         double exact =
-            210 * (sign * wanted_turns(rig, i % 37, i / 37) + map_value(i % 37, i / 37) / 224.0);
+            210 * (sign * wanted_turns(bench, i % 37, i / 37) + map_value(i % 37, i / 37) / 224.0);
         ck_assert_int_eq(frame.sample[i], ((int)floor(exact + 0.500001) % 210 + 210) % 210);
     }
     image_free(&frame);
@@ -130,24 +130,24 @@ static const struct {
     {FORMAT_MEADOWLARK | FORMAT_PNG | FORMAT_CSV, 10, "frame_02.bmp"},
 };
 
-static json_t *key_of(const struct rig *rig, int layer, const char *key)
+static json_t *key_of(const struct bench *bench, int layer, const char *key)
 {
-    return json_object_get(json_array_get(rig->manifest, layer), key);
+    return json_object_get(json_array_get(bench->manifest, layer), key);
 }
 
 START_TEST(each_format_reads_back)
 {
-    struct rig *rig = rig_new();
-    rig->design.formats = FORMATS[_i].formats;
-    rig->design.slm.bits = FORMATS[_i].bits;
-    rig->design.slm.grey_2pi = 1 << FORMATS[_i].bits;
-    rig->design.layers.pitch = 24e-6;
-    rig_write(rig);
-    ck_assert_str_eq(json_string_value(key_of(rig, 1, "file")), FORMATS[_i].file);
-    ck_assert_int_eq(json_integer_value(key_of(rig, 1, "x")), (37 - 18) / 2);
-    ck_assert_int_eq(json_integer_value(key_of(rig, 1, "bin")), 3);
+    struct bench *bench = bench_new();
+    bench->design.formats = FORMATS[_i].formats;
+    bench->design.slm.bits = FORMATS[_i].bits;
+    bench->design.slm.grey_2pi = 1 << FORMATS[_i].bits;
+    bench->layer.pitch = 24e-6;
+    bench_write(bench);
+    ck_assert_str_eq(json_string_value(key_of(bench, 1, "file")), FORMATS[_i].file);
+    ck_assert_int_eq(json_integer_value(key_of(bench, 1, "x")), (37 - 18) / 2);
+    ck_assert_int_eq(json_integer_value(key_of(bench, 1, "bin")), 3);
     for (int samples = 1; samples <= 4; samples++)
-        assert_read_back(rig, samples, 1, 1e-6);
+        assert_read_back(bench, samples, 1, 1e-6);
     ck_assert_str_eq(test_messages(), "");
 }
 END_TEST
@@ -165,50 +165,50 @@ static double dimming(int code)
 /* A step of that table is at most 0.041 rad, so rounding costs at most half of that. */
 START_TEST(correction_and_carrier_pass_through_a_table)
 {
-    struct rig *rig = rig_new();
-    rig->design.slm.sign = _i ? SIGN_FALLING : SIGN_RISING;
-    rig_table(rig, "grey,phase,amplitude", 1, uneven, dimming);
-    rig_write(rig);
-    ck_assert_double_eq_tol(rig->medium.amplitude[9], dimming(rig->medium.code[9]), 1e-8);
-    assert_read_back(rig, 2, 1, 1e-6);
+    struct bench *bench = bench_new();
+    bench->design.slm.sign = _i ? SIGN_FALLING : SIGN_RISING;
+    bench_table(bench, "grey,phase,amplitude", 1, uneven, dimming);
+    bench_write(bench);
+    ck_assert_double_eq_tol(bench->medium.amplitude[9], dimming(bench->medium.code[9]), 1e-8);
+    assert_read_back(bench, 2, 1, 1e-6);
 
-    rig_table(rig, "grey,phase", 1, uneven, NULL);
-    rig_share_frame(rig);
-    rig->places[0].carrier = (struct vec2){4, 0};
-    rig->places[1].carrier = (struct vec2){0, -4};
-    rig->places[1].flip = FLIP_XY;
-    rig->design.slm.zero_order = 0.04;
-    rig->design.layers.pitch = 24e-6;
-    rig->design.layers.pixels.rows = 4;
-    rig->places[1].x = 19;
-    add_correction(rig, true);
-    rig_write(rig);
-    ck_assert_double_eq(rig->medium.leak, 0);
+    bench_table(bench, "grey,phase", 1, uneven, NULL);
+    bench_share_frame(bench);
+    bench->places[0].carrier = (struct vec2){4, 0};
+    bench->places[1].carrier = (struct vec2){0, -4};
+    bench->places[1].flip = FLIP_XY;
+    bench->design.slm.zero_order = 0.04;
+    bench->layer.pitch = 24e-6;
+    bench->layer.pixels.rows = 4;
+    bench->places[1].x = 19;
+    add_correction(bench, true);
+    bench_write(bench);
+    ck_assert_double_eq(bench->medium.leak, 0);
     /* A staircase of four steps puts 8 / pi^2 of the light into its first order. */
-    assert_read_back(rig, 1, sqrt(0.96 * 8) / M_PI, 0.021);
+    assert_read_back(bench, 1, sqrt(0.96 * 8) / M_PI, 0.021);
 
     struct image frame = load_png("out/frame_01.png");
-    int sign = _i ? -1 : 1, level = rig_level(rig, 0, 0, 0);
+    int sign = _i ? -1 : 1, level = bench_level(bench, 0, 0, 0);
     double shown = sign * (uneven(frame.sample[2 * 37 + 1]) - TWO_PI * map_value(1, 2) / 224);
-    ck_assert_double_eq_tol(remainder(shown - rig->medium.delay[level], TWO_PI), 0, 0.021);
+    ck_assert_double_eq_tol(remainder(shown - bench->medium.delay[level], TWO_PI), 0, 0.021);
     image_free(&frame);
 }
 END_TEST
 
 START_TEST(a_carrier_on_one_layer_turns_only_its_leak)
 {
-    struct rig *rig = rig_new();
-    rig_share_frame(rig);
-    rig->places[1].carrier = (struct vec2){4, 0};
-    rig->design.slm.zero_order = 0.04;
-    rig_write(rig);
+    struct bench *bench = bench_new();
+    bench_share_frame(bench);
+    bench->places[1].carrier = (struct vec2){4, 0};
+    bench->design.slm.zero_order = 0.04;
+    bench_write(bench);
     ck_assert_str_eq(test_messages(), "");
-    ck_assert_double_eq(rig->medium.leak, 0.04);
+    ck_assert_double_eq(bench->medium.leak, 0.04);
     struct surface surface;
-    ck_assert(rig_read(rig, 1, 1, &surface));
+    ck_assert(bench_read(bench, 1, 1, &surface));
     double complex passed = sqrt(0.96) * surface.transmission[0] + 0.2;
     double complex wanted =
-        sqrt(0.96 * 8) / M_PI * cexp(I * rig->medium.delay[rig_level(rig, 1, 0, 0)]);
+        sqrt(0.96 * 8) / M_PI * cexp(I * bench->medium.delay[bench_level(bench, 1, 0, 0)]);
     /* The mean of the plain reflection, 0.2 exp(-i pi x / 2), for x from -0.5 to 1.5. */
     wanted += 0.2 * 2 / M_PI * cexp(-I * M_PI / 4);
     ck_assert_double_lt(cabs(passed - wanted), 1e-6);
@@ -216,25 +216,25 @@ START_TEST(a_carrier_on_one_layer_turns_only_its_leak)
 }
 END_TEST
 
-static void rewrite_frame(struct rig *rig, struct image *frame)
+static void rewrite_frame(struct bench *bench, struct image *frame)
 {
     struct folder *folder = folder_open(scratch("out"), test_diag());
-    ck_assert(frame_write(&rig->design, frame, folder, "frame_01", test_diag()));
+    ck_assert(frame_write(&bench->design, frame, folder, "frame_01", test_diag()));
     folder_close(folder);
     image_free(frame);
 }
 
 START_TEST(a_sample_is_the_mean_over_its_cell)
 {
-    struct rig *rig = rig_new();
-    rig->design.layers.pitch = 24e-6;
-    rig_write(rig);
+    struct bench *bench = bench_new();
+    bench->layer.pitch = 24e-6;
+    bench_write(bench);
     struct image frame;
-    ck_assert(frame_new(&rig->design.slm, &frame, test_diag()));
+    ck_assert(frame_new(&bench->design.slm, &frame, test_diag()));
     frame.sample[3 * 37 + 9 + 1] = 128;
-    rewrite_frame(rig, &frame);
+    rewrite_frame(bench, &frame);
     struct surface surface;
-    ck_assert(rig_read(rig, 0, 2, &surface));
+    ck_assert(bench_read(bench, 0, 2, &surface));
     /* Half of the pixel lies in each of two cells of 1.5 x 1.5 pixels. */
     ck_assert_double_eq_tol(crealf(surface.transmission[0]), 1 - 2 * 0.5 / 2.25, 1e-6);
     ck_assert_double_eq_tol(crealf(surface.transmission[1]), 1 - 2 * 0.5 / 2.25, 1e-6);
@@ -245,14 +245,14 @@ END_TEST
 
 START_TEST(files_have_the_vendors_layout)
 {
-    struct rig *rig = rig_new();
-    rig->design.slm.pixels = (struct shape){5, 3};
-    rig->design.formats = FORMAT_BMP | FORMAT_CSV;
+    struct bench *bench = bench_new();
+    bench->design.slm.pixels = (struct shape){5, 3};
+    bench->design.formats = FORMAT_BMP | FORMAT_CSV;
     struct image frame;
     uint8_t bytes[2000] = {0};
-    ck_assert(frame_new(&rig->design.slm, &frame, test_diag()));
+    ck_assert(frame_new(&bench->design.slm, &frame, test_diag()));
     frame.sample[10] = 77;
-    rewrite_frame(rig, &frame);
+    rewrite_frame(bench, &frame);
     ck_assert_uint_eq(load_bytes("out/frame_01.bmp", bytes, sizeof bytes), 1102);
     ck_assert_mem_eq(bytes + 54 + 4 * 200, ((uint8_t[]){200, 200, 200, 0}), 4);
     ck_assert_int_eq(bytes[1078], 77);
@@ -260,18 +260,18 @@ START_TEST(files_have_the_vendors_layout)
     ck_assert_uint_eq(load_bytes("out/frame_01.csv", bytes, sizeof bytes), strlen(csv));
     ck_assert_mem_eq(bytes, csv, strlen(csv));
 
-    rig->design.slm.bits = 10;
-    rig->design.formats = FORMAT_SANTEC;
-    ck_assert(frame_new(&rig->design.slm, &frame, test_diag()));
+    bench->design.slm.bits = 10;
+    bench->design.formats = FORMAT_SANTEC;
+    ck_assert(frame_new(&bench->design.slm, &frame, test_diag()));
     frame.sample[10] = 511;
-    rewrite_frame(rig, &frame);
+    rewrite_frame(bench, &frame);
     ck_assert_uint_eq(load_bytes("out/frame_01.bmp", bytes, sizeof bytes), 54 + 3 * 16);
     ck_assert_mem_eq(bytes + 54, ((uint8_t[]){240, 224, 96}), 3);
 
-    rig->design.formats = FORMAT_MEADOWLARK;
-    ck_assert(frame_new(&rig->design.slm, &frame, test_diag()));
+    bench->design.formats = FORMAT_MEADOWLARK;
+    ck_assert(frame_new(&bench->design.slm, &frame, test_diag()));
     frame.sample[10] = 4 * 200 + 2;
-    rewrite_frame(rig, &frame);
+    rewrite_frame(bench, &frame);
     ck_assert_uint_eq(load_bytes("out/frame_01.bmp", bytes, sizeof bytes), 54 + 3 * 16);
     ck_assert_mem_eq(bytes + 54, ((uint8_t[]){2, 0, 200}), 3);
 }
@@ -294,41 +294,41 @@ static const struct {
 
 START_TEST(damaged_bitmaps_are_refused)
 {
-    struct rig *rig = rig_new();
-    rig_write(rig);
+    struct bench *bench = bench_new();
+    bench_write(bench);
     uint8_t bytes[2000];
     ck_assert_uint_eq(load_bytes("out/frame_01.bmp", bytes, sizeof bytes), 1958);
     bytes[DAMAGE[_i].at] = DAMAGE[_i].value;
     scratch_file("out/frame_01.bmp", bytes, DAMAGE[_i].length);
     struct surface surface;
-    ck_assert(!rig_read(rig, 0, 1, &surface));
+    ck_assert(!bench_read(bench, 0, 1, &surface));
     assert_message(DAMAGE[_i].message);
 }
 END_TEST
 
 START_TEST(the_reader_takes_what_is_there)
 {
-    struct rig *rig = rig_new();
+    struct bench *bench = bench_new();
     struct surface surface;
-    rig_write(rig);
+    bench_write(bench);
     ck_assert_int_eq(rename(scratch("out/frame_02.png"), scratch("out/frame_01.png")), 0);
-    ck_assert(!rig_read(rig, 0, 1, &surface));
+    ck_assert(!bench_read(bench, 0, 1, &surface));
     assert_message("error: frame_01.png differs from frame_01.bmp");
     ck_assert_int_eq(remove(scratch("out/frame_01.png")), 0);
-    assert_read_back(rig, 1, 1, 1e-6);
+    assert_read_back(bench, 1, 1, 1e-6);
     ck_assert_int_eq(remove(scratch("out/frame_02.bmp")), 0);
-    ck_assert(!rig_read(rig, 1, 1, &surface));
+    ck_assert(!bench_read(bench, 1, 1, &surface));
     assert_message("frame_02.bmp is missing, in every format");
     scratch_text("out/frame_02.csv", "Y/X,0,1\n0,5,6\n");
-    ck_assert(!rig_read(rig, 1, 1, &surface));
+    ck_assert(!bench_read(bench, 1, 1, &surface));
     assert_message("frame_02.csv:2: error: this row has 2 codes, but the panel has 37");
 
-    rig->design.slm.lut = scratch_text("table.csv", "100,0\n101,6\n");
-    ck_assert(!rig_read(rig, 0, 1, &surface));
+    bench->design.slm.lut = scratch_text("table.csv", "100,0\n101,6\n");
+    ck_assert(!bench_read(bench, 0, 1, &surface));
     assert_message("but the table covers only 100 to 101");
-    rig->design.slm.lut = NULL;
-    rig->design.slm.bits = 4;
-    ck_assert(!rig_read(rig, 0, 1, &surface));
+    bench->design.slm.lut = NULL;
+    bench->design.slm.bits = 4;
+    ck_assert(!bench_read(bench, 0, 1, &surface));
     assert_message("which a 4-bit panel cannot show");
 }
 END_TEST
@@ -340,35 +340,35 @@ START_TEST(one_wrong_pixel_in_any_format_is_found)
         "frame_01.png differs from frame_01.bmp: column 3, row 1",
         "frame_01.png differs from frame_01.bmp: column 3, row 1",
         "frame_01.csv differs from frame_01.bmp: column 3, row 1"};
-    struct rig *rig = rig_new();
+    struct bench *bench = bench_new();
     unsigned all = formats[0] | formats[1] | formats[2];
-    rig->design.slm.bits = 10;
-    rig->design.formats = all;
-    rig_write(rig);
+    bench->design.slm.bits = 10;
+    bench->design.formats = all;
+    bench_write(bench);
     struct image frame = load_png("out/frame_01.png");
     frame.sample[37 + 3] ^= 1;
-    rig->design.formats = formats[_i];
-    rewrite_frame(rig, &frame);
-    rig->design.formats = all;
+    bench->design.formats = formats[_i];
+    rewrite_frame(bench, &frame);
+    bench->design.formats = all;
     struct surface surface;
-    ck_assert(!rig_read(rig, 0, 1, &surface));
+    ck_assert(!bench_read(bench, 0, 1, &surface));
     assert_message(messages[_i]);
 }
 END_TEST
 
 START_TEST(one_makers_packing_is_not_taken_for_the_others)
 {
-    struct rig *rig = rig_new();
-    rig->design.slm.bits = 10;
-    rig->design.formats = _i ? FORMAT_SANTEC : FORMAT_MEADOWLARK;
-    rig_write(rig);
-    rig->design.formats ^= FORMATS_PACKED;
+    struct bench *bench = bench_new();
+    bench->design.slm.bits = 10;
+    bench->design.formats = _i ? FORMAT_SANTEC : FORMAT_MEADOWLARK;
+    bench_write(bench);
+    bench->design.formats ^= FORMATS_PACKED;
     struct surface surface;
-    ck_assert(!rig_read(rig, 0, 1, &surface));
+    ck_assert(!bench_read(bench, 0, 1, &surface));
     assert_message(_i ? "not in the 10-bit meadowlark packing"
                       : "not in the 10-bit santec packing");
-    rig->design.formats = FORMATS_PACKED;
-    ck_assert(!rig_describe(rig));
+    bench->design.formats = FORMATS_PACKED;
+    ck_assert(!bench_describe(bench));
     assert_message("would be the same file");
 }
 END_TEST
@@ -380,71 +380,71 @@ static double reading(int code)
 
 START_TEST(a_table_of_amplitudes_above_1_gives_no_gain)
 {
-    struct rig *rig = rig_new();
-    rig_table(rig, "grey,phase,amplitude", 1, uneven, reading);
-    rig_write(rig);
-    for (int level = 0; level < rig->medium.levels; level++)
-        ck_assert_double_eq_tol(rig->medium.amplitude[level],
-                                reading(rig->medium.code[level]) / reading(255), 1e-8);
-    assert_read_back(rig, 1, 1, 1e-6);
+    struct bench *bench = bench_new();
+    bench_table(bench, "grey,phase,amplitude", 1, uneven, reading);
+    bench_write(bench);
+    for (int level = 0; level < bench->medium.levels; level++)
+        ck_assert_double_eq_tol(bench->medium.amplitude[level],
+                                reading(bench->medium.code[level]) / reading(255), 1e-8);
+    assert_read_back(bench, 1, 1, 1e-6);
 }
 END_TEST
 
 START_TEST(the_manifest_has_the_beams_geometry)
 {
-    struct rig *rig = rig_new();
-    rig_share_frame(rig);
-    rig->places[0].carrier = (struct vec2){8, 0};
-    rig->places[1].carrier = (struct vec2){0, -8};
-    rig->design.slm.incidence = 0.2;
-    rig_write(rig);
-    json_t *first = key_of(rig, 0, "deflection"), *second = key_of(rig, 1, "deflection");
+    struct bench *bench = bench_new();
+    bench_share_frame(bench);
+    bench->places[0].carrier = (struct vec2){8, 0};
+    bench->places[1].carrier = (struct vec2){0, -8};
+    bench->design.slm.incidence = 0.2;
+    bench_write(bench);
+    json_t *first = key_of(bench, 0, "deflection"), *second = key_of(bench, 1, "deflection");
     ck_assert_double_eq_tol(json_number_value(json_array_get(first, 0)),
                             asin(sin(0.2) + 0.532 / 64) - 0.2, 1e-12);
     ck_assert_double_eq_tol(json_number_value(json_array_get(second, 1)), -asin(0.532 / 64), 1e-12);
-    ck_assert_double_eq_tol(json_number_value(json_array_get(key_of(rig, 0, "beam_pitch"), 0)),
+    ck_assert_double_eq_tol(json_number_value(json_array_get(key_of(bench, 0, "beam_pitch"), 0)),
                             16e-6 * cos(0.2), 1e-15);
-    ck_assert_ptr_null(key_of(rig, 0, "correction"));
+    ck_assert_ptr_null(key_of(bench, 0, "correction"));
 }
 END_TEST
 
 START_TEST(a_real_flatness_map_loads)
 {
-    struct rig *rig = rig_new();
-    rig->design.slm.correction = outside("formats/slm/CAL_LSH0805540_850nm.bmp");
-    if (!rig->design.slm.correction)
+    struct bench *bench = bench_new();
+    bench->design.slm.correction = outside("formats/slm/CAL_LSH0805540_850nm.bmp");
+    if (!bench->design.slm.correction)
         return;
-    ck_assert(!rig_describe(rig));
+    ck_assert(!bench_describe(bench));
     assert_message("has 1272 x 1024 pixels, but the panel has 37 x 22");
-    rig->design.slm.pixels = (struct shape){1272, 1024};
-    ck_assert(rig_describe(rig));
+    bench->design.slm.pixels = (struct shape){1272, 1024};
+    ck_assert(bench_describe(bench));
     assert_message("the flatness map wraps at 224");
-    rig->design.slm.grey_2pi = 210;
+    bench->design.slm.grey_2pi = 210;
 
     size_t before = strlen(test_messages());
-    rig->design.slm.correction_wrap = 224;
-    rig->design.formats = FORMAT_BMP;
-    rig_write(rig);
-    assert_read_back(rig, 2, 1, M_PI / 210 + 1e-6);
+    bench->design.slm.correction_wrap = 224;
+    bench->design.formats = FORMAT_BMP;
+    bench_write(bench);
+    assert_read_back(bench, 2, 1, M_PI / 210 + 1e-6);
     ck_assert_uint_eq(strlen(test_messages()), before);
 }
 END_TEST
 
 START_TEST(failed_allocations_are_reported)
 {
-    struct rig *rig = rig_new();
-    rig_table(rig, "grey,phase,amplitude", 15, uneven, dimming);
-    add_correction(rig, true);
-    rig->design.formats = FORMAT_BMP | FORMAT_CSV;
-    rig_write(rig);
+    struct bench *bench = bench_new();
+    bench_table(bench, "grey,phase,amplitude", 15, uneven, dimming);
+    add_correction(bench, true);
+    bench->design.formats = FORMAT_BMP | FORMAT_CSV;
+    bench_write(bench);
     const char *directory = scratch("out");
     for (long count = 0;; count++) {
         struct diag diag = {0};
         struct medium medium;
         struct surface surface = {0};
         mem_fail_after(count);
-        bool done = slm_backend.describe(&rig->design, 0, &medium, &diag) &&
-                    slm_backend.read(&rig->stack, directory, 0, 1, &surface, &diag);
+        bool done = slm_backend.describe(&bench->design, 0, &medium, &diag) &&
+                    slm_backend.read(&bench->stack, directory, 0, 1, &surface, &diag);
         bool reached = !mem_failure_pending();
         mem_fail_after(-1);
         ck_assert_int_eq(done, !reached);

@@ -1,5 +1,5 @@
 /* An SLM's levels: from grey-2pi and sign, and from measured tables. */
-#include "tests/export/slm_rig.h"
+#include "tests/export/slm_fixture.h"
 
 #include "base/numeric.h"
 #include "base/random.h"
@@ -7,10 +7,10 @@
 
 #include <string.h>
 
-static struct response response_of(const struct rig *rig)
+static struct response response_of(const struct bench *bench)
 {
     struct response response;
-    ck_assert_msg(response_load(&rig->design, &response, test_diag()), "%s", test_messages());
+    ck_assert_msg(response_load(&bench->design, &response, test_diag()), "%s", test_messages());
     return response;
 }
 
@@ -23,15 +23,15 @@ static void assert_rising_within_a_turn(const struct medium *medium)
 
 START_TEST(codes_round_and_wrap)
 {
-    struct rig *rig = rig_new();
-    struct response response = response_of(rig);
+    struct bench *bench = bench_new();
+    struct response response = response_of(bench);
     ck_assert_int_eq(response.palette.levels, 256);
     ck_assert_int_eq(response_code(&response, M_PI), 128);
     ck_assert_int_eq(response_code(&response, TWO_PI * 255 / 256), 255);
     response_free(&response);
 
-    rig->design.slm.grey_2pi = 210;
-    response = response_of(rig);
+    bench->design.slm.grey_2pi = 210;
+    response = response_of(bench);
     ck_assert_int_eq(response.palette.levels, 210);
     ck_assert_int_eq(response_code(&response, M_PI), 105);
     ck_assert_int_eq(response_code(&response, -1e-9), 0);
@@ -40,8 +40,8 @@ START_TEST(codes_round_and_wrap)
     ck_assert_int_eq(response_code(&response, -M_PI / 3), response_code(&response, 5 * M_PI / 3));
     response_free(&response);
 
-    rig->design.slm.sign = SIGN_FALLING;
-    response = response_of(rig);
+    bench->design.slm.sign = SIGN_FALLING;
+    response = response_of(bench);
     ck_assert_int_eq(response_code(&response, 0), 0);
     ck_assert_int_eq(response_code(&response, M_PI / 3), 175);
     assert_rising_within_a_turn(&response.palette);
@@ -51,20 +51,20 @@ END_TEST
 
 START_TEST(few_levels_are_evenly_spaced)
 {
-    struct rig *rig = rig_new();
-    rig->design.levels = 4;
-    rig->design.slm.grey_2pi = 212;
-    ck_assert(rig_describe(rig));
-    ck_assert_mem_eq(rig->medium.code, ((int[]){0, 53, 106, 159}), 4 * sizeof(int));
-    rig->design.slm.sign = SIGN_FALLING;
-    ck_assert(rig_describe(rig));
-    ck_assert_mem_eq(rig->medium.code, ((int[]){159, 106, 53, 0}), 4 * sizeof(int));
-    rig->design.slm.grey_2pi = 512;
-    ck_assert(rig_describe(rig));
-    ck_assert_mem_eq(rig->medium.code, ((int[]){255, 170, 85, 0}), 4 * sizeof(int));
+    struct bench *bench = bench_new();
+    bench->design.levels = 4;
+    bench->design.slm.grey_2pi = 212;
+    ck_assert(bench_describe(bench));
+    ck_assert_mem_eq(bench->medium.code, ((int[]){0, 53, 106, 159}), 4 * sizeof(int));
+    bench->design.slm.sign = SIGN_FALLING;
+    ck_assert(bench_describe(bench));
+    ck_assert_mem_eq(bench->medium.code, ((int[]){159, 106, 53, 0}), 4 * sizeof(int));
+    bench->design.slm.grey_2pi = 512;
+    ck_assert(bench_describe(bench));
+    ck_assert_mem_eq(bench->medium.code, ((int[]){255, 170, 85, 0}), 4 * sizeof(int));
     assert_message("spans only 0.996 pi");
-    rig->design.levels = 257;
-    ck_assert(!rig_describe(rig));
+    bench->design.levels = 257;
+    ck_assert(!bench_describe(bench));
     assert_message("gives 2 to 256 different phases");
 }
 END_TEST
@@ -137,10 +137,10 @@ static const struct {
 
 START_TEST(tables_give_the_curve)
 {
-    struct rig *rig = rig_new();
-    rig_table(rig, SAME_CURVES[_i].header, SAME_CURVES[_i].step, SAME_CURVES[_i].phase, NULL);
-    rig->design.slm.lut_unit = SAME_CURVES[_i].unit;
-    struct response response = response_of(rig);
+    struct bench *bench = bench_new();
+    bench_table(bench, SAME_CURVES[_i].header, SAME_CURVES[_i].step, SAME_CURVES[_i].phase, NULL);
+    bench->design.slm.lut_unit = SAME_CURVES[_i].unit;
+    struct response response = response_of(bench);
     ck_assert_int_eq(response.sign, SAME_CURVES[_i].sign);
     for (int code = 0; code < 256; code++)
         ck_assert_double_eq_tol(response.delay[code], response.sign * curved(code),
@@ -154,15 +154,15 @@ END_TEST
 
 START_TEST(the_designs_sign_directs_a_table)
 {
-    struct rig *rig = rig_new();
-    rig_table(rig, "", 1, _i ? negated : curved, NULL);
-    rig->design.slm.sign = SIGN_FALLING;
-    struct response response = response_of(rig);
+    struct bench *bench = bench_new();
+    bench_table(bench, "", 1, _i ? negated : curved, NULL);
+    bench->design.slm.sign = SIGN_FALLING;
+    struct response response = response_of(bench);
     ck_assert_double_eq_tol(response.delay[100], -curved(100), 1e-8);
     response_free(&response);
-    rig->design.slm.sign = SIGN_RISING;
-    rig_give(rig, "slm.sign");
-    response = response_of(rig);
+    bench->design.slm.sign = SIGN_RISING;
+    bench_give(bench, "slm.sign");
+    response = response_of(bench);
     ck_assert_double_eq_tol(response.delay[100], curved(100), 1e-8);
     ck_assert_int_eq(strstr(test_messages(), "the table is negated") != NULL, _i);
     response_free(&response);
@@ -171,11 +171,11 @@ END_TEST
 
 START_TEST(sparse_shuffled_and_repeated_rows)
 {
-    struct rig *rig = rig_new();
-    rig->design.slm.lut =
+    struct bench *bench = bench_new();
+    bench->design.slm.lut =
         scratch_text("table.csv", "phase (pi);intensity;grey\n1,5;400;210\n0;100;10\n"
                                   "0,9;400;110\n1,1;400;110\n");
-    struct response response = response_of(rig);
+    struct response response = response_of(bench);
     ck_assert_double_eq_tol(response.delay[60], M_PI / 2, 1e-9);
     ck_assert_double_eq_tol(response.delay[160], 1.25 * M_PI, 1e-9);
     ck_assert_double_eq_tol(response.amplitude[10], 0.5, 1e-9);
@@ -186,9 +186,9 @@ START_TEST(sparse_shuffled_and_repeated_rows)
     assert_message("spans only 1.5 pi");
     response_free(&response);
 
-    rig->design.slm.lut = scratch_text("table.csv", "0,0\n200,6.283185307179586\n");
-    ck_assert(rig_describe(rig));
-    ck_assert_int_eq(rig->medium.levels, 200);
+    bench->design.slm.lut = scratch_text("table.csv", "0,0\n200,6.283185307179586\n");
+    ck_assert(bench_describe(bench));
+    ck_assert_int_eq(bench->medium.levels, 200);
 }
 END_TEST
 
@@ -214,9 +214,9 @@ static const struct {
 
 START_TEST(bad_tables_are_refused)
 {
-    struct rig *rig = rig_new();
-    rig->design.slm.lut = scratch_text(BAD_TABLES[_i].name, BAD_TABLES[_i].text);
-    ck_assert(!rig_describe(rig));
+    struct bench *bench = bench_new();
+    bench->design.slm.lut = scratch_text(BAD_TABLES[_i].name, BAD_TABLES[_i].text);
+    ck_assert(!bench_describe(bench));
     assert_message(BAD_TABLES[_i].message);
     ck_assert_int_eq(test_diag()->status, D2NNC_BAD_INPUT);
 }
@@ -224,15 +224,15 @@ END_TEST
 
 START_TEST(headings_are_matched_by_their_words)
 {
-    struct rig *rig = rig_new();
-    rig->design.slm.lut = scratch_text("table.csv", "Sample,device GreyValue,measuredPhase\n"
-                                                    "1,0,0\n2,128,3.2\n3,255,6.4\n");
-    ck_assert(rig_describe(rig));
-    ck_assert_ptr_null(rig->medium.amplitude);
-    ck_assert_double_eq_tol(rig->medium.delay[128], 3.2, 1e-12);
+    struct bench *bench = bench_new();
+    bench->design.slm.lut = scratch_text("table.csv", "Sample,device GreyValue,measuredPhase\n"
+                                                      "1,0,0\n2,128,3.2\n3,255,6.4\n");
+    ck_assert(bench_describe(bench));
+    ck_assert_ptr_null(bench->medium.amplitude);
+    ck_assert_double_eq_tol(bench->medium.delay[128], 3.2, 1e-12);
     assert_message("column 1 is not read as an amplitude");
-    rig->design.slm.lut = scratch_text("table.csv", "grey,t,ph\n0,1,0\n255,0.5,6.4\n");
-    ck_assert(rig_describe(rig));
+    bench->design.slm.lut = scratch_text("table.csv", "grey,t,ph\n0,1,0\n255,0.5,6.4\n");
+    ck_assert(bench_describe(bench));
     assert_message("\"t\" could be an amplitude or a power");
 }
 END_TEST
@@ -246,9 +246,9 @@ static const char *const SAME_COLUMNS[] = {
 
 START_TEST(columns_are_read_by_their_headings)
 {
-    struct rig *rig = rig_new();
-    rig->design.slm.lut = scratch_text("lut.txt", SAME_COLUMNS[_i]);
-    struct response response = response_of(rig);
+    struct bench *bench = bench_new();
+    bench->design.slm.lut = scratch_text("lut.txt", SAME_COLUMNS[_i]);
+    struct response response = response_of(bench);
     ck_assert_double_eq_tol(response.delay[128], 3.1, 1e-12);
     ck_assert_double_eq_tol(response.amplitude[128], 0.5, 1e-12);
     ck_assert_str_eq(test_messages(), "");
@@ -258,10 +258,10 @@ END_TEST
 
 START_TEST(two_units_must_agree)
 {
-    struct rig *rig = rig_new();
-    rig_table(rig, "grey,phase (deg)", 5, in_degrees, NULL);
-    rig->design.slm.lut_unit = M_PI;
-    ck_assert(!rig_describe(rig));
+    struct bench *bench = bench_new();
+    bench_table(bench, "grey,phase (deg)", 5, in_degrees, NULL);
+    bench->design.slm.lut_unit = M_PI;
+    ck_assert(!bench_describe(bench));
     assert_message("lut-unit contradicts the unit \"deg\"");
 }
 END_TEST

@@ -1,7 +1,7 @@
 /* Flatness maps: their formats, and where they wrap. */
 #include "base/numeric.h"
 #include "export/slm/panel.h"
-#include "tests/export/slm_rig.h"
+#include "tests/export/slm_fixture.h"
 
 #include <string.h>
 
@@ -24,17 +24,17 @@ static double value_of(struct map map, int column, int row)
     return map.rounded ? round(value) : floor(value);
 }
 
-static struct rig *rig_with_map(const char *text)
+static struct bench *bench_with_map(const char *text)
 {
-    struct rig *rig = rig_new();
-    rig->design.slm.pixels = (struct shape){COLUMNS, ROWS};
-    rig->design.slm.grey_2pi = 210;
-    rig->design.slm.correction = scratch_text("map.csv", text);
-    return rig;
+    struct bench *bench = bench_new();
+    bench->design.slm.pixels = (struct shape){COLUMNS, ROWS};
+    bench->design.slm.grey_2pi = 210;
+    bench->design.slm.correction = scratch_text("map.csv", text);
+    return bench;
 }
 
 /* `santec` numbers the rows and columns. */
-static struct rig *rig_with_codes(struct map map, bool santec)
+static struct bench *bench_with_codes(struct map map, bool santec)
 {
     struct strbuf text = {0};
     for (int row = -santec; row < ROWS; row++) {
@@ -44,9 +44,9 @@ static struct rig *rig_with_codes(struct map map, bool santec)
             strbuf_printf(&text, "%.0f%s", row < 0 ? column : value_of(map, column, row),
                           column + 1 < COLUMNS ? "," : "\r\n");
     }
-    struct rig *rig = rig_with_map(text.data);
+    struct bench *bench = bench_with_map(text.data);
     strbuf_free(&text);
-    return rig;
+    return bench;
 }
 
 static const struct map MAPS[] = {{0.1, 207, true, 207},  {0.1, 207, false, 207},
@@ -58,9 +58,9 @@ static const struct map MAPS[] = {{0.1, 207, true, 207},  {0.1, 207, false, 207}
 START_TEST(a_map_shows_its_own_wrap)
 {
     struct map map = MAPS[_i / 2];
-    struct rig *rig = rig_with_codes(map, _i % 2);
-    struct panel panel;
-    ck_assert_msg(panel_open(&rig->design, &panel, test_diag()), "%s", test_messages());
+    struct bench *bench = bench_with_codes(map, _i % 2);
+    struct slm_panel panel;
+    ck_assert_msg(panel_open(&bench->design, &panel, test_diag()), "%s", test_messages());
     ck_assert_double_eq(panel.wrap, map.shown);
     for (int i = 0; i < COLUMNS * ROWS; i++)
         ck_assert_double_eq(panel.correction.sample[i], value_of(map, i % COLUMNS, i / COLUMNS));
@@ -71,14 +71,14 @@ END_TEST
 
 START_TEST(a_wrap_that_the_map_belies_is_refused)
 {
-    struct rig *rig = rig_with_codes(MAPS[0], false);
-    struct panel panel;
-    rig->design.slm.correction_wrap = 256;
-    ck_assert(!panel_open(&rig->design, &panel, test_diag()));
+    struct bench *bench = bench_with_codes(MAPS[0], false);
+    struct slm_panel panel;
+    bench->design.slm.correction_wrap = 256;
+    ck_assert(!panel_open(&bench->design, &panel, test_diag()));
     assert_message("wraps at 207, not 256");
     panel_free(&panel);
-    rig->design.compiled = true;
-    ck_assert(panel_open(&rig->design, &panel, test_diag()) && panel.wrap == 256);
+    bench->design.compiled = true;
+    ck_assert(panel_open(&bench->design, &panel, test_diag()) && panel.wrap == 256);
     panel_free(&panel);
 }
 END_TEST
@@ -90,8 +90,8 @@ START_TEST(the_rim_of_an_aperture_is_no_wrap)
         double value = bowl(i % COLUMNS, i / COLUMNS, 0.2);
         strbuf_printf(&text, "%.0f%c", value < 120 ? value : 0, (i + 1) % COLUMNS ? '\t' : '\n');
     }
-    struct panel panel;
-    ck_assert(panel_open(&rig_with_map(text.data)->design, &panel, test_diag()));
+    struct slm_panel panel;
+    ck_assert(panel_open(&bench_with_map(text.data)->design, &panel, test_diag()));
     ck_assert_double_eq(panel.wrap, 210);
     panel_free(&panel);
     strbuf_free(&text);
@@ -104,13 +104,13 @@ START_TEST(a_map_in_radians_needs_its_turn)
     for (int i = 0; i < COLUMNS * ROWS; i++)
         strbuf_printf(&text, "%.5f%c", bowl(i % COLUMNS, i / COLUMNS, 0.01) - 9,
                       (i + 1) % COLUMNS ? ' ' : '\n');
-    struct rig *rig = rig_with_map(text.data);
-    struct panel panel;
-    ck_assert(!panel_open(&rig->design, &panel, test_diag()));
+    struct bench *bench = bench_with_map(text.data);
+    struct slm_panel panel;
+    ck_assert(!panel_open(&bench->design, &panel, test_diag()));
     assert_message("its unit is not known");
     panel_free(&panel);
-    rig->design.slm.correction_wrap = TWO_PI;
-    ck_assert(panel_open(&rig->design, &panel, test_diag()));
+    bench->design.slm.correction_wrap = TWO_PI;
+    ck_assert(panel_open(&bench->design, &panel, test_diag()));
     for (int i = 0; i < COLUMNS * ROWS; i++) {
         double meant = bowl(i % COLUMNS, i / COLUMNS, 0.01) - 9;
         double read = TWO_PI * panel.correction.sample[i] / panel.wrap;
@@ -131,7 +131,7 @@ static const char *const BAD_MAPS[][2] = {
 
 START_TEST(a_bad_map_is_refused)
 {
-    ck_assert(!rig_describe(rig_with_map(BAD_MAPS[_i][0])));
+    ck_assert(!bench_describe(bench_with_map(BAD_MAPS[_i][0])));
     assert_message(BAD_MAPS[_i][1]);
 }
 END_TEST

@@ -1,5 +1,5 @@
 /* The SLM back end: its rules, build sheet and kit, and the tests of its levels and frames. */
-#include "tests/export/slm_rig.h"
+#include "tests/export/slm_fixture.h"
 
 #include "base/numeric.h"
 
@@ -8,13 +8,13 @@
 
 START_TEST(all_errors_come_in_one_run)
 {
-    struct rig *rig = rig_new();
-    rig_share_frame(rig);
-    rig->design.layers.pitch = 17e-6;
-    rig->design.layers.modulation = MODULATION_COMPLEX;
-    rig->design.formats = FORMAT_SANTEC;
-    rig->places[0] = (struct slm_place){.x = 26, .y = 0, .carrier = {1.5, 0}};
-    ck_assert(!rig_describe(rig));
+    struct bench *bench = bench_new();
+    bench_share_frame(bench);
+    bench->layer.pitch = 17e-6;
+    bench->layer.modulation = MODULATION_COMPLEX;
+    bench->design.formats = FORMAT_SANTEC;
+    bench->places[0] = (struct slm_place){.x = 26, .y = 0, .carrier = {1.5, 0}};
+    ck_assert(!bench_describe(bench));
     assert_message("use pitch=\"16 um\" or \"24 um\"");
     assert_message("sets only the phase");
     assert_message("packs 10 bits, but the panel has 8");
@@ -28,18 +28,18 @@ END_TEST
 
 START_TEST(layers_may_touch_but_must_fit)
 {
-    struct rig *rig = rig_new();
-    rig_share_frame(rig);
-    rig->places[1].x = 13;
-    ck_assert(rig_describe(rig));
-    rig->places[1].x = 12;
-    rig->places[1].frame = 1;
-    ck_assert(rig_describe(rig));
+    struct bench *bench = bench_new();
+    bench_share_frame(bench);
+    bench->places[1].x = 13;
+    ck_assert(bench_describe(bench));
+    bench->places[1].x = 12;
+    bench->places[1].frame = 1;
+    ck_assert(bench_describe(bench));
     ck_assert_str_eq(test_messages(), "");
-    rig->places[1].frame = 0;
-    ck_assert(!rig_describe(rig));
-    rig->design.layers.pixels.rows = 12;
-    ck_assert(!rig_describe(rig));
+    bench->places[1].frame = 0;
+    ck_assert(!bench_describe(bench));
+    bench->layer.pixels.rows = 12;
+    ck_assert(!bench_describe(bench));
     assert_message("takes 12 x 24 panel pixels, and does not fit");
     assert_message("room for 18 x 11 neurons");
 }
@@ -47,33 +47,33 @@ END_TEST
 
 START_TEST(carriers_must_propagate_and_serve_one_channel)
 {
-    struct rig *rig = rig_new();
-    rig_share_frame(rig);
-    rig->places[0].carrier = (struct vec2){4, 0};
-    ck_assert(rig_describe(rig));
+    struct bench *bench = bench_new();
+    bench_share_frame(bench);
+    bench->places[0].carrier = (struct vec2){4, 0};
+    ck_assert(bench_describe(bench));
     ck_assert_str_eq(test_messages(), "");
-    rig->design.slm.incidence = 1.5;
-    ck_assert(!rig_describe(rig));
+    bench->design.slm.incidence = 1.5;
+    ck_assert(!bench_describe(bench));
     assert_message("first order cannot leave the panel");
-    rig->design.source.channel_count = 2;
-    rig->design.source.wavelength[1] = 533e-9;
-    ck_assert(!rig_describe(rig));
+    bench->design.source.channel_count = 2;
+    bench->design.source.wavelength[1] = 533e-9;
+    ck_assert(!bench_describe(bench));
     assert_message("each channel a different way");
 }
 END_TEST
 
 START_TEST(places_leave_the_medium_alone)
 {
-    struct rig *rig = rig_new();
-    rig->design.slm.zero_order = 0.03;
+    struct bench *bench = bench_new();
+    bench->design.slm.zero_order = 0.03;
     struct medium centred;
-    ck_assert(slm_backend.describe(&rig->design, 0, &centred, test_diag()));
-    rig_share_frame(rig);
-    rig->places[0].flip = FLIP_XY;
-    ck_assert(rig_describe(rig));
-    ck_assert_int_eq(rig->medium.levels, centred.levels);
-    ck_assert_mem_eq(rig->medium.delay, centred.delay, centred.levels * sizeof(double));
-    ck_assert_double_eq(rig->medium.leak, 0.03);
+    ck_assert(slm_backend.describe(&bench->design, 0, &centred, test_diag()));
+    bench_share_frame(bench);
+    bench->places[0].flip = FLIP_XY;
+    ck_assert(bench_describe(bench));
+    ck_assert_int_eq(bench->medium.levels, centred.levels);
+    ck_assert_mem_eq(bench->medium.delay, centred.delay, centred.levels * sizeof(double));
+    ck_assert_double_eq(bench->medium.leak, 0.03);
     ck_assert_double_eq(centred.leak, 0.03);
     medium_free(&centred);
 }
@@ -81,15 +81,15 @@ END_TEST
 
 START_TEST(the_sheet_says_what_the_bench_needs)
 {
-    struct rig *rig = rig_new();
-    rig_share_frame(rig);
-    rig->places[1].carrier = (struct vec2){8, 0};
-    rig->places[1].flip = FLIP_X;
-    rig->design.slm.polarisation = "linear, along the long side";
-    rig->design.slm.correction = _i ? "map.bmp" : NULL;
-    rig->design.slm.incidence = _i * 0.001;
+    struct bench *bench = bench_new();
+    bench_share_frame(bench);
+    bench->places[1].carrier = (struct vec2){8, 0};
+    bench->places[1].flip = FLIP_X;
+    bench->design.slm.polarisation = "linear, along the long side";
+    bench->design.slm.correction = _i ? "map.bmp" : NULL;
+    bench->design.slm.incidence = _i * 0.001;
     struct strbuf text = {0};
-    slm_backend.sheet(&rig->stack, &text);
+    slm_backend.sheet(&bench->stack, &text);
     const char *sheet = strbuf_text(&text);
     ck_assert_ptr_nonnull(strstr(sheet, "along the long side"));
     ck_assert_ptr_nonnull(strstr(sheet, _i ? "correction IS in" : "No flatness correction"));
@@ -114,28 +114,28 @@ static bool mean_grey(void *context, const struct input_spec *input, const uint8
     return true;
 }
 
-static struct shape write_kit(struct rig *rig)
+static struct shape write_kit(struct bench *bench)
 {
     static const uint8_t grey[] = {255, 51, 0, 153};
     static const uint16_t label[] = {0};
     static const char *names[] = {"shirt"};
     static struct detector detector = {.sign = 1, .size = {1e-5, 1e-5}};
-    rig->design.detectors = (struct detectors_spec){.count = 1, .list = &detector};
+    bench->design.detectors = (struct detectors_spec){.count = 1, .list = &detector};
     struct shape simulated = {0, 0};
     struct kit_objects objects = {
         {.count = 1, .shape = {2, 2}, .grey = grey, .label = label}, names, mean_grey, &simulated};
-    ck_assert(rig_describe(rig));
+    ck_assert(bench_describe(bench));
     struct folder *folder = folder_open(scratch("out"), test_diag());
-    ck_assert(slm_backend.kit(&rig->stack, &objects, folder, test_diag()));
+    ck_assert(slm_backend.kit(&bench->stack, &objects, folder, test_diag()));
     folder_close(folder);
     return simulated;
 }
 
 START_TEST(input_frames_show_the_object)
 {
-    struct rig *rig = rig_new();
-    rig->design.input.encoding = _i;
-    struct shape simulated = write_kit(rig);
+    struct bench *bench = bench_new();
+    bench->design.input.encoding = _i;
+    struct shape simulated = write_kit(bench);
     ck_assert_int_eq(simulated.columns, 8);
     struct image frame;
     ck_assert(image_read_png(scratch("out/kit/input_01.png"), &frame, test_diag()));
@@ -156,10 +156,10 @@ END_TEST
 
 START_TEST(an_object_too_large_gets_a_picture)
 {
-    struct rig *rig = rig_new();
-    rig->design.input.size.y = 1e-3;
-    rig->design.input.threshold = 0.5;
-    ck_assert_int_eq(write_kit(rig).columns, 2);
+    struct bench *bench = bench_new();
+    bench->design.input.size.y = 1e-3;
+    bench->design.input.threshold = 0.5;
+    ck_assert_int_eq(write_kit(bench).columns, 2);
     assert_message("the kit has no input frames");
     struct image picture;
     ck_assert(image_read_png(scratch("out/kit/picture_01.png"), &picture, test_diag()));
@@ -195,14 +195,19 @@ static void assert_picture(const char *name, int columns, const uint8_t *grey, i
 START_TEST(an_imagers_kit_has_pictures_to_expect)
 {
     static const uint8_t grey[] = {0, 0, 0, 0, 85, 17, 0, 51}, target[] = {1, 2, 3, 4, 5, 6};
-    struct rig *rig = rig_new();
-    rig->design.task = TASK_IMAGE;
-    rig->design.sensor = (struct sensor_spec){{4, 2}, {64e-6, 64e-6}};
-    struct kit_objects objects = {{2, {2, 2}, {3, 1}, grey, (uint16_t[]){0, 0}, target},
+    struct bench *bench = bench_new();
+    bench->design.task = TASK_IMAGE;
+    bench->design.sensor = (struct sensor_spec){{4, 2}, {64e-6, 64e-6}};
+    struct kit_objects objects = {{.count = 2,
+                                   .shape = {2, 2},
+                                   .target_shape = {3, 1},
+                                   .grey = grey,
+                                   .label = (uint16_t[]){0, 0},
+                                   .target = target},
                                   .simulate = dim_picture};
-    ck_assert(rig_describe(rig));
+    ck_assert(bench_describe(bench));
     struct folder *folder = folder_open(scratch("out"), test_diag());
-    ck_assert(slm_backend.kit(&rig->stack, &objects, folder, test_diag()));
+    ck_assert(slm_backend.kit(&bench->stack, &objects, folder, test_diag()));
     folder_close(folder);
     assert_picture("out/kit/expected_01.png", 4, (uint8_t[8]){0}, 8);
     assert_picture("out/kit/expected_02.png", 4, (uint8_t[]){255, 255, 51, 51, 0, 0, 153, 153}, 8);
@@ -212,7 +217,7 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
-    tcase_add_checked_fixture(tests, NULL, rig_free);
+    tcase_add_checked_fixture(tests, NULL, bench_free);
     add_lut_tests(tests);
     add_map_tests(tests);
     add_frame_tests(tests);

@@ -1,14 +1,16 @@
 /* A small SLM design that tests change, write and read back. */
-#ifndef TESTS_EXPORT_SLM_RIG_H
-#define TESTS_EXPORT_SLM_RIG_H
+#ifndef TESTS_EXPORT_SLM_FIXTURE_H
+#define TESTS_EXPORT_SLM_FIXTURE_H
 
 #include "base/image.h"
 #include "export/backend.h"
 #include "tests/support/support.h"
 
 /* Two layers of 6 x 5 neurons, 2 x 2 pixels each, on an 8-bit panel of 37 x 22 at 532 nm. */
-struct rig {
+struct bench {
     struct design design;
+    struct layer layer; /* with the gaps, what the stack is made of when it is next described */
+    double gaps[5];
     struct slm_place places[2];
     struct medium medium;
     struct model model;
@@ -16,24 +18,25 @@ struct rig {
     json_t *manifest; /* the list of layers */
 };
 
-/* Each test has one rig, which lasts until the next call or the test's end. */
-struct rig *rig_new(void);
-void rig_free(void);
+/* Each test has one bench, which lasts until the next call or the test's end. */
+struct bench *bench_new(void);
+void bench_free(void);
 /* Puts both layers in the first frame, at (1, 2) and (20, 9), with optics of their own between. */
-void rig_share_frame(struct rig *rig);
+void bench_share_frame(struct bench *bench);
 /* Marks an attribute as written by the user. */
-void rig_give(struct rig *rig, const char *key);
+void bench_give(struct bench *bench, const char *key);
 /* A table of every `step`th code, with `header` on top. `amplitude` may be NULL. */
-void rig_table(struct rig *rig, const char *header, int step, double (*phase)(int code),
-               double (*amplitude)(int code));
+void bench_table(struct bench *bench, const char *header, int step, double (*phase)(int code),
+                 double (*amplitude)(int code));
 
-bool rig_describe(struct rig *rig);
+/* Makes the stack anew, and checks every rule. */
+bool bench_describe(struct bench *bench);
 /* Describes the design, draws random levels, and writes it to the scratch folder "out". */
-void rig_write(struct rig *rig);
-bool rig_write_files(struct rig *rig);
-bool rig_read(struct rig *rig, int layer, int samples, struct surface *surface);
+void bench_write(struct bench *bench);
+bool bench_write_files(struct bench *bench);
+bool bench_read(struct bench *bench, int layer, int samples, struct surface *surface);
 /* The level of a neuron. */
-int rig_level(const struct rig *rig, int layer, int column, int row);
+int bench_level(const struct bench *bench, int layer, int column, int row);
 
 void add_lut_tests(TCase *tests);
 void add_map_tests(TCase *tests);
