@@ -6,17 +6,10 @@
 
 #include <string.h>
 
-enum { NODES = 5, MOST_REACH = 64 };
-
-/* What each neighbour gives at one place in a cell. */
-struct taps {
-    int reach;
-    float weight[2 * MOST_REACH + 1];
-};
-
-static struct taps taps_at(double place, double sigma)
+static struct blur_taps taps_at(double place, double sigma)
 {
-    struct taps taps = {.reach = (int)fmin(ceil(4 * sigma + fabs(place) - 0.5), MOST_REACH)};
+    struct blur_taps taps = {.reach =
+                                 (int)fmin(ceil(4 * sigma + fabs(place) - 0.5), MOST_BLUR_REACH)};
     double below = 0;
     for (int k = -taps.reach; k <= taps.reach; k++) {
         double above = k == taps.reach ? 1 : erfc((place - k - 0.5) / (sigma * M_SQRT2)) / 2;
@@ -33,7 +26,7 @@ static void add_scaled(float *restrict out, const float *restrict in, size_t cou
 }
 
 /* Adds the filtered `in` to `out`, along `count` items of `width` numbers each. */
-static void filter_line(const struct taps *taps, const float *in, float *out, int count,
+static void filter_line(const struct blur_taps *taps, const float *in, float *out, int count,
                         size_t width, bool adjoint)
 {
     for (int k = -taps->reach; k <= taps->reach; k++) {
@@ -49,14 +42,14 @@ static void filter_line(const struct taps *taps, const float *in, float *out, in
     }
 }
 
-static void add_across(const struct taps *taps, const float *in, float *out, struct shape shape,
-                       bool adjoint)
+static void add_across(const struct blur_taps *taps, const float *in, float *out,
+                       struct shape shape, bool adjoint)
 {
     for (size_t at = 0; at < shape_area(shape); at += shape.columns)
         filter_line(taps, in + at, out + at, shape.columns, 1, adjoint);
 }
 
-static void add_down(const struct taps *taps, const float *in, float *out, struct shape shape,
+static void add_down(const struct blur_taps *taps, const float *in, float *out, struct shape shape,
                      bool adjoint)
 {
     filter_line(taps, in, out, shape.rows, shape.columns, adjoint);
@@ -69,21 +62,34 @@ static float *cleared(float *picture, struct shape shape)
 
 void blur_spill(float *picture, struct shape shape, float share, float *scratch)
 {
-    struct taps taps = {1, {share, 1 - 2 * share, share}};
+    struct blur_taps taps = {1, {share, 1 - 2 * share, share}};
     add_across(&taps, picture, cleared(scratch, shape), shape, false);
     add_down(&taps, scratch, cleared(picture, shape), shape, false);
 }
 
 void blur_picture(float *picture, struct shape shape, double sigma, bool adjoint, float *scratch)
 {
-    struct taps taps = taps_at(0, sigma);
+    struct blur_taps taps = taps_at(0, sigma);
     add_across(&taps, picture, cleared(scratch, shape), shape, adjoint);
     add_down(&taps, scratch, cleared(picture, shape), shape, adjoint);
 }
 
+struct blur_nodes blur_nodes_of(double sigma)
+{
+    /* Two Gauss points in each rim, where the step is, and one for the flat middle. */
+    double rim = fmin(2.5 * sigma, 0.4), outer = 0.5 - 0.2113249 * rim,
+           inner = 0.5 - 0.7886751 * rim;
+    const double place[BLUR_NODES] = {-outer, -inner, 0, inner, outer};
+    struct blur_nodes nodes;
+    for (int i = 0; i < BLUR_NODES; i++) {
+        nodes.taps[i] = taps_at(place[i], sigma);
+        nodes.weight[i] = (float)(i == BLUR_NODES / 2 ? 1 - 2 * rim : rim / 2);
+    }
+    return nodes;
+}
+
 struct quadrature {
-    struct taps taps[NODES];
-    float weight[NODES];
+    struct blur_nodes nodes;
     float *across, *both, *by_across;
     struct planes wave;
     struct arena arena;
@@ -91,15 +97,7 @@ struct quadrature {
 
 static bool quadrature_new(struct quadrature *rule, struct shape shape, double sigma)
 {
-    /* Two Gauss points in each rim, where the step is, and one for the flat middle. */
-    double rim = fmin(2.5 * sigma, 0.4), outer = 0.5 - 0.2113249 * rim,
-           inner = 0.5 - 0.7886751 * rim;
-    const double place[NODES] = {-outer, -inner, 0, inner, outer};
-    *rule = (struct quadrature){0};
-    for (int i = 0; i < NODES; i++) {
-        rule->taps[i] = taps_at(place[i], sigma);
-        rule->weight[i] = (float)(i == NODES / 2 ? 1 - 2 * rim : rim / 2);
-    }
+    *rule = (struct quadrature){.nodes = blur_nodes_of(sigma)};
     rule->across = ARENA_NEW(&rule->arena, float, shape_area(shape));
     rule->both = ARENA_NEW(&rule->arena, float, shape_area(shape));
     rule->by_across = ARENA_NEW(&rule->arena, float, shape_area(shape));
@@ -111,8 +109,8 @@ static void wave_at(struct quadrature *rule, const struct kernels *kernels, cons
                     struct shape shape, float complex gain, int x, int y)
 {
     if (y == 0)
-        add_across(&rule->taps[x], value, cleared(rule->across, shape), shape, false);
-    add_down(&rule->taps[y], rule->across, cleared(rule->both, shape), shape, false);
+        add_across(&rule->nodes.taps[x], value, cleared(rule->across, shape), shape, false);
+    add_down(&rule->nodes.taps[y], rule->across, cleared(rule->both, shape), shape, false);
     kernels->exponential(rule->wave, rule->both, gain, shape_area(shape));
 }
 
@@ -123,11 +121,13 @@ bool blur_exponential(const struct kernels *kernels, const float *value, struct 
     bool ok = quadrature_new(&rule, shape, sigma);
     cleared(mean.re, shape);
     cleared(mean.im, shape);
-    for (int x = 0; ok && x < NODES; x++) {
-        for (int y = 0; y < NODES; y++) {
+    for (int x = 0; ok && x < BLUR_NODES; x++) {
+        for (int y = 0; y < BLUR_NODES; y++) {
             wave_at(&rule, kernels, value, shape, gain, x, y);
-            add_scaled(mean.re, rule.wave.re, shape_area(shape), rule.weight[x] * rule.weight[y]);
-            add_scaled(mean.im, rule.wave.im, shape_area(shape), rule.weight[x] * rule.weight[y]);
+            add_scaled(mean.re, rule.wave.re, shape_area(shape),
+                       rule.nodes.weight[x] * rule.nodes.weight[y]);
+            add_scaled(mean.im, rule.wave.im, shape_area(shape),
+                       rule.nodes.weight[x] * rule.nodes.weight[y]);
         }
     }
     arena_free(&rule.arena);
@@ -141,15 +141,15 @@ bool blur_exponential_adjoint(const struct kernels *kernels, const float *value,
     struct quadrature rule;
     bool ok = quadrature_new(&rule, shape, sigma);
     cleared(by_value, shape);
-    for (int x = 0; ok && x < NODES; x++) {
+    for (int x = 0; ok && x < BLUR_NODES; x++) {
         cleared(rule.by_across, shape);
-        for (int y = 0; y < NODES; y++) {
+        for (int y = 0; y < BLUR_NODES; y++) {
             wave_at(&rule, kernels, value, shape, gain, x, y);
-            planes_slope(rule.both, adjoint, rule.wave, rule.weight[x] * rule.weight[y] * gain,
-                         shape_area(shape));
-            add_down(&rule.taps[y], rule.both, rule.by_across, shape, true);
+            planes_slope(rule.both, adjoint, rule.wave,
+                         rule.nodes.weight[x] * rule.nodes.weight[y] * gain, shape_area(shape));
+            add_down(&rule.nodes.taps[y], rule.both, rule.by_across, shape, true);
         }
-        add_across(&rule.taps[x], rule.by_across, by_value, shape, true);
+        add_across(&rule.nodes.taps[x], rule.by_across, by_value, shape, true);
     }
     arena_free(&rule.arena);
     return ok;

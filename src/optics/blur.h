@@ -5,6 +5,22 @@
 
 #include "optics/kernels.h"
 
+enum { BLUR_NODES = 5, MOST_BLUR_REACH = 64 };
+
+/* What each neighbour gives at one place in a cell. */
+struct blur_taps {
+    int reach;
+    float weight[2 * MOST_BLUR_REACH + 1];
+};
+
+/* The places along one axis that give a cell's mean. The middle one is the cell's centre. */
+struct blur_nodes {
+    struct blur_taps taps[BLUR_NODES];
+    float weight[BLUR_NODES];
+};
+
+struct blur_nodes blur_nodes_of(double sigma);
+
 /* Samples the blurred picture at the centre of each cell, in place. `sigma` is in cells, and
  * `scratch` is the picture's size. */
 void blur_picture(float *picture, struct shape shape, double sigma, bool adjoint, float *scratch);

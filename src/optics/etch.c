@@ -7,8 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_CUTS = 2 * MAX_ETCH_MASKS + 2 };
-
 double etch_delay_error(const struct medium *medium, const struct etch_flaws *flaws, int level)
 {
     double error = 0;
@@ -18,16 +16,9 @@ double etch_delay_error(const struct medium *medium, const struct etch_flaws *fl
     return error;
 }
 
-/* One axis, in cells. */
-struct cuts {
-    double shift[MAX_ETCH_MASKS], bias[MAX_ETCH_MASKS];
-    int count;
-    double at[MOST_CUTS];
-};
-
-static struct cuts cuts_along(const struct etch_flaws *flaws, int masks, double pitch, bool rows)
+struct etch_cuts etch_cuts_along(const struct etch_flaws *flaws, int masks, double pitch, bool rows)
 {
-    struct cuts cuts = {.count = 2, .at = {0, 1}};
+    struct etch_cuts cuts = {.count = 2, .at = {0, 1}};
     for (int mask = 0; mask < masks; mask++) {
         cuts.shift[mask] = (rows ? -flaws[mask].overlay.y : flaws[mask].overlay.x) / pitch;
         cuts.bias[mask] = fabs(flaws[mask].bias) / pitch;
@@ -40,12 +31,20 @@ static struct cuts cuts_along(const struct etch_flaws *flaws, int masks, double 
     return cuts;
 }
 
+uint16_t etch_growing(const struct etch_flaws *flaws, int masks)
+{
+    uint16_t growing = 0;
+    for (int mask = 0; mask < masks; mask++)
+        growing |= (flaws[mask].bias > 0) << mask;
+    return growing;
+}
+
 /* The neighbours that a mask's bias reaches from the middle of a piece. */
 struct span {
     int first, last;
 };
 
-static struct span span_of(const struct cuts *cuts, int piece, int mask)
+static struct span span_of(const struct etch_cuts *cuts, int piece, int mask)
 {
     double middle = (cuts->at[piece] + cuts->at[piece + 1]) / 2 - cuts->shift[mask];
     return (struct span){(int)floor(middle - cuts->bias[mask]),
@@ -69,8 +68,8 @@ struct slivers {
     const uint16_t *level;
     struct shape shape;
     int masks;
-    struct cuts x, y;
-    uint16_t growing;    /* masks whose etch spreads; with the others, what stands spreads */
+    struct etch_cuts x, y;
+    uint16_t growing;
     float complex *wave; /* [level] */
     uint16_t *seen;      /* [column] */
 };
@@ -124,13 +123,12 @@ bool etch_slivers(const struct medium *medium, const struct etch_flaws *flaws,
     struct slivers slivers = {.level = level,
                               .shape = shape,
                               .masks = masks,
-                              .x = cuts_along(flaws, masks, pitch, false),
-                              .y = cuts_along(flaws, masks, pitch, true),
+                              .x = etch_cuts_along(flaws, masks, pitch, false),
+                              .y = etch_cuts_along(flaws, masks, pitch, true),
+                              .growing = etch_growing(flaws, masks),
                               .wave = MEM_NEW(float complex, medium->levels),
                               .seen = MEM_NEW(uint16_t, shape.columns)};
     bool ok = slivers.wave && slivers.seen;
-    for (int mask = 0; mask < masks; mask++)
-        slivers.growing |= (flaws[mask].bias > 0) << mask;
     for (int i = 0; ok && i < medium->levels; i++)
         slivers.wave[i] = cexp(gain * (medium->delay[i] + etch_delay_error(medium, flaws, i)));
     for (int row = 0; ok && row < shape.rows; row++)

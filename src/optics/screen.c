@@ -12,8 +12,6 @@
 
 #include <string.h>
 
-enum { KNOTS = 32 };
-
 /* Gives each point its neuron's value. */
 static void spread(const struct screen *screen, const void *neurons, void *points, size_t size)
 {
@@ -129,21 +127,31 @@ static void add_height_errors(struct screen *screen, const struct surface_flaws 
         delay[i] += work->scratch[i];
 }
 
-/* A panel's amplitude between its levels, as a broken line, which a noisy table cannot upset. */
+struct panel_line panel_line_of(const struct medium *medium)
+{
+    struct panel_line line = {.start = mask_wrap_start(medium), .step = TWO_PI / PANEL_PIECES};
+    for (int i = 0; i <= PANEL_PIECES; i++)
+        line.knot[i] = medium->amplitude[medium_nearest(medium, line.start + i * line.step)];
+    return line;
+}
+
+double panel_line_along(const struct panel_line *line, float phase)
+{
+    return wrap_phase(phase - line->start) / line->step;
+}
+
 static void panel_amplitude(const struct screen *screen, const struct mask *mask, float *amplitude,
                             float *slope)
 {
     const struct medium *medium = screen->medium;
-    double start = mask_wrap_start(medium), step = TWO_PI / KNOTS, knot[KNOTS + 1];
-    for (int i = 0; i <= KNOTS; i++)
-        knot[i] = medium->amplitude[medium_nearest(medium, start + i * step)];
+    struct panel_line line = panel_line_of(medium);
     for (size_t i = 0; i < shape_area(screen->neurons); i++) {
-        double along = wrap_phase(mask->phase[i] - start) / step;
-        int below = MIN((int)along, KNOTS - 1);
-        double rise = knot[below + 1] - knot[below];
+        double along = panel_line_along(&line, mask->phase[i]);
+        int below = MIN((int)along, PANEL_PIECES - 1);
+        double rise = line.knot[below + 1] - line.knot[below];
         amplitude[i] = (float)(mask->level ? medium->amplitude[mask->level[i]]
-                                           : knot[below] + (along - below) * rise);
-        slope[i] = (float)(rise / step);
+                                           : line.knot[below] + (along - below) * rise);
+        slope[i] = (float)(rise / line.step);
     }
 }
 

@@ -33,6 +33,18 @@ struct screen {
     bool wrap_moves; /* see struct panel */
 };
 
+enum { PANEL_PIECES = 32 };
+
+/* A panel's amplitude between its levels, as a broken line, which a noisy table cannot upset. */
+struct panel_line {
+    double start, step; /* of phase */
+    double knot[PANEL_PIECES + 1];
+};
+
+struct panel_line panel_line_of(const struct medium *medium);
+/* How many pieces along the line a phase lies. */
+double panel_line_along(const struct panel_line *line, float phase);
+
 /* These two are false when memory runs out. */
 bool screen_set(struct screen *screen, const struct mask *mask, const struct surface_flaws *flaws,
                 double rotation, struct plate *plate);
