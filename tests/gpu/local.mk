@@ -1,1 +1,2 @@
 check_PROGRAMS += tests/gpu/test_multiply
+check_PROGRAMS += tests/gpu/test_screen
