@@ -18,9 +18,10 @@ static void name_stop(const struct design *design, int layer, struct strbuf *htm
     strbuf_printf(html, "%s layer %d", open ? "Beyond the clear surround of" : "Round", layer + 1);
     for (int place = optics_place(optics, &design->layers, layer - 1) + 1;
          place < optics_place(optics, &design->layers, layer); place++)
-        if (component_opening(&optics->list[place]).x > 0)
-            strbuf_printf(html, ", or round %s %d", component_info[optics->list[place].kind].name,
-                          optics->list[place].number + 1);
+        if (component_opening(&optics->list[place]).x > 0) {
+            strbuf_puts(html, ", or an opening on the way to it");
+            break;
+        }
 }
 
 static void add_stops(const struct report *report, struct strbuf *html)

@@ -25,7 +25,7 @@ static void draw_strip(const struct view *view, double x, double centre, double 
 /* The opaque surround of an opening. One that is wider than the view keeps a stub. */
 static void draw_stop(const struct view *view, double x, double opening)
 {
-    double half = fmin(view_height(view, opening), EDGE - 4);
+    double half = fmin(view_height(view, opening), EDGE - 8);
     strbuf_printf(view->html,
                   "<path stroke='" INK_BLACK "' stroke-width='3' d='M%.1f %dV%.1fM%.1f %dV%.1f'/>",
                   x + 1.5, AXIS_Y - EDGE, AXIS_Y - half, x + 1.5, AXIS_Y + EDGE, AXIS_Y + half);
@@ -225,8 +225,10 @@ static void draw_output(const struct view *view)
 static void explain_train(const struct view *view)
 {
     const struct design *design = view->report->design;
-    strbuf_puts(view->html, "Shading is roughly where the light goes, and a part that is wider "
-                            "than that is cut short. Sizes are heights. ");
+    strbuf_puts(
+        view->html,
+        "Shading is roughly where the light goes, and a part that is wider "
+        "than that is cut short. Sizes are heights; the last is that of the field of view. ");
     for (int i = 0; i < design->layers.count; i++)
         if (design->layers.list[i].fixed) {
             strbuf_puts(view->html, "A grey layer is fixed. ");

@@ -99,7 +99,8 @@ START_TEST(every_part_is_drawn_and_listed)
     expect_part("//*[@id='train']/tr[td='Lens 2']", "focal length -50 mm");
     expect_part("//*[@id='train']/tr[td='Mirror 1']", "reflectance 97%; swaps left and right");
     expect("//*[@id='stops']/tr[2]/td[1]", "Beyond the clear surround of layer 1");
-    expect_part("//*[@id='stops']/tr[3]/td[1]", "or round aperture 1");
+    expect_part("//*[@id='stops']/tr[3]/td[1]", "Round layer 2, or an opening");
+    expect("//*[@id='stops']/tr[4]/td[1]", "Round layer 3");
     expect_part("//*[@id='limits']", "every leg across one is paraxial");
     expect_part("//*[@id='limits']", "An open surround must be clear");
     finish(run);
