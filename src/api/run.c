@@ -4,6 +4,7 @@
 #include "base/numeric.h"
 #include "base/paths.h"
 #include "data/data.h"
+#include "ir/task.h"
 #include "pipeline/altered.h"
 #include "pipeline/fields_file.h"
 #include "pipeline/scan.h"
@@ -163,7 +164,7 @@ static void show_signals(const struct run *run, const char *path, const struct t
     double total = 0;
     json_add_string(entry, "file", path);
     strbuf_printf(&run->call->text, "%s:", path);
-    if (design->task == TASK_CLASSIFY) {
+    if (task_info[design->task].has_classes) {
         const char *name = run->project->data.class_names[trace->predicted];
         json_add_integer(entry, "class", trace->predicted);
         json_add_string(entry, "class_name", name);

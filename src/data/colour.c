@@ -2,6 +2,7 @@
 #include "data/colour.h"
 
 #include "base/numeric.h"
+#include "ir/task.h"
 
 /* Less colour than this, as a share of the light, is a codec's noise. */
 static const double faint = 0.03;
@@ -57,7 +58,7 @@ void colour_report(const struct raw *raw, const struct pile *pile, const char *p
         chroma += pile->tint[i].chroma;
     if (!pile->tint || chroma <= faint * (double)pile->count)
         return;
-    if (raw->design->task == TASK_CLASSIFY && classes_differ(pile, raw->labels.count))
+    if (task_info[raw->design->task].has_classes && classes_differ(pile, raw->labels.count))
         diag_warning(
             raw->diag, IN_FILE(path),
             "save as grey the colour plane, or the difference of planes, that tells the "

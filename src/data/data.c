@@ -8,6 +8,7 @@
 #include "data/picture.h"
 #include "data/readers.h"
 #include "data/split.h"
+#include "ir/task.h"
 
 #include <string.h>
 
@@ -22,7 +23,7 @@ static bool read_path(struct raw *raw)
 
 static bool order_classes(struct raw *raw)
 {
-    if (raw->design->task == TASK_CLASSIFY && raw->labels.count < 2)
+    if (task_info[raw->design->task].has_classes && raw->labels.count < 2)
         return diag_error(raw->diag, IN_FILE(raw->path),
                           "label the pictures (files go in a subfolder for each class), or use "
                           "task=\"image\"",
@@ -78,7 +79,7 @@ static bool view_span(const struct raw *raw, struct span span, struct dataset *d
                               .grey = pile_picture(pile, span.first),
                               .label = pile->label + span.first,
                               .value = pile_values(pile, span.first)};
-    if (raw->design->task != TASK_IMAGE)
+    if (!task_info[raw->design->task].has_pictures)
         return true;
     images->target_shape = pile->target ? raw->targets.shape : pile->shape;
     images->target = images->grey;
@@ -151,8 +152,8 @@ static bool load(struct raw *raw, const char *data_dir, struct dataset *data)
         raw->transposed = spec->transpose;
     struct span sets[PART_COUNT];
     if (!raw_check_shapes(raw) || !order_classes(raw) || !prepare_pictures(raw) ||
-        (raw->design->task == TASK_IMAGE && !targets_read(raw)) || !split_choose(raw, sets) ||
-        !view_span(raw, sets[PART_TRAIN], data, &data->train) ||
+        (task_info[raw->design->task].has_pictures && !targets_read(raw)) ||
+        !split_choose(raw, sets) || !view_span(raw, sets[PART_TRAIN], data, &data->train) ||
         !view_span(raw, sets[PART_VALIDATION], data, &data->validation) ||
         !view_span(raw, sets[PART_TEST], data, &data->test) || !hand_over(raw, data))
         return false;

@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "data/array.h"
 #include "data/tree.h"
+#include "ir/task.h"
 
 #include <string.h>
 
@@ -126,7 +127,7 @@ static bool find_files(struct raw *raw, const char *word, struct files *files)
 
 static bool check_pairs(struct raw *raw, const struct files *files)
 {
-    bool ok = true, labelled = raw->design->task == TASK_CLASSIFY;
+    bool ok = true, labelled = task_info[raw->design->task].has_classes;
     for (int part = 0; part < PART_COUNT; part++)
         labelled |= files->labels[part] != NULL;
     for (int part = 0; part < PART_COUNT; part++) {

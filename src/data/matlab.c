@@ -5,6 +5,7 @@
 #include "base/numeric.h"
 #include "base/paths.h"
 #include "data/picture.h"
+#include "ir/task.h"
 
 #include <string.h>
 
@@ -136,7 +137,7 @@ static bool take_as_one(const struct raw *raw, struct array *arrays, size_t coun
             return false;
         only = array->layout.dimensions > 1 ? array : only;
     }
-    if (raw->design->task != TASK_IMAGE || !only || !only->from_matlab ||
+    if (!task_info[raw->design->task].has_pictures || !only || !only->from_matlab ||
         matching_ends(only, arrays, count, true))
         return false;
     struct npy *layout = &only->layout;

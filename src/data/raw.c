@@ -3,6 +3,7 @@
 
 #include "base/numeric.h"
 #include "base/paths.h"
+#include "ir/task.h"
 
 #include <dirent.h>
 #include <stdlib.h>
@@ -19,7 +20,7 @@ void raw_free(struct raw *raw)
 
 int raw_side(const struct raw *raw)
 {
-    return raw->design->task == TASK_IMAGE ? IMAGE_SIDE : CLASSIFY_SIDE;
+    return task_info[raw->design->task].has_pictures ? IMAGE_SIDE : CLASSIFY_SIDE;
 }
 
 bool raw_check_shapes(const struct raw *raw)

@@ -6,6 +6,7 @@
 #include "base/paths.h"
 #include "base/text.h"
 #include "data/tree.h"
+#include "ir/task.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -98,8 +99,8 @@ static bool find_in_folder(struct raw *raw, struct place place, struct source *s
                                      : any(names, is_csv_name) ? is_csv_name
                                      : any(names, mat_is_name) ? mat_is_name
                                                                : NULL;
-    bool enough =
-        raw->design->task == TASK_IMAGE ? tree.count > MIN(tree.loose, 1) : spans_folders(&tree);
+    bool enough = task_info[raw->design->task].has_pictures ? tree.count > MIN(tree.loose, 1)
+                                                            : spans_folders(&tree);
     source->storage = STORAGE_PICTURES;
     if (enough)
         return true;

@@ -4,6 +4,7 @@
 
 #include "base/numeric.h"
 #include "base/random.h"
+#include "ir/task.h"
 
 #include <string.h>
 
@@ -280,7 +281,7 @@ bool split_choose(struct raw *raw, struct span sets[PART_COUNT])
     const struct data_spec *spec = &raw->design->data;
     for (int part = 0; part < PART_COUNT; part++)
         sets[part] = (struct span){&raw->part[part], 0, raw->part[part].count};
-    bool classify = raw->design->task == TASK_CLASSIFY;
+    bool classify = task_info[raw->design->task].has_classes;
     size_t count = sets[PART_TRAIN].count;
     if (!classify && count < FEW_PAIRS && !sets[PART_TEST].count && !sets[PART_VALIDATION].count &&
         spec->validation <= 0 && spec->validation_share <= 0) {

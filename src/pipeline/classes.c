@@ -2,6 +2,7 @@
 #include "pipeline/classes.h"
 
 #include "base/hash.h"
+#include "ir/task.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -97,7 +98,7 @@ bool classes_match(struct project *project)
     struct dataset *data = &project->data;
     struct place place = design_place(&project->design, "data");
     int count = data->class_count, to[MAX_CLASSES];
-    if (project->design.task != TASK_CLASSIFY)
+    if (!task_info[project->design.task].has_classes)
         return true;
     if (count != trained->class_count)
         return diag_error(project->diag, place,
@@ -123,7 +124,7 @@ bool classes_match(struct project *project)
 bool classes_follow(struct project *project, const char *const *names, int count)
 {
     int to[MAX_CLASSES];
-    if (project->design.task != TASK_CLASSIFY || count != project->data.class_count)
+    if (!task_info[project->design.task].has_classes || count != project->data.class_count)
         return true;
     match_names(&project->data, names, to);
     for (int i = 0; i < count; i++)

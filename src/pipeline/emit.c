@@ -3,6 +3,7 @@
 
 #include "base/numeric.h"
 #include "export/transmission.h"
+#include "ir/task.h"
 #include "nn/onnx.h"
 #include "pipeline/inputs.h"
 
@@ -44,7 +45,7 @@ static bool simulate_object(void *context, const struct input_spec *input, const
 static bool pick_objects(struct project *project, struct images *objects)
 {
     const struct images *test = &project->data.test;
-    if (project->design.task == TASK_IMAGE) {
+    if (task_info[project->design.task].has_pictures) {
         *objects = images_slice(test, 0, KIT_CLASSES);
         return true;
     }

@@ -2,6 +2,7 @@
  * for, nor of the sign of their phase. */
 #include "pipeline/imported.h"
 
+#include "ir/task.h"
 #include "passes/schedule.h"
 #include "pipeline/given.h"
 #include "pipeline/keys.h"
@@ -85,7 +86,7 @@ bool imported_review(struct project *project, const struct model *model)
         return false;
     struct place place =
         project->imported ? IN_FILE(project->from_path) : design_place(design, "layers");
-    bool classify = design->task == TASK_CLASSIFY;
+    bool classify = task_info[design->task].has_classes;
     if (opposite - given > (classify ? CLEAR_ACCURACY : CLEAR_PSNR) &&
         (!classify || opposite >= images_least_useful(&images)))
         diag_warning(project->diag, place,

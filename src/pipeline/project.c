@@ -10,6 +10,7 @@
 #include "export/transmission.h"
 #include "front/front.h"
 #include "ir/lower.h"
+#include "ir/task.h"
 #include "passes/schedule.h"
 #include "pipeline/classes.h"
 #include "pipeline/from.h"
@@ -366,7 +367,7 @@ static bool complete_picture(struct project *project, struct arena *arena, struc
 {
     static const uint16_t label = 0;
     image->label = &label;
-    if (project->design.task != TASK_IMAGE)
+    if (!task_info[project->design.task].has_pictures)
         return true;
     image->target_shape = project->data.test.target_shape;
     image->target = ARENA_NEW(arena, uint8_t, shape_area(image->target_shape));
