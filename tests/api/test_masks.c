@@ -5,6 +5,8 @@
 #include "base/mem.h"
 #include "base/paths.h"
 
+#define TRAIN SOURCEDIR "/tests/store/format2/train/"
+
 enum { SIDE = 12, IMPORT = 0, FIELDS, CALL_COUNT };
 
 static const char *write_masks(void)
@@ -57,7 +59,26 @@ START_TEST(any_allocation_may_fail)
 }
 END_TEST
 
+START_TEST(any_allocation_may_fail_in_reading_the_files_of_layers)
+{
+    static const char *const settings[] = {"data.path=" FIXTURE "/shapes.csv",
+                                           "layer[1].file=" TRAIN "layer_01.npy",
+                                           "layer[2].file=" TRAIN "layer_02.npy"};
+    d2nnc_options options = {settings, 3, .threads = 1};
+    bool failed = true;
+    for (long count = 0; failed; count += rig_stride(0, 8)) {
+        mem_fail_after(count);
+        d2nnc_status status = d2nnc_check(TRAIN "resolved.xml", &options, NULL);
+        failed = !mem_failure_pending();
+        mem_fail_after(-1);
+        ck_assert_msg(status == D2NNC_OK || (failed && status == D2NNC_SYSTEM_FAILURE),
+                      "status %d after %ld allocations", status, count);
+    }
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, any_allocation_may_fail, 0, CALL_COUNT);
+    tcase_add_test(tests, any_allocation_may_fail_in_reading_the_files_of_layers);
 }

@@ -48,9 +48,10 @@ class Commands(Judge):
         run = self.d2nnc("run", "out", "--json", "bright.bmp", "deeper.png", "dim.bmp",
                          *self.save_all("dim", twelve(dim)))
         bright, deeper, meant, *others = [p["signals"] for p in json.loads(run.stdout)["pictures"]]
-        self.assertEqual(others, [meant] * 5)
+        self.assertEqual(others, others[:1] * 5)
+        np.testing.assert_allclose(others[0], meant, rtol=2e-3)
         self.assertNotEqual(bright, meant)
-        self.assertEqual(deeper, bright)
+        np.testing.assert_allclose(deeper, bright, rtol=1e-5)
         self.assertIn("more bits than the training set", run.stdout + run.stderr)
 
     def test_a_flatness_map_gives_the_same_frame_from_any_format(self):

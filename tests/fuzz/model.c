@@ -9,13 +9,15 @@
 
 #define FORMAT1 SOURCEDIR "/tests/store/format1/hybrid/" STATE_FILE
 #define FORMAT2 SOURCEDIR "/tests/store/format2/" STATE_FILE
+#define TRAIN SOURCEDIR "/tests/store/format2/train/" STATE_FILE
 
 enum { CRC_SIZE = 4, LARGEST_MEMBER = 1 << 13 };
 
 static bool model_seed(struct folder *corpus, struct diag *diag)
 {
     (void)diag;
-    return folder_copy(corpus, "format1", FORMAT1) && folder_copy(corpus, "format2", FORMAT2);
+    return folder_copy(corpus, "format1", FORMAT1) && folder_copy(corpus, "format2", FORMAT2) &&
+           folder_copy(corpus, "train", TRAIN);
 }
 
 static bool read_model(const char *path, struct diag *diag)

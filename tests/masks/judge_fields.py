@@ -1,4 +1,5 @@
 """--fields against a plain angular-spectrum simulation from manifest.json and the masks."""
+import functools
 import os
 
 import numpy as np
@@ -8,7 +9,7 @@ from bench import NO_LAYERS, PROCESSES, ROUNDED, Bench
 
 PADDED = 256  # neurons across the plane
 SAMPLES = 4  # across a neuron
-# Twice as fine as the usual design, since verification dims light that is steep for its grid.
+# Twice as fine as the usual design, so that little light is too steep for verification's grid.
 ROWS, COLUMNS = 40, 48
 LAYERS = f'<layers count="2" pixels="{COLUMNS}x{ROWS}" pitch="4 um" spacing="2 mm"/>'
 
@@ -27,7 +28,8 @@ def centre(field, shape):
     return wide[top:top + shape[0], left:left + shape[1]]
 
 
-def propagate(field, pitch, wavelength, air, glass=0, n=1):
+@functools.lru_cache(4)
+def transfer(pitch, wavelength, air, glass, n):
     """Without the phase of the ray along the axis, or the light that would come round the edge."""
     side = PADDED * SAMPLES
     fy, fx = np.fft.fftfreq(side, pitch[0])[:, None], np.fft.fftfreq(side, pitch[1])
@@ -35,8 +37,14 @@ def propagate(field, pitch, wavelength, air, glass=0, n=1):
     turns = sum(length / wavelength * (np.sqrt(index ** 2 - sine2 + 0j) - index)
                 for length, index in ((air, 1), (glass, n)))
     walk = wavelength * (air + glass / n) * np.maximum(abs(fy) / pitch[0], abs(fx) / pitch[1])
-    transfer = np.exp(2j * np.pi * turns) * (walk < side / 2)
-    return np.fft.ifft2(np.fft.fft2(centre(field, (side, side))) * transfer)
+    return np.exp(2j * np.pi * turns) * (walk < side / 2)
+
+
+def propagate(field, pitch, wavelength, air, glass=0, n=1):
+    field = centre(field, (PADDED * SAMPLES,) * 2)
+    if not air and not glass:
+        return field
+    return np.fft.ifft2(np.fft.fft2(field) * transfer(tuple(pitch), wavelength, air, glass, n))
 
 
 def enlarge(picture, rows, columns):
@@ -60,6 +68,29 @@ def simulate(manifest, masks, picture, channel=0):
     planes["output"] = propagate(field, pitch, light["wavelength"],
                                  manifest["output"]["z"] - z - glass)
     return planes, pitch
+
+
+def simulate_train(manifest, masks, picture):
+    """The same for ideal masks of any pitch, and lenses."""
+    wavelength = manifest["channels"][0]["wavelength"]
+    pitch = np.full(2, manifest["layers"][0]["pitch"] / SAMPLES)
+    cell = np.rint(manifest["input"]["size"][::-1] / pitch / picture.shape).astype(int)
+    field = enlarge(picture, *cell)
+    field, planes = field / np.sqrt(field.size), {}
+    for part in manifest["optics"]:
+        if part["type"] == "gap":
+            field = propagate(field, pitch, wavelength, part["length"])
+        elif part["type"] == "lens":
+            x = (np.arange(len(field)) - (len(field) - 1) / 2) * pitch[0]
+            field = field * np.exp(-1j * np.pi * np.add.outer(x ** 2, x ** 2)
+                                   / (wavelength * part["focal_length"]))
+        else:
+            layer = manifest["layers"][len(planes)]
+            across, around = round(layer["pitch"] / pitch[0]), layer.get("surround") == "open"
+            screen = enlarge(masks[len(planes)], across, across)
+            planes[f"layer_{len(planes) + 1:02}"] = field
+            field = field * (centre(screen - around, field.shape) + around)
+    return {**planes, "output": field}, pitch
 
 
 def sample(field, pitch, shape, wanted):
@@ -92,7 +123,7 @@ def read_detectors(manifest, field, pitch):
 
 class Fields(Bench):
     def design(self, elements=""):
-        super().design(elements if "<layers" in elements else LAYERS + elements)
+        super().design(elements if "<layers" in elements or "<optics" in elements else LAYERS + elements)
 
     def run_letter(self, *words):
         self.picture = self.letter()
@@ -100,14 +131,17 @@ class Fields(Bench):
         return np.load(self.result["fields"])
 
     def agrees(self, fields, channel=None, slant=1):
-        planes, pitch = simulate(self.manifest(), self.written(), self.picture, channel or 0)
+        self.matches(fields, *simulate(self.manifest(), self.written(), self.picture, channel or 0),
+                     channel, slant)
+
+    def matches(self, fields, planes, pitch, channel=None, slant=1):
         self.assertEqual(set(fields), {name + end for name in planes for end in ("", "_pitch")})
         for name, plane in planes.items():
             given = fields[name] if channel is None else fields[name][channel]
             wanted = fields[f"{name}_pitch"] * np.array([1, 1 if name == "output" else slant])
             expected = sample(plane, pitch, given.shape, wanted)
-            self.assertGreater(overlap(given, expected), 0.99, name)
-            self.assertAlmostEqual(power(given) / power(expected), 1, delta=0.02, msg=name)
+            self.assertGreater(overlap(given, expected), 0.999, name)
+            self.assertAlmostEqual(power(given) / power(expected), 1, delta=0.01, msg=name)
             for wrong in (given[::-1], given[:, ::-1], given.conj()):
                 self.assertLess(overlap(wrong, expected), 0.9, name)
 
@@ -154,6 +188,27 @@ class Fields(Bench):
         fields = self.run_letter()
         self.agrees(fields, slant=32 / 33)
         self.gives_signals(fields, within=0.01)
+
+    def run_train(self, optics):
+        first, second = smooth_phases()
+        np.savez("masks.npz", first, second[8:32:2, 8:40:2])
+        self.design(f"""<optics><gap length="2 mm"/><layer pixels="48x40" pitch="4 um"/>
+            {optics}</optics>""")
+        self.compile("masks.npz")
+        fields = self.run_letter()
+        self.matches(fields, *simulate_train(self.manifest(), self.masks(), self.picture))
+        return fields
+
+    def test_an_open_layer_has_the_light_that_goes_round_it(self):
+        fields = self.run_train("""<gap length="2 mm"/>
+            <layer pixels="16x12" pitch="8 um" surround="open"/><gap length="2 mm"/>""")
+        self.assertTrue(all(fields["layer_02"].shape * fields["layer_02_pitch"] > [2e-4, 2e-4]))
+        self.gives_signals(fields)
+
+    def test_a_curved_wavefront_on_oblong_samples(self):
+        fields = self.run_train("""<gap length="2 mm"/><layer pixels="16x12" pitch="8 um"/>
+            <gap length="1 mm"/><lens focal-length="3 mm"/><gap length="4 mm"/>""")
+        self.gives_signals(fields, within=0.02)
 
     def test_no_layers(self):
         self.design(NO_LAYERS)

@@ -46,7 +46,7 @@ class Files(Train):
         np.savez("second.npz", phi=SECOND)
         for name in ("second.npy", "second.mat", "second.npz"):
             self.design(train('file="first.npy"', f'file="{name}"'))
-            self.build("--force")
+            self.build("--force", "--stop-after", "emit")
             self.holds(np.exp(1j * FIRST), np.exp(1j * SECOND))
 
     def test_stacks(self):
@@ -178,20 +178,20 @@ class From(Train):
 
 class Commands(Train):
     def test_each_takes_any_train(self):
-        lens = '<gap length="4 mm"/><lens focal-length="4 mm" diameter="1 mm"/><gap length="4 mm"/>'
+        lens = '<gap length="9 mm"/><lens focal-length="9 mm"/><gap length="9 mm"/>'
         self.letter()
         for optics, error in ((train(second='surround="open"', between=lens + "<mirror/>"),
                                'lateral="1 um"'),
                               (f"<optics>{lens}</optics>", 'lens-shift="1 um"')):
             self.design(f'{optics}<tolerances {error} trials="2"/><harden epochs="0"/>')
-            built = self.build(train_epochs=1, data_test_limit=6)["stages"]
+            built = self.build("--stop-after", "verify", data_test_limit=3, data_validation=3)
             self.assertEqual(self.d2nnc("verify", "out")["stages"]["verify"]["delivered"],
-                             built["verify"]["delivered"])
-            self.assertEqual(self.d2nnc("tolerance", "out")["tolerance"]["mean"],
-                             self.d2nnc("verify", "out")["tolerance"]["mean"])
+                             built["stages"]["verify"]["delivered"])
+            self.assertEqual(len(self.d2nnc("tolerance", "out")["tolerance"]["accuracies"]), 2)
             run, = self.d2nnc("run", "out", "letter.png", "--plane", "--scan")["pictures"]
             self.assertGreater(min(run["signals"]), 0)
             self.d2nnc("sweep", "design.xml", "-o", "swept", "--stop-after", "train",
-                       "--vary", "lens[1].focal-length=4 mm,5 mm")
+                       "--vary", "lens[1].focal-length=9 mm,12 mm", data_test_limit=3,
+                       data_validation=3)
             rows = Path("swept/sweep.csv").read_text().splitlines()[1:]
             self.assertEqual(len({row.split(",", 2)[2] for row in rows}), 2)

@@ -77,7 +77,7 @@ void rig_open(struct rig *rig, const struct head_case *head_case, double scale, 
 {
     rig_design(&rig->design, head_case);
     ck_assert(head_finish(&rig->design, test_diag()));
-    head_plan(&rig->design, &rig->plan);
+    rig->plan = *rig->design.head.plan;
     rig->count = head_case->count;
     rig->reading_count = (size_t)rig->count * design_readings(&rig->design);
     rig->score_count = (size_t)rig->count * RIG_CLASSES;
@@ -88,7 +88,7 @@ void rig_open(struct rig *rig, const struct head_case *head_case, double scale, 
     rig->by_reading = ARENA_NEW(arena, float, rig->reading_count);
     rig->scores = ARENA_NEW(arena, float, rig->score_count);
     rig->by_score = ARENA_NEW(arena, float, rig->score_count);
-    rig->head = head_new(&rig->design, rig->count, pool);
+    rig->head = head_new(&rig->plan, rig->count, pool);
     ck_assert(rig->head && !arena->failed);
 
     struct random random = random_stream(1, "rig", 0);

@@ -29,16 +29,15 @@ static const struct {
 START_TEST(named_heads_have_their_sizes)
 {
     struct design design;
-    struct head_plan plan;
     rig_design(&design, &(struct head_case){.type = sizes[_i].type,
                                             .sensor = {sizes[_i].side, sizes[_i].side}});
     ck_assert(head_finish(&design, test_diag()));
-    head_plan(&design, &plan);
+    struct head_plan plan = *design.head.plan;
     ck_assert_uint_eq(plan.weights, sizes[_i].weights);
     ck_assert_uint_eq(plan.parameters, sizes[_i].parameters);
     ck_assert_double_eq(plan.flops, sizes[_i].flops);
     ck_assert_double_eq_tol(plan.energy, sizes[_i].flops * 0.75e-12, 1e-15);
-    ck_assert_uint_eq(design.head.values, plan.values);
+    ck_assert_uint_eq(model_shape_for(&design).head, plan.values);
     design_free(&design);
 }
 
@@ -131,7 +130,7 @@ START_TEST(settling_matches_the_batch_and_any_count_is_predicted)
     rig_open(&rig, &head_cases[13], 1e-7, NULL);
     rig_loss(&rig);
     float *scores = ARENA_NEW(&rig.design.arena, float, rig.score_count);
-    struct head *small = head_new(&rig.design, 2, NULL);
+    struct head *small = head_new(&rig.plan, 2, NULL);
     head_settle(small, rig.values, rig.readings, rig.count);
     head_predict(small, rig.values, rig.readings, rig.count, scores);
     assert_close(scores, rig.scores, rig.score_count, 1e-5F);
@@ -164,7 +163,7 @@ START_TEST(any_allocation_may_fail)
     for (long count = 0, done = false; !done; count++) {
         struct strbuf file = {0};
         mem_fail_after(count);
-        struct head *head = head_new(&rig.design, 2, NULL);
+        struct head *head = head_new(&rig.plan, 2, NULL);
         done = head && head_write_onnx(&rig.design, rig.values, &file);
         ck_assert_int_eq(done, mem_failure_pending());
         mem_fail_after(-1);

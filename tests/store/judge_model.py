@@ -14,7 +14,7 @@ import zipfile
 import numpy
 
 STORE = pathlib.Path(__file__).resolve().parent
-FIXTURES = ["layers", "binary", "greyscale", "slm", "ideal", "hybrid", "stacks"]
+FIXTURES = ["layers", "binary", "greyscale", "slm", "ideal", "hybrid", "stacks", "no_layers"]
 
 
 def format1_models(path):
@@ -65,6 +65,7 @@ class Model(unittest.TestCase):
         self.addCleanup(work.cleanup)
         self.addCleanup(os.chdir, os.getcwd())
         shutil.copytree(STORE / "format1", work.name, dirs_exist_ok=True)
+        shutil.copytree(STORE / "format2/train", work.name + "/train")
         subprocess.run(["chmod", "-R", "u+w", work.name], check=True)
         os.chdir(work.name)
 
@@ -88,6 +89,25 @@ class Model(unittest.TestCase):
                     self.assertEqual(found[name].dtype, array.dtype)
                     self.assertEqual(found[name].shape, array.shape)
                     self.assertEqual(found[name].tobytes(), array.tobytes())
+
+    def test_each_folder_runs(self):
+        for folder in FIXTURES + ["train"]:
+            with self.subTest(folder):
+                result = json.loads(self.d2nnc("run", folder, "bar.png", "--json").stdout)
+                self.assertTrue(result["from_files"])
+                self.assertGreater(max(result["pictures"][0]["signals"]), 0)
+
+    def test_unequal_layers_have_arrays_of_their_own(self):
+        self.assertEqual(json.loads(self.d2nnc("verify", "train", "--json").stdout)["altered_files"],
+                         [])
+        for path in (STORE / "format2/train/model.d2nn", "train/model.d2nn"):
+            with numpy.load(path) as model:
+                final = json.loads(model["model.json"])["final"]
+                for layer, shape in (("layer_01", (10, 12)), ("layer_02", (6, 8))):
+                    mask = (model[f"{final}/{layer}_amplitude"] *
+                            numpy.exp(1j * model[f"{final}/{layer}_phase"]))
+                    self.assertEqual(mask.shape, shape)
+                    numpy.testing.assert_allclose(mask, numpy.load(f"train/{layer}.npy"), atol=1e-6)
 
     def test_the_lines_in_the_manual_give_the_masks_that_are_exported(self):
         manual = (STORE.parent.parent / "docs/outputs.md").read_text()
@@ -146,7 +166,8 @@ class Model(unittest.TestCase):
                 "bias": True, "level": False}
         cases = [(edit("format", 3), "newer format"),
                  (edit("passes.tolerance.sweeps.0.error", "gremlins"), "newer format"),
-                 (edit("passes.train.layers.1.pixels.rows", 6), "newer format"),
+                 (edit("passes.train.layers.1.pixels.rows", 6), nonsense),
+                 (edit("passes.train.layers.1.phase", False), "newer format"),
                  (edit("passes.train.layers", [huge] * 64), nonsense),
                  (edit("passes.train.head_values", 2**62), nonsense),
                  (edit("passes.train.key", "12"), nonsense),

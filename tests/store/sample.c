@@ -42,8 +42,10 @@ static void fill_result(struct pass_result *result, int *turn)
 
 static void fill_model(struct model *model, int layers, int pass)
 {
-    ck_assert(model_new(model, (struct model_shape){2, layers, 2, {3, 2}, true, true, true, 5}));
-    ck_assert(pass == PASS_TRAIN || model_add_levels(model));
+    bool any = layers > 0;
+    struct model_shape shape = {2, layers, 2, {{3, 2}, {2, 4}, {5, 1}}, any, any, any, 5};
+    ck_assert(model_new(model, shape));
+    ck_assert(pass == PASS_TRAIN || !any || model_add_levels(model));
     for (size_t i = 0; i < model->count; i++)
         model->values[i] = (float)i + (float)pass / 3;
     for (size_t i = 0; i < model_neurons(model); i++)

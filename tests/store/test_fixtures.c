@@ -12,9 +12,11 @@
 
 #define STORE SOURCEDIR "/tests/store/"
 
-static const char *const folders[] = {
-    STORE "format1/layers", STORE "format1/binary", STORE "format1/greyscale", STORE "format1/slm",
-    STORE "format1/ideal",  STORE "format1/hybrid", STORE "format1/stacks",    STORE "format2"};
+static const char *const folders[] = {STORE "format1/layers",    STORE "format1/binary",
+                                      STORE "format1/greyscale", STORE "format1/slm",
+                                      STORE "format1/ideal",     STORE "format1/hybrid",
+                                      STORE "format1/stacks",    STORE "format1/no_layers",
+                                      STORE "format2/train",     STORE "format2"};
 
 static void read_fixture(const char *folder, struct state *state)
 {
@@ -144,7 +146,7 @@ START_TEST(the_files_are_known_and_nothing_is_lost_in_format_2)
 {
     struct state old, new;
     read_fixture(folders[_i], &old);
-    ck_assert_uint_ge(old.file_count, 3);
+    ck_assert_uint_ge(old.file_count, 2);
     for (size_t i = 0; i < old.file_count; i++)
         ck_assert_msg(file_record_holds(folders[_i], &old.files[i]), "%s", old.files[i].name);
     ck_assert(state_read(sample_write(&old), &new, test_diag()));
