@@ -66,7 +66,7 @@ START_TEST(any_allocation_may_fail_in_reading_the_files_of_layers)
                                            "layer[2].file=" TRAIN "layer_02.npy"};
     d2nnc_options options = {settings, 3, .threads = 1};
     bool failed = true;
-    for (long count = 0; failed; count += rig_stride(0, 8)) {
+    for (long count = 0; failed; count += rig_stride(count + 20, 40)) {
         mem_fail_after(count);
         d2nnc_status status = d2nnc_check(TRAIN "resolved.xml", &options, NULL);
         failed = !mem_failure_pending();
