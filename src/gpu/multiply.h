@@ -27,8 +27,8 @@ void gpu_multiply(const struct gpu_multiplier *multiplier, int m, int n, int k, 
 
 /* The general form, in which a matrix may be the patches of a picture. A row's or a column's
  * number is split into three digits, the last running fastest. Each unit of a digit moves so many
- * floats in the buffer, and so many pixels down and across the picture. An operand's entry that
- * falls outside the picture is 0. */
+ * floats in the buffer, and so many pixels down and across the picture. An entry that
+ * falls outside the picture is read as 0, and not written. */
 struct gpu_digit {
     int count, step, down, across;
 };

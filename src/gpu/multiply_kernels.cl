@@ -67,6 +67,15 @@ FUNCTION void list_places(axis along, int start, int count, LOCAL place *places)
         places[i] = place_of(along, start + i);
 }
 
+/* -1 outside the matrix or its picture. */
+FUNCTION int address_of(layout shape, place p, place q)
+{
+    int y = shape.top + p.down + q.down, x = shape.left + p.across + q.across;
+    return y >= 0 && y < shape.height && x >= 0 && x < shape.width
+               ? shape.offset + p.offset + q.offset
+               : -1;
+}
+
 /* Fills slab [depth][side + BLOCK]. Neighbouring items read neighbours in memory. */
 FUNCTION void load_slab(GLOBAL const float *matrix, layout shape, LOCAL const place *outers,
                         int side, LOCAL const place *inners, int depth, int inner_fastest, int ones,
@@ -78,12 +87,8 @@ FUNCTION void load_slab(GLOBAL const float *matrix, layout shape, LOCAL const pl
     for (int i = MEMBER; i < side * depth; i += GROUP) {
         int fast = i & (fastest - 1), slow = i >> shift;
         int outer = inner_fastest ? slow : fast, inner = inner_fastest ? fast : slow;
-        place p = outers[outer], q = inners[inner];
-        int y = shape.top + p.down + q.down, x = shape.left + p.across + q.across;
-        float value = outer == ones ? 1.0F : 0.0F;
-        if (y >= 0 && y < shape.height && x >= 0 && x < shape.width)
-            value = matrix[shape.offset + p.offset + q.offset];
-        slab[inner * (side + BLOCK) + outer] = value;
+        int at = address_of(shape, outers[outer], inners[inner]);
+        slab[inner * (side + BLOCK) + outer] = at >= 0 ? matrix[at] : outer == ones ? 1.0F : 0.0F;
     }
 }
 
@@ -92,6 +97,8 @@ FUNCTION void finish(float sum, int row, int column, int at, GLOBAL float *c, en
 {
     if (column == end.ones_column)
         at = end.sum_offset + row;
+    if (at < 0)
+        return;
     if (end.biased)
         sum += biases[end.bias_offset + column];
     if ((end.rectify && sum <= 0) || (end.gated && gate[at] <= 0))
@@ -159,8 +166,8 @@ KERNEL multiply_tiles(tiling t, GLOBAL const float *a, layout a_shape, GLOBAL co
         if (t.parts > 1)
             parts[(part * t.rows + row) * t.columns + column] = sum;
         else
-            finish(sum, row, column, c_shape.offset + rows[down].offset + columns[across].offset, c,
-                   end, biases, gate);
+            finish(sum, row, column, address_of(c_shape, rows[down], columns[across]), c, end,
+                   biases, gate);
     }
 }
 
@@ -173,7 +180,6 @@ KERNEL join_parts(tiling t, GLOBAL const float *parts, GLOBAL float *c, layout c
     float sum = 0;
     for (int part = 0; part < t.parts; part++)
         sum += parts[part * t.rows * t.columns + ITEM];
-    int at = c_shape.offset + place_of(c_shape.rows, row).offset +
-             place_of(c_shape.columns, column).offset;
+    int at = address_of(c_shape, place_of(c_shape.rows, row), place_of(c_shape.columns, column));
     finish(sum, row, column, at, c, end, biases, gate);
 }

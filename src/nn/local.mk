@@ -1,7 +1,10 @@
 libcore_la_SOURCES += src/nn/head.c src/nn/head.h
 libcore_la_SOURCES += src/nn/layers.h src/nn/linear.c src/nn/normalize.c src/nn/pooling.c
 libcore_la_SOURCES += src/nn/resize.c
-libcore_la_SOURCES += src/nn/card_head.h
+libcore_la_SOURCES += src/nn/card_head.c src/nn/card_head.h src/nn/card_head_kernels.cl
+libcore_la_SOURCES += src/nn/card_layers.h src/nn/card_linear.c
+libcore_la_SOURCES += src/nn/card_normalize.c src/nn/card_normalize_kernels.cl
+libcore_la_SOURCES += src/nn/card_resample.c src/nn/card_resample_kernels.cl
 libcore_la_SOURCES += src/nn/onnx.c src/nn/onnx.h
 libcore_la_SOURCES += src/nn/protobuf.c src/nn/protobuf.h
 libcore_la_SOURCES += src/nn/recalibrate.c src/nn/recalibrate.h
