@@ -6,6 +6,13 @@
 #include "device/device.h"
 #include "gpu/gpu.h"
 
+/* The card at an index of gpu_list. NULL only when the host's memory runs out: whether it has
+ * failed, now or later, is for its gpu to say. Whatever it then does is false. */
+struct device *device_card(struct pool *pool, int index);
+/* Compares a small pass, forward and back, with the processor's; if they differ, the card fails.
+ * False then, or when memory runs out. */
+bool card_check(struct device *device);
+
 /* One mask's arrays, each [row][column] over its neurons, and NULL as in struct mask. */
 struct card_mask {
     struct gpu_buffer *phase, *amplitude;
@@ -27,6 +34,8 @@ struct card_masks card_masks_new(struct gpu_arena *buffers, struct arena *arena,
 /* `aim` may be NULL. */
 void card_masks_send(struct gpu *gpu, const struct card_masks *masks, const struct model *model,
                      const float *aim);
+/* Zeroes the phases, amplitudes and biases. */
+void card_masks_clear(struct gpu *gpu, const struct card_masks *masks);
 /* Overwrites those parts of the model that the masks have. */
 bool card_masks_fetch(struct gpu *gpu, const struct card_masks *masks, const struct model *model);
 

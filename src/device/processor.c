@@ -141,78 +141,32 @@ static struct simulator *open_machine(struct device *device, const struct plan *
     return NULL;
 }
 
-/* What the threads that work on the stages share. */
-struct job {
-    struct machine *machine;
-    struct placing placing;
-    struct masks_view masks;
-    const struct model *gradient;
-};
-
-static bool place_stage(void *context, size_t task, int worker)
-{
-    const struct job *job = context;
-    int count = job->machine->chains->count;
-    struct stage *stage = &job->machine->chains[(int)task / count].stages[(int)task % count];
-    (void)worker;
-    return !stage->row->place || (job->placing.moved && !stage->row->placed_by_offsets) ||
-           stage->row->place(stage, job->placing);
-}
-
 static bool move(struct simulator *simulator, const struct unit *moved)
 {
     struct machine *machine = machine_of(simulator);
-    struct job job = {machine, .placing = {&machine->unit, moved}};
-    return pool_run(machine->store->pool, (size_t)channels_of(machine) * machine->chains->count,
-                    place_stage, &job);
+    return chains_place(machine->chains, channels_of(machine),
+                        (struct placing){&machine->unit, moved});
 }
 
 static bool place(struct simulator *simulator, const struct unit *unit)
 {
     struct machine *machine = machine_of(simulator);
     machine->unit = unit ? *unit : (struct unit){0};
-    for (int channel = 0; channel < channels_of(machine); channel++) {
-        struct chain *chain = &machine->chains[channel];
-        object_illuminate(&chain->object, simulator->system.light[channel].beam);
-        for (struct stage *stage = chain->stages; stage < chain->stages + chain->count; stage++)
-            if (stage->row->reserve && !stage->row->reserve(stage, unit))
-                return false;
-    }
-    return hop_store_build(machine->store) && move(simulator, NULL);
-}
-
-static int mask_stage(const struct chain *chain, int layer)
-{
-    int stage = 0;
-    while (chain->stages[stage].element->layer != layer)
-        stage++;
-    return stage;
-}
-
-static bool set_mask(void *context, size_t task, int worker)
-{
-    const struct job *job = context;
-    const struct network *network = job->machine->simulator.system.plan.network;
-    int channel = (int)task / network->layers.count, layer = (int)task % network->layers.count;
-    struct chain *chain = &job->machine->chains[channel];
-    struct stage *stage = &chain->stages[mask_stage(chain, layer)];
-    struct wide_mask wide;
-    (void)worker;
-    bool ok = wide_mask_open(&wide, network, job->masks, NULL,
-                             source_stack_of(&network->source, channel), layer) &&
-              stage->row->set(stage, &wide.mask, job->placing.unit);
-    wide_mask_close(&wide);
-    return ok;
+    for (int channel = 0; channel < channels_of(machine); channel++)
+        object_illuminate(&machine->chains[channel].object, simulator->system.light[channel].beam);
+    return move(simulator, NULL);
 }
 
 static bool set(struct simulator *simulator, struct masks_view masks, const struct unit *unit)
 {
-    struct machine *machine = machine_of(simulator);
-    struct job job = {machine, {.unit = unit}, .masks = masks};
-    return pool_run(machine->store->pool,
-                    (size_t)channels_of(machine) * simulator->system.plan.network->layers.count,
-                    set_mask, &job);
+    return chains_set(machine_of(simulator)->chains, simulator->system.channel_count, masks, unit);
 }
+
+struct job {
+    const struct machine *machine;
+    struct masks_view masks;
+    const struct model *gradient;
+};
 
 /* Adds the workers' sums for one stage, in their order, and takes that to the mask. */
 static bool pull_stage(const struct machine *machine, int channel, int at,
@@ -244,7 +198,8 @@ static bool pull_mask(void *context, size_t task, int worker)
     bool ok = wide_mask_open(&wide, network, job->masks, job->gradient, stack, layer);
     for (int channel = 0; ok && channel < channels_of(job->machine); channel++)
         if (source_stack_of(&network->source, channel) == stack)
-            ok = pull_stage(job->machine, channel, mask_stage(job->machine->chains, layer), &wide);
+            ok = pull_stage(job->machine, channel, chain_stage_of(job->machine->chains, layer),
+                            &wide);
     wide_mask_close(&wide);
     return ok;
 }

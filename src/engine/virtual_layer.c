@@ -4,7 +4,7 @@
 #include "base/numeric.h"
 #include "engine/loss.h"
 #include "ir/rays.h"
-#include "optics/overlap.h"
+#include "optics/stack.h"
 
 #define DARK 1e-24F
 /* Behind a train with lenses: the object's share of the layer, and the share of the layer that a
@@ -44,14 +44,8 @@ static bool lay_train(struct virtual_layer *layer, const struct network *taught)
         gaps[0] = gaps[1] = CONE_SHARE * width * last->pitch / network->source.wavelength[0];
         network->input.size = (struct vec2){OBJECT_SHARE * width, OBJECT_SHARE * width};
     }
-    if (!optics_of_stack(&network->optics, &network->layers,
-                         (struct layer){.pixels = last->pixels, .pitch = last->pitch}, gaps,
-                         &layer->arena))
-        return false;
-    for (int i = 0; i < 3; i++)
-        network->optics.planes[network->optics.plane_count++] =
-            (struct plane){.component = 2 * i - 1, .window = network->optics.exit};
-    return true;
+    return stack_lay(network, (struct layer){.pixels = last->pixels, .pitch = last->pitch}, gaps,
+                     &layer->arena);
 }
 
 bool virtual_layer_new(struct virtual_layer *layer, struct device *device,

@@ -20,6 +20,7 @@ struct gpu {
     cl_context context;
     cl_command_queue queue;
     char failure[400];
+    bool was_short;
     double taken; /* bytes */
     struct gpu_counts counts;
     int program_count, kernel_count;

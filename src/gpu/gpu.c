@@ -108,6 +108,11 @@ double gpu_room(const struct gpu *gpu)
     return USABLE_SHARE * gpu->info.memory - gpu->taken;
 }
 
+bool gpu_was_short(const struct gpu *gpu)
+{
+    return gpu->was_short;
+}
+
 static cl_int fill(struct gpu *gpu, const struct gpu_buffer *buffer)
 {
     static const cl_uint zero = 0;
@@ -141,7 +146,10 @@ struct gpu_buffer *gpu_alloc(struct gpu_arena *arena, size_t count, size_t size)
     if (buffer)
         *buffer =
             (struct gpu_buffer){.bytes = (MAX(count * size, 1) + 7) / 8 * 8, .before = arena->last};
-    if (buffer && make_buffer(gpu, buffer)) {
+    bool made = buffer && make_buffer(gpu, buffer);
+    if (!arena->failed)
+        gpu->was_short = !made && (buffer || !fits);
+    if (made) {
         gpu->taken += (double)buffer->bytes;
         return arena->last = buffer;
     }

@@ -43,6 +43,9 @@ int gpu_local_points(const struct gpu *gpu);
 /* The bytes that may still be taken. */
 double gpu_room(const struct gpu *gpu);
 
+/* Whether the last buffer that was asked for found no room on it. */
+bool gpu_was_short(const struct gpu *gpu);
+
 /* Buffers that are freed together. Start one as {.gpu = gpu}. */
 struct gpu_arena {
     struct gpu *gpu;

@@ -39,6 +39,65 @@ void chain_close(struct chain *chain)
     chain->count = 0;
 }
 
+struct job {
+    struct chain *chains;
+    struct placing placing;
+    struct masks_view masks;
+};
+
+static bool place_stage(void *context, size_t task, int worker)
+{
+    const struct job *job = context;
+    struct stage *stage = &job->chains[task / job->chains->count].stages[task % job->chains->count];
+    (void)worker;
+    return !stage->row->place || (job->placing.moved && !stage->row->placed_by_offsets) ||
+           stage->row->place(stage, job->placing);
+}
+
+bool chains_place(struct chain *chains, int count, struct placing placing)
+{
+    if (!chains->count)
+        return true;
+    struct hop_store *store = chains->stages->store;
+    for (struct chain *chain = chains; !placing.moved && chain < chains + count; chain++)
+        for (struct stage *stage = chain->stages; stage < chain->stages + chain->count; stage++)
+            if (stage->row->reserve && !stage->row->reserve(stage, placing.unit))
+                return false;
+    return hop_store_build(store) &&
+           pool_run(store->pool, (size_t)count * chains->count, place_stage,
+                    &(struct job){chains, .placing = placing});
+}
+
+int chain_stage_of(const struct chain *chain, int layer)
+{
+    int stage = 0;
+    while (chain->stages[stage].element->layer != layer)
+        stage++;
+    return stage;
+}
+
+static bool set_mask(void *context, size_t task, int worker)
+{
+    const struct job *job = context;
+    const struct network *network = job->chains->stages->plan->network;
+    int channel = (int)task / network->layers.count, layer = (int)task % network->layers.count;
+    struct stage *stage = &job->chains[channel].stages[chain_stage_of(job->chains, layer)];
+    struct wide_mask wide;
+    (void)worker;
+    bool ok = wide_mask_open(&wide, network, job->masks, NULL,
+                             source_stack_of(&network->source, channel), layer) &&
+              stage->row->set(stage, &wide.mask, job->placing.unit);
+    wide_mask_close(&wide);
+    return ok;
+}
+
+bool chains_set(struct chain *chains, int count, struct masks_view masks, const struct unit *unit)
+{
+    return !chains->count || pool_run(chains->stages->store->pool,
+                                      (size_t)count * chains->stages->plan->network->layers.count,
+                                      set_mask, &(struct job){chains, {.unit = unit}, masks});
+}
+
 struct tape chain_tape(const struct chain *chain, int slots, struct arena *arena)
 {
     struct tape tape = {.shift = ARENA_NEW(arena, struct vec2, (size_t)chain->count),

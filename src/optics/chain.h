@@ -36,6 +36,13 @@ bool chain_open(struct chain *chain, const struct plan *plan, const struct layou
                 int channel, struct hop_store *store, struct arena *arena);
 void chain_close(struct chain *chain);
 
+/* These work on the chains of all channels, with the threads of their store. They are false when
+ * memory runs out. With `placing.moved`, only what sideways errors change is placed again. */
+bool chains_place(struct chain *chains, int count, struct placing placing);
+bool chains_set(struct chain *chains, int count, struct masks_view masks, const struct unit *unit);
+
+/* The stage that has a layer's mask. */
+int chain_stage_of(const struct chain *chain, int layer);
 /* Whether a stage has a mask that is trained. */
 bool chain_trains(const struct chain *chain, int stage);
 /* Check the arena for failure. */

@@ -260,6 +260,19 @@ void hop_apply(const struct hop *hop, const struct lanes *from, struct lanes *to
     hop_apply_then(hop, from, to, shift, adjoint, space, (struct hop_sequel){0});
 }
 
+struct hop_gain hop_gain(const struct hop *hop)
+{
+    int width = hop->kernels->width;
+    return (struct hop_gain){hop->in,
+                             hop->out,
+                             hop->size,
+                             hop->along_x.frequency,
+                             hop->along_y.frequency,
+                             width,
+                             hop->gain,
+                             parts_of(hop->size.rows, width) * floats_in(hop, hop->size.columns)};
+}
+
 void hop_free(struct hop *hop)
 {
     if (!hop)

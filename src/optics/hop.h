@@ -31,6 +31,17 @@ struct hop *hop_from_transfer(const struct kernels *kernels, struct shape shape,
 
 void hop_free(struct hop *hop);
 
+/* What a hop multiplies its spectrum by, for a device that takes a copy. It borrows from the hop.
+ */
+struct hop_gain {
+    struct shape in, out, size;
+    const int *across, *down; /* the frequency of each column, and of each row */
+    int width;
+    const float *values; /* [row / width][column][re, im][row % width] */
+    size_t floats;
+};
+struct hop_gain hop_gain(const struct hop *hop);
+
 /* The lanes of working space that a hop between such windows needs, or that this one does. */
 size_t hop_space_between(struct shape in, struct shape out, int threads);
 size_t hop_space_filtering(struct shape shape, int threads);

@@ -1,18 +1,12 @@
 /* A paraxial leg that is all but a Fourier transform, by Bluestein's identity. Its matrix along an
  * axis is then after(j) exp(-2 pi i rate i j) before(i), and -2 i j = (j - i)^2 - i^2 - j^2 turns
  * the middle into a convolution with a chirp. So it lands on any pitch at the cost of a hop. */
-#include "optics/element.h"
+#include "optics/elements/states.h"
 
 #include "base/numeric.h"
 
 /* Cycles a sample by which the bands of an end's samples may differ across it. */
 #define BAND_SKEW 0.02
-
-struct state {
-    struct lanes *before, *after;
-    struct hop *hop;
-    struct vec2 rate; /* that the hop was made for */
-};
 
 /* The matrices must factor, which needs the same band all across both ends. */
 static bool serves(const struct stage *stage)
@@ -30,7 +24,7 @@ static bool serves(const struct stage *stage)
 
 static bool open_stage(struct stage *stage, struct arena *arena)
 {
-    struct state *state = stage->state;
+    struct chirp_z *state = stage->state;
     state->before = field_new(arena, stage->element->in.shape);
     state->after = field_new(arena, stage->element->out.shape);
     return !arena->failed;
@@ -38,7 +32,7 @@ static bool open_stage(struct stage *stage, struct arena *arena)
 
 static void close_stage(struct stage *stage)
 {
-    struct state *state = stage->state;
+    struct chirp_z *state = stage->state;
     hop_free(state->hop);
     state->hop = NULL;
 }
@@ -77,7 +71,7 @@ static void outer_product(struct lanes *field, struct shape shape, const double 
 
 static bool make_hop(struct stage *stage, struct vec2 rate, struct arena *arena)
 {
-    struct state *state = stage->state;
+    struct chirp_z *state = stage->state;
     struct shape in = stage->element->in.shape, out = stage->element->out.shape;
     struct shape count = {in.columns + out.columns - 1, in.rows + out.rows - 1};
     float complex *response = ARENA_NEW(arena, float complex, shape_area(count));
@@ -98,7 +92,7 @@ static bool make_hop(struct stage *stage, struct vec2 rate, struct arena *arena)
 
 static bool place(struct stage *stage, struct placing placing)
 {
-    struct state *state = stage->state;
+    struct chirp_z *state = stage->state;
     struct arena arena = {0};
     struct collins axes[2];
     double complex *before[2], *after[2];
@@ -122,7 +116,7 @@ static bool place(struct stage *stage, struct placing placing)
 
 static void cross(const struct flow *flow, bool back)
 {
-    const struct state *state = flow->stage->state;
+    const struct chirp_z *state = flow->stage->state;
     const struct element *element = flow->stage->element;
     const struct kernels *kernels = flow->stage->store->kernels;
     struct lanes *chirped = flow->space->spare[0];
@@ -162,7 +156,7 @@ static struct needs needs(const struct element *element, int threads)
 }
 
 const struct element_row chirp_z_row = {"chirp-z transform",
-                                        sizeof(struct state),
+                                        sizeof(struct chirp_z),
                                         .open = open_stage,
                                         .close = close_stage,
                                         .place = place,

@@ -1,15 +1,11 @@
 /* Exact scalar diffraction between two windows of one pitch: a convolution. */
-#include "optics/element.h"
+#include "optics/elements/states.h"
 
 #include "base/numeric.h"
 
 #define SECONDS_PER_NODE 4e-9 /* of the quadrature of a response */
 
 enum { REACH_MARGIN = 3 };
-
-struct state {
-    struct stored_hop *stored;
-};
 
 /* How many points sideways a coarse plan follows light; 0 when the plan is exact. */
 static int reach_of(const struct stage *stage)
@@ -42,7 +38,7 @@ static struct crossing crossing_of(const struct stage *stage, const struct unit 
 
 static void close_stage(struct stage *stage)
 {
-    struct state *state = stage->state;
+    struct diffraction *state = stage->state;
     hop_store_give_back(stage->store, state->stored);
     state->stored = NULL;
 }
@@ -52,7 +48,7 @@ static bool reserve(struct stage *stage, const struct unit *unit)
     struct crossing crossing = crossing_of(stage, unit);
     struct stored_hop *stored = hop_store_ask(stage->store, &crossing);
     close_stage(stage);
-    ((struct state *)stage->state)->stored = stored;
+    ((struct diffraction *)stage->state)->stored = stored;
     return stored;
 }
 
@@ -65,7 +61,7 @@ static struct vec2 offset(const struct stage *stage, const struct unit *moved)
 
 static void cross(const struct flow *flow, bool back)
 {
-    const struct state *state = flow->stage->state;
+    const struct diffraction *state = flow->stage->state;
     hop_apply_then(state->stored->hop, flow->in, flow->out, flow->shift, back, flow->space->hop,
                    flow->sequel);
 }
@@ -109,7 +105,8 @@ static struct needs needs(const struct element *element, int threads)
     return (struct needs){.hop = hop_space_between(element->in.shape, element->out.shape, threads)};
 }
 
-const struct element_row diffraction_row = {
-    "diffraction",    sizeof(struct state), .close = close_stage, .reserve = reserve,
-    .offset = offset, .forward = forward,   .adjoint = adjoint,   .takes_sequel = true,
-    .cost = cost,     .needs = needs};
+const struct element_row diffraction_row = {"diffraction",        sizeof(struct diffraction),
+                                            .close = close_stage, .reserve = reserve,
+                                            .offset = offset,     .forward = forward,
+                                            .adjoint = adjoint,   .takes_sequel = true,
+                                            .cost = cost,         .needs = needs};

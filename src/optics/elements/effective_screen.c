@@ -2,7 +2,7 @@
  * 2 x 2 samples a neuron, and is brought back to the middle of the relief. That field then stands
  * for the plate as a thin screen. It has the scattering within the relief, but not how that changes
  * with the angle of the light. */
-#include "optics/plate.h"
+#include "optics/elements/states.h"
 
 #include "base/numeric.h"
 
@@ -12,17 +12,6 @@
 #define BAND_EDGE 0.2
 /* The state, in fields of the finer grid. */
 #define FINE_FIELDS 11.2
-
-enum { FINER = 2 };
-
-struct state {
-    struct plated plated; /* the screen is the fine plate's, and the plate is the thin one */
-    struct plate fine;
-    struct workspace space;
-    struct lanes *field, *slope, *sum;
-    struct hop *back;
-    struct plate_index index; /* that the hops were made for */
-};
 
 static int slices_of(const struct stage *stage)
 {
@@ -35,8 +24,8 @@ static int slices_of(const struct stage *stage)
 
 static bool open_stage(struct stage *stage, struct arena *arena)
 {
-    struct state *state = stage->state;
-    struct shape shape = window_refined(stage->element->in, FINER).shape;
+    struct effective_screen *state = stage->state;
+    struct shape shape = window_refined(stage->element->in, EFFECTIVE_SAMPLES).shape;
     state->plated.plate.screen = field_new(arena, stage->element->in.shape);
     state->fine.relief = relief_new(arena, shape, slices_of(stage));
     state->space =
@@ -45,12 +34,12 @@ static bool open_stage(struct stage *stage, struct arena *arena)
     state->field = field_new(arena, shape);
     state->slope = field_new(arena, shape);
     state->sum = field_new(arena, shape);
-    return plated_open(&state->plated, stage, FINER, arena);
+    return plated_open(&state->plated, stage, EFFECTIVE_SAMPLES, arena);
 }
 
 static void close_stage(struct stage *stage)
 {
-    struct state *state = stage->state;
+    struct effective_screen *state = stage->state;
     relief_release(&state->fine.relief);
     hop_free(state->back);
     state->back = NULL;
@@ -59,13 +48,13 @@ static void close_stage(struct stage *stage)
 /* Along one axis: a sample is a small square, and the mean of two samples is undone. */
 static double band_gain(double cycles)
 {
-    double weight = response_band(FINER * cycles, BAND_EDGE);
+    double weight = response_band(EFFECTIVE_SAMPLES * cycles, BAND_EDGE);
     return weight > 0 ? weight * sinc(M_PI * cycles) / cos(M_PI * cycles) : 0;
 }
 
 static double complex back_transfer(const void *context, double along_x, double along_y)
 {
-    const struct state *state = context;
+    const struct effective_screen *state = context;
     const struct screen *screen = &state->plated.screen;
     double gain = band_gain(along_x) * band_gain(along_y), wavelength = state->index.wavelength;
     if (gain == 0)
@@ -77,7 +66,7 @@ static double complex back_transfer(const void *context, double along_x, double 
 
 static bool place(struct stage *stage, struct placing placing)
 {
-    struct state *state = stage->state;
+    struct effective_screen *state = stage->state;
     const struct screen *screen = &state->plated.screen;
     struct plate_index index = leg_plate(stage->plan->network, stage->channel, placing.unit);
     if (state->back && state->index.wavelength == index.wavelength && state->index.n == index.n &&
@@ -93,7 +82,7 @@ static bool place(struct stage *stage, struct placing placing)
 }
 
 /* Fills the field with ones; or, from `sum`, is the adjoint of average. */
-static void fill(const struct state *state, const struct lanes *sum)
+static void fill(const struct effective_screen *state, const struct lanes *sum)
 {
     struct shape points = state->plated.screen.points, neurons = state->plated.screen.neurons;
     for (int column = 0; column < neurons.columns; column++) {
@@ -106,7 +95,7 @@ static void fill(const struct state *state, const struct lanes *sum)
     }
 }
 
-static void average(const struct state *state)
+static void average(const struct effective_screen *state)
 {
     struct shape points = state->plated.screen.points, neurons = state->plated.screen.neurons;
     for (int column = 0; column < neurons.columns; column++) {
@@ -122,7 +111,7 @@ static void average(const struct state *state)
 
 static bool set(struct stage *stage, const struct mask *mask, const struct unit *unit)
 {
-    struct state *state = stage->state;
+    struct effective_screen *state = stage->state;
     struct surface_flaws flaws =
         flaws_of_surface(unit, source_stack_of(&stage->plan->network->source, stage->channel),
                          stage->element->layer);
@@ -139,7 +128,7 @@ static bool set(struct stage *stage, const struct mask *mask, const struct unit 
 static bool gradient(const struct stage *stage, const struct mask *mask, const struct lanes *sum,
                      struct mask_slope slope)
 {
-    const struct state *state = stage->state;
+    const struct effective_screen *state = stage->state;
     fill(state, sum);
     hop_apply(state->back, state->field, state->field, NO_SHIFT, true, state->space.hop);
     memset(state->sum, 0, field_size(state->fine.relief.shape) * sizeof *state->sum);
@@ -149,16 +138,17 @@ static bool gradient(const struct stage *stage, const struct mask *mask, const s
 
 static struct element_cost cost(const struct stage *stage)
 {
-    struct element_cost cost = plated_cost(stage, 1.5 + FINE_FIELDS * FINER * FINER);
-    double casting =
-        (slices_of(stage) + 1) * slice_seconds(window_refined(stage->element->in, FINER).shape);
+    struct element_cost cost =
+        plated_cost(stage, 1.5 + FINE_FIELDS * EFFECTIVE_SAMPLES * EFFECTIVE_SAMPLES);
+    double casting = (slices_of(stage) + 1) *
+                     slice_seconds(window_refined(stage->element->in, EFFECTIVE_SAMPLES).shape);
     cost.setting += 2 * casting;
     cost.placing += casting;
     return cost;
 }
 
 const struct element_row effective_screen_row = {"effective screen",
-                                                 sizeof(struct state),
+                                                 sizeof(struct effective_screen),
                                                  .open = open_stage,
                                                  .close = close_stage,
                                                  .place = place,

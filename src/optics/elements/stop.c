@@ -1,12 +1,8 @@
 /* An opening that cuts into the light, and the fading edge of a window that stands for nothing
  * real. The grid is centred on the component, so the legs carry any offset. */
-#include "optics/element.h"
+#include "optics/elements/states.h"
 
 #include "base/numeric.h"
-
-struct state {
-    struct lanes *passed;
-};
 
 /* The share of a sample that lies inside an edge, when its centre lies `depth` inside. */
 static double covered(double depth, double width)
@@ -41,7 +37,7 @@ static bool open_stage(struct stage *stage, struct arena *arena)
     const struct plane *plane = &optics->planes[stage->element->plane];
     struct window window = stage->element->in;
     struct vec2 size = window_size(window);
-    struct lanes *passed = ((struct state *)stage->state)->passed = field_new(arena, window.shape);
+    struct lanes *passed = ((struct stop *)stage->state)->passed = field_new(arena, window.shape);
     for (int row = 0; passed && row < window.shape.rows; row++) {
         for (int column = 0; column < window.shape.columns; column++) {
             struct vec2 at = {shape_x(window.shape, column) * window.pitch.x,
@@ -58,7 +54,7 @@ static bool open_stage(struct stage *stage, struct arena *arena)
 static bool cross_strip(void *context, size_t strip, int worker)
 {
     const struct flow *flow = context;
-    const struct state *state = flow->stage->state;
+    const struct stop *state = flow->stage->state;
     size_t rows = flow->stage->element->in.shape.rows, at = strip * rows;
     (void)worker;
     flow->stage->store->kernels->multiply(flow->out + at, state->passed + at, flow->in + at, rows,
@@ -75,7 +71,7 @@ static struct element_cost cost(const struct stage *stage)
 }
 
 const struct element_row stop_row = {"stop",
-                                     sizeof(struct state),
+                                     sizeof(struct stop),
                                      .open = open_stage,
                                      .forward_strip = cross_strip,
                                      .adjoint_strip = cross_strip,

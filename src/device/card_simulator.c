@@ -1,0 +1,385 @@
+/* A plan on a card: its buffers, and a chunk of samples through its stages. */
+#include "device/card_simulator.h"
+
+#include "base/numeric.h"
+
+/* Pairs in a chunk's fields: more gain nothing, since the card is full of work long before. */
+#define AMPLE_POINTS 3e7
+
+extern const char card_field_kernels[];
+
+static struct card_simulator *simulator_of(struct card *card)
+{
+    return (struct card_simulator *)card;
+}
+
+static const struct system *system_of(const struct card_simulator *own)
+{
+    return &own->card.simulator.system;
+}
+
+static int stage_count(const struct card_simulator *own)
+{
+    return system_of(own)->channel_count * system_of(own)->layout.count;
+}
+
+/* `field` is set to the largest window of all. */
+static struct card_needs needs_of(const struct layout *layout, size_t *field)
+{
+    struct card_needs most = {0};
+    *field = shape_area(layout->object.shape);
+    for (const struct element *element = layout->elements;
+         element < layout->elements + layout->count; element++) {
+        const struct card_row *row = &card_rows[element->kind];
+        struct card_needs own = row->needs ? row->needs(element) : (struct card_needs){0};
+        int widest = MAX(own.transform.columns, element->out.shape.columns);
+        most = (struct card_needs){
+            {MAX(most.transform.columns, widest), MAX(most.transform.rows, own.transform.rows)},
+            MAX(most.spectrum, own.spectrum),
+            MAX(most.spare, own.spare),
+            MAX(most.lone_spectrum, own.lone_spectrum),
+            MAX(most.lone_field, own.lone_field)};
+        *field = MAX(*field, shape_area(element->out.shape));
+    }
+    return most;
+}
+
+bool card_suits(const struct gpu *gpu, const struct layout *layout)
+{
+    size_t field = 0;
+    for (int i = 0; i < layout->count; i++)
+        if (!card_rows[layout->elements[i].kind].cross)
+            return false;
+    return card_hop_fits(gpu, needs_of(layout, &field).transform);
+}
+
+/* The kernel's own. */
+struct listed {
+    int other;
+    float share;
+};
+
+/* Overlaps come in order of both their cells and their points. */
+static void list_axis(struct overlaps overlaps, int count, bool by_cell, int start, int *first,
+                      struct listed *list)
+{
+    for (int own = 0, i = 0; own <= count; own++) {
+        while (i < overlaps.count &&
+               (by_cell ? overlaps.list[i].cell : overlaps.list[i].point) < own)
+            i++;
+        first[own] = start + i;
+    }
+    for (int i = 0; i < overlaps.count; i++)
+        list[start + i] = (struct listed){by_cell ? overlaps.list[i].point : overlaps.list[i].cell,
+                                          overlaps.list[i].share};
+}
+
+static void send_overlaps(struct card_simulator *own, bool by_cell)
+{
+    const struct object *object = &own->chains->object;
+    struct shape shape = by_cell ? object->image : object->window.shape;
+    size_t firsts = (size_t)shape.columns + shape.rows + 2,
+           count = (size_t)object->x.count + object->y.count;
+    int *first = ARENA_NEW(&own->arena, int, firsts);
+    struct listed *list = ARENA_NEW(&own->arena, struct listed, count);
+    if (!first || !list)
+        return;
+    list_axis(object->x, shape.columns, by_cell, 0, first, list);
+    list_axis(object->y, shape.rows, by_cell, object->x.count, first + shape.columns + 1, list);
+    own->overlaps[by_cell] =
+        (struct card_overlaps){gpu_copy_of(&own->buffers, first, firsts * sizeof *first),
+                               gpu_copy_of(&own->buffers, list, count * sizeof *list)};
+}
+
+static void send_numbers(struct card_simulator *own)
+{
+    const struct detection *detection = &system_of(own)->detection;
+    size_t area = shape_area(system_of(own)->layout.read.shape);
+    int *number = ARENA_NEW(&own->arena, int, area);
+    if (!number)
+        return;
+    for (size_t i = 0; i < area; i++)
+        number[i] = -1;
+    for (size_t point = 0; point < detection->point_count; point++)
+        number[detection->index[point]] = (int)point;
+    own->numbers = gpu_copy_of(&own->buffers, number, area * sizeof *number);
+}
+
+static bool is_trained(const struct card_simulator *own, int stage)
+{
+    return own->load.training && chain_trains(own->chains, stage % system_of(own)->layout.count);
+}
+
+static bool open_stages(struct card_simulator *own)
+{
+    const struct system *system = system_of(own);
+    own->stages = ARENA_NEW(&own->arena, struct card_stage, (size_t)stage_count(own));
+    for (int i = 0; own->stages && i < stage_count(own); i++) {
+        struct stage *host =
+            &own->chains[i / system->layout.count].stages[i % system->layout.count];
+        struct card_stage *stage = &own->stages[i];
+        size_t area = shape_area(host->element->in.shape);
+        *stage = (struct card_stage){host, &card_rows[host->element->kind], &own->space,
+                                     .placed.gpu = own->card.gpu};
+        if (stage->row->open && !stage->row->open(stage, &own->buffers, &own->arena))
+            return false;
+        if (is_trained(own, i))
+            stage->sum = GPU_NEW(&own->buffers, float complex, area);
+        if (is_trained(own, i) && stage->plate.bias)
+            stage->bias_sum = GPU_NEW(&own->buffers, float complex, area);
+    }
+    return own->stages;
+}
+
+static struct gpu_buffer *fields(struct card_simulator *own, size_t each, size_t lone)
+{
+    return GPU_NEW(&own->batch, float complex, MAX(each * own->card.chunk, lone));
+}
+
+static bool take_chunk(struct card_simulator *own, int chunk)
+{
+    const struct system *system = system_of(own);
+    size_t field = 0, cells = shape_area(system->plan.image);
+    struct card_needs needs = needs_of(&system->layout, &field);
+    gpu_arena_free(&own->batch);
+    own->card.chunk = chunk;
+    own->card.cells = fields(own, cells, 0);
+    own->card.by_cells = fields(own, own->load.training ? cells : 0, 0);
+    own->card.values = fields(own, system->channel_count * system->detection.point_count, 0);
+    own->shifts = fields(own, (size_t)stage_count(own), 0);
+    own->space.field = fields(own, field, needs.lone_field);
+    own->space.spare[0] = fields(own, needs.spare, needs.lone_field);
+    own->space.spare[1] = fields(own, system->plan.tilted ? needs.spare : 0, 0);
+    for (int i = 0; i < 2; i++)
+        own->space.spectra[i] = fields(own, needs.spectrum, needs.lone_spectrum);
+    for (int i = 0; i < stage_count(own); i++) {
+        struct card_stage *stage = &own->stages[i];
+        size_t area = shape_area(stage->host->element->in.shape);
+        stage->first_shift = i * chunk;
+        stage->kept = stage->sum ? fields(own, area, 0) : NULL;
+        stage->kept_bias = stage->bias_sum ? fields(own, area, 0) : NULL;
+    }
+    return !own->batch.failed;
+}
+
+/* Half of what is left stays free, for the gains and for whatever else is simulated meanwhile. */
+static int first_chunk(const struct card_simulator *own, double bytes)
+{
+    const struct system *system = system_of(own);
+    size_t field = 0;
+    struct card_needs needs = needs_of(&system->layout, &field);
+    double pairs =
+        (double)(field + 2 * needs.spare + 2 * needs.spectrum + 2 * shape_area(system->plan.image) +
+                 system->channel_count * system->detection.point_count);
+    for (int i = 0; i < stage_count(own); i++)
+        pairs += (double)shape_area(own->stages[i].host->element->in.shape) *
+                 (!!own->stages[i].sum + !!own->stages[i].bias_sum);
+    double fitting = fmin(bytes, gpu_room(own->card.gpu)) / 2 / (pairs * sizeof(float complex));
+    double ample = own->load.training ? INFINITY : AMPLE_POINTS / (double)field;
+    return (int)clamp(fmin(fitting, ample), 1, MAX(own->load.batch, 1));
+}
+
+bool card_open(struct card_simulator *own, struct card_lines *lines, double bytes)
+{
+    const struct system *system = system_of(own);
+    own->buffers.gpu = own->batch.gpu = own->card.gpu;
+    own->space = (struct card_space){own->card.gpu, .lines = lines};
+    for (int channel = 0; channel < system->channel_count; channel++) {
+        if (!chain_open(&own->chains[channel], &system->plan, &system->layout, channel, own->store,
+                        &own->arena))
+            return false;
+        own->light[channel] =
+            GPU_NEW(&own->buffers, float complex, shape_area(system->layout.object.shape));
+    }
+    send_overlaps(own, false);
+    send_overlaps(own, true);
+    send_numbers(own);
+    if (!open_stages(own) || own->buffers.failed || own->arena.failed)
+        return false;
+    for (int chunk = first_chunk(own, bytes); !take_chunk(own, chunk); chunk /= 2)
+        if (chunk == 1 || !gpu_ok(own->card.gpu))
+            return false;
+    own->host_shifts =
+        ARENA_NEW(&own->arena, float complex, (size_t)stage_count(own) * own->card.chunk);
+    return own->host_shifts;
+}
+
+void card_close(struct card_simulator *own)
+{
+    for (int i = 0; own->stages && i < stage_count(own); i++)
+        gpu_arena_free(&own->stages[i].placed);
+    for (int channel = 0; channel < MAX_CHANNELS; channel++)
+        chain_close(&own->chains[channel]);
+    gpu_arena_free(&own->batch);
+    gpu_arena_free(&own->buffers);
+    arena_free(&own->arena);
+}
+
+bool card_place(struct card_simulator *own, const struct unit *moved)
+{
+    const struct system *system = system_of(own);
+    if (!chains_place(own->chains, system->channel_count, (struct placing){&own->unit, moved}))
+        return false;
+    for (int channel = 0; !moved && channel < system->channel_count; channel++)
+        gpu_write(own->card.gpu, own->light[channel], 0, system->light[channel].beam,
+                  shape_area(system->layout.object.shape) * sizeof(float complex));
+    for (struct card_stage *stage = own->stages; stage < own->stages + stage_count(own); stage++) {
+        if (!stage->row->send || (moved && !stage->host->row->placed_by_offsets))
+            continue;
+        gpu_arena_free(&stage->placed);
+        if (!stage->row->send(stage, own->stages))
+            return false;
+    }
+    return true;
+}
+
+bool card_set_on_host(struct card_simulator *own, struct masks_view masks, const struct unit *unit)
+{
+    bool ok = chains_set(own->chains, system_of(own)->channel_count, masks, unit);
+    for (struct card_stage *stage = own->stages; ok && stage < own->stages + stage_count(own);
+         stage++)
+        ok = !stage->row->set || card_send_plate(stage);
+    return ok;
+}
+
+static const struct card_mask *mask_for(const struct card_stage *stage,
+                                        const struct card_masks *masks)
+{
+    const struct stage *host = stage->host;
+    return &masks->list[source_stack_of(&host->plan->network->source, host->channel) *
+                            masks->layers +
+                        host->element->layer];
+}
+
+bool card_set(struct card *card, const struct card_masks *masks, const struct unit *unit)
+{
+    struct card_simulator *own = simulator_of(card);
+    bool ok = true;
+    for (struct card_stage *stage = own->stages; ok && stage < own->stages + stage_count(own);
+         stage++)
+        ok = !stage->row->set || stage->row->set(stage, mask_for(stage, masks), unit);
+    return ok;
+}
+
+bool card_pull(struct card *card, const struct card_masks *masks, const struct card_masks *gradient)
+{
+    struct card_simulator *own = simulator_of(card);
+    bool ok = true;
+    for (struct card_stage *stage = own->stages; ok && stage < own->stages + stage_count(own);
+         stage++) {
+        ok = !stage->sum ||
+             stage->row->pull(stage, mask_for(stage, masks), mask_for(stage, gradient));
+        gpu_clear(card->gpu, stage->sum);
+        gpu_clear(card->gpu, stage->bias_sum);
+    }
+    return ok;
+}
+
+void card_shift(struct card *card, const struct unit *moved, int count)
+{
+    struct card_simulator *own = simulator_of(card);
+    bool any = false;
+    for (int sample = 0; moved && sample < count; sample++)
+        any |= error_sizes_any(&moved[sample].errors);
+    own->space.shifts = any ? own->shifts : NULL;
+    if (!any)
+        return;
+    for (const struct card_stage *stage = own->stages; stage < own->stages + stage_count(own);
+         stage++) {
+        for (int sample = 0; stage->host->row->offset && sample < count; sample++) {
+            struct vec2 shift = stage->host->row->offset(stage->host, &moved[sample]);
+            own->host_shifts[stage->first_shift + sample] = shift.x + shift.y * I;
+        }
+    }
+    gpu_write(card->gpu, own->shifts, 0, own->host_shifts,
+              (size_t)stage_count(own) * card->chunk * sizeof *own->host_shifts);
+}
+
+static void lay_object(const struct card_simulator *own, int channel,
+                       const struct card_stream *stream)
+{
+    const struct system *system = system_of(own);
+    struct shape cells = system->plan.image, points = system->layout.object.shape;
+    struct shape in = stream->back ? points : cells, out = stream->back ? cells : points;
+    GPU_RUN(stream->gpu, card_field_kernels, "lay", stream->count * shape_area(out),
+            stream->back ? stream->field : own->card.cells, in.columns, in.rows,
+            stream->back ? own->card.by_cells : stream->field, out.columns, out.rows, stream->count,
+            own->overlaps[stream->back].first, own->overlaps[stream->back].list,
+            own->light[channel], stream->back);
+    card_stream_count(stream, (double)(shape_area(in) + shape_area(out)),
+                      (double)shape_area(points));
+}
+
+static void read_points(const struct card_simulator *own, int channel,
+                        const struct card_stream *stream)
+{
+    const struct system *system = system_of(own);
+    size_t area = shape_area(stream->shape), points = system->detection.point_count;
+    GPU_RUN(stream->gpu, card_field_kernels, "read_points", stream->count * area, stream->field,
+            (int)area, stream->count, own->numbers, own->card.values, (int)points, channel,
+            system->channel_count, stream->back);
+    card_stream_count(stream, (double)(points + (stream->back ? area : points)), (double)area / 2);
+}
+
+/* The stages from `first` up to `end`, in the stream's direction. */
+static void cross(const struct card_simulator *own, int channel, int first, int end,
+                  struct card_stream *stream)
+{
+    const struct card_stage *stages = own->stages + (size_t)channel * system_of(own)->layout.count;
+    for (int i = 0; i < end - first; i++) {
+        const struct card_stage *stage = &stages[stream->back ? end - 1 - i : first + i];
+        if (!stage->host->idle)
+            stage->row->cross(stage, stream);
+    }
+    card_stream_settle(stream);
+}
+
+void card_forward(struct card *card, int count)
+{
+    const struct card_simulator *own = simulator_of(card);
+    const struct system *system = system_of(own);
+    for (int channel = 0; channel < system->channel_count; channel++) {
+        struct card_stream stream =
+            card_stream_of(&own->space, system->layout.object.shape, count, false);
+        lay_object(own, channel, &stream);
+        cross(own, channel, 0, system->layout.count, &stream);
+        read_points(own, channel, &stream);
+    }
+}
+
+void card_backward(struct card *card, int count, bool to_cells)
+{
+    const struct card_simulator *own = simulator_of(card);
+    const struct system *system = system_of(own);
+    int first = 0;
+    while (!to_cells && first < system->layout.count && !own->stages[first].sum)
+        first++;
+    if (to_cells)
+        gpu_clear(card->gpu, card->by_cells);
+    for (int channel = 0; channel < system->channel_count; channel++) {
+        struct card_stream stream =
+            card_stream_of(&own->space, system->layout.read.shape, count, true);
+        read_points(own, channel, &stream);
+        cross(own, channel, first, system->layout.count, &stream);
+        if (to_cells)
+            lay_object(own, channel, &stream);
+    }
+    for (int i = 0; i < stage_count(own); i++)
+        card_add_up(&own->stages[i], count);
+}
+
+bool card_carry(struct card_simulator *own, int channel, int first, int end,
+                const float complex *from, float complex *to)
+{
+    const struct system *system = system_of(own);
+    struct shape in =
+        (first > 0 ? system->layout.elements[first - 1].out : system->layout.object).shape;
+    struct card_stream stream = card_stream_of(&own->space, in, 1, false);
+    card_shift(&own->card, NULL, 0);
+    gpu_write(stream.gpu, first < 0 ? own->card.cells : stream.field, 0, from,
+              shape_area(first < 0 ? system->plan.image : in) * sizeof *from);
+    if (first < 0)
+        lay_object(own, channel, &stream);
+    cross(own, channel, MAX(first, 0), end, &stream);
+    return gpu_read(stream.gpu, stream.field, 0, to, shape_area(stream.shape) * sizeof *to);
+}
