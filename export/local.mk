@@ -13,6 +13,9 @@ EXTRA_DIST += tests/export/optics_judge.py
 TESTS += tests/export/sheets.sh tests/export/relief_objects.sh
 EXTRA_DIST += tests/export/sheets.sh tests/export/relief_objects.sh
 
+TESTS += tests/export/trains.sh
+EXTRA_DIST += tests/export/trains.sh tests/export/trains_judge.py
+
 include export/ideal/local.mk
 include export/litho/local.mk
 include export/print/local.mk

@@ -297,14 +297,20 @@ static void backgrounds(struct drawing *drawing)
     const struct die *die = drawing->die;
     struct rectangle edge = about_axis(die->half, 0);
     ring(drawing, drawing->chrome.layer, edge, die->clear);
-    /* The shallowest grey may lie below the wafer's face. */
-    if (shape_area(drawing->chip->margin) && !drawing->stack->medium->etch_masks)
-        ring(drawing, 1, die->clear, die->array);
     ring(drawing, litho_dicing_layer(drawing->stack->medium), about_axis(die->half, die->lane),
          edge);
     if (drawing->stack->design->litho.tone == TONE_PROTECTED)
         for (int mask = 0; mask < drawing->etches; mask++)
-            ring(drawing, mask + 1, about_axis(die->field, 0), die->array);
+            ring(drawing, mask + 1, about_axis(die->field, 0), die->clear);
+}
+
+/* Each mask draws over an open surround what it would over a neuron of its level. */
+static void open_surround(struct drawing *drawing)
+{
+    const struct medium *medium = drawing->stack->medium;
+    for (int mask = 0; mask < litho_masks(medium); mask++)
+        if (litho_mask_etches(medium, mask, medium->surround) != etch_pen(drawing, mask).erase)
+            ring(drawing, mask + 1, drawing->die->clear, drawing->die->array);
 }
 
 bool marks_write(const struct stack *stack, const struct chip *chip, const struct die *die,
@@ -318,6 +324,8 @@ bool marks_write(const struct stack *stack, const struct chip *chip, const struc
         drawing.first = etch_pen(&drawing, medium->etch_masks ? 0 : medium->levels - 1);
     }
     backgrounds(&drawing);
+    if (shape_area(chip->margin))
+        open_surround(&drawing);
     corner_marks(&drawing);
     labels(&drawing);
     alignment_marks(&drawing);

@@ -123,19 +123,13 @@ static void surround_section(const struct stack *stack, struct strbuf *text)
 {
     const struct design *design = stack->design;
     strbuf_puts(text, "\nOpen surround\n");
-    if (stack->medium->etch_masks)
-        backend_paragraph(text, "Light passes round the pixels of these layers, through wafer that "
-                                "no mask has etched.");
-    else
-        backend_paragraph(text,
-                          "Light passes round the pixels of these layers, through wafer that is "
-                          "exposed at grey %d, %s deep.",
-                          litho_mask_grey(stack->medium, 0), LENGTH(litho_mask_depth(stack, 0)));
     backend_paragraph(text,
-                      "%s Keep it so, and free of chrome, marks, glue and mounts, over this much "
-                      "about the axis:",
+                      "Light passes round the pixels of these layers, through an apron that is "
+                      "etched as deep as the deepest neurons, %s. %s Keep chrome, marks, glue and "
+                      "mounts out of this much, about the axis:",
+                      LENGTH(litho_level_depth(stack, stack->medium->surround)),
                       design->formats & FORMAT_GDS ? "The GDS has it, and bitmaps leave it out."
-                                                   : "The bitmaps leave it out.");
+                                                   : "The bitmaps leave it out: add it.");
     for (int layer = 0; layer < design->layers.count; layer++) {
         struct vec2 size = layer_used_size(design, layer);
         if (layer_is_open(design, layer))

@@ -140,9 +140,43 @@ START_TEST(a_mask_with_gain_is_refused)
 }
 END_TEST
 
+START_TEST(each_layer_has_its_own_shape_and_modulation)
+{
+    struct design mixed = {
+        .source.channel_count = 1,
+        .layers = {.count = LAYERS,
+                   .list = {{.pixels = {1, 2}, .modulation = MODULATION_AMPLITUDE},
+                            {.pixels = {5, 3}, .modulation = MODULATION_PHASE}}}};
+    struct model model;
+    ck_assert(model_new(&model, model_shape_for(&mixed)));
+    for (size_t i = 0; i < model_neurons(&model); i++)
+        model.phase[i] = model.amplitude[i] = 0.05F * (float)(i + 1);
+    bool failed = false;
+    struct json_cursor root = json_start(&failed);
+    struct json_cursor layers[LAYERS] = {json_add_object(root, "1"), json_add_object(root, "2")};
+    struct folder *folder = folder_open(scratch("out"), test_diag());
+    struct stack stack = {.design = &mixed, .model = &model, .prefix = ""};
+    ck_assert(ideal_backend.write(&stack, folder, layers, test_diag()));
+    json_finish(root, NULL);
+    folder_close(folder);
+    model_free(&model);
+    struct surface first, second;
+    ck_assert(ideal_backend.read(&stack, scratch("out"), 0, 1, &first, test_diag()));
+    ck_assert(ideal_backend.read(&stack, scratch("out"), 1, 1, &second, test_diag()));
+    ck_assert(shapes_equal(second.shape, (struct shape){5, 3}));
+    ck_assert(cabs(first.transmission[1] - 0.1) < 1e-6);
+    ck_assert(cabs(second.transmission[14] - cexp(0.85 * I)) < 1e-6);
+    ck_assert(access(scratch("out/layer_01_phase.png"), F_OK) != 0);
+    ck_assert(access(scratch("out/layer_02_amplitude.png"), F_OK) != 0);
+    surface_free(&first);
+    surface_free(&second);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, masks_read_back_at_any_sampling, 1, 4);
+    tcase_add_test(tests, each_layer_has_its_own_shape_and_modulation);
     tcase_add_test(tests, previews_show_phase_and_amplitude);
     tcase_add_test(tests, numpy_reads_a_mask_and_may_save_it_in_another_form);
     tcase_add_loop_test(tests, a_mask_with_gain_is_refused, 0, 2);
