@@ -3,8 +3,8 @@
 # shellcheck source=../cli/common.sh
 . "$SOURCE/tests/cli/common.sh"
 python=/usr/bin/python3
-if ! command -v admesh >/dev/null || ! "$python" -c 'import gdspy, numpy' 2>/dev/null; then
-    echo "skipped: needs admesh, and python3 with gdspy and numpy"
+if ! command -v admesh >/dev/null || ! "$python" -c 'import gdspy, numpy, PIL' 2>/dev/null; then
+    echo "skipped: needs admesh, and python3 with gdspy, numpy and Pillow"
     exit 77
 fi
 
@@ -111,9 +111,13 @@ done
 awk 'BEGIN { for (i = 0; i < 24; i++) { printf "%d", i % 2; for (j = 0; j < 16; j++) printf ",255"; print "" } }' >shapes.csv
 train '<print n="1.85" k="0.04" layer-height="0.05 mm" base="0.6 mm" kit="yes"/>' \
     '<gap length="30 mm" n="1.35"/><lens focal-length="60 mm" diameter="80 mm"/>' "$air" '<mirror/>' "$air" "$first" "$air"
+sed -i 's/<input size="4 mm"/<input size="16 mm"/' design.xml
 exits 0 design.xml -o stencil --stop-after emit -j 1
 exits 0 design.xml -o relief --stop-after emit -j 1 --set input.encoding=phase
 grep -q 'no holder, since a mirror folds the beam' stencil/kit/ASSEMBLY.txt
+exits 0 run stencil white.png --json -j 1
+listed=$(awk -F, '/^object_01/ { print $7 }' stencil/kit/expected_signals.csv | paste -sd,)
+holds "[.pictures[0].signals, [$listed]] | transpose | length == 2 and all(.[0] / .[1] - 1 | fabs < 0.01)"
 paste -d, stencil/kit/expected_signals.csv relief/kit/expected_signals.csv | awk -F, '
     BEGIN { reflected = (0.5 ^ 2 + 0.04 ^ 2) / (3.2 ^ 2 + 0.04 ^ 2)
             passing = (1 - reflected) ^ 2 * exp(-4 * 3.14159265 * 0.04 * 1.35 / 0.75) }

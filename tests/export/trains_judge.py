@@ -1,6 +1,6 @@
 """Measures the parts of a compiled train with other people's readers.
 
-  trains_judge.py                 writes the masks a.npy and b.npy
+  trains_judge.py                 writes the masks a.npy and b.npy, and white.png
   trains_judge.py FOLDER...       checks each folder's parts against them
 
 For the open layer it writes FOLDER.npy: the delays that it finds over the pixels and the apron.
@@ -11,6 +11,7 @@ import sys
 
 import gdspy
 import numpy as np
+from PIL import Image
 
 WAVELENGTH, CONTRAST = 0.75e-3, 1.85 - 1.2
 TURN = WAVELENGTH / CONTRAST
@@ -83,13 +84,14 @@ def check(folder):
     assert layers[0].get("stacking_marks") == layers[1].get("stacking_marks")
 
 
-def write_masks():
+def write_inputs():
     random = np.random.default_rng(1)
     for name, shape in MASKS.items():
         np.save(name, random.integers(0, 4, shape) * np.pi / 2)
+    Image.new("L", (4, 4), 255).save("white.png")
 
 
 if len(sys.argv) == 1:
-    write_masks()
+    write_inputs()
 for argument in sys.argv[1:]:
     check(pathlib.Path(argument))
