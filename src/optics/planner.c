@@ -107,18 +107,11 @@ static void list_stations(const struct plan *plan, struct layout *layout)
     layout->read = output->window = detection_window(network, layout->view, plan->view);
 }
 
-/* The width of what scatters light in a plane: a neuron, or a sample. */
-static double grain_of(const struct network *network, const struct layout *layout, int plane)
-{
-    int layer = layout->stations[plane].layer;
-    return layer < 0 ? network->optics.planes[plane].window.pitch.y
-                     : network->layers.list[layer].pitch;
-}
-
-/* Whether the higher orders of a neuron walk many neurons away from it. */
+/* Whether the higher orders of a sample walk many samples away from it. */
 static bool orders_leave(const struct network *network, const struct layout *layout, int plane)
 {
-    double grain = fmax(grain_of(network, layout, plane - 1), grain_of(network, layout, plane));
+    const struct station *to = &layout->stations[plane], *from = to - 1;
+    double grain = fmax(from->window.pitch.y, to->window.pitch.y);
     for (int channel = 0; channel < network->source.channel_count; channel++) {
         const struct medium *medium = network_medium(network, channel);
         double wavelength = network->source.wavelength[channel];
@@ -145,19 +138,35 @@ static void choose_exact_shapes(const struct plan *plan, struct layout *layout, 
     to->from = to->to = points || to->far ? SAMPLE_POINT : SAMPLE_SQUARE;
 }
 
+/* Whether an image is in focus, with its samples' edges on those of the grid that it falls on. Only
+ * then does a mean over each square lose nothing: otherwise it dims slanting light. */
+static bool fits_squarely(const struct rays *rays, double wavelength, struct window from,
+                          struct window to)
+{
+    double ratio = fabs(rays->a) * from.pitch.y / to.pitch.y;
+    ratio = fmax(ratio, 1 / ratio);
+    return fabs(ratio - round(ratio)) * from.shape.rows < 0.1 &&
+           wavelength * fabs(rays->b / rays->a) < square(from.pitch.y);
+}
+
+/* Light leaves a layer from squares only where the next grid can show their edges. Elsewhere it
+ * leaves from points, and the mask alone gets the squares' sinc. */
 static void choose_paraxial_shapes(const struct plan *plan, struct layout *layout, int plane)
 {
     const struct network *network = plan->network;
     struct station *to = &layout->stations[plane], *from = to - 1;
     int channel = source_shortest(&network->source);
+    double wavelength = network->source.wavelength[channel];
     struct rays rays = rays_of_leg(&network->optics, channel, plane);
-    to->far = !rays_are_near(&rays, network->source.wavelength[channel], from->window.pitch.y,
-                             to->window.pitch.y);
-    bool squares =
-        plane == 1 || (from->layer >= 0 && !has_points(plan, from) && (!to->far || layout->thick));
+    to->far = !rays_are_near(&rays, wavelength, from->window.pitch.y, to->window.pitch.y);
     bool opening = to->layer < 0 && plane + 1 < layout->station_count;
+    bool image = !to->far && !opening;
+    bool sharp = image && fits_squarely(&rays, wavelength, from->window, to->window);
+    bool edges = sharp || (image && fabs(rays.a) * from->window.pitch.y > 1.9 * to->window.pitch.y);
+    bool squares =
+        plane == 1 || (from->layer >= 0 && !has_points(plan, from) && (edges || layout->thick));
     to->from = squares ? SAMPLE_SQUARE : SAMPLE_POINT;
-    to->to = squares && !to->far && !opening ? SAMPLE_SQUARE : SAMPLE_POINT;
+    to->to = squares && sharp ? SAMPLE_SQUARE : SAMPLE_POINT;
 }
 
 static void choose_shapes(const struct plan *plan, struct layout *layout, int plane)
@@ -165,7 +174,7 @@ static void choose_shapes(const struct plan *plan, struct layout *layout, int pl
     struct station *to = &layout->stations[plane], *from = to - 1;
     bool paraxial = plan->network->optics.planes[plane].paraxial;
     (paraxial ? choose_paraxial_shapes : choose_exact_shapes)(plan, layout, plane);
-    if (from->layer >= 0 && to->far && to->from == SAMPLE_POINT && !has_points(plan, from))
+    if (from->layer >= 0 && to->from == SAMPLE_POINT && !has_points(plan, from))
         from->spill = from->samples > 1 ? OVERSAMPLED_SPILL : plan->blocks ? BLOCK_SPILL : SPILL;
     layout->all_far &= to->far && !paraxial;
     layout->shiftable &= !paraxial;
