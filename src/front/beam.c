@@ -110,6 +110,14 @@ void beam_meet(struct beam *beam, const struct beam *other)
     }
 }
 
+double beam_area(const struct beam *beam)
+{
+    double twice = 0;
+    for (int i = 2; i < beam->count; i++)
+        twice += turning(beam->corner[0], beam->corner[i - 1], beam->corner[i]);
+    return twice / 2;
+}
+
 double beam_half(const struct beam *beam)
 {
     double half = 0;

@@ -23,6 +23,8 @@ void beam_spread(struct beam *beam, double spread);
 /* Keeps the rays that are in `other` too. */
 void beam_meet(struct beam *beam, const struct beam *other);
 
+/* In phase space. */
+double beam_area(const struct beam *beam);
 /* How far its rays lie from the axis; and their slopes from those of a curvature. */
 double beam_half(const struct beam *beam);
 double beam_band(const struct beam *beam, double curvature);

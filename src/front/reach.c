@@ -9,6 +9,8 @@
 /* An opening of width D spreads light by this many wavelengths over D. */
 #define EDGE_SPREAD 2.0
 
+enum { STRIPS = 24 };
+
 static int channel_of(const struct reach *reach, int view)
 {
     const struct source_spec *source = &reach->design->source;
@@ -99,6 +101,7 @@ static void take_in(struct extent *extent, const struct beam *beam, int view, do
 {
     double *half = view % AXES ? &extent->half.y : &extent->half.x;
     double *cycles = view % AXES ? &extent->cycles.y : &extent->cycles.x;
+    *(view % AXES ? &extent->area.y : &extent->area.x) += beam_area(beam);
     *half = fmax(*half, beam_half(beam));
     *cycles = fmax(*cycles, beam_band(beam, curvature) / wavelength);
 }
@@ -135,4 +138,21 @@ struct extent reach_survey(const struct reach *reach, int place, struct survey s
     for (int view = 0; view < VIEWS; view++)
         survey_view(reach, place, survey, view, &extent);
     return extent;
+}
+
+/* The circle is taken as upright strips, each as tall as it is in its middle. */
+double reach_outside(const struct reach *reach, int place, double radius)
+{
+    struct survey survey = {.sent = 1, .taken = 1};
+    struct extent all = reach_survey(reach, place, survey);
+    double inside = 0, before = 0;
+    for (int strip = 1; strip <= STRIPS; strip++) {
+        double width = fmin(all.half.x, radius) / STRIPS;
+        survey.within =
+            (struct vec2){strip * width, sqrt(square(radius) - square((strip - 0.5) * width))};
+        struct vec2 area = reach_survey(reach, place, survey).area;
+        inside += (area.x - before) * area.y;
+        before = area.x;
+    }
+    return all.area.x * all.area.y > 0 ? 1 - inside / (all.area.x * all.area.y) : 1;
 }

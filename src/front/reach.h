@@ -52,7 +52,10 @@ struct survey {
 struct extent {
     struct vec2 half;
     struct vec2 cycles; /* the band about the survey's curvature, in cycles a metre */
+    struct vec2 area;   /* in phase space */
 };
 struct extent reach_survey(const struct reach *reach, int place, struct survey survey);
+/* The share of the rays that matter at a place which lie outside a circle about the axis. */
+double reach_outside(const struct reach *reach, int place, double radius);
 
 #endif

@@ -17,6 +17,8 @@
 #define EVEN_BAND 0.36
 /* Radians that a span may be off by, and still count as paraxial. */
 #define PARAXIAL_SLACK 0.1
+/* A rim that takes only this share of the rays, from the corners of the beam, needs no plane. */
+#define SLIGHT_CUT 0.01
 /* Past this slope a simple lens has aberrations that an ideal one lacks. */
 #define STEEP_FOR_LENSES 0.15
 
@@ -27,7 +29,9 @@ enum {
     WAIST_SAMPLES = 12,
     OPENING_SAMPLES = 96,
     OPENING_RINGS = 16, /* of its diffraction pattern, that an opening's grid holds */
-    FADE_ZONES = 3,     /* Fresnel zones over which a window of our own fades, after one more */
+    OPENING_BANDS = 4,
+    SURROUND_BANDS = 2,
+    FADE_ZONES = 3, /* Fresnel zones over which a window of our own fades, after one more */
     DETECTOR_SAMPLES = 4
 };
 
@@ -233,11 +237,11 @@ static double fresnel_zone(const struct chooser *chooser, int place)
     return sqrt(design_longest_wavelength(chooser->design) * fmin(distance.x, distance.y));
 }
 
-/* Half the window that holds all light of any account, with room to fade. */
-static struct vec2 lit_half(const struct chooser *chooser, int place)
+/* Half the window that holds so many times the band of what sends the light, with room to fade. */
+static struct vec2 lit_half(const struct chooser *chooser, int place, double bands)
 {
     struct vec2 half =
-        reach_survey(&chooser->reach, place, (struct survey){.sent = 4, .taken = 2}).half;
+        reach_survey(&chooser->reach, place, (struct survey){.sent = bands, .taken = 2}).half;
     double margin = (FADE_ZONES + 1) * fresnel_zone(chooser, place);
     return (struct vec2){half.x + margin, half.y + margin};
 }
@@ -250,7 +254,7 @@ static struct plane layer_plane(struct chooser *chooser, int index)
     struct plane plane = {end->place, .curvature = end->curvature};
     layer->margin = (struct shape){0, 0};
     if (end->open) {
-        struct vec2 half = lit_half(chooser, end->place);
+        struct vec2 half = lit_half(chooser, end->place, SURROUND_BANDS);
         plane.fade = FADE_ZONES * fresnel_zone(chooser, end->place);
         layer->margin =
             (struct shape){cover(fmax(half.x - end->half.x, plane.fade), window.pitch.x),
@@ -270,37 +274,50 @@ static bool cuts_light(const struct chooser *chooser, int place)
     struct vec2 half =
         reach_survey(&chooser->reach, place, (struct survey){.sent = 1, .taken = 1}).half;
     double zone = fresnel_zone(chooser, place);
-    return component->diameter > 0 ? hypot(half.x, half.y) + zone > opening.x
-                                   : half.x + zone > opening.x || half.y + zone > opening.y;
+    if (half.x + zone > opening.x || half.y + zone > opening.y)
+        return true;
+    return component->diameter > 0 && hypot(half.x, half.y) + zone > opening.x &&
+           reach_outside(&chooser->reach, place, opening.x - zone) > SLIGHT_CUT;
 }
 
-/* The wavefront of the nearer end, so that a leg that is all but an image has none left over. */
-static double opening_curvature(const struct chooser *chooser, int place, double half)
+/* The grid of an opening, about the wavefront of some of its rays. */
+static struct plane grid_about(const struct chooser *chooser, int place, struct vec2 half,
+                               struct beam beam)
 {
+    beam_stop(&beam, half.x, 0);
+    struct survey survey = {1, 1.3, OPENING_RINGS / (2 * fmin(half.x, half.y)), half,
+                            beam_curvature(&beam)};
+    struct vec2 cycles = reach_survey(&chooser->reach, place, survey).cycles;
+    return (struct plane){
+        place,
+        .window.pitch = {fmin(EVEN_BAND / cycles.x, 2 * half.x / OPENING_SAMPLES),
+                         fmin(EVEN_BAND / cycles.y, 2 * half.y / OPENING_SAMPLES)},
+        .curvature = survey.curvature};
+}
+
+/* The wavefront is that of the nearer end, so that a leg that is all but an image has none left
+ * over; unless the light that arrives is much the narrower. */
+static struct plane paraxial_grid(const struct chooser *chooser, int place, struct vec2 half)
+{
+    const struct reach *reach = &chooser->reach;
     struct vec2 distance = distances_round(chooser, place);
-    int before = reach_end_before(&chooser->reach, place);
-    bool to_output = before + 2 == chooser->reach.count;
-    struct beam beam = distance.x <= distance.y || (to_output && distance.y == 0)
-                           ? reach_from(&chooser->reach, before, place, 0, 1)
-                           : reach_to(&chooser->reach, before + 1, place, 0, 1);
-    beam_stop(&beam, half, 0);
-    return beam_curvature(&beam);
+    int before = reach_end_before(reach, place);
+    struct plane sent = grid_about(chooser, place, half, reach_from(reach, before, place, 0, 1));
+    if (distance.x <= distance.y || (before + 2 == reach->count && distance.y == 0))
+        return sent;
+    struct plane taken = grid_about(chooser, place, half, reach_to(reach, before + 1, place, 0, 1));
+    return sent.window.pitch.y > 1.5 * taken.window.pitch.y ? sent : taken;
 }
 
 static struct plane opening_plane(const struct chooser *chooser, int place, int end)
 {
     struct vec2 opening = component_opening(&chooser->design->optics.list[place]);
-    struct vec2 lit = lit_half(chooser, place), pitch = span_pitch(chooser, end);
+    struct vec2 lit = lit_half(chooser, place, OPENING_BANDS);
     struct vec2 half = {fmin(opening.x / 2, lit.x), fmin(opening.y / 2, lit.y)};
-    struct plane plane = {.component = place};
-    if (chooser->paraxial[end]) {
-        plane.curvature = opening_curvature(chooser, place, half.x);
-        struct survey survey = {1, 1.3, OPENING_RINGS / (2 * fmin(half.x, half.y)), half,
-                                plane.curvature};
-        struct vec2 cycles = reach_survey(&chooser->reach, place, survey).cycles;
-        pitch = (struct vec2){fmin(EVEN_BAND / cycles.x, 2 * half.x / OPENING_SAMPLES),
-                              fmin(EVEN_BAND / cycles.y, 2 * half.y / OPENING_SAMPLES)};
-    }
+    struct plane plane = chooser->paraxial[end]
+                             ? paraxial_grid(chooser, place, half)
+                             : (struct plane){place, .window.pitch = span_pitch(chooser, end)};
+    struct vec2 pitch = plane.window.pitch;
     if (lit.x < opening.x / 2 || lit.y < opening.y / 2)
         plane.fade = FADE_ZONES * fresnel_zone(chooser, place);
     struct vec2 size = {2 * fmin(opening.x / 2 + plane.fade, lit.x),

@@ -124,8 +124,8 @@ static const char *const designs[] = {
     "<mirror size='3 mm x 2 mm' reflectance='97.3%'/><gap length='0 mm'/><gap length='9 mm'/>"
     "<lens focal-length='-0.1 m'/><aperture size='2 mm'/><mirror diameter='5 mm'/>"
     "<layer pixels='48' pitch='33 lambda'/><gap length='2 cm'/></optics>"
-    "<tolerances lens-shift='20 um' lens-axial='0.1 mm' focal-length='1%' mirror-tilt='0.1 mrad'/>"
-    "</design>",
+    "<tolerances lens-shift='20 um' lens-axial='0.1 mm' focal-length='1%' mirror-tilt='0.1 mrad'"
+    " aperture-shift='10 um'/></design>",
 };
 
 START_TEST(resolved_designs_read_back_to_the_last_bit)

@@ -112,6 +112,15 @@ static const struct {
     {RELAY("<aperture diameter='10 mm'/>"), 4, 128},
     {RELAY("<aperture diameter='2 mm'/>"), 5, 200},
     {RELAY("<mirror size='25 mm'/>"), 4, 128},
+    /* The rim takes only the corners of the beam. */
+    {OPTICS(GAP("5 cm") "<layer pixels='512' pitch='8 um'/>" FOURIER("200 mm")), 3, 800},
+    /* A wide object, reduced. */
+    {"<input size='20 mm'/>" OPTICS(
+         GAP("1.1 m") "<lens focal-length='0.1 m' diameter='25 mm'/>" GAP("0.11 m") LAYER),
+     4, 200},
+    {OPTICS(
+         FOURIER("100 mm") "<layer pixels='128' pitch='16 um' surround='open'/>" FOURIER("100 mm")),
+     3, 600},
 };
 
 START_TEST(benches_get_modest_grids)
