@@ -24,3 +24,9 @@ tests_front_test_rules_SOURCES = tests/front/test_rules.c $(front_fixture)
 tests_front_test_train_SOURCES = tests/front/test_train.c $(front_fixture)
 tests_front_test_language_SOURCES = tests/front/test_language.c $(front_fixture) \
 	tests/front/schema.c tests/front/schema.h
+
+check_PROGRAMS += tests/trains/test_errors
+tests_trains_test_errors_SOURCES = tests/trains/test_errors.c tests/engine/stand.c tests/engine/stand.h
+TESTS += tests/trains/outside.sh
+EXTRA_DIST += tests/trains/outside.sh tests/trains/program.py tests/trains/waves.py
+EXTRA_DIST += tests/trains/judge_closed_forms.py tests/trains/judge_trains.py
