@@ -137,6 +137,7 @@ static void pack_medium(struct message *message, struct medium *medium)
 static void pack_panel(struct message *message, struct panel *panel)
 {
     MESSAGE_NUMBER(message, panel->incidence);
+    MESSAGE_NUMBER(message, panel->zero_order);
     pack_channels(message, panel->dispersion);
     for (int i = 0; i < MAX_LAYERS; i++)
         message_flag(message, &panel->wrap_moves[i]);
@@ -271,6 +272,8 @@ static void pack_surface(struct message *message, struct surface *surface)
     MESSAGE_ARRAY(message, surface->transmission, points);
     MESSAGE_ARRAY(message, surface->bias, points);
     message_flag(message, &surface->blurred);
+    MESSAGE_NUMBER(message, surface->surround_change[0]);
+    MESSAGE_NUMBER(message, surface->surround_change[1]);
 }
 
 void pack_surfaces(struct message *message, const struct surface **surfaces, int count)

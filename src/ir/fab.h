@@ -51,6 +51,8 @@ struct surface {
     float complex *transmission; /* otherwise, at the stack's own channel, without `leak` */
     float complex *bias;         /* or NULL */
     bool blurred;                /* the transmission has the design's blur in it already */
+    /* What a carrier or a flatness map adds to an open surround's transmission: [re, im]. */
+    double surround_change[2];
 };
 
 void surface_free(struct surface *surface);

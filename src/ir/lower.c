@@ -13,7 +13,7 @@ static double panel_dispersion(const struct design *design, int channel)
 
 static struct panel panel_of(const struct design *design)
 {
-    struct panel panel = {.incidence = design->slm.incidence};
+    struct panel panel = {.incidence = design->slm.incidence, .zero_order = design->slm.zero_order};
     for (int channel = 0; channel < design->source.channel_count; channel++)
         panel.dispersion[channel] = panel_dispersion(design, channel);
     for (int layer = 0; layer < design->layers.count; layer++)

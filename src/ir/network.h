@@ -18,6 +18,7 @@ enum layer_make {
 
 struct panel {
     double incidence;
+    double zero_order; /* the unmodulated share, even where carriers take it off the axis */
     /* The phase that it gives each channel, over what a fixed optical path would give. */
     double dispersion[MAX_CHANNELS];
     bool wrap_moves[MAX_LAYERS]; /* a carrier or a flatness map moves where a layer's codes wrap */

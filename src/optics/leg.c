@@ -40,7 +40,7 @@ double leg_plate_passing(const struct network *network, int channel, const struc
     double reflected = face_reflectance(plate_index(network, channel, unit),
                                         ambient_index(network, channel, unit));
     /* Where a panel's two parts add in phase they pass all the light, and no more. */
-    double brightest = square(sqrt(1 - medium->leak) + sqrt(medium->leak));
+    double plain = network->panel.zero_order, brightest = square(sqrt(1 - plain) + sqrt(plain));
     return square(1 - reflected) / brightest *
            exp(-2 * TWO_PI * plate.k * medium->base / plate.wavelength);
 }

@@ -66,12 +66,13 @@ static void add_surround(struct wide_mask *wide, const struct medium *medium)
     const struct surface *read = mask->surface;
     int samples = read->shape.columns / wide->layer->pixels.columns;
     float height = medium->height ? (float)medium->height[level] : 0;
-    float complex passed = (medium->amplitude ? medium->amplitude[level] : 1) * cexp(delay * I);
+    float complex passed = (medium->amplitude ? medium->amplitude[level] : 1) * cexp(delay * I) +
+                           read->surround_change[0] + read->surround_change[1] * I;
     wide->surface = (struct surface){
         window_refined((struct window){.shape = layer_cells(wide->layer)}, samples).shape,
         widened(wide, read->height, samples, &height, sizeof height),
         widened(wide, read->transmission, samples, &passed, sizeof passed),
-        widened(wide, read->bias, samples, &none, sizeof none), read->blurred};
+        widened(wide, read->bias, samples, &none, sizeof none), .blurred = read->blurred};
     mask->surface = &wide->surface;
 }
 
