@@ -37,6 +37,36 @@ static bool fill_surface(const struct stack *stack, struct shown_layer layer,
     return true;
 }
 
+static double surround_delay(const void *context, int column, int row)
+{
+    const struct medium *medium = context;
+    (void)column;
+    (void)row;
+    return medium->delay[medium->surround];
+}
+
+/* An open surround loses light at the steps of a carrier and the wraps of a map, as the layer does.
+ * Its mean is taken from the layer's own pixels, which are drawn over with it in `frame`. */
+static bool fill_surround(const struct stack *stack, struct shown_layer layer, struct image *frame,
+                          struct surface *surface)
+{
+    const struct medium *medium = stack->medium;
+    if (stack->design->layers.list[layer.place.layer].surround != SURROUND_OPEN)
+        return true;
+    struct surface mean = {.shape = {1, 1}};
+    panel_draw(layer.panel, frame, &layer.place, surround_delay, medium);
+    bool filled = fill_surface(stack, layer, &mean);
+    if (filled) {
+        double complex change =
+            *mean.transmission - (medium->amplitude ? medium->amplitude[medium->surround] : 1) *
+                                     cexp(I * medium->delay[medium->surround]);
+        surface->surround_change[0] = creal(change);
+        surface->surround_change[1] = cimag(change);
+    }
+    surface_free(&mean);
+    return filled;
+}
+
 static bool check_measured(const struct shown_layer *layer, const char *directory, const char *name,
                            struct diag *diag)
 {
@@ -70,7 +100,8 @@ bool slm_read(const struct stack *stack, const char *directory, int layer, int s
                 frame_read(design, directory, frame_stem(stack->prefix, shown.place.frame).text,
                            &frame, &name, diag) &&
                 check_measured(&shown, directory, name.text, diag);
-    if (read && !fill_surface(stack, shown, surface)) {
+    if (read &&
+        !(fill_surface(stack, shown, surface) && fill_surround(stack, shown, &frame, surface))) {
         surface_free(surface);
         read = diag_no_memory(diag);
     }

@@ -155,6 +155,8 @@ bool slm_describe(const struct design *design, int stack, struct medium *medium,
 bool slm_check(const struct stack *stack, struct diag *diag)
 {
     const struct design *design = stack->design;
+    if (design->optics.abridged)
+        return true;
     if (stack->index == 0)
         warn_of_unlisted_optics(design, diag);
     bool margins = rules_check_margins(design, diag);

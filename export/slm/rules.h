@@ -21,7 +21,7 @@ bool rules_check_fold(const struct design *design, struct diag *diag);
 /* The beam's angle, and the carriers. */
 bool rules_check_beam(const struct design *design, int stack, struct diag *diag);
 
-/* These need the finished design, with its margins and its detectors. */
+/* For <optics>, these need the finished design, with its margins and its detectors. */
 bool rules_check_margins(const struct design *design, struct diag *diag);
 bool rules_check_stray(const struct design *design, int stack, struct diag *diag);
 

@@ -120,6 +120,7 @@ bool rules_check_layout(const struct design *design, int stack, struct diag *dia
     }
     placed = placed && rules_check_fold(design, diag);
     bool aimed = fabs(design->slm.incidence) < M_PI / 2 && rules_check_beam(design, stack, diag);
+    aimed = aimed && (!design->optics.abridged || rules_check_stray(design, stack, diag));
     return whole && placed && aimed;
 }
 

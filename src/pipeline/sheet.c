@@ -4,6 +4,7 @@
 #include "base/numeric.h"
 #include "base/units.h"
 #include "export/transmission.h"
+#include "ir/orientation.h"
 #include "report/page.h"
 #include "report/parts.h"
 
@@ -181,12 +182,14 @@ static void add_table(const struct design *design, bool with_facts, struct strbu
     strbuf_puts(text, "\n");
 }
 
-static void add_mirror_notes(int reflections, struct strbuf *text)
+static void add_mirror_notes(const struct design *design, int reflections, struct strbuf *text)
 {
     add_paragraph(text, "z runs along the folded axis. Fold the beam sideways, so that it stays "
                         "level: a mirror then swaps left and right, and leaves up and down. Its "
                         "opening is measured across the beam, so at 45 deg it must be 1.41 times "
                         "as wide.");
+    if (design->process == PROCESS_SLM)
+        return;
     add_paragraph(text, reflections % 2
                             ? "What is at +x before a mirror is at -x after it, so x at the "
                               "detectors is reversed from x at the object."
@@ -211,7 +214,13 @@ static void add_train_notes(const struct design *design, struct strbuf *text)
         add_paragraph(text, "Light goes round an open layer too. Give it no stop, and keep its "
                             "mount outside the size that must be clear.");
     if (train_reflections(optics))
-        add_mirror_notes(train_reflections(optics), text);
+        add_mirror_notes(design, train_reflections(optics), text);
+    if (design->process == PROCESS_SLM && orientation_is_listed(design))
+        add_paragraph(text, orientation_of_object(design) || orientation_of_output(design)
+                                ? "Panels reflect too, so THE OBJECT OR THE DETECTORS MUST BE "
+                                  "TURNED OVER: see \"The beam\", below."
+                                : "Panels reflect too. The frames allow for that: see \"The "
+                                  "beam\", below.");
 }
 
 static void add_distances(const struct design *design, struct strbuf *text)

@@ -195,6 +195,36 @@ START_TEST(correction_and_carrier_pass_through_a_table)
 }
 END_TEST
 
+/* A staircase of 4 steps has sin(pi / 4) / (pi / 4) of its amplitude in the first order. */
+START_TEST(an_open_surround_has_its_level_and_its_carrier)
+{
+    struct bench *bench = bench_new();
+    bench_share_frame(bench);
+    bench->places[0] = (struct slm_place){.x = 4, .y = 2, .carrier = {4, 0}};
+    bench_write(bench);
+    bench->design.layers.list[0].surround = SURROUND_OPEN;
+    bench->design.layers.list[0].margin = (struct shape){2, 1};
+    bench->design.optics.abridged = false;
+    bench->medium.surround = 128;
+    ck_assert(slm_backend.check(&bench->stack, test_diag()) && bench_write_files(bench));
+    struct image frame;
+    ck_assert(image_read_png(scratch("out/frame_01.png"), &frame, test_diag()));
+    for (int row = 0; row < 14; row++)
+        for (int column = 0; column < 20; column++)
+            if (row < 2 || row >= 12 || column < 4 || column >= 16)
+                ck_assert_int_eq(frame.sample[37 * row + column], (128 + 64 * column) % 256);
+    image_free(&frame);
+    struct surface surface;
+    ck_assert(bench_read(bench, 0, 1, &surface));
+    ck_assert_double_eq_tol(surface.surround_change[0], 1 - sinc(M_PI / 4), 1e-3);
+    ck_assert_double_eq_tol(surface.surround_change[1], 0, 1e-3);
+    surface_free(&surface);
+    bench->design.layers.list[0].margin.rows = 2;
+    ck_assert(!slm_backend.check(&bench->stack, test_diag()));
+    assert_message("open surround runs off the 37 x 22 panel");
+}
+END_TEST
+
 START_TEST(a_carrier_on_one_layer_turns_only_its_leak)
 {
     struct bench *bench = bench_new();
@@ -463,6 +493,7 @@ void add_frame_tests(TCase *tests)
     tcase_add_loop_test(tests, every_pixel_follows_the_formula, 0, 8);
     tcase_add_loop_test(tests, each_format_reads_back, 0, COUNT_OF(FORMATS));
     tcase_add_loop_test(tests, correction_and_carrier_pass_through_a_table, 0, 2);
+    tcase_add_test(tests, an_open_surround_has_its_level_and_its_carrier);
     tcase_add_test(tests, a_carrier_on_one_layer_turns_only_its_leak);
     tcase_add_test(tests, a_sample_is_the_mean_over_its_cell);
     tcase_add_test(tests, files_have_the_vendors_layout);
