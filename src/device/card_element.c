@@ -342,6 +342,7 @@ static struct card_needs effective_needs(const struct element *element)
 static bool open_effective(struct card_stage *stage, struct gpu_arena *buffers, struct arena *arena)
 {
     stage->effective = GPU_NEW(buffers, float complex, shape_area(stage->host->element->in.shape));
+    stage->cast = GPU_NEW(buffers, float complex, shape_area(plate_of(stage)->relief.shape));
     stage->slope = GPU_NEW(buffers, float complex, shape_area(plate_of(stage)->relief.shape));
     return open_mask(stage, buffers, arena);
 }
@@ -368,7 +369,7 @@ static bool set_effective(struct card_stage *stage, const struct card_mask *mask
     if (!set_mask(stage, mask, unit))
         return false;
     halve(stage, NULL, true);
-    cross_slices(stage, &stream, stage->slope);
+    cross_slices(stage, &stream, stage->cast);
     card_stream_filter(&stream, &stage->hops[BACK_TO_MIDDLE], false, stream.field, stream.field,
                        false);
     halve(stage, stage->effective, false);
@@ -381,6 +382,8 @@ static bool pull_effective(const struct card_stage *stage, const struct card_mas
 {
     struct card_stream stream =
         card_stream_of(stage->space, plate_of(stage)->relief.shape, 1, true);
+    gpu_copy(stream.gpu, stage->slope, 0, stage->cast, 0,
+             shape_area(stream.shape) * sizeof(float complex));
     halve(stage, stage->sum, true);
     card_stream_filter(&stream, &stage->hops[BACK_TO_MIDDLE], true, stream.field, stream.field,
                        false);

@@ -27,7 +27,8 @@ struct card_stage {
     /* For a mask: */
     struct card_screen *screen;
     struct card_plate plate;
-    struct gpu_buffer *effective, *slope; /* an effective screen, and what its casting kept */
+    /* An effective screen, what its casting kept, and the slope by each height: */
+    struct gpu_buffer *effective, *cast, *slope;
     /* For one that is trained: */
     struct gpu_buffer *kept, *kept_bias; /* [sample] */
     struct gpu_buffer *sum, *bias_sum;
