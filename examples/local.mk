@@ -4,6 +4,7 @@ dist_examples_DATA = \
 	examples/fashion-thz.xml \
 	examples/mnist-thz.xml \
 	examples/mnist-slm.xml \
+	examples/slm-relay.xml \
 	examples/mnist-litho.xml \
 	examples/imager.xml \
 	examples/imported.xml \
