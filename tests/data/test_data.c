@@ -5,6 +5,7 @@
 #include "base/numeric.h"
 #include "base/random.h"
 #include "data/data.h"
+#include "data/raw.h"
 
 #include <matio.h>
 #include <stdio.h>
@@ -260,6 +261,17 @@ START_TEST(one_picture_is_resampled_by_area)
 }
 END_TEST
 
+START_TEST(values_past_the_limit_are_rounded_with_a_warning)
+{
+    struct raw raw = {.diag = test_diag(), .path = "large.npz"};
+    raw_deepen(&raw, 429000000);
+    ck_assert(raw.deep && !raw.diag->warning_count);
+    raw_deepen(&raw, 430000000);
+    ck_assert(!raw.deep);
+    ck_assert_ptr_nonnull(strstr(test_messages(), "rounded to 8 bits"));
+}
+END_TEST
+
 static const char *save_matlab(void)
 {
     double pixels[2 * 2 * 9], labels[9];
@@ -333,5 +345,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, classes_are_checked);
     tcase_add_test(tests, named_sets_are_found_in_order);
     tcase_add_test(tests, one_picture_is_resampled_by_area);
+    tcase_add_test(tests, values_past_the_limit_are_rounded_with_a_warning);
     tcase_add_loop_test(tests, any_allocation_may_fail, 0, 4);
 }

@@ -123,7 +123,8 @@ def read_detectors(manifest, field, pitch):
 
 class Fields(Bench):
     def design(self, elements=""):
-        super().design(elements if "<layers" in elements or "<optics" in elements else LAYERS + elements)
+        whole = "<layers" in elements or "<optics" in elements
+        super().design(elements if whole else LAYERS + elements)
 
     def run_letter(self, *words):
         self.picture = self.letter()
@@ -207,7 +208,7 @@ class Fields(Bench):
 
     def test_a_curved_wavefront_on_oblong_samples(self):
         fields = self.run_train("""<gap length="2 mm"/><layer pixels="16x12" pitch="8 um"/>
-            <gap length="1 mm"/><lens focal-length="3 mm"/><gap length="4 mm"/>""")
+            <lens focal-length="-1 mm"/><gap length="4 mm"/>""")
         self.gives_signals(fields, within=0.02)
 
     def test_no_layers(self):

@@ -10,7 +10,7 @@ from bench import PROCESSES, ROUNDED, TWO_STACKS, Bench, random_phases
 
 FIRST, SECOND = random_phases(1)[0], random_phases(2, 10, 14)[1]
 GREY = np.random.default_rng(2).uniform(0, 1, SECOND.shape)
-ERRORS = '<tolerances lateral="1 um" trials="2"/><harden epochs="{}"/>'
+ERRORS = '<tolerances lateral="16 um" trials="2"/><harden epochs="{}"/>'
 
 
 def train(first="", second="", between='<gap length="1 mm"/>'):
@@ -69,6 +69,7 @@ class Files(Train):
         return abs(np.angle(self.masks()[layer] * np.exp(-1j * phase))).max() < step / 2
 
     def test_processes_only_round_a_fixed_layer(self):
+        hardened = False
         for name, process in PROCESSES.items():
             settings = {f"{name}_formats": "npy"}
             self.design(process + ROUNDED + ERRORS.format(0) +
@@ -80,9 +81,10 @@ class Files(Train):
                         train('file="first.npy"', 'file="second.npy" fixed="yes"'))
             result = self.build("--stop-after", "emit", train_epochs=1, quantize_epochs=1,
                                 **settings)
-            self.assertIn("harden", result["stages"])
+            hardened |= not result["stages"]["harden"]["dropped"]
             self.assertFalse(self.is_rounded(0, FIRST), name)
             np.testing.assert_array_equal(self.masks()[1], rounded, name)
+        self.assertTrue(hardened)
 
     def test_the_contents_decide_what_is_reused(self):
         self.design(train('file="first.npy"', 'file="second.npy"'))

@@ -98,8 +98,8 @@ class Model(unittest.TestCase):
                 self.assertGreater(max(result["pictures"][0]["signals"]), 0)
 
     def test_unequal_layers_have_arrays_of_their_own(self):
-        self.assertEqual(json.loads(self.d2nnc("verify", "train", "--json").stdout)["altered_files"],
-                         [])
+        verified = json.loads(self.d2nnc("verify", "train", "--json").stdout)
+        self.assertEqual(verified["altered_files"], [])
         for path in (STORE / "format2/train/model.d2nn", "train/model.d2nn"):
             with numpy.load(path) as model:
                 final = json.loads(model["model.json"])["final"]
