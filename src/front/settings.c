@@ -2,6 +2,7 @@
  * "place[2].x" names the second <place>, and an empty value removes the attribute. */
 #include "front/reader.h"
 
+#include "base/numeric.h"
 #include "base/text.h"
 
 #include <stdlib.h>
@@ -37,18 +38,22 @@ static struct node *find_node(struct reader *reader, const struct tag *element, 
 {
     if (!element->parent)
         return reader->root;
+    /* A component's place in the train matters, and a setting cannot give one. */
+    bool in_train = strcmp(element->parent, "optics") == 0;
     struct node *parent = reader->root;
     if (element->listing) {
         parent = node_child(parent, element->parent, 0);
-        if (!parent)
+        if (!parent && !in_train)
             parent = node_add_child(reader->root, element->parent, place, &reader->arena);
     }
     int count = 0;
     while (node_child(parent, element->name, count))
         count++;
-    if (element->listing && (number ? number > count + 1 : count > 1)) {
+    if (in_train ? MAX(number, 1) > count || (!number && count > 1)
+                 : element->listing && (number ? number > count + 1 : count > 1)) {
         diag_fail(reader->diag, D2NNC_BAD_USAGE, place,
-                  "say which, counting from 1, as in place[2].x=100",
+                  in_train ? "name one that <optics> lists, counting from 1, as in gap[2].length"
+                           : "say which, counting from 1, as in place[2].x=100",
                   "the design has %d <%s> elements", count, element->name);
         return NULL;
     }

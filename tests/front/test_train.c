@@ -64,6 +64,17 @@ START_TEST(a_setting_counts_among_its_own_kind)
 }
 END_TEST
 
+START_TEST(a_setting_adds_no_component)
+{
+    static const char *const settings[] = {"lens[3].focal-length=5 mm", "mirror.size=1 cm",
+                                           "lens.focal-length=5 mm"};
+    struct design design;
+    ck_assert(!load_file(design_file(FILTER), settings[_i], 10, &design));
+    assert_message("name one that <optics> lists");
+    design_free(&design);
+}
+END_TEST
+
 /* The far field of 16 um neurons is 633 nm x f / 16 um wide. */
 START_TEST(default_sizes_follow_the_lenses)
 {
@@ -93,6 +104,7 @@ static const char *const mistakes[][3] = {
     {OPTICS(FOURIER("100 mm")), NULL, "needs the size of its object"},
     {FILTER, "tolerances.mirror-tilt=1 mrad", "mirror"},
     {LEAST, "tolerances.lens-shift=1 mm", "lens"},
+    {FILTER, "detectors.span=1 m", "the output plane cannot be sampled"},
     {FILTER, "input.size=1 m;lens[1].diameter=", "layer 1 cannot be sampled"},
 };
 
@@ -138,6 +150,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, components_keep_their_order_and_values);
     tcase_add_test(tests, layers_are_the_short_form);
     tcase_add_test(tests, a_setting_counts_among_its_own_kind);
+    tcase_add_loop_test(tests, a_setting_adds_no_component, 0, 3);
     tcase_add_test(tests, default_sizes_follow_the_lenses);
     tcase_add_loop_test(tests, mistakes_are_refused, 0, COUNT_OF(mistakes));
     tcase_add_loop_test(tests, benches_get_modest_grids, 0, COUNT_OF(benches));

@@ -66,10 +66,12 @@ static struct vec2 centroid(struct stand *stand, const struct unit *unit)
     struct shape shape = {CELLS, CELLS}, sensor = {PIXELS, PIXELS};
     uint8_t grey[CELLS * CELLS];
     uint16_t label = 0;
-    for (int i = 0; i < CELLS * CELLS; i++)
-        grey[i] = (uint8_t)lround(255 * exp(-(square(shape_x(shape, i % CELLS) * cell - start.x) +
-                                              square(shape_y(shape, i / CELLS) * cell - start.y)) /
-                                            square(radius)));
+    for (int row = 0; row < CELLS; row++)
+        for (int column = 0; column < CELLS; column++) {
+            double away = hypot(shape_x(shape, column) * cell - start.x,
+                                shape_y(shape, row) * cell - start.y);
+            grey[row * CELLS + column] = (uint8_t)lround(255 * exp(-square(away / radius)));
+        }
     struct images images = {.count = 1, .shape = shape, .grey = grey, .label = &label};
     float readings[PIXELS * PIXELS];
     struct figures figures;
@@ -77,8 +79,9 @@ static struct vec2 centroid(struct stand *stand, const struct unit *unit)
                            (struct score_request){.readings = readings}, &figures));
     double x = 0, y = 0, total = 0;
     for (int i = 0; i < PIXELS * PIXELS; i++) {
+        int row = i / PIXELS;
         x += readings[i] * shape_x(sensor, i % PIXELS) * pixel;
-        y += readings[i] * shape_y(sensor, i / PIXELS) * pixel;
+        y += readings[i] * shape_y(sensor, row) * pixel;
         total += readings[i];
     }
     return (struct vec2){x / total, y / total};
