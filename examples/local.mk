@@ -6,6 +6,7 @@ dist_examples_DATA = \
 	examples/mnist-slm.xml \
 	examples/slm-relay.xml \
 	examples/mnist-litho.xml \
+	examples/fourier.xml \
 	examples/imager.xml \
 	examples/imported.xml \
 	examples/imported-masks.npy \
