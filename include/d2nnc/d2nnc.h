@@ -19,7 +19,8 @@ extern "C" {
 
 /* Zeroed options, or a NULL pointer to them, ask for the defaults. */
 typedef struct {
-    const char *const *settings; /* each "element.attribute=value" */
+    /* Each "element.attribute=value"; or "compute=" and auto, cpu, opencl or opencl:N. */
+    const char *const *settings;
     int setting_count;
     const char *from;       /* a model to start from, its folder, or masks in an array file */
     const char *stop_after; /* the name of a pass */
@@ -89,6 +90,8 @@ D2NNC_API d2nnc_status d2nnc_sweep(const char *design, const char *folder,
  * frequency with its unit, at which to give a material's index. */
 D2NNC_API d2nnc_status d2nnc_materials(const char *name, const char *wavelength,
                                        const d2nnc_options *options, d2nnc_result **result);
+/* Lists where it can compute. */
+D2NNC_API d2nnc_status d2nnc_devices(const d2nnc_options *options, d2nnc_result **result);
 /* Gives, as the result's text, a commented design for "thz", "slm" or "litho". */
 D2NNC_API d2nnc_status d2nnc_init(const char *kind, const d2nnc_options *options,
                                   d2nnc_result **result);

@@ -58,11 +58,49 @@ static bool read_stop(struct call *call, const char *name)
                        "there is no pass \"%s\" to stop after", name);
 }
 
+static bool read_compute(struct call *call, const char *text)
+{
+    struct compute *compute = &call->request.compute;
+    const char *why = NULL;
+    if (!compute_read(text, compute))
+        return call_misuse(call, "choose auto, cpu, opencl or opencl:N; --compute list shows them",
+                           "\"%s\" is not a place to compute", text);
+    if (compute->kind == COMPUTE_AUTO || compute->kind == COMPUTE_CPU ||
+        compute_card(*compute, &why) >= 0)
+        return true;
+    diag_fail(&call->diag, D2NNC_SYSTEM_FAILURE, NOWHERE,
+              "--compute list shows the devices, and --compute cpu needs none",
+              "cannot compute on %s: %s", text, why);
+    return false;
+}
+
+/* Where to compute comes among the settings, so that d2nnc_options keeps its size. It is no part of
+ * the design, and goes no further. */
+static bool read_settings(struct call *call, const d2nnc_options *options)
+{
+    static const char key[] = "compute=";
+    const char *compute = "auto";
+    const char **settings =
+        ARENA_NEW(&call->project.arena, const char *, (size_t)options->setting_count);
+    if (!settings)
+        return diag_no_memory(&call->diag);
+    call->request.settings = settings;
+    for (int i = 0; i < options->setting_count; i++) {
+        const char *setting = options->settings[i];
+        if (!strchr(setting, '='))
+            return call_misuse(call, "write it as in --set layers.count=3",
+                               "the setting \"%s\" has no value", setting);
+        if (strncmp(setting, key, strlen(key)) == 0)
+            compute = setting + strlen(key);
+        else
+            settings[call->request.setting_count++] = setting;
+    }
+    return read_compute(call, compute);
+}
+
 static bool read_options(struct call *call, const d2nnc_options *options)
 {
-    call->request = (struct request){.settings = options->settings,
-                                     .setting_count = options->setting_count,
-                                     .from = options->from,
+    call->request = (struct request){.from = options->from,
                                      .data_dir = options->data_dir,
                                      .threads = options->threads,
                                      .memory = options->memory,
@@ -72,11 +110,7 @@ static bool read_options(struct call *call, const d2nnc_options *options)
                            options->threads, POOL_MOST_THREADS);
     if (options->setting_count < 0 || !(options->memory >= 0))
         return call_misuse(call, NULL, "the count of settings or the memory is negative");
-    for (int i = 0; i < options->setting_count; i++)
-        if (!strchr(options->settings[i], '='))
-            return call_misuse(call, "write it as in --set layers.count=3",
-                               "the setting \"%s\" has no value", options->settings[i]);
-    return read_stop(call, options->stop_after);
+    return read_settings(call, options) && read_stop(call, options->stop_after);
 }
 
 bool call_begin(struct call *call, const d2nnc_options *options)

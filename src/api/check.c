@@ -101,7 +101,8 @@ static void describe_cost(struct call *call)
     struct json_cursor object = json_add_object(call->json, "estimate");
     struct json_cursor passes = json_add_object(object, "passes");
     double total = 0, allowed = project_memory(project), bytes = MIN(estimate->bytes, allowed);
-    strbuf_printf(&call->text, "\nEstimated for %d thread%s:\n", threads, threads == 1 ? "" : "s");
+    strbuf_printf(&call->text, "\nEstimated for %d thread%s%s:\n", threads, threads == 1 ? "" : "s",
+                  call->request.compute.kind >= COMPUTE_OPENCL ? " of the processor" : "");
     for (int pass = 0; pass < PASS_COUNT; pass++) {
         if (!pipeline_includes(project, pass))
             continue;

@@ -4,6 +4,7 @@
 #include "pipeline/altered.h"
 #include "pipeline/pipeline.h"
 #include "pipeline/publish.h"
+#include "report/devices.h"
 #include "report/summary.h"
 
 static void name_file(struct call *call, const char *what, const char *name)
@@ -33,6 +34,9 @@ static void conclude(struct call *call, enum pass last)
     struct results results = publish_results(&call->project);
     struct report report = publish_view(&call->project, &results);
     report_summary(&report, &call->text);
+    strbuf_puts(&call->text, "\nComputed on ");
+    report_devices_text(&report, &call->text, strbuf_puts);
+    strbuf_puts(&call->text, ".\n");
     name_files(call);
     publish_json(&call->project, call->json);
     if (last == PASS_VERIFY)

@@ -5,9 +5,11 @@
 #include "base/paths.h"
 #include "data/data.h"
 #include "ir/task.h"
+#include "optics/cost.h"
 #include "pipeline/altered.h"
 #include "pipeline/fields_file.h"
 #include "pipeline/scan.h"
+#include "report/devices.h"
 #include "report/plane.h"
 #include "report/summary.h"
 
@@ -207,6 +209,16 @@ static bool run_picture(struct run *run, int picture)
     return ok;
 }
 
+/* Each picture goes through twice: plane by plane, and for its readings. */
+static struct work work_of(const struct run *run)
+{
+    struct build build = project_build(run->project);
+    struct plan plan = {&run->project->network, run->images->shape, build.samples, build.thick,
+                        .view = VIEW_TOTAL};
+    double each = cost_forward(&plan);
+    return (struct work){2 * each * run->pictures->count, each};
+}
+
 static bool run_all(struct run *run, const char *folder)
 {
     struct project *project = run->project;
@@ -223,13 +235,19 @@ static bool run_all(struct run *run, const char *folder)
     json_add_string(run->call->json, "model", model);
     json_add_bool(run->call->json, "from_files", project->shown[PASS_EMIT]);
     run->list = json_add_array(run->call->json, "pictures");
+    if (!project_start_work(project, work_of(run)))
+        return false;
     for (int i = 0; i < pictures->count; i++)
         if (!run_picture(run, i))
             return false;
+    const char *card = engine_take_devices(project->engine).card[0] ? project_card(project) : NULL;
+    devices_json(run->call->json, card);
     strbuf_printf(&run->call->text,
                   "\nSignals are shares of the light falling on the object, simulated from\n"
                   "%s by the %s model.\n",
                   project->shown[PASS_EMIT] ? "the fabrication files" : STATE_FILE, model);
+    if (card)
+        strbuf_printf(&run->call->text, "Computed on %s by OpenCL.\n", card);
     return true;
 }
 

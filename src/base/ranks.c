@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 static struct {
-    int count, own, on_machine, processors;
+    int count, own, on_machine, place, processors;
 } ranks = {.count = 1, .on_machine = 1};
 
 int ranks_count(void)
@@ -25,6 +25,11 @@ int ranks_own(void)
 int ranks_on_machine(void)
 {
     return ranks.on_machine;
+}
+
+int ranks_place(void)
+{
+    return ranks.place;
 }
 
 int ranks_processors(void)
@@ -147,6 +152,7 @@ static void survey_machines(void)
     list_processors(own);
     mpi.Comm_split_type(mpi.world, MPI_COMM_TYPE_SHARED, 0, mpi.no_info, &machine);
     mpi.Comm_size(machine, &neighbours);
+    mpi.Comm_rank(machine, &ranks.place);
     mpi.Allreduce(own, users, MOST_PROCESSORS, mpi.ints, mpi.sum, machine);
     mpi.Comm_free(&machine);
     double share = 1e-6;
@@ -184,7 +190,7 @@ void ranks_leave(void)
         mpi.Finalize();
     mpi.Finalize = NULL;
     ranks.count = ranks.on_machine = 1;
-    ranks.own = ranks.processors = 0;
+    ranks.own = ranks.place = ranks.processors = 0;
 }
 
 int ranks_order(int order)

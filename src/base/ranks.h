@@ -15,6 +15,8 @@ int ranks_count(void);
 int ranks_own(void);
 /* The most ranks that share a machine. */
 int ranks_on_machine(void);
+/* This rank's number among those on its machine. */
+int ranks_place(void);
 /* The processors that each rank has to itself, at least 1; or 0 when there is one rank. */
 int ranks_processors(void);
 /* Notes how the work is spread, if there are ranks, and whether their binding wastes processors. */

@@ -21,6 +21,7 @@ enum option_id {
     OPTION_DATA_DIR,
     OPTION_THREADS,
     OPTION_MEMORY,
+    OPTION_COMPUTE,
     OPTION_JSON,
     OPTION_QUIET,
     OPTION_HELP,
@@ -36,6 +37,8 @@ struct invocation {
     const char *output;
     const char **words, **settings, **variations; /* words are what is not an option */
     int word_count, variation_count;
+    char compute[64]; /* the setting that --compute makes */
+    bool lists_devices;
 };
 
 /* False after saying what is wrong. Free the invocation in any case. */
@@ -56,6 +59,8 @@ struct command {
 /* The first is the one that needs no name. */
 extern const struct command commands[];
 extern const size_t command_count;
+/* What --compute list runs, in place of any of them. */
+extern const struct command devices_command;
 
 /* Prints an error about the command line, and is false. */
 bool usage_error(const char *format, ...) __attribute__((format(printf, 1, 2)));

@@ -4,7 +4,8 @@
 #include <limits.h>
 
 #define SIMULATING                                                                                 \
-    (OPTION_BIT(SET) | OPTION_BIT(DATA_DIR) | OPTION_BIT(THREADS) | OPTION_BIT(MEMORY))
+    (OPTION_BIT(SET) | OPTION_BIT(DATA_DIR) | OPTION_BIT(THREADS) | OPTION_BIT(MEMORY) |           \
+     OPTION_BIT(COMPUTE))
 #define COMPILING                                                                                  \
     (SIMULATING | OPTION_BIT(OUTPUT) | OPTION_BIT(FROM) | OPTION_BIT(STOP_AFTER) |                 \
      OPTION_BIT(FORCE))
@@ -67,6 +68,13 @@ static d2nnc_status materials(const struct invocation *line, d2nnc_result **resu
     return d2nnc_materials(line->word_count > 0 ? line->words[0] : NULL,
                            line->word_count > 1 ? line->words[1] : NULL, &line->options, result);
 }
+
+static d2nnc_status devices(const struct invocation *line, d2nnc_result **result)
+{
+    return d2nnc_devices(&line->options, result);
+}
+
+const struct command devices_command = {.run = devices};
 
 const struct command commands[] = {
     {"compile", "DESIGN -o DIR", "train, quantize, harden, emit, verify, report", compile, 1, 1,

@@ -28,6 +28,7 @@ _d2nnc() {
     -o | --output | --data-dir) _d2nnc_paths '' ;;
     --from) for word in d2nn npy npz mat; do _d2nnc_paths "*.$word"; done ;;
     --stop-after) _d2nnc_words 'train quantize harden emit verify' ;;
+    --compute) _d2nnc_words 'auto cpu opencl list' ;;
     --set | --vary | --memory | -j | --threads) ;;
     *) false ;;
     esac && return

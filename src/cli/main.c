@@ -94,6 +94,8 @@ static int dispatch(struct invocation *line)
         printf("d2nnc %s\n", d2nnc_version());
         return D2NNC_OK;
     }
+    if (line->lists_devices)
+        return run_command(line, &devices_command);
     if (line->word_count == 0) {
         usage_error("no design was given; the usual command is: d2nnc design.xml -o layers/");
         return D2NNC_BAD_USAGE;

@@ -27,6 +27,7 @@ static const struct option_row {
     [OPTION_DATA_DIR] = {"--data-dir", 0, "DIR", "look here first for named data sets"},
     [OPTION_THREADS] = {"--threads", 'j', "N", "threads; the default is every processor"},
     [OPTION_MEMORY] = {"--memory", 0, "SIZE", "the most memory to use, such as 2G"},
+    [OPTION_COMPUTE] = {"--compute", 0, "DEVICE", "auto, cpu, opencl or opencl:N; list shows them"},
     [OPTION_JSON] = {"--json", 0, NULL, "print the result as JSON"},
     [OPTION_QUIET] = {"--quiet", 'q', NULL, "no progress, notes or summary of a compile"},
     [OPTION_HELP] = {"--help", 'h', NULL, "print this"},
@@ -113,6 +114,10 @@ static bool store(struct invocation *invocation, enum option_id option, const ch
         return read_threads(value, &options->threads);
     case OPTION_MEMORY:
         return read_size(value, &options->memory);
+    case OPTION_COMPUTE:
+        invocation->lists_devices = strcmp(value, "list") == 0;
+        snprintf(invocation->compute, sizeof invocation->compute, "compute=%s", value);
+        return true;
     default:
         return true;
     }
@@ -194,6 +199,8 @@ bool invocation_read(struct invocation *invocation, int argc, char **argv)
     }
     while (optind < argc)
         invocation->words[invocation->word_count++] = argv[optind++];
+    if (invocation->compute[0] && !invocation->lists_devices)
+        invocation->settings[invocation->options.setting_count++] = invocation->compute;
     invocation->options.force = invocation->given & OPTION_BIT(FORCE);
     return true;
 }

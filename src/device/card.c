@@ -250,7 +250,7 @@ struct device *device_card(struct pool *pool, int index)
     struct card_device *card = MEM_NEW(struct card_device, 1);
     if (!card)
         return NULL;
-    *card = (struct card_device){{&card_ops, pool, machine_memory()},
+    *card = (struct card_device){{&card_ops, pool, .memory = machine_memory()},
                                  gpu_open(index),
                                  .store = {.kernels = kernels_best(), .pool = pool},
                                  .processor = device_processor(pool)};

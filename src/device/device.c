@@ -16,6 +16,8 @@ struct simulator *simulator_open(struct device *device, const struct plan *plan,
     own.slivers =
         plan->network->media->etch_masks && (size[ERROR_OVERLAY] > 0 || size[ERROR_CD_BIAS] > 0);
     struct simulator *simulator = device->ops->open(device, &own, load);
+    device->used |= simulator && simulator->device == device;
+    device->delegated |= simulator && simulator->device != device;
     if (!simulator || simulator_place(simulator, unit))
         return simulator;
     simulator_close(simulator);

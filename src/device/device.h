@@ -66,6 +66,8 @@ struct device {
     const struct device_ops *ops;
     struct pool *pool; /* borrowed */
     double memory;     /* bytes that it may use */
+    /* Whether a simulator has been opened on it, and whether it has handed one to the processor. */
+    bool used, delegated;
 };
 
 struct device *device_processor(struct pool *pool);

@@ -315,7 +315,7 @@ struct device *device_processor(struct pool *pool)
         "cpu", free_processor, open_machine, close_machine, place, move, set, run, pull, carry};
     struct processor *processor = MEM_NEW(struct processor, 1);
     if (processor)
-        *processor = (struct processor){{&ops, pool, machine_memory()},
+        *processor = (struct processor){{&ops, pool, .memory = machine_memory()},
                                         {.kernels = kernels_best(), .pool = pool}};
     return processor ? &processor->device : NULL;
 }

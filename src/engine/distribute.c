@@ -47,6 +47,15 @@ bool distribute_interrupted(struct diag *diag)
     return poll_ranks(diag, false, true).interrupted;
 }
 
+void distribute_failure(char failure[FAILURE_BYTES])
+{
+    int failed = failure[0] ? ranks_count() - ranks_own() : 0;
+    distribute_order(ORDER_FAILURE);
+    ranks_greatest(&failed, 1);
+    if (failed)
+        ranks_broadcast(ranks_count() - failed, failure, FAILURE_BYTES);
+}
+
 void mailbox_free(struct mailbox *mailbox)
 {
     mem_free(mailbox->bytes);
@@ -99,6 +108,7 @@ bool distribute_brief(const struct engine *engine, enum order order, struct brie
         return true;
     brief.threads = pool_threads(engine->pool);
     brief.memory = engine->device->memory;
+    brief.compute = engine_compute(engine);
     struct message measured = {0};
     pack_brief(&measured, &brief);
     struct sizes sizes = {measured.at, 0};

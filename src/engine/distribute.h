@@ -15,7 +15,8 @@ enum order {
     ORDER_BATCH_FREE,
     ORDER_SCORER_NEW,
     ORDER_SCORER_SCORE,
-    ORDER_SCORER_FREE
+    ORDER_SCORER_FREE,
+    ORDER_FAILURE
 };
 
 /* From rank 0. On the others, which are carrying that order out, it does nothing. */
@@ -25,6 +26,10 @@ void distribute_order(enum order order);
 bool distribute_agree(struct diag *diag, bool ok);
 /* Whether any rank has been interrupted. */
 bool distribute_interrupted(struct diag *diag);
+
+/* For all ranks, of which rank 0 gives the order. Each brings what engine_failure says, and leaves
+ * with the same text, which is empty only if all were. */
+void distribute_failure(char failure[FAILURE_BYTES]);
 
 /* Room for messages. It only grows, so one that is kept from step to step is allocated once. */
 struct mailbox {

@@ -11,7 +11,7 @@ struct engine *engine_new(const struct network *network, int threads, struct dia
     struct engine *engine = MEM_NEW(struct engine, 1);
     if (engine) {
         *engine = (struct engine){network, diag, .pool = pool_new(threads)};
-        engine->device = engine->pool ? device_processor(engine->pool) : NULL;
+        engine->device = engine->processor = engine->pool ? device_processor(engine->pool) : NULL;
     }
     if (engine && engine->device) {
         blas_announce(diag);
@@ -25,7 +25,8 @@ struct engine *engine_new(const struct network *network, int threads, struct dia
 void engine_free(struct engine *engine)
 {
     if (engine) {
-        device_free(engine->device);
+        engine_leave_card(engine);
+        device_free(engine->processor);
         pool_free(engine->pool);
     }
     mem_free(engine);
@@ -34,7 +35,7 @@ void engine_free(struct engine *engine)
 void engine_limit_memory(struct engine *engine, double bytes)
 {
     if (bytes > 0)
-        engine->device->memory = bytes;
+        engine->device->memory = engine->processor->memory = bytes;
 }
 
 static struct plan plan_for(const struct engine *engine, const struct build *build,
@@ -44,14 +45,32 @@ static struct plan plan_for(const struct engine *engine, const struct build *bui
                          build->thick,    view,          .effective = build->effective};
 }
 
+struct scoring {
+    struct engine *engine;
+    struct plan plan;
+    const struct build *build;
+    const struct unit *unit;
+    const struct images *images;
+    struct score_request request;
+    struct figures *figures;
+};
+
+static bool try_scoring(void *context)
+{
+    const struct scoring *own = context;
+    struct scorer *scorer = scorer_new(own->engine, &own->plan, own->build, own->unit, own->images,
+                                       1, own->request.task);
+    bool ok = scorer && scorer_score(scorer, own->images, own->request, own->figures);
+    scorer_free(scorer);
+    return ok;
+}
+
 static bool score_in(struct engine *engine, struct plan plan, const struct build *build,
                      const struct unit *unit, const struct images *images,
                      struct score_request request, struct figures *figures)
 {
-    struct scorer *scorer = scorer_new(engine, &plan, build, unit, images, 1, request.task);
-    bool ok = scorer && scorer_score(scorer, images, request, figures);
-    scorer_free(scorer);
-    return ok;
+    return engine_attempt(engine, try_scoring,
+                          &(struct scoring){engine, plan, build, unit, images, request, figures});
 }
 
 bool engine_score(struct engine *engine, const struct build *build, const struct unit *unit,

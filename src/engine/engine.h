@@ -3,6 +3,7 @@
 #define ENGINE_ENGINE_H
 
 #include "engine/build.h"
+#include "engine/compute.h"
 #include "ir/dataset.h"
 #include "ir/network.h"
 #include "ir/results.h"
@@ -17,6 +18,14 @@ void engine_free(struct engine *engine);
 /* The engine stays within this, as far as it can, by sharing each sample between its threads and
  * by computing fields again. The default is the machine's memory. */
 void engine_limit_memory(struct engine *engine, double bytes);
+
+/* An engine starts on the processor. This moves it to a card, if one is asked for or should do the
+ * work sooner, and passes its self-check. False after reporting an error. */
+bool engine_choose(struct engine *engine, struct compute compute, struct work work);
+/* NULL on the processor. */
+const char *engine_card_name(const struct engine *engine);
+/* The devices that have worked since it was last asked. */
+struct devices engine_take_devices(struct engine *engine);
 
 /* Scores images of any shape. `unit` is NULL for a perfect build. False on error or interrupt. */
 bool engine_score(struct engine *engine, const struct build *build, const struct unit *unit,

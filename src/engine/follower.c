@@ -10,11 +10,12 @@ struct twin {
     struct mailbox mailbox; /* with the arena, it holds what the brief points to */
     struct arena arena;
     struct brief brief;
-    struct engine *engine; /* NULL for a scorer that shares the batch's, and so its hops */
 };
 
 struct follower {
     struct diag *diag;
+    struct engine *engine; /* kept between orders, and so is its card */
+    int threads;
     struct twin of_batch, of_scorer;
     struct batch *batch;
     struct scorer *scorer;
@@ -22,25 +23,40 @@ struct follower {
     struct model gradient, virtual_gradient;
 };
 
-/* The engine for a new twin: `shared`, unless that is NULL. NULL if any rank cannot go on. */
-static struct engine *twin_open(struct twin *twin, struct engine *shared, struct diag *diag)
+/* A batch's scorer finds the engine as the batch needs it. */
+static bool ready_engine(struct follower *follower, const struct brief *brief)
 {
+    const struct network *network = brief->fit.plan.network;
+    if (follower->batch)
+        return engine_is_sound(follower->engine);
+    if (!follower->engine || follower->threads != brief->threads) {
+        engine_free(follower->engine);
+        follower->engine = engine_new(network, brief->threads, follower->diag);
+        follower->threads = brief->threads;
+    }
+    if (!follower->engine)
+        return false;
+    follower->engine->network = network;
+    engine_limit_memory(follower->engine, brief->memory);
+    return engine_follow(follower->engine, brief->compute);
+}
+
+/* The engine for a new twin. NULL if any rank cannot go on. */
+static struct engine *twin_open(struct follower *follower, struct twin *twin)
+{
+    struct diag *diag = follower->diag;
     struct brief *brief = &twin->brief;
     struct message message;
     if (!distribute_receive(diag, &twin->mailbox, &twin->arena, &message, NULL))
         return NULL;
     pack_brief(&message, brief);
-    struct engine *engine = message.garbled ? NULL : shared;
-    if (!message.garbled && !shared)
-        engine = twin->engine = engine_new(brief->fit.plan.network, brief->threads, diag);
-    if (engine)
-        engine_limit_memory(engine, brief->memory);
-    return distribute_answer(diag, message.garbled && !twin->arena.failed, engine) ? engine : NULL;
+    bool ready = !message.garbled && ready_engine(follower, brief);
+    return distribute_answer(diag, message.garbled && !twin->arena.failed, ready) ? follower->engine
+                                                                                  : NULL;
 }
 
 static void twin_close(struct twin *twin)
 {
-    engine_free(twin->engine);
     arena_free(&twin->arena);
     mailbox_free(&twin->mailbox);
     *twin = (struct twin){0};
@@ -59,7 +75,7 @@ static void close_batch(struct follower *follower)
 static void open_batch(struct follower *follower)
 {
     const struct brief *brief = &follower->of_batch.brief;
-    struct engine *engine = twin_open(&follower->of_batch, NULL, follower->diag);
+    struct engine *engine = twin_open(follower, &follower->of_batch);
     follower->batch = engine ? batch_new(engine, &brief->fit, &brief->images) : NULL;
     if (!follower->batch)
         close_batch(follower);
@@ -114,8 +130,7 @@ static void close_scorer(struct follower *follower)
 static void open_scorer(struct follower *follower)
 {
     const struct brief *brief = &follower->of_scorer.brief;
-    struct engine *engine =
-        twin_open(&follower->of_scorer, follower->of_batch.engine, follower->diag);
+    struct engine *engine = twin_open(follower, &follower->of_scorer);
     follower->scorer = engine ? scorer_new(engine, &brief->fit.plan, &brief->build, brief->unit,
                                            &brief->images, 1, NULL)
                               : NULL;
@@ -128,12 +143,23 @@ static void run_scorer(struct follower *follower)
     scorer_follow(follower->scorer);
 }
 
+static void tell_failure(struct follower *follower)
+{
+    char failure[FAILURE_BYTES] = "";
+    if (follower->engine)
+        engine_failure(follower->engine, failure);
+    distribute_failure(failure);
+    if (follower->engine && failure[0])
+        engine_leave_card(follower->engine);
+}
+
 void follower_run(struct diag *diag)
 {
     static void (*const duties[])(struct follower *) = {
         [ORDER_BATCH_NEW] = open_batch,    [ORDER_BATCH_RUN] = run_batch,
         [ORDER_BATCH_FREE] = close_batch,  [ORDER_SCORER_NEW] = open_scorer,
-        [ORDER_SCORER_SCORE] = run_scorer, [ORDER_SCORER_FREE] = close_scorer};
+        [ORDER_SCORER_SCORE] = run_scorer, [ORDER_SCORER_FREE] = close_scorer,
+        [ORDER_FAILURE] = tell_failure};
     struct diag silent = {
         .callbacks = {.interrupted = diag->callbacks.interrupted, .user = diag->callbacks.user}};
     struct follower follower = {.diag = &silent};
@@ -141,5 +167,6 @@ void follower_run(struct diag *diag)
         silent.status = D2NNC_OK;
         duties[order](&follower);
     }
+    engine_free(follower.engine);
     diag_free(&silent);
 }

@@ -122,6 +122,8 @@ void pack_brief(struct message *message, struct brief *brief)
     pack_version(message);
     MESSAGE_NUMBER(message, brief->threads);
     MESSAGE_NUMBER(message, brief->memory);
+    MESSAGE_NUMBER(message, brief->compute.kind);
+    message_index(message, &brief->compute.index, 0, INT_MAX);
     pack_fit(message, &brief->fit);
     MESSAGE_NUMBER(message, brief->images.count);
     pack_images(message, &brief->images, &(struct samples){0});

@@ -3,6 +3,7 @@
 #define ENGINE_PACK_H
 
 #include "engine/build.h"
+#include "engine/compute.h"
 #include "engine/fit.h"
 #include "engine/message.h"
 #include "engine/step.h"
@@ -13,6 +14,7 @@
 struct brief {
     int threads;
     double memory;
+    struct compute compute;
     struct fit fit;       /* of a scorer, only the plan */
     struct images images; /* their count, shapes and which arrays they have, but no pixels */
     struct build build;

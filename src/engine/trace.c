@@ -121,20 +121,31 @@ static bool trace_new(const struct system *system, struct arena *arena, struct t
     return !arena->failed;
 }
 
-static bool trace_all(struct engine *engine, const struct build *build, const struct images *images,
-                      struct arena *arena, struct trace *traces)
+struct tracing {
+    struct engine *engine;
+    const struct build *build;
+    const struct images *images;
+    struct arena *arena;
+    struct trace *traces;       /* for intensities */
+    struct plane_field *planes; /* for fields */
+};
+
+static bool trace_all(void *context)
 {
+    const struct tracing *own = context;
+    const struct images *images = own->images;
+    struct trace *traces = own->traces;
     struct follower follower;
-    bool ok = follower_open(&follower, engine, build, images->shape, false);
+    bool ok = follower_open(&follower, own->engine, own->build, images->shape, false);
     for (size_t i = 0; ok && i < images->count; i++) {
         traces[i] = (struct trace){.label = images->label[i]};
-        ok = trace_new(follower.system, arena, &traces[i]);
+        ok = trace_new(follower.system, own->arena, &traces[i]);
         system_encode(follower.system, images, i, follower.cells);
         for (int channel = 0; ok && channel < follower.system->channel_count; channel++)
-            ok = trace_channel(&follower, channel, build->model->weight, &traces[i]);
+            ok = trace_channel(&follower, channel, own->build->model->weight, &traces[i]);
     }
     follower_close(&follower);
-    return ok;
+    return ok || diag_no_memory(own->engine->diag);
 }
 
 bool engine_trace(struct engine *engine, const struct build *build, const struct images *images,
@@ -144,10 +155,10 @@ bool engine_trace(struct engine *engine, const struct build *build, const struct
     struct score_request request = {.predictions = MEM_NEW(uint16_t, images->count),
                                     .readings = MEM_NEW(float, images->count *readings)};
     struct figures figures;
-    bool ok = (request.predictions && request.readings &&
-               trace_all(engine, build, images, arena, traces)) ||
-              diag_no_memory(engine->diag);
-    ok = ok && engine_score(engine, build, NULL, images, request, &figures);
+    struct tracing tracing = {engine, build, images, arena, .traces = traces};
+    bool ok = (request.predictions && request.readings) || diag_no_memory(engine->diag);
+    ok = ok && engine_attempt(engine, trace_all, &tracing) &&
+         engine_score(engine, build, NULL, images, request, &figures);
     for (size_t i = 0; ok && i < images->count; i++) {
         traces[i].predicted = request.predictions[i];
         for (size_t reading = 0; reading < readings; reading++)
@@ -214,20 +225,27 @@ static bool make_planes(const struct system *system, struct arena *arena,
     return !arena->failed;
 }
 
+static bool all_fields(void *context)
+{
+    const struct tracing *own = context;
+    struct follower follower, faces = {0};
+    bool ok = follower_open(&follower, own->engine, own->build, own->images->shape, false) &&
+              follower_open(&faces, own->engine, own->build, own->images->shape, true) &&
+              make_planes(follower.system, own->arena, own->planes);
+    if (ok)
+        system_encode(follower.system, own->images, 0, follower.cells);
+    for (int channel = 0; ok && channel < follower.system->channel_count; channel++)
+        ok = channel_fields(&follower, &faces, channel, own->planes);
+    follower_close(&faces);
+    follower_close(&follower);
+    return ok || diag_no_memory(own->engine->diag);
+}
+
 bool engine_fields(struct engine *engine, const struct build *build, const struct images *images,
                    struct arena *arena, struct plane_field *planes)
 {
-    struct follower follower, faces = {0};
-    bool ok = follower_open(&follower, engine, build, images->shape, false) &&
-              follower_open(&faces, engine, build, images->shape, true) &&
-              make_planes(follower.system, arena, planes);
-    if (ok)
-        system_encode(follower.system, images, 0, follower.cells);
-    for (int channel = 0; ok && channel < follower.system->channel_count; channel++)
-        ok = channel_fields(&follower, &faces, channel, planes);
-    follower_close(&faces);
-    follower_close(&follower);
-    return ok || diag_no_memory(engine->diag);
+    return engine_attempt(engine, all_fields,
+                          &(struct tracing){engine, build, images, arena, .planes = planes});
 }
 
 double engine_fields_bytes(const struct network *network, int samples)

@@ -28,8 +28,19 @@ struct memory {
     float pressure;     /* the log of the price of light */
 };
 
+/* A fit, which a card's failure may make start again. */
+struct attempt {
+    const struct training *training;
+    const struct fit *fit;
+    const struct model *start;
+    struct pass_result before;
+    struct checkpoint kept; /* the latest; it has no state before the first */
+    struct model best;
+};
+
 struct trainer {
     const struct training *training;
+    struct checkpoint *kept;
     const struct fit *fit;
     struct diag *diag;
     struct batch *batch;
@@ -113,21 +124,38 @@ static struct parts parts_of(struct trainer *trainer)
     return parts;
 }
 
+/* Takes a checkpoint into memory. A card that has failed leaves the last one as it is. */
+static bool keep(struct trainer *trainer)
+{
+    const struct training *training = trainer->training;
+    struct checkpoint *kept = trainer->kept;
+    struct parts parts = parts_of(trainer);
+    if (!engine_is_sound(training->engine))
+        return false;
+    float *state = kept->state ? kept->state : MEM_NEW(float, parts.total);
+    if (!state)
+        return diag_no_memory(trainer->diag);
+    *kept = (struct checkpoint){trainer->fit->stage, trainer->step, parts.total, state,
+                                *training->result};
+    kept->so_far.seconds = diag_clock() - training->started;
+    for (size_t i = 0, at = 0; i < (size_t)parts.count; at += parts.floats[i++])
+        memcpy(state + at, parts.start[i], parts.floats[i] * sizeof(float));
+    engine_count_devices(training->engine);
+    return true;
+}
+
 static bool save(struct trainer *trainer)
 {
     const struct training *training = trainer->training;
-    if (!training->save)
+    bool on_card = engine_card_name(training->engine);
+    if (!training->save && !on_card)
         return true;
-    struct parts parts = parts_of(trainer);
-    struct checkpoint checkpoint = {trainer->fit->stage, trainer->step, parts.total,
-                                    MEM_NEW(float, parts.total), *training->result};
-    if (!checkpoint.state)
-        return diag_no_memory(trainer->diag);
-    checkpoint.so_far.seconds = diag_clock() - training->started;
-    for (size_t i = 0, at = 0; i < (size_t)parts.count; at += parts.floats[i++])
-        memcpy(checkpoint.state + at, parts.start[i], parts.floats[i] * sizeof(float));
-    bool ok = training->save(training->save_context, &checkpoint);
-    mem_free(checkpoint.state);
+    bool ok =
+        keep(trainer) && (!training->save || training->save(training->save_context, trainer->kept));
+    if (!on_card) {
+        mem_free(trainer->kept->state);
+        trainer->kept->state = NULL;
+    }
     trainer->saved = diag_clock();
     return ok;
 }
@@ -352,6 +380,8 @@ static bool loop(struct trainer *trainer)
         bool due = trainer->step % trainer->period == 0 || trainer->step == trainer->steps;
         if (diag_clock() - trainer->saved > CHECKPOINT_SECONDS && !save(trainer))
             return false;
+        if (due && trainer->step && engine_card_name(trainer->training->engine) && !keep(trainer))
+            return false;
         if (diag_interrupted(trainer->diag) || (due && !review(trainer))) {
             if (trainer->diag->status == D2NNC_INTERRUPTED)
                 save(trainer);
@@ -380,25 +410,45 @@ static bool hand_over(struct trainer *trainer, struct model *model)
     return true;
 }
 
-bool trainer_run(const struct training *training, const struct fit *fit, struct model *model)
+static bool try_fit(void *context)
 {
-    const struct checkpoint *resume = training->resume;
-    if (resume && resume->stage > fit->stage)
-        return true;
+    struct attempt *attempt = context;
+    const struct training *training = attempt->training;
+    const struct fit *fit = attempt->fit;
+    const struct checkpoint *resume = attempt->kept.state ? &attempt->kept : training->resume;
+    *training->result = attempt->kept.state ? attempt->kept.so_far : attempt->before;
     struct trainer trainer = {.training = training,
+                              .kept = &attempt->kept,
                               .fit = fit,
                               .diag = training->engine->diag,
                               .steps = steps_of(fit),
                               .period = period_of(fit),
                               .saved = diag_clock()};
-    bool ok = prepare(&trainer, model) || diag_no_memory(trainer.diag);
+    bool ok = prepare(&trainer, attempt->start) || diag_no_memory(trainer.diag);
     if (ok && resume && resume->stage == fit->stage)
         ok = restore(&trainer, resume);
-    ok = ok && loop(&trainer) && hand_over(&trainer, model);
+    ok = ok && loop(&trainer) && hand_over(&trainer, &attempt->best);
     batch_free(trainer.batch);
     optimiser_free(&trainer.optimiser);
     optimiser_free(&trainer.virtual_layer);
     arena_free(&trainer.sampler.arena);
     model_free(&trainer.best);
+    return ok;
+}
+
+bool trainer_run(const struct training *training, const struct fit *fit, struct model *model)
+{
+    struct engine *engine = training->engine;
+    if (training->resume && training->resume->stage > fit->stage)
+        return true;
+    struct attempt attempt = {training, fit, model, .before = *training->result};
+    bool ok = engine_attempt(engine, try_fit, &attempt);
+    if (!ok && engine->card_failed && engine->compute.kind != COMPUTE_AUTO && attempt.kept.state &&
+        training->save)
+        training->save(training->save_context, &attempt.kept);
+    model_free(ok ? model : &attempt.best);
+    if (ok)
+        *model = attempt.best;
+    mem_free(attempt.kept.state);
     return ok;
 }

@@ -18,7 +18,7 @@ struct gpu_info {
     double memory, largest_buffer, local_bytes;
     int units, largest_group;
     double megahertz;
-    bool is_processor, shares_memory;
+    bool is_processor, is_gpu, shares_memory; /* an emulator may be neither */
 };
 
 /* The number of devices, or -1 when there is no OpenCL library. */

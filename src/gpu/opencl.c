@@ -6,6 +6,7 @@
 
 #include <dlfcn.h>
 #include <pthread.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -37,6 +38,21 @@ static bool find(void *library, const char *name, void *call)
     (found.calls.GetDeviceInfo((id), (key), sizeof(type), memset(&word, 0, sizeof word), NULL),    \
      (double)word.type)
 
+/* Printable, and without the spaces that some drivers pad it with. */
+static void read_text(cl_device_id id, cl_device_info key, char *text, size_t size)
+{
+    char whole[1024] = "";
+    found.calls.GetDeviceInfo(id, key, sizeof whole - 1, whole, NULL);
+    size_t length = 0;
+    for (const char *next = whole + strspn(whole, " "); *next && length + 1 < size; next++)
+        text[length++] = (char)(*next >= ' ' && *next <= '~' ? *next : '?');
+    while (length && text[length - 1] == ' ')
+        length--;
+    text[length] = '\0';
+    if (!length)
+        (void)snprintf(text, size, "unnamed");
+}
+
 static struct gpu_info describe(cl_device_id id)
 {
     union {
@@ -52,9 +68,11 @@ static struct gpu_info describe(cl_device_id id)
     info.units = (int)NUMBER_OF(id, CL_DEVICE_MAX_COMPUTE_UNITS, cl_uint);
     info.megahertz = NUMBER_OF(id, CL_DEVICE_MAX_CLOCK_FREQUENCY, cl_uint);
     info.shares_memory = NUMBER_OF(id, CL_DEVICE_HOST_UNIFIED_MEMORY, cl_uint) != 0;
-    info.is_processor = (cl_ulong)NUMBER_OF(id, CL_DEVICE_TYPE, cl_ulong) & CL_DEVICE_TYPE_CPU;
-    found.calls.GetDeviceInfo(id, CL_DEVICE_NAME, sizeof info.name - 1, info.name, NULL);
-    found.calls.GetDeviceInfo(id, CL_DRIVER_VERSION, sizeof info.driver - 1, info.driver, NULL);
+    cl_ulong type = (cl_ulong)NUMBER_OF(id, CL_DEVICE_TYPE, cl_ulong);
+    info.is_processor = type & CL_DEVICE_TYPE_CPU;
+    info.is_gpu = (type & CL_DEVICE_TYPE_GPU) && !info.is_processor;
+    read_text(id, CL_DEVICE_NAME, info.name, sizeof info.name);
+    read_text(id, CL_DRIVER_VERSION, info.driver, sizeof info.driver);
     return info;
 }
 

@@ -3,7 +3,10 @@
 
 #include "base/numeric.h"
 #include "ir/design.h"
+
 #include "ir/task.h"
+#include <stdio.h>
+#include <string.h>
 
 const char *pass_name(enum pass pass)
 {
@@ -20,6 +23,17 @@ double figures_merit(const struct figures *figures)
 double merit_slack(const struct design *design)
 {
     return task_info[design->task].merit.slack;
+}
+
+void devices_add(struct devices *devices, const struct devices *more)
+{
+    size_t length = strlen(devices->card);
+    devices->processor |= more->processor;
+    if (strstr(devices->card, more->card))
+        return;
+    int spare = (int)(sizeof devices->card - length);
+    snprintf(devices->card + length, (size_t)spare, "%s%.*s", length ? " + " : "", spare,
+             more->card);
 }
 
 bool pass_dropped(const struct pass_result *hardening)

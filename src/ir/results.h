@@ -41,9 +41,18 @@ struct curve_point {
     double validation; /* the merit; while hardening, its mean under errors */
 };
 
+/* Where something was computed. */
+struct devices {
+    bool processor;
+    char card[256]; /* its name, or those of several; empty for none */
+};
+
+void devices_add(struct devices *devices, const struct devices *more);
+
 struct pass_result {
     bool done, reused, resumed;
     double seconds;
+    struct devices devices;
     struct figures test;
     /* Train, quantize and harden: */
     double trained_samples, samples_per_second;

@@ -101,6 +101,8 @@ struct estimate passes_estimate(const struct design *design, const struct networ
     threads = pool_threads_for(threads);
     struct estimate estimate = {.bytes = peak_bytes(subject, threads, INFINITY),
                                 .least_bytes = peak_bytes(subject, threads, 0)};
+    estimate.batch_seconds =
+        quantizing.batch * cost_gradient(&quantizing.plan) + cost_step(&quantizing.plan);
     estimate.seconds[PASS_TRAIN] = training_seconds(subject, false);
     if (network->media->levels)
         estimate.seconds[PASS_QUANTIZE] = trainer_cost(&quantizing, subject.data) +

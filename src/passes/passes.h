@@ -52,6 +52,7 @@ bool pass_validation_yield(const struct job *job, const struct model *model, dou
 /* What a compile will take, before any of it is done. `threads` is 0 for all processors. */
 struct estimate {
     double seconds[PASS_COUNT];
+    double batch_seconds; /* of one core, for a step of training */
     double bytes;
     double least_bytes; /* with threads sharing each sample, and fields computed again */
 };

@@ -6,6 +6,7 @@
 #include "pipeline/pipeline.h"
 
 #include "base/paths.h"
+#include "base/pool.h"
 #include "pipeline/altered.h"
 #include "pipeline/emit.h"
 #include "pipeline/imported.h"
@@ -144,15 +145,49 @@ static void recall_own_start(struct project *project)
         project->from_hash = latest;
 }
 
+/* A compile chooses its device for the whole design, however much of that is left to do, so that
+ * one which was stopped goes on where it began. */
+static struct work work_of(const struct project *project, enum pass running)
+{
+    const struct request *request = project->request;
+    struct estimate estimate = project->compiling
+                                   ? project->estimate
+                                   : passes_estimate(&project->design, &project->network,
+                                                     &project->data, request->threads);
+    struct work work = {.batch_seconds = estimate.batch_seconds};
+    for (int pass = 0; pass < PASS_COUNT; pass++)
+        if (pass != PASS_EMIT && (project->compiling || pass == (int)running))
+            work.seconds += estimate.seconds[pass] * pool_threads_for(request->threads);
+    return work;
+}
+
+static bool start_pass(struct project *project, enum pass pass)
+{
+    if (!project_start_work(project, work_of(project, pass)))
+        return false;
+    (void)engine_take_devices(project->engine);
+    return true;
+}
+
+static struct devices count_devices(struct project *project, struct devices *devices)
+{
+    struct devices more = engine_take_devices(project->engine);
+    devices_add(devices, &more);
+    return *devices;
+}
+
 struct saver {
-    struct folder *folder;
+    struct project *project;
     uint64_t key;
+    struct devices devices; /* of the pass so far */
 };
 
 static bool save_checkpoint(void *context, const struct checkpoint *checkpoint)
 {
-    const struct saver *saver = context;
-    return checkpoint_write(saver->folder, CHECKPOINT_FILE, saver->key, checkpoint);
+    struct saver *saver = context;
+    struct checkpoint own = *checkpoint;
+    own.so_far.devices = count_devices(saver->project, &saver->devices);
+    return checkpoint_write(saver->project->folder, CHECKPOINT_FILE, saver->key, &own);
 }
 
 /* Keeps with a pass the warnings that have come since there were `before`. */
@@ -179,10 +214,10 @@ static bool run_pass(struct project *project, enum pass pass)
 {
     struct pass_record record = {.key = steps[pass].key(project),
                                  .scored = key_of_scoring(project, pass)};
-    struct saver saver = {project->folder, key_of_checkpoint(record.key)};
+    struct saver saver = {project, .key = key_of_checkpoint(record.key)};
     struct checkpoint checkpoint = {0};
     bool resumed = false, keeps = project->compiling;
-    if (diag_interrupted(project->diag) || !project_start_engine(project) ||
+    if (diag_interrupted(project->diag) || !start_pass(project, pass) ||
         (keeps && !project->request->force &&
          !checkpoint_read(project->folder, CHECKPOINT_FILE, saver.key, &checkpoint, &resumed,
                           project->diag)))
@@ -193,6 +228,7 @@ static bool run_pass(struct project *project, enum pass pass)
     job.resume = resumed ? &checkpoint : NULL;
     job.save = keeps ? save_checkpoint : NULL;
     job.save_context = &saver;
+    saver.devices = checkpoint.so_far.devices;
     state_drop(&project->state, pass);
     project->shown[pass] = false;
     size_t warnings_before = project->diag->warning_count;
@@ -203,6 +239,7 @@ static bool run_pass(struct project *project, enum pass pass)
     project->shown[pass] = result->done = ok;
     result->reused = false;
     result->resumed = resumed;
+    result->devices = count_devices(project, &saver.devices);
     return ok;
 }
 
@@ -219,11 +256,13 @@ static bool rescore(struct project *project, enum pass pass)
     struct pass_result *result = &project->state.results.pass[pass];
     struct pass_record *record = &project->state.record[pass];
     struct figures before = result->test;
-    if (!project_start_engine(project))
+    if (!start_pass(project, project->compiling ? pass : PASS_VERIFY))
         return false;
     struct job job = project_job(project);
     if (!pass_test(&job, &project->state.model[pass], &result->test))
         return false;
+    result->devices.processor |= !result->devices.card[0];
+    count_devices(project, &result->devices);
     uint64_t scored = key_of_scoring(project, pass);
     bool simulation = !key_has_same_simulation(record->scored, scored);
     record->scored = scored;

@@ -284,15 +284,29 @@ struct job project_job(struct project *project)
                         .imported = project->imported};
 }
 
-bool project_start_engine(struct project *project)
+static bool make_engine(struct project *project)
 {
-    if (project->engine)
-        return true;
     ranks_announce(project->diag, pool_threads_for(project->request->threads));
     project->engine = engine_new(&project->network, project->request->threads, project->diag);
     if (project->engine)
         engine_limit_memory(project->engine, project_memory(project));
     return project->engine;
+}
+
+bool project_start_work(struct project *project, struct work work)
+{
+    return (project->engine || make_engine(project)) &&
+           engine_choose(project->engine, project->request->compute, work);
+}
+
+bool project_start_engine(struct project *project)
+{
+    return project_start_work(project, (struct work){0});
+}
+
+const char *project_card(const struct project *project)
+{
+    return project->engine ? engine_card_name(project->engine) : NULL;
 }
 
 /* An array is in radians, so it describes the other files only as they were compiled. */

@@ -29,6 +29,7 @@ struct request {
     int threads;                 /* 0 for all processors */
     double memory;               /* bytes; 0 for all that the machine allows */
     bool force;
+    struct compute compute;
 };
 
 /* Whether a setting begins with `start`, such as "slm." or "data.path". */
@@ -96,7 +97,12 @@ struct stack project_stack(const struct project *project, int index, const struc
 struct job project_job(struct project *project);
 /* The bytes that this command may use. */
 double project_memory(const struct project *project);
+/* On the processor, or wherever the request names. */
 bool project_start_engine(struct project *project);
+/* The same, and with `auto` on a card if that should be sooner done with this much work. */
+bool project_start_work(struct project *project, struct work work);
+/* The name of the card that the engine is on; or NULL. */
+const char *project_card(const struct project *project);
 
 /* Reads the fabrication files that are in the directory now, unless that has been done. */
 bool project_read_surfaces(struct project *project);

@@ -201,6 +201,7 @@ struct report publish_view(const struct project *project, const struct results *
                            .data = &project->data,
                            .model = project_model(project),
                            .results = results,
+                           .card = project_card(project),
                            .warnings = project->diag->warnings,
                            .warning_count = project->diag->warning_count};
 }

@@ -1,5 +1,6 @@
 /* The page: its style, its order, and the sections that are only text. It is also well-formed XML,
  * so that scripts can read it with an XML parser. */
+#include "report/devices.h"
 #include "report/page.h"
 #include "report/parts.h"
 
@@ -197,9 +198,9 @@ void report_html(const struct report *report, struct strbuf *html)
     section_tolerance(report, html);
     section_build(report, html);
     section_limits(report, html);
-    strbuf_printf(html,
-                  "<footer class='note'>d2nnc " PACKAGE_VERSION ", seed %llu. The numbers behind "
-                  "the plots are in report.json, and the design is in resolved.xml.</footer>\n"
-                  "</body>\n</html>\n",
+    strbuf_printf(html, "<footer class='note'>d2nnc " PACKAGE_VERSION ", seed %llu, computed on ",
                   (unsigned long long)report->design->seed);
+    report_devices_text(report, html, strbuf_markup);
+    strbuf_puts(html, ". The numbers behind the plots are in report.json, and the design is in "
+                      "resolved.xml.</footer>\n</body>\n</html>\n");
 }

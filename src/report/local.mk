@@ -1,5 +1,6 @@
 libcore_la_SOURCES += src/report/report.h src/report/html.c
 libcore_la_SOURCES += src/report/comparison.c src/report/comparison.h
+libcore_la_SOURCES += src/report/devices.c src/report/devices.h
 libcore_la_SOURCES += src/report/plane.c src/report/plane.h
 libcore_la_SOURCES += src/report/report_json.c src/report/report_json.h
 libcore_la_SOURCES += src/report/summary.c src/report/summary.h

@@ -16,6 +16,7 @@ struct report {
     const struct model *model; /* the latest */
     const struct results *results;
     const char *build_sheet; /* the text of BUILD.txt, or NULL before it exists */
+    const char *card;        /* that the command is computing on; NULL for the processor */
     char *const *warnings;
     size_t warning_count;
 };

@@ -2,6 +2,7 @@
 #include "report/report_json.h"
 
 #include "ir/head.h"
+#include "report/devices.h"
 #include "report/page.h"
 #include "report/parts.h"
 
@@ -221,6 +222,7 @@ void report_json(const struct report *report, struct json_cursor root)
         add_head(json_add_object(root, "head"), report->design);
     if (!design_is_imager(report->design) && !train_is_stack(report->design))
         planes_json(&report->design->optics, root);
+    report_devices_json(report, root);
     add_stages(root, report);
     if (report->results->pass[PASS_TOLERANCE].done)
         add_tolerance(json_add_object(root, "tolerance"), report);

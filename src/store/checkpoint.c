@@ -43,8 +43,11 @@ bool checkpoint_read(struct folder *folder, const char *name, uint64_t key,
     struct keyed_checkpoint keyed = {0};
     const char *why = NULL;
     bool there = path_is_file(path);
+    struct arena texts = {0};
     enum reading reading =
-        there ? container_read(&checkpoint_container, path, &keyed, NULL, &why, diag) : READ_WHOLE;
+        there ? container_read(&checkpoint_container, path, &keyed, &texts, &why, diag)
+              : READ_WHOLE;
+    arena_free(&texts);
     if (reading == READ_DAMAGED)
         diag_note(diag, "%s is not a whole checkpoint (%s), so it is not used", path, why);
     *found = there && reading == READ_WHOLE && keyed.key == key;

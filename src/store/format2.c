@@ -65,10 +65,25 @@ static void code_levels(struct node *root, int levels[MAX_CHANNELS])
         codec_int(&list, NULL, &levels[stack], INT_MAX);
 }
 
+/* With no card, it was the processor. */
+static void code_devices(struct node *node, struct devices *devices)
+{
+    const char *card = devices->card;
+    if (!codec_has(node, "card", card[0])) {
+        devices->processor |= node->codec->reading;
+        return;
+    }
+    codec_string(node, "card", &card);
+    codec_bool(node, "processor_too", &devices->processor);
+    if (node->codec->reading && codec_ok(node->codec))
+        snprintf(devices->card, sizeof devices->card, "%s", card);
+}
+
 void format2_pass_result(struct node *node, const char *folder, struct pass_result *result)
 {
     _Static_assert(sizeof(struct curve_point) == 3 * sizeof(double), "a row of the curve's array");
     codec_double(node, "seconds", &result->seconds);
+    code_devices(node, &result->devices);
     codec_size(node, "test_samples", &result->test.samples);
     codec_double(node, "accuracy", &result->test.accuracy);
     codec_double(node, "efficiency", &result->test.efficiency);

@@ -125,6 +125,7 @@ static struct brief *new_brief(void)
 {
     struct brief *brief = FILLED(struct brief, 1);
     brief->fit.name = "train";
+    brief->compute.index = 1;
     brief->fit.plan.network = new_network();
     brief->fit.axes = 2;
     fill_images(&brief->images);
