@@ -44,6 +44,11 @@ typedef struct ALIGNED(16) {
     float at[BLOCK];
 } strip;
 
+FUNCTION LOCAL float *entry_of(LOCAL strip *strips, unsigned index)
+{
+    return &strips[index / BLOCK].at[index % BLOCK];
+}
+
 FUNCTION place place_of(axis along, int index)
 {
     place found;
@@ -79,7 +84,7 @@ FUNCTION int address_of(layout shape, place p, place q)
 /* Fills slab [depth][side + BLOCK]. Neighbouring items read neighbours in memory. */
 FUNCTION void load_slab(GLOBAL const float *matrix, layout shape, LOCAL const place *outers,
                         int side, LOCAL const place *inners, int depth, int inner_fastest, int ones,
-                        LOCAL float *slab)
+                        LOCAL strip *slab)
 {
     int fastest = inner_fastest ? depth : side, shift = 0;
     while (1 << shift < fastest)
@@ -88,7 +93,9 @@ FUNCTION void load_slab(GLOBAL const float *matrix, layout shape, LOCAL const pl
         int fast = i & (fastest - 1), slow = i >> shift;
         int outer = inner_fastest ? slow : fast, inner = inner_fastest ? fast : slow;
         int at = address_of(shape, outers[outer], inners[inner]);
-        slab[inner * (side + BLOCK) + outer] = at >= 0 ? matrix[at] : outer == ones ? 1.0F : 0.0F;
+        *entry_of(slab, inner * (side + BLOCK) + outer) = at >= 0         ? matrix[at]
+                                                          : outer == ones ? 1.0F
+                                                                          : 0.0F;
     }
 }
 
@@ -134,10 +141,9 @@ KERNEL multiply_tiles(tiling t, GLOBAL const float *a, layout a_shape, GLOBAL co
         list_places(a_shape.columns, start, t.depth, a_inners);
         list_places(b_shape.rows, start, t.depth, b_inners);
         BARRIER();
-        load_slab(a, a_shape, rows, t.tile_rows, a_inners, t.depth, t.a_inner_fastest, -1,
-                  (LOCAL float *)a_slab);
+        load_slab(a, a_shape, rows, t.tile_rows, a_inners, t.depth, t.a_inner_fastest, -1, a_slab);
         load_slab(b, b_shape, columns, t.tile_columns, b_inners, t.depth, t.b_inner_fastest,
-                  end.ones_column - left, (LOCAL float *)b_slab);
+                  end.ones_column - left, b_slab);
         BARRIER();
         for (int k = share < shares ? share : t.depth; k < t.depth; k += shares) {
             strip p = a_slab[k * (high + 1) + y], q = b_slab[k * (wide + 1) + x];
@@ -162,7 +168,7 @@ KERNEL multiply_tiles(tiling t, GLOBAL const float *a, layout a_shape, GLOBAL co
             continue;
         float sum = 0;
         for (int s = 0; s < shares; s++)
-            sum += ((LOCAL const float *)slabs)[s * area + i];
+            sum += *entry_of(slabs, s * area + i);
         if (t.parts > 1)
             parts[(part * t.rows + row) * t.columns + column] = sum;
         else
