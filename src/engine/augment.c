@@ -23,10 +23,9 @@ static double value_at(const struct images *images, size_t image, struct vec2 at
     return along[0] + (y - row) * (along[1] - along[0]);
 }
 
-void augment_image(const struct augment_spec *most, uint64_t seed, uint64_t number,
-                   const struct images *images, size_t image, float *variant)
+struct warp augment_warp(const struct augment_spec *most, uint64_t seed, uint64_t number,
+                         struct shape shape)
 {
-    struct shape shape = images->shape;
     struct random random = random_stream(seed, "augment", number);
     struct vec2 centre = {(shape.columns - 1) / 2.0, (shape.rows - 1) / 2.0}, shift, zoom;
     shift.x = most->shift * shape.columns * random_signed(&random);
@@ -34,11 +33,20 @@ void augment_image(const struct augment_spec *most, uint64_t seed, uint64_t numb
     zoom.x = 1 + most->stretch * random_signed(&random);
     zoom.y = 1 + most->stretch * random_signed(&random);
     double angle = most->rotation * random_signed(&random), cosine = cos(angle), sine = sin(angle);
-    for (int row = 0; row < shape.rows; row++) {
-        for (int column = 0; column < shape.columns; column++) {
-            double x = column - centre.x - shift.x, y = row - centre.y - shift.y;
-            struct vec2 from = {centre.x + (cosine * x + sine * y) / zoom.x,
-                                centre.y + (cosine * y - sine * x) / zoom.y};
+    struct vec2 across = {cosine / zoom.x, -sine / zoom.y}, down = {sine / zoom.x, cosine / zoom.y};
+    double x = centre.x + shift.x, y = centre.y + shift.y;
+    return (struct warp){
+        {centre.x - x * across.x - y * down.x, centre.y - x * across.y - y * down.y}, across, down};
+}
+
+void augment_image(const struct augment_spec *most, uint64_t seed, uint64_t number,
+                   const struct images *images, size_t image, float *variant)
+{
+    struct warp warp = augment_warp(most, seed, number, images->shape);
+    for (int row = 0; row < images->shape.rows; row++) {
+        for (int column = 0; column < images->shape.columns; column++) {
+            struct vec2 from = {warp.origin.x + column * warp.across.x + row * warp.down.x,
+                                warp.origin.y + column * warp.across.y + row * warp.down.y};
             *variant++ = (float)value_at(images, image, from);
         }
     }

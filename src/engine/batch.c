@@ -1,28 +1,16 @@
-/* A batch forward and back. Under errors, offsets are drawn for each sample where the layout allows
- * it, errors of the surfaces for each step, and those that change the legs themselves once in a few
- * steps. Each rank takes a portion of the samples. Rank 0 runs the head, and ends with the sum of
- * the gradients. */
+/* A batch forward and back. Each rank takes a portion of the samples. Rank 0 runs the head, and
+ * ends with the sum of the gradients. */
 #include "engine/batch.h"
 
 #include "base/numeric.h"
+#include "device/card.h"
 #include "engine/augment.h"
 #include "engine/distribute.h"
 #include "engine/loss.h"
 #include "engine/readout.h"
 #include "engine/tasks.h"
-#include "engine/virtual_layer.h"
-#include "engine/whitening.h"
 
 #include <string.h>
-
-/* Light under this share of the usual counts as dark, so that no slope is endless. */
-#define DIM_SHARE 0.1
-/* Efficiency also rises when stray light leaves the output plane. That counts for a little less
- * than light on the detector, so that a dim output is never the answer. */
-#define STRAY_SHARE 0.85
-
-enum { STEPS_PER_PLACING = 8 };
-enum purpose { FOR_PLACING, FOR_SAMPLE, FOR_SURFACES, FOR_MOVING = 4 };
 
 struct worker {
     float *power, *by_power, *scratch, *target, *variant;
@@ -51,32 +39,9 @@ struct batch {
     float *packed, *scores;      /* for the head */
     int *labels;                 /* [sample], as are the weights */
     double *weights;
-    struct error_sizes offsets; /* the errors that may be drawn for each sample */
-    struct error_sizes slow;    /* and those that need the simulator placed again */
-    uint64_t placed;
+    struct step_errors errors;
     const struct step *step;
 };
-
-static struct unit unit_of(const struct batch *batch, struct error_sizes errors,
-                           enum purpose purpose, uint64_t number)
-{
-    struct random fit = random_stream(batch->fit->seed, batch->fit->name, batch->fit->stage);
-    return (struct unit){.errors = errors,
-                         .stream = random_branch(random_branch(fit, purpose), number)};
-}
-
-static void sort_errors(struct batch *batch)
-{
-    batch->offsets = error_sizes_at(&batch->fit->errors, EACH_SAMPLE);
-    batch->slow = error_sizes_at(&batch->fit->errors, EACH_PLACING);
-    /* A perfect imager has no leg to carry an offset. */
-    for (int kind = 0; !batch->network->optics.count && kind < ERROR_COUNT; kind++) {
-        if (error_info[kind].move == MOVES_SIDEWAYS) {
-            batch->slow.size[kind] = batch->offsets.size[kind];
-            batch->offsets.size[kind] = 0;
-        }
-    }
-}
 
 static enum view view_for(const struct fit *fit)
 {
@@ -135,14 +100,13 @@ static bool prepare(struct batch *batch, struct engine *engine)
 {
     struct plan plan = batch->fit->plan;
     plan.view = view_for(batch->fit);
-    sort_errors(batch);
+    batch->errors = step_errors_of(batch->fit);
     batch->together = batch->network->head || needs_virtual_layer(batch->network);
-    struct unit unit = unit_of(batch, batch->slow, FOR_PLACING, 0);
-    for (int kind = 0; kind < ERROR_COUNT; kind++) /* so that it has room for them */
-        if (error_info[kind].site == SITE_ETCH)
-            unit.errors.size[kind] = batch->fit->errors.size[kind];
-    batch->simulator = simulator_open(
-        engine->device, &plan, (struct load){MAX(batch->count, 1), true, batch->together}, &unit);
+    struct unit unit = step_errors_opening(&batch->errors);
+    /* A card sends the axes along with the samples. */
+    int count = MAX(batch->count, 1) + (card_gpu(engine->device) ? batch->fit->axes : 0);
+    batch->simulator =
+        simulator_open(engine->device, &plan, (struct load){count, true, batch->together}, &unit);
     if (!batch->simulator)
         return false;
     batch->system = &batch->simulator->system;
@@ -197,17 +161,10 @@ const struct network *batch_virtual_layer(const struct batch *batch)
     return batch->virtual_layer ? &batch->virtual_layer->network : NULL;
 }
 
-static struct unit sample_unit(const struct batch *batch, int sample)
+struct batch_parts batch_parts(struct batch *batch)
 {
-    return unit_of(batch, batch->offsets, FOR_SAMPLE,
-                   batch->step->number * batch->fit->batch + batch->first + sample);
-}
-
-static struct unit step_unit(const struct batch *batch)
-{
-    struct unit unit = unit_of(batch, batch->offsets, FOR_MOVING, batch->step->number);
-    unit.errors.size[ERROR_DETECTOR_NOISE] = 0;
-    return unit;
+    return (struct batch_parts){batch->simulator, &batch->errors, &batch->whitening,
+                                batch->virtual_layer};
 }
 
 static void show(void *context, int sample, int worker, float complex *cells, struct unit *moved)
@@ -215,7 +172,8 @@ static void show(void *context, int sample, int worker, float complex *cells, st
     const struct batch *batch = context;
     const struct draw *draw = &batch->step->draws[sample];
     float *variant = batch->workers[worker].variant;
-    *moved = batch->system->layout.shiftable ? sample_unit(batch, sample) : step_unit(batch);
+    *moved = step_errors_moved(&batch->errors, &batch->system->layout, batch->step->number,
+                               batch->first + sample);
     if (!augment_varies(&batch->fit->augment)) {
         system_encode(batch->system, batch->images, draw->image, cells);
         return;
@@ -239,8 +197,9 @@ static void take_readings(void *context, int sample, int worker, const float com
           *reading = batch->reading + row_of(batch, sample, worker);
     system_read(batch->system, values, power);
     readout_merge(batch->network, weight, power, batch->system->detection.readings, reading);
-    if (batch->offsets.size[ERROR_DETECTOR_NOISE] > 0) {
-        struct unit unit = sample_unit(batch, sample);
+    if (batch->errors.offsets.size[ERROR_DETECTOR_NOISE] > 0) {
+        struct unit unit =
+            step_errors_sample(&batch->errors, batch->step->number, batch->first + sample);
         flaws_add_noise(&unit, 0, system_leaving(batch->system, cells, weight), reading,
                         network_readings(batch->network));
     }
@@ -363,22 +322,9 @@ static bool teach_together(struct batch *batch)
     return ok;
 }
 
-static bool place(struct batch *batch)
-{
-    struct simulator *simulator = batch->simulator;
-    uint64_t placing = batch->step->number / STEPS_PER_PLACING;
-    struct unit slow = unit_of(batch, batch->slow, FOR_PLACING, placing), moved = step_unit(batch);
-    if (placing != batch->placed && error_sizes_any(&batch->slow) &&
-        !simulator_place(simulator, &slow))
-        return false;
-    batch->placed = placing;
-    return batch->system->layout.shiftable || !error_sizes_any(&moved.errors) ||
-           simulator_ops(simulator)->move(simulator, &moved);
-}
-
 static bool set_up(struct batch *batch, const struct step *step)
 {
-    struct unit surfaces = unit_of(batch, batch->fit->errors, FOR_SURFACES, step->number);
+    struct unit surfaces = step_errors_surfaces(&batch->errors, step->number);
     batch->step = step;
     for (int i = 0; i < (batch->head ? batch->fit->batch : batch->count); i++) {
         batch->labels[i] = batch->images->label[step->draws[i].image];
@@ -391,7 +337,7 @@ static bool set_up(struct batch *batch, const struct step *step)
         if (!simulator_ops(own)->set(own, (struct masks_view){.model = step->virtual_model}, NULL))
             return false;
     }
-    return place(batch) &&
+    return step_errors_place(&batch->errors, batch->simulator, step->number) &&
            simulator_ops(batch->simulator)->set(batch->simulator, step->masks, &surfaces);
 }
 

@@ -3,8 +3,10 @@
 #define ENGINE_BATCH_H
 
 #include "engine/core.h"
-#include "engine/fit.h"
 #include "engine/step.h"
+#include "engine/step_errors.h"
+#include "engine/virtual_layer.h"
+#include "engine/whitening.h"
 #include "nn/head.h"
 
 /* Weighted means over the batch. `total` is the light in the output plane, where it is read. */
@@ -21,6 +23,15 @@ void batch_free(struct batch *batch);
 const struct head *batch_head(const struct batch *batch);
 /* The network of its virtual layer, or NULL. A sensor with no head behind it is taught by one. */
 const struct network *batch_virtual_layer(const struct batch *batch);
+
+/* What it has made ready, for a stepper that runs its batches itself. */
+struct batch_parts {
+    struct simulator *simulator;
+    struct step_errors *errors;
+    const struct whitening *whitening;
+    const struct virtual_layer *virtual_layer; /* or NULL */
+};
+struct batch_parts batch_parts(struct batch *batch);
 
 /* Overwrites the step's gradients. False when memory runs out. */
 bool batch_run(struct batch *batch, const struct step *step, struct outcome *outcome);

@@ -12,6 +12,8 @@ bool judge_new(struct judge *judge, const struct network *network, const struct 
 {
     *judge =
         (struct judge){.network = network, .model = model, .request = request, .stride = stride};
+    if (!block)
+        return true;
     if (task_rows[network->task].has_targets) {
         judge->targets = targets_new(&judge->arena, images, network->sensor.pixels);
         judge->target = ARENA_NEW(&judge->arena, float, network_readings(network));
@@ -38,8 +40,10 @@ static void add_example(struct judge *judge, const struct example *example, floa
     const struct score_request *request = &judge->request;
     size_t own = network_readings(judge->network), at = judge->count++;
     struct grade grade = task->grade(example);
-    double right =
-        readout_right(judge->network, example->reading, example->images->label[example->image]);
+    const struct digest *digest = example->digest;
+    double right = digest ? digest->right
+                          : readout_right(judge->network, example->reading,
+                                          example->images->label[example->image]);
     if (request->leaving)
         request->leaving[at] = leaving;
     if (request->readings)
@@ -56,7 +60,9 @@ static void add_example(struct judge *judge, const struct example *example, floa
         return;
     judge->counted_right += right;
     judge->counted_lead += right - grade.rival;
-    judge->counted_total += (size_t)judge->stride > own ? example->reading[own] : NAN;
+    judge->counted_total += (size_t)judge->stride == own ? NAN
+                            : digest                     ? digest->total
+                                                         : example->reading[own];
 }
 
 void judge_add(struct judge *judge, const struct images *block, const float *readings,
@@ -79,6 +85,21 @@ void judge_add(struct judge *judge, const struct images *block, const float *rea
             .targets = &judge->targets,
             .target = judge->target};
         add_example(judge, &example, leaving[i]);
+    }
+}
+
+void judge_add_digested(struct judge *judge, const struct images *block, struct digested digested)
+{
+    for (size_t i = 0; i < block->count; i++) {
+        struct example example = {
+            judge->network,
+            block,
+            i,
+            digested.readings ? digested.readings + i * judge->stride : NULL,
+            .scale = judge->request.scale,
+            .scores = digested.scores ? digested.scores + i * judge->network->class_count : NULL,
+            .digest = &digested.digests[i]};
+        add_example(judge, &example, example.digest->leaving);
     }
 }
 

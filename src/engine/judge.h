@@ -21,7 +21,8 @@ struct judge {
     double counted_right, counted_lead, counted_total;
 };
 
-/* For blocks of up to `block` of `images`. False when memory runs out; free it even then. */
+/* For blocks of up to `block` of `images`; with 0, for digests alone. False when memory runs out;
+ * free it even then. */
 bool judge_new(struct judge *judge, const struct network *network, const struct model *model,
                const struct images *images, struct score_request request, int stride, int block,
                struct pool *pool);
@@ -29,6 +30,15 @@ void judge_free(struct judge *judge);
 /* Takes the next images in order. `leaving` is the light that leaves each one's object. */
 void judge_add(struct judge *judge, const struct images *block, const float *readings,
                const float *leaving);
+
+/* What a card has made of some images. */
+struct digested {
+    const struct digest *digests;
+    const float *readings; /* NULL for a sensor's, unless they were requested */
+    const float *scores;   /* NULL with no head */
+};
+void judge_add_digested(struct judge *judge, const struct images *block, struct digested digested);
+
 struct figures judge_figures(const struct judge *judge);
 
 #endif

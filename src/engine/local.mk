@@ -24,6 +24,24 @@ libcore_la_SOURCES += src/engine/scorer.c src/engine/scorer.h
 libcore_la_SOURCES += src/engine/trace.c
 libcore_la_SOURCES += src/engine/trainer.c src/engine/trainer.h
 libcore_la_SOURCES += src/engine/whitening.c src/engine/whitening.h
+libcore_la_SOURCES += src/engine/step_errors.c src/engine/step_errors.h
+libcore_la_SOURCES += src/engine/stepper.c src/engine/stepper.h src/engine/terms.h
+libcore_la_SOURCES += src/engine/card_images.c src/engine/card_images.h
+libcore_la_SOURCES += src/engine/card_images_kernels.cl
+libcore_la_SOURCES += src/engine/card_loss.c src/engine/card_loss.h
+libcore_la_SOURCES += src/engine/card_loss_kernels.cl
+libcore_la_SOURCES += src/engine/card_optimiser.c src/engine/card_optimiser.h
+libcore_la_SOURCES += src/engine/card_optimiser_kernels.cl
+libcore_la_SOURCES += src/engine/card_readout.c src/engine/card_readout.h
+libcore_la_SOURCES += src/engine/card_readout_kernels.cl
+libcore_la_SOURCES += src/engine/card_scorer.c src/engine/card_scorer.h
+libcore_la_SOURCES += src/engine/card_scorer_kernels.cl
+libcore_la_SOURCES += src/engine/card_stepper.c src/engine/card_stepper.h
+libcore_la_SOURCES += src/engine/card_stepper_kernels.cl
+libcore_la_SOURCES += src/engine/card_launch.h src/engine/card_terms.h
+src/engine/card_images_kernels.lo src/engine/card_loss_kernels.lo \
+    src/engine/card_optimiser_kernels.lo src/engine/card_readout_kernels.lo \
+    src/engine/card_stepper_kernels.lo: src/engine/terms.h src/engine/card_terms.h
 
 check_PROGRAMS += tests/engine/test_gradients tests/engine/test_scoring tests/engine/test_passes
 check_PROGRAMS += tests/engine/test_fidelity tests/engine/test_augment

@@ -3,9 +3,7 @@
 
 #include "base/numeric.h"
 #include "engine/readout.h"
-
-/* Readings that add up to less than this come from a black image, and teach nothing. */
-#define DARK 1e-30
+#include "engine/terms.h"
 
 double loss_softmax(const double *scores, int count, int label, double *by_score)
 {
@@ -23,7 +21,7 @@ static double differential_slope(const struct signals *signals, const struct det
     double plus = signals->plus[detector->class_index],
            minus = signals->minus[detector->class_index];
     double sum = fabs(plus) + fabs(minus), own = detector->sign < 0 ? minus : plus;
-    return sum < DARK ? 0 : (detector->sign - copysign(1, own) * (plus - minus) / sum) / sum;
+    return sum < DARK_IMAGE ? 0 : (detector->sign - copysign(1, own) * (plus - minus) / sum) / sum;
 }
 
 double loss_detectors(const struct network *network, double scale, const float *reading, int label,
@@ -38,7 +36,7 @@ double loss_detectors(const struct network *network, double scale, const float *
     for (int i = 1; i < classes; i++)
         top = fabs(scores[i]) > fabs(scores[top]) ? i : top;
     double brightest = scores[top];
-    double gain = differential ? scale : fabs(brightest) < DARK ? 0 : scale / fabs(brightest);
+    double gain = differential ? scale : fabs(brightest) < DARK_IMAGE ? 0 : scale / fabs(brightest);
     for (int i = 0; i < classes; i++)
         scores[i] *= gain;
     double loss = loss_softmax(scores, classes, label, by_score);
@@ -65,7 +63,7 @@ double loss_plane(const struct network *network, double point, const float *read
             area += network->detectors.list[i].size.x * network->detectors.list[i].size.y / point;
     for (int i = detectors + 1; i < count; i++)
         squares += square(reading[i]);
-    double gain = total < DARK ? 0 : 1 / total, spread = area * squares * square(gain);
+    double gain = total < DARK_IMAGE ? 0 : 1 / total, spread = area * squares * square(gain);
     for (int i = 0; by_reading && i < count; i++) {
         if (i < detectors)
             by_reading[i] = (float)(readout_is_right(network, i, label) ? -2 * gain : 0);
@@ -85,7 +83,7 @@ double loss_picture(const float *target, const float *reading, int count, float 
         shared += (double)reading[i] * target[i];
         wanted += square(target[i]);
     }
-    double gain = own < square(DARK) ? 0 : shared / own, scale = wanted > 0 ? 1 / wanted : 0;
+    double gain = own < square(DARK_IMAGE) ? 0 : shared / own, scale = wanted > 0 ? 1 / wanted : 0;
     for (int i = 0; by_reading && i < count; i++)
         by_reading[i] = (float)(2 * scale * gain * (gain * reading[i] - target[i]));
     return scale * (wanted - gain * shared);

@@ -14,8 +14,6 @@
 #define AMPLITUDE_RATE 0.3
 #define BIAS_RATE 0.02
 #define WEIGHT_RATE 0.1
-/* Neurons whose gradient is under this share of their mask's typical one move more slowly. */
-#define DAMPING 0.1
 #define SIGMOID_EDGE 0.02
 /* Above this share of the pitch, blur spoils the neurons on either side of a wrap. */
 #define TELLING_BLUR 0.05
@@ -103,6 +101,28 @@ static struct part part_of(const struct optimiser *optimiser, size_t mask)
     return part;
 }
 
+static const struct span unit_span = {true, 0, 1};
+
+struct trained_array optimiser_array(const struct optimiser *optimiser, size_t mask,
+                                     enum mask_array kind)
+{
+    const struct model *raw = &optimiser->raw;
+    struct part part = part_of(optimiser, mask);
+    size_t count = part.end - part.start;
+    double rate = optimiser->fit.rate;
+    double steep = part.sigmoid ? 4 * rate : rate; /* a sigmoid's steepest slope is a quarter */
+    if (kind == ARRAY_PHASE && part.phase)
+        return (struct trained_array){raw->phase - raw->values + part.start, count, part.span,
+                                      part.sigmoid, part.sigmoid ? steep / TWO_PI : rate};
+    if (kind == ARRAY_AMPLITUDE && part.amplitude)
+        return (struct trained_array){raw->amplitude - raw->values + part.start, count, unit_span,
+                                      part.sigmoid, AMPLITUDE_RATE * steep};
+    if (kind == ARRAY_BIAS && part.bias)
+        return (struct trained_array){raw->bias - raw->values + 2 * part.start, 2 * count,
+                                      .rate = BIAS_RATE * rate};
+    return (struct trained_array){0};
+}
+
 static double sigmoid(double x)
 {
     return 1 / (1 + exp(-x));
@@ -137,11 +157,9 @@ static void hold(float *values, size_t count, float low, float high)
     }
 }
 
-/* Half the way from a level to its neighbour on the side where `phase` lies. */
-static float aim_from(const struct medium *medium, struct span span, int level, double phase)
+float optimiser_aim(const struct medium *medium, struct span span, int level, bool above)
 {
     int last = medium->levels - 1;
-    bool above = wrap_phase(phase - medium->delay[level]) < M_PI;
     if (span.bounded && (level == 0 || level == last))
         above = level == 0;
     int next = above ? (level + 1) % medium->levels : (level + last) % medium->levels;
@@ -155,41 +173,33 @@ static void round_to_levels(struct optimiser *optimiser, struct part part)
     for (size_t i = part.start; i < part.end; i++) {
         int level = medium_nearest(part.medium, model->phase[i]);
         if (optimiser->aim)
-            optimiser->aim[i] = aim_from(part.medium, part.span, level, model->phase[i]);
+            optimiser->aim[i] =
+                optimiser_aim(part.medium, part.span, level,
+                              wrap_phase(model->phase[i] - part.medium->delay[level]) < M_PI);
         model->level[i] = (uint16_t)level;
         model->phase[i] = (float)part.medium->delay[level];
     }
 }
 
-static void decode_values(float *raw, float *values, size_t count, bool by_sigmoid,
-                          struct span span)
+static void decode_array(struct optimiser *optimiser, struct trained_array array)
 {
-    if (span.bounded && !by_sigmoid)
-        hold(raw, count, (float)span.low, (float)span.high);
-    memcpy(values, raw, count * sizeof *raw);
-    for (size_t i = 0; by_sigmoid && i < count; i++)
+    float *raw = optimiser->raw.values + array.at, *values = optimiser->model.values + array.at;
+    struct span span = array.span;
+    if (span.bounded && !array.sigmoid)
+        hold(raw, array.count, (float)span.low, (float)span.high);
+    memcpy(values, raw, array.count * sizeof *raw);
+    for (size_t i = 0; array.sigmoid && i < array.count; i++)
         values[i] = (float)(span.low + (span.high - span.low) * sigmoid(raw[i]));
 }
-
-static const struct span unit_span = {true, 0, 1};
 
 static bool decode_mask(void *context, size_t mask, int worker)
 {
     struct optimiser *optimiser = context;
-    struct model *raw = &optimiser->raw, *model = &optimiser->model;
-    struct part part = part_of(optimiser, mask);
-    size_t count = part.end - part.start;
     (void)worker;
-    if (part.phase)
-        decode_values(raw->phase + part.start, model->phase + part.start, count, part.sigmoid,
-                      part.span);
-    if (part.amplitude)
-        decode_values(raw->amplitude + part.start, model->amplitude + part.start, count,
-                      part.sigmoid, unit_span);
-    if (part.bias)
-        memcpy(model->bias + 2 * part.start, raw->bias + 2 * part.start, 2 * count * sizeof(float));
-    if (model->level)
-        round_to_levels(optimiser, part);
+    for (int kind = 0; kind < MASK_ARRAYS; kind++)
+        decode_array(optimiser, optimiser_array(optimiser, mask, kind));
+    if (optimiser->model.level)
+        round_to_levels(optimiser, part_of(optimiser, mask));
     return true;
 }
 
@@ -241,24 +251,21 @@ void optimiser_free(struct optimiser *optimiser)
     mem_free(optimiser->aim);
 }
 
-static void chain_sigmoid(const float *raw, float *gradient, struct part part, struct span span)
+static void chain_array(struct optimiser *optimiser, struct trained_array array)
 {
-    for (size_t i = part.start; i < part.end; i++)
-        gradient[i] *= (float)((span.high - span.low) * sigmoid(raw[i]) * sigmoid(-raw[i]));
+    const float *raw = optimiser->raw.values + array.at;
+    float *gradient = optimiser->gradient.values + array.at;
+    double width = array.span.high - array.span.low;
+    for (size_t i = 0; array.sigmoid && i < array.count; i++)
+        gradient[i] *= (float)(width * sigmoid(raw[i]) * sigmoid(-raw[i]));
 }
 
 void optimiser_chain(struct optimiser *optimiser)
 {
     struct model *gradient = &optimiser->gradient;
-    for (size_t mask = 0; mask < masks_of(optimiser); mask++) {
-        struct part part = part_of(optimiser, mask);
-        if (!part.sigmoid)
-            break;
-        if (part.phase)
-            chain_sigmoid(optimiser->raw.phase, gradient->phase, part, part.span);
-        if (part.amplitude)
-            chain_sigmoid(optimiser->raw.amplitude, gradient->amplitude, part, unit_span);
-    }
+    for (size_t mask = 0; mask < masks_of(optimiser); mask++)
+        for (int kind = 0; kind < MASK_ARRAYS; kind++)
+            chain_array(optimiser, optimiser_array(optimiser, mask, kind));
     const float *weight = optimiser->model.weight;
     double mean = 0;
     for (int i = 0; i < gradient->channels; i++)
@@ -267,10 +274,28 @@ void optimiser_chain(struct optimiser *optimiser)
         gradient->weight[i] = weight[i] * (float)(gradient->weight[i] - mean);
 }
 
+double optimiser_head_rate(const struct optimiser *optimiser)
+{
+    return optimiser->head ? optimiser->fit.head_pace * head_rate(optimiser->head) : 0;
+}
+
+double optimiser_weight_rate(const struct optimiser *optimiser)
+{
+    bool learned = optimiser->fit.plan.network->source.weights == WEIGHTS_LEARNED;
+    return learned && optimiser->raw.channels > 1 ? WEIGHT_RATE * optimiser->fit.rate : 0;
+}
+
+struct adam optimiser_adam(uint64_t number)
+{
+    return (struct adam){(float)FIRST_DECAY, (float)SECOND_DECAY,
+                         (float)(1 / (1 - pow(FIRST_DECAY, (double)number + 1))),
+                         (float)(1 / (1 - pow(SECOND_DECAY, (double)number + 1)))};
+}
+
 struct stride {
     struct optimiser *optimiser;
     double pace;
-    float first_bias, second_bias;
+    struct adam adam;
 };
 
 /* Turns `count` gradients, starting at `gradient`, into Adam's steps at a rate of 1. */
@@ -281,18 +306,19 @@ static void adam(const struct stride *stride, float *restrict gradient, size_t c
     size_t at = gradient - optimiser->gradient.values;
     float *restrict first = optimiser->first.values + at, *restrict second =
                                                               optimiser->second.values + at;
-    float keep_first = (float)FIRST_DECAY, keep_second = (float)SECOND_DECAY;
+    float keep_first = stride->adam.keep_first, keep_second = stride->adam.keep_second;
+    float first_bias = stride->adam.first_bias, second_bias = stride->adam.second_bias;
     double sum = 0;
     for (size_t i = 0; i < count; i++) {
         first[i] = keep_first * first[i] + (1 - keep_first) * gradient[i];
         second[i] = keep_second * second[i] + (1 - keep_second) * gradient[i] * gradient[i];
     }
-    for (size_t i = 0; damping > 0 && i < count; i += 7)
+    for (size_t i = 0; damping > 0 && i < count; i += DAMPING_STRIDE)
         sum += second[i];
-    float floor = (float)(damping * sqrt(7 * sum / (double)count * stride->second_bias)) + 1e-12F;
+    float floor =
+        (float)(damping * sqrt(DAMPING_STRIDE * sum / (double)count * second_bias)) + ADAM_EPSILON;
     for (size_t i = 0; i < count; i++)
-        gradient[i] =
-            stride->first_bias * first[i] / (sqrtf(stride->second_bias * second[i]) + floor);
+        gradient[i] = first_bias * first[i] / (sqrtf(second_bias * second[i]) + floor);
 }
 
 static void descend(float *restrict values, const float *restrict steps, size_t count, double rate)
@@ -301,31 +327,18 @@ static void descend(float *restrict values, const float *restrict steps, size_t 
         values[i] -= (float)rate * steps[i];
 }
 
-static void step_values(const struct stride *stride, float *raw, float *gradient, size_t count,
-                        double rate)
-{
-    adam(stride, gradient, count, DAMPING);
-    descend(raw, gradient, count, rate);
-}
-
 static bool step_mask(void *context, size_t mask, int worker)
 {
     const struct stride *stride = context;
     struct optimiser *optimiser = stride->optimiser;
-    struct model *raw = &optimiser->raw, *gradient = &optimiser->gradient;
-    struct part part = part_of(optimiser, mask);
-    size_t at = part.start, count = part.end - part.start;
-    double rate = stride->pace * optimiser->fit.rate;
-    double steep = part.sigmoid ? 4 * rate : rate; /* a sigmoid's steepest slope is a quarter */
-    if (part.phase)
-        step_values(stride, raw->phase + at, gradient->phase + at, count,
-                    part.sigmoid ? steep / TWO_PI : rate);
-    if (part.amplitude)
-        step_values(stride, raw->amplitude + at, gradient->amplitude + at, count,
-                    AMPLITUDE_RATE * steep);
-    if (part.bias)
-        step_values(stride, raw->bias + 2 * at, gradient->bias + 2 * at, 2 * count,
-                    BIAS_RATE * rate);
+    for (int kind = 0; kind < MASK_ARRAYS; kind++) {
+        struct trained_array array = optimiser_array(optimiser, mask, kind);
+        float *gradient = optimiser->gradient.values + array.at;
+        if (!array.count)
+            continue;
+        adam(stride, gradient, array.count, DAMPING);
+        descend(optimiser->raw.values + array.at, gradient, array.count, stride->pace * array.rate);
+    }
     return decode_mask(optimiser, mask, worker);
 }
 
@@ -341,23 +354,21 @@ static bool step_head(void *context, size_t part, int worker)
         return true;
     adam(stride, optimiser->gradient.head + start, count, 0);
     descend(optimiser->model.head + start, optimiser->gradient.head + start, count,
-            stride->pace * optimiser->fit.head_pace * head_rate(optimiser->head));
+            stride->pace * optimiser_head_rate(optimiser));
     return true;
 }
 
 void optimiser_step(struct optimiser *optimiser, uint64_t number, double pace)
 {
-    struct stride stride = {optimiser, pace,
-                            (float)(1 / (1 - pow(FIRST_DECAY, (double)number + 1))),
-                            (float)(1 / (1 - pow(SECOND_DECAY, (double)number + 1)))};
+    struct stride stride = {optimiser, pace, optimiser_adam(number)};
     optimiser_chain(optimiser);
     if (optimiser->head)
         pool_run(optimiser->pool, HEAD_PARTS, step_head, &stride);
     int channels = optimiser->raw.channels;
-    if (channels > 1 && optimiser->fit.plan.network->source.weights == WEIGHTS_LEARNED) {
+    if (optimiser_weight_rate(optimiser) > 0) {
         adam(&stride, optimiser->gradient.weight, channels, 0);
         descend(optimiser->raw.weight, optimiser->gradient.weight, channels,
-                WEIGHT_RATE * pace * optimiser->fit.rate);
+                pace * optimiser_weight_rate(optimiser));
         decode_weights(optimiser);
     }
     pool_run(optimiser->pool, masks_of(optimiser), step_mask, &stride);

@@ -3,6 +3,7 @@
 #define ENGINE_OPTIMISER_H
 
 #include "engine/fit.h"
+#include "engine/terms.h"
 #include "nn/head.h"
 
 /* All five have the model's layout. */
@@ -38,5 +39,25 @@ void optimiser_decode(struct optimiser *optimiser);
 void optimiser_chain(struct optimiser *optimiser);
 /* Chains, steps and decodes. `number` counts from 0, and `pace` multiplies every rate. */
 void optimiser_step(struct optimiser *optimiser, uint64_t number, double pace);
+
+/* The rules of that step, for a card to follow too. */
+
+enum mask_array { ARRAY_PHASE, ARRAY_AMPLITUDE, ARRAY_BIAS, MASK_ARRAYS };
+
+struct trained_array {
+    size_t at, count; /* in the vectors; none if it is not trained */
+    struct span span; /* with a sigmoid, what it spans */
+    bool sigmoid;
+    double rate;
+};
+/* Masks count through [stack][layer]. */
+struct trained_array optimiser_array(const struct optimiser *optimiser, size_t mask,
+                                     enum mask_array kind);
+/* These are 0 for what is not trained. */
+double optimiser_head_rate(const struct optimiser *optimiser);
+double optimiser_weight_rate(const struct optimiser *optimiser);
+struct adam optimiser_adam(uint64_t number);
+/* Half the way from a level to its neighbour above, or below. */
+float optimiser_aim(const struct medium *medium, struct span span, int level, bool above);
 
 #endif

@@ -2,10 +2,9 @@
 #include "engine/picture.h"
 
 #include "base/numeric.h"
+#include "engine/terms.h"
 
 #include <string.h>
-
-enum { WINDOW = 7 };
 
 struct targets targets_new(struct arena *arena, const struct images *images, struct shape cells)
 {
@@ -44,7 +43,7 @@ static double window_ssim(const float *target, const float *shown, double gain, 
             ab += target[i] * seen;
         }
     }
-    double degrees = fmax(count - 1, 1), c1 = square(0.01), c2 = square(0.03);
+    double degrees = fmax(count - 1, 1), c1 = SSIM_C1, c2 = SSIM_C2;
     double variances = (aa + bb - (a * a + b * b) / count) / degrees;
     double covariance = (ab - a * b / count) / degrees;
     a /= count;
@@ -63,7 +62,7 @@ struct likeness picture_likeness(const float *target, const float *shown, struct
     double gain = own > 0 ? shared / own : 0;
     for (size_t i = 0; i < count; i++)
         error += square(gain * shown[i] - target[i]);
-    struct shape window = {MIN(WINDOW, shape.columns), MIN(WINDOW, shape.rows)};
+    struct shape window = {MIN(SSIM_WINDOW, shape.columns), MIN(SSIM_WINDOW, shape.rows)};
     for (int row = 0; row + window.rows <= shape.rows; row++) {
         for (int column = 0; column + window.columns <= shape.columns; column++) {
             size_t at = (size_t)row * shape.columns + column;
@@ -71,5 +70,6 @@ struct likeness picture_likeness(const float *target, const float *shown, struct
             windows++;
         }
     }
-    return (struct likeness){-10 * log10(fmax(error / (double)count, 1e-10)), ssim / windows};
+    return (struct likeness){-10 * log10(fmax(error / (double)count, LEAST_SQUARED_ERROR)),
+                             ssim / windows};
 }

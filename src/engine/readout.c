@@ -2,10 +2,9 @@
 #include "engine/readout.h"
 
 #include "base/numeric.h"
+#include "engine/terms.h"
 
-#define DARK 1e-36
-
-static bool by_modulus(const struct network *network)
+bool readout_by_modulus(const struct network *network)
 {
     return network->source.merge == MERGE_MODULUS && network->source.channel_count > 1;
 }
@@ -15,8 +14,8 @@ static double weighted_sum(const struct network *network, const float *weight, c
 {
     double sum = 0;
     for (int channel = 0; channel < network->source.channel_count; channel++)
-        sum += weight[channel] *
-               (by_modulus(network) ? sqrtf(power[channel * stride]) : power[channel * stride]);
+        sum += weight[channel] * (readout_by_modulus(network) ? sqrtf(power[channel * stride])
+                                                              : power[channel * stride]);
     return sum;
 }
 
@@ -25,20 +24,20 @@ void readout_merge(const struct network *network, const float *weight, const flo
 {
     for (int i = 0; i < count; i++) {
         double sum = weighted_sum(network, weight, power + i, count);
-        reading[i] = (float)(by_modulus(network) ? square(sum) : sum);
+        reading[i] = (float)(readout_by_modulus(network) ? square(sum) : sum);
     }
 }
 
 void readout_merge_adjoint(const struct network *network, const float *weight, const float *power,
                            int count, const float *by_reading, float *by_power, double *by_weight)
 {
-    bool modulus = by_modulus(network);
+    bool modulus = readout_by_modulus(network);
     for (int i = 0; i < count; i++) {
         double by_sum =
             by_reading[i] * (modulus ? 2 * weighted_sum(network, weight, power + i, count) : 1);
         for (int channel = 0; channel < network->source.channel_count; channel++) {
             size_t at = (size_t)channel * count + i;
-            double term = modulus ? sqrt(power[at] + DARK) : power[at];
+            double term = modulus ? sqrt(power[at] + DARK_POWER) : power[at];
             by_power[at] = (float)(by_sum * weight[channel] / (modulus ? 2 * term : 1));
             by_weight[channel] += by_sum * term;
         }
@@ -61,7 +60,7 @@ void readout_scores(const struct network *network, const struct signals *signals
         scores[i] = signals->plus[i] - signals->minus[i];
         if (network->detectors.readout ==
             READOUT_DIFFERENTIAL) /* noise can make a reading negative */
-            scores[i] /= fabs(signals->plus[i]) + fabs(signals->minus[i]) + DARK;
+            scores[i] /= fabs(signals->plus[i]) + fabs(signals->minus[i]) + DARK_POWER;
     }
 }
 

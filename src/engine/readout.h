@@ -4,6 +4,7 @@
 
 #include "ir/network.h"
 
+bool readout_by_modulus(const struct network *network);
 /* `power` is [channel][count]. The reading is the sum of w P, or the square of the sum of w
  * sqrt(P). */
 void readout_merge(const struct network *network, const float *weight, const float *power,

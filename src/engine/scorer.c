@@ -4,8 +4,8 @@
 
 #include "base/blas.h"
 #include "base/numeric.h"
+#include "engine/card_scorer.h"
 #include "engine/distribute.h"
-#include "engine/judge.h"
 #include "engine/readout.h"
 
 #include <string.h>
@@ -33,6 +33,7 @@ struct scorer {
     float *matrix;          /* [channel][lit cell][re, im][point]; NULL for the direct way */
     int rows, parts;        /* images in one product, and 2 if their cells are complex */
     struct product *products;
+    struct card_scorer *card; /* if there is one, it stands for all of that */
 
     /* This rank's portion of the round in hand: */
     size_t first;
@@ -195,7 +196,7 @@ static bool open_simulator(struct scorer *scorer, const struct plan *plan,
         simulator, (struct masks_view){build->model, NULL, build->surfaces}, scorer->unit);
 }
 
-static bool choose_way(struct scorer *scorer, double images, const char *task)
+static bool matrix_is_better(const struct scorer *scorer, double images)
 {
     const struct plan *plan = &scorer->system->plan;
     double cells = (double)scorer->lit_count;
@@ -204,7 +205,37 @@ static bool choose_way(struct scorer *scorer, double images, const char *task)
         cost_bytes(plan, (struct sharing){workers, 0, workers}) + cost_matrix_bytes(plan, cells) <=
         scorer->engine->device->memory;
     bool cheaper = cost_by_matrix(plan, cells, images) < images * cost_forward(plan);
-    if (chosen(fits && cheaper && values_in(scorer)))
+    return chosen(fits && cheaper && values_in(scorer));
+}
+
+static bool fill_card_matrix(const struct scorer *scorer, const char *task)
+{
+    size_t cells = card_scorer_columns(scorer->card);
+    for (size_t done = 0; done < cells;) {
+        if (!card_scorer_fill(scorer->card, &done))
+            return diag_no_memory(scorer->engine->diag);
+        if (!go_on(scorer, task, "cells", done, cells))
+            return false;
+    }
+    return true;
+}
+
+static bool choose_way(struct scorer *scorer, const struct images *like, size_t images,
+                       const char *task)
+{
+    bool by_matrix = matrix_is_better(scorer, (double)images);
+    struct card_scoring scoring = {scorer->simulator,
+                                   scorer->model,
+                                   scorer->unit,
+                                   like,
+                                   images,
+                                   by_matrix ? scorer->lit_count : 0,
+                                   scorer->lit};
+    if (ranks_count() == 1 && !card_scorer_new(&scorer->card, &scoring))
+        return diag_no_memory(scorer->engine->diag);
+    if (scorer->card)
+        return fill_card_matrix(scorer, task);
+    if (by_matrix)
         add_matrix(scorer);
     add_products(scorer);
     if (!distribute_agree(scorer->engine->diag, !scorer->arena.failed))
@@ -230,7 +261,7 @@ struct scorer *scorer_new(struct engine *engine, const struct plan *plan, const 
                           scorer && open_simulator(scorer, plan, build, brief.images.count)) ||
         !scorer || !find_lit(scorer, sets, set_count))
         (void)diag_no_memory(engine->diag);
-    else if (choose_way(scorer, (double)brief.images.count, task))
+    else if (choose_way(scorer, sets, brief.images.count, task))
         return scorer;
     scorer_free(scorer);
     return NULL;
@@ -241,6 +272,7 @@ void scorer_free(struct scorer *scorer)
     if (!scorer)
         return;
     distribute_order(ORDER_SCORER_FREE);
+    card_scorer_free(scorer->card);
     simulator_close(scorer->simulator);
     arena_free(&scorer->arena);
     mem_free(scorer);
@@ -374,11 +406,30 @@ static bool read_round(struct scorer *scorer, struct images round, size_t first)
     return distribute_agree(scorer->engine->diag, ok);
 }
 
+static bool score_on_card(const struct scorer *scorer, const struct images *images,
+                          struct score_request request, struct figures *figures)
+{
+    const struct system *system = scorer->system;
+    const char *task = card_scorer_columns(scorer->card) ? NULL : request.task;
+    struct judge judge;
+    bool ok = judge_new(&judge, system->plan.network, scorer->model, images, request,
+                        system->detection.readings, 0, NULL);
+    while (ok && judge.count < images->count)
+        ok = (card_scorer_judge(scorer->card, images, &judge) ||
+              diag_no_memory(scorer->engine->diag)) &&
+             go_on(scorer, task, "images", judge.count, images->count);
+    *figures = judge_figures(&judge);
+    judge_free(&judge);
+    return ok;
+}
+
 bool scorer_score(struct scorer *scorer, const struct images *images, struct score_request request,
                   struct figures *figures)
 {
     struct engine *engine = scorer->engine;
     const struct system *system = scorer->system;
+    if (scorer->card)
+        return score_on_card(scorer, images, request, figures);
     distribute_order(ORDER_SCORER_SCORE);
     size_t block = block_size(scorer, chosen(images->count));
     (void)chosen(images->value != NULL);

@@ -78,6 +78,8 @@ static double picture_loss(const struct example *example, float *by_reading)
 
 static struct grade picture_grade(const struct example *example)
 {
+    if (example->digest)
+        return (struct grade){true, 0, NAN, {example->digest->psnr, example->digest->ssim}};
     targets_get(example->targets, example->images, example->image, example->target);
     struct likeness likeness =
         picture_likeness(example->target, example->reading, example->targets->cells);
@@ -86,7 +88,7 @@ static struct grade picture_grade(const struct example *example)
 
 static double picture_doubt(const struct example *example)
 {
-    return picture_loss(example, NULL);
+    return example->digest ? example->digest->loss : picture_loss(example, NULL);
 }
 
 static void picture_figures(const double mean[2], struct figures *figures)

@@ -3,6 +3,7 @@
 #define ENGINE_TASKS_H
 
 #include "engine/picture.h"
+#include "engine/terms.h"
 #include "ir/results.h"
 #include "ir/training.h"
 #include "optics/plan.h"
@@ -20,6 +21,8 @@ struct example {
     const float *scores; /* from a head; or NULL */
     const struct targets *targets;
     float *target; /* room for one */
+    /* From a card; or NULL. With one, a sensor's readings and its targets are not at hand. */
+    const struct digest *digest;
 };
 
 struct grade {

@@ -3,9 +3,9 @@
 #include "engine/trainer.h"
 
 #include "base/numeric.h"
-#include "engine/optimiser.h"
 #include "engine/sampler.h"
 #include "engine/scorer.h"
+#include "engine/stepper.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -43,8 +43,7 @@ struct trainer {
     struct checkpoint *kept;
     const struct fit *fit;
     struct diag *diag;
-    struct batch *batch;
-    struct optimiser optimiser, virtual_layer;
+    struct stepper stepper;
     struct sampler sampler;
     struct model best;
     struct memory memory;
@@ -111,13 +110,14 @@ static void add_part(struct parts *parts, void *start, size_t floats)
 static struct parts parts_of(struct trainer *trainer)
 {
     struct parts parts = {0};
-    struct optimiser *optimisers[] = {&trainer->optimiser, &trainer->virtual_layer};
+    struct optimiser *optimisers[] = {&trainer->stepper.optimiser, &trainer->stepper.virtual_layer};
     for (size_t i = 0; i < COUNT_OF(optimisers); i++) {
         add_part(&parts, optimisers[i]->raw.values, optimisers[i]->raw.count);
         add_part(&parts, optimisers[i]->first.values, optimisers[i]->raw.count);
         add_part(&parts, optimisers[i]->second.values, optimisers[i]->raw.count);
     }
-    add_part(&parts, trainer->optimiser.model.head, trainer->optimiser.model.head_count);
+    add_part(&parts, trainer->stepper.optimiser.model.head,
+             trainer->stepper.optimiser.model.head_count);
     add_part(&parts, trainer->best.values, trainer->best.count);
     add_part(&parts, trainer->sampler.doubt, trainer->sampler.pool.count);
     add_part(&parts, &trainer->memory, sizeof trainer->memory / sizeof(float));
@@ -130,7 +130,7 @@ static bool keep(struct trainer *trainer)
     const struct training *training = trainer->training;
     struct checkpoint *kept = trainer->kept;
     struct parts parts = parts_of(trainer);
-    if (!engine_is_sound(training->engine))
+    if (!trainer->stepper.ops->fetch(&trainer->stepper) || !engine_is_sound(training->engine))
         return false;
     float *state = kept->state ? kept->state : MEM_NEW(float, parts.total);
     if (!state)
@@ -169,25 +169,13 @@ static bool restore(struct trainer *trainer, const struct checkpoint *checkpoint
     for (size_t i = 0, at = 0; i < (size_t)parts.count; at += parts.floats[i++])
         memcpy(parts.start[i], checkpoint->state + at, parts.floats[i] * sizeof(float));
     trainer->step = checkpoint->step;
-    optimiser_decode(&trainer->optimiser);
-    if (trainer->virtual_layer.raw.count)
-        optimiser_decode(&trainer->virtual_layer);
+    optimiser_decode(&trainer->stepper.optimiser);
+    if (trainer->stepper.virtual_layer.raw.count)
+        optimiser_decode(&trainer->stepper.virtual_layer);
+    trainer->stepper.ops->send(&trainer->stepper);
     sampler_gather(&trainer->sampler, trainer->step / trainer->period);
     sampler_draw(&trainer->sampler, trainer->step / trainer->period);
     return true;
-}
-
-static bool add_virtual_layer(struct trainer *trainer, const struct network *network)
-{
-    struct fit fit = {.plan.network = network, .rate = trainer->fit->rate};
-    struct model flat;
-    if (!model_new(&flat, network_model_shape(network)))
-        return false;
-    optimiser_flatten(network, &flat);
-    bool ok =
-        optimiser_new(&trainer->virtual_layer, &fit, &flat, NULL, trainer->training->engine->pool);
-    model_free(&flat);
-    return ok;
 }
 
 static bool prepare(struct trainer *trainer, const struct model *start)
@@ -197,15 +185,10 @@ static bool prepare(struct trainer *trainer, const struct model *start)
     const struct images *train = &trainer->training->data->train;
     struct random random =
         random_branch(random_stream(trainer->fit->seed, fit->name, fit->stage), 3);
-    trainer->batch = batch_new(engine, fit, train);
-    return trainer->batch &&
-           optimiser_new(&trainer->optimiser, fit, start, batch_head(trainer->batch),
-                         engine->pool) &&
+    return stepper_new(&trainer->stepper, engine, fit, train, start) &&
            model_new(&trainer->best, model_shape_of(start)) &&
            sampler_new(&trainer->sampler, fit, train, random, trainer->period * fit->batch,
-                       pool_of(fit, train)) &&
-           (!batch_virtual_layer(trainer->batch) ||
-            add_virtual_layer(trainer, batch_virtual_layer(trainer->batch)));
+                       pool_of(fit, train));
 }
 
 /* Scores the validation images, the pool, or both. */
@@ -214,7 +197,7 @@ static bool score(struct trainer *trainer, enum view view, const struct unit *un
 {
     struct plan plan = trainer->fit->plan;
     plan.view = view;
-    struct build build = {.model = &trainer->optimiser.model};
+    struct build build = {.model = &trainer->stepper.optimiser.model};
     struct images sets[2];
     int count = 0;
     if (validation)
@@ -276,9 +259,11 @@ static bool review(struct trainer *trainer)
     struct images images =
         images_slice(&trainer->training->data->validation, 0, trainer->fit->validation_limit);
     struct images few = images_slice(&images, 0, EFFICIENCY_IMAGES);
-    bool more = trainer->step < trainer->steps, blind = batch_virtual_layer(trainer->batch);
+    bool more = trainer->step < trainer->steps, blind = batch_virtual_layer(trainer->stepper.batch);
     double merit = NAN, delivered = NAN, floor = trainer->fit->efficiency;
     struct figures light = {.efficiency = floor};
+    if (!trainer->stepper.ops->fetch(&trainer->stepper))
+        return false;
     if (more)
         sampler_gather(&trainer->sampler, trainer->step / trainer->period);
     if (!blind &&
@@ -290,7 +275,7 @@ static bool review(struct trainer *trainer)
     float rank = (float)(light.efficiency >= floor ? merit : fmax(light.efficiency, 0) / floor - 2);
     if (!trainer->step || blind || trainer->fit->final_pace > 0 ||
         rank >= trainer->memory.best_rank) {
-        memcpy(trainer->best.values, trainer->optimiser.model.values,
+        memcpy(trainer->best.values, trainer->stepper.optimiser.model.values,
                trainer->best.count * sizeof(float));
         trainer->memory.best_rank = rank;
         trainer->memory.best_merit = (float)merit;
@@ -327,44 +312,48 @@ static void remember(struct trainer *trainer, const struct outcome *outcome)
         memory->pressure = (float)clamp(memory->pressure + PRICE_DRIFT * shortfall(trainer), -4, 4);
 }
 
-static double pace_of(const struct trainer *trainer)
+static double pace_of(const struct trainer *trainer, uint64_t number)
 {
-    double step = (double)trainer->step, steps = (double)trainer->steps;
+    double step = (double)number, steps = (double)trainer->steps;
     double warm = fmin(1, (step + 1) / clamp(steps / 4, 1, WARM_UP_STEPS));
     return warm * (trainer->fit->decay == DECAY_LINEAR
                        ? 1 - (1 - trainer->fit->final_pace) * step / steps
                        : 1);
 }
 
-static bool take_step(struct trainer *trainer)
+/* Up to the next review. Under a floor on efficiency, each step sets the price of the next. */
+static struct steps next_steps(const struct trainer *trainer)
 {
-    struct optimiser *optimiser = &trainer->optimiser, *teacher = &trainer->virtual_layer;
+    uint64_t done = trainer->step % trainer->period;
+    uint64_t left = MIN(trainer->period - done, trainer->steps - trainer->step);
+    uint64_t most = trainer->fit->efficiency > 0 ? 1 : (uint64_t)trainer->stepper.most_steps;
+    struct steps steps = {trainer->step, (int)MIN(left, most),
+                          trainer->sampler.draws + done * trainer->fit->batch,
+                          .price = price_of(trainer), .usual = trainer->memory.right};
+    for (int i = 0; i < steps.count; i++)
+        steps.pace[i] = pace_of(trainer, steps.first + i);
+    return steps;
+}
+
+static bool take_steps(struct trainer *trainer)
+{
     struct pass_result *result = trainer->training->result;
     int batch = trainer->fit->batch;
-    double start = diag_clock(), pace = pace_of(trainer);
-    struct step step = {.number = trainer->step,
-                        .draws = trainer->sampler.draws + trainer->step % trainer->period * batch,
-                        .price = price_of(trainer),
-                        .usual = trainer->memory.right,
-                        .masks = {&optimiser->model, optimiser->aim, NULL},
-                        .gradient = &optimiser->gradient,
-                        .virtual_model = &teacher->model,
-                        .virtual_gradient = &teacher->gradient};
-    struct outcome outcome;
-    if (!batch_run(trainer->batch, &step, &outcome))
+    double start = diag_clock();
+    struct steps steps = next_steps(trainer);
+    struct outcome outcomes[MOST_STEPS];
+    if (!trainer->stepper.ops->take(&trainer->stepper, &steps, outcomes))
         return diag_no_memory(trainer->diag);
-    optimiser_step(optimiser, trainer->step, pace);
-    if (teacher->raw.count)
-        optimiser_step(teacher, trainer->step, pace);
-    if (!isfinite(outcome.loss))
-        return diag_error(trainer->diag, trainer->training->rate_place,
-                          "lower the rate, or check that light reaches the detectors",
-                          "training has diverged");
-    remember(trainer, &outcome);
-    trainer->step++;
+    for (int i = 0; i < steps.count; i++, trainer->step++) {
+        if (!isfinite(outcomes[i].loss))
+            return diag_error(trainer->diag, trainer->training->rate_place,
+                              "lower the rate, or check that light reaches the detectors",
+                              "training has diverged");
+        remember(trainer, &outcomes[i]);
+    }
     double seconds =
         result->trained_samples > 0 ? result->trained_samples / result->samples_per_second : 0;
-    result->trained_samples += batch;
+    result->trained_samples += (double)steps.count * batch;
     result->samples_per_second = result->trained_samples / (seconds + diag_clock() - start);
     diag_progress(trainer->diag,
                   (d2nnc_progress){trainer->fit->name, "samples", (double)trainer->step * batch,
@@ -389,7 +378,7 @@ static bool loop(struct trainer *trainer)
         }
         if (trainer->step == trainer->steps)
             return true;
-        if (!take_step(trainer))
+        if (!take_steps(trainer))
             return false;
     }
 }
@@ -398,7 +387,7 @@ static bool hand_over(struct trainer *trainer, struct model *model)
 {
     const struct fit *fit = trainer->fit;
     struct model *best = &trainer->best;
-    if (trainer->optimiser.model.level && !model_add_levels(best))
+    if (trainer->stepper.optimiser.model.level && !model_add_levels(best))
         return diag_no_memory(trainer->diag);
     if (best->level)
         model_round(best, fit->plan.network->media);
@@ -428,9 +417,7 @@ static bool try_fit(void *context)
     if (ok && resume && resume->stage == fit->stage)
         ok = restore(&trainer, resume);
     ok = ok && loop(&trainer) && hand_over(&trainer, &attempt->best);
-    batch_free(trainer.batch);
-    optimiser_free(&trainer.optimiser);
-    optimiser_free(&trainer.virtual_layer);
+    stepper_free(&trainer.stepper);
     arena_free(&trainer.sampler.arena);
     model_free(&trainer.best);
     return ok;

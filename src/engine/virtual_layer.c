@@ -3,10 +3,10 @@
 
 #include "base/numeric.h"
 #include "engine/loss.h"
+#include "engine/terms.h"
 #include "ir/rays.h"
 #include "optics/stack.h"
 
-#define DARK 1e-24F
 /* Behind a train with lenses: the object's share of the layer, and the share of the layer that a
  * neuron's light covers after a gap. */
 #define OBJECT_SHARE 0.42
@@ -85,7 +85,7 @@ struct teaching {
 
 static float amplitude_of(const struct taught_batch *batch, int sample, size_t cell)
 {
-    return sqrtf(fmaxf(batch->reading[sample * batch->stride + cell], 0) + DARK);
+    return sqrtf(fmaxf(batch->reading[sample * batch->stride + cell], 0) + DARK_CELL);
 }
 
 static void show(void *context, int sample, int worker, float complex *cells, struct unit *moved)

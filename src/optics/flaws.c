@@ -78,13 +78,18 @@ double flaws_noise_sigma(const struct error_sizes *errors, double leaving)
     return errors->size[ERROR_DETECTOR_NOISE] * (errors->noise_is_power ? 1 : leaving);
 }
 
+struct random flaws_noise_stream(const struct unit *unit, uint64_t image)
+{
+    return stream_for(unit, ERROR_DETECTOR_NOISE, image);
+}
+
 void flaws_add_noise(const struct unit *unit, uint64_t image, double leaving, float *readings,
                      int count)
 {
     double sigma = unit ? flaws_noise_sigma(&unit->errors, leaving) : 0;
     if (!unit || sigma == 0)
         return;
-    struct random random = stream_for(unit, ERROR_DETECTOR_NOISE, image);
+    struct random random = flaws_noise_stream(unit, image);
     for (int i = 0; i < count; i++)
         readings[i] += (float)(sigma * random_normal(&random));
 }

@@ -38,6 +38,8 @@ struct surface_flaws flaws_of_surface(const struct unit *unit, int stack, int la
 
 /* The sigma of a reading's noise, as a share of the light falling on the object. */
 double flaws_noise_sigma(const struct error_sizes *errors, double leaving);
+/* Whose normal draws, in order, are the noise of an image's readings. */
+struct random flaws_noise_stream(const struct unit *unit, uint64_t image);
 /* Adds that noise to the readings of one image. */
 void flaws_add_noise(const struct unit *unit, uint64_t image, double leaving, float *readings,
                      int count);

@@ -1,0 +1,43 @@
+/* Launching the losses, with a group for each sample. */
+#include "engine/card_loss.h"
+
+extern const char card_loss_kernels[];
+
+_Static_assert((int)CARD_CLASSES >= (int)MAX_CLASSES, "the kernels hold every class");
+
+void card_loss_detectors(const struct card_readout *readout, struct chunk chunk, double scale,
+                         struct gpu_buffer *digests)
+{
+    GPU_RUN_GROUPS(readout->gpu, card_loss_kernels, "classes_loss", chunk.count,
+                   GPU_VALUE(readout->terms), GPU_VALUE(chunk), readout->tickets,
+                   readout->detectors, false, scale, readout->readings, readout->by_readings,
+                   digests);
+    card_tally(readout->gpu, chunk.count, 2 * readout->terms.own, 0);
+}
+
+void card_loss_softmax(const struct card_readout *readout, struct chunk chunk,
+                       struct gpu_buffer *scores)
+{
+    GPU_RUN_GROUPS(readout->gpu, card_loss_kernels, "classes_loss", chunk.count,
+                   GPU_VALUE(readout->terms), GPU_VALUE(chunk), readout->tickets,
+                   readout->detectors, true, 1.0, scores, scores, readout->digests);
+    card_tally(readout->gpu, chunk.count, 2 * readout->terms.classes, 0);
+}
+
+void card_loss_plane(const struct card_readout *readout, struct chunk chunk)
+{
+    GPU_RUN_GROUPS(readout->gpu, card_loss_kernels, "plane_loss", chunk.count,
+                   GPU_VALUE(readout->terms), GPU_VALUE(chunk), readout->tickets,
+                   readout->detectors, readout->readings, readout->by_readings, readout->digests);
+    card_tally(readout->gpu, chunk.count, 2.0 * readout->terms.readings, 0);
+}
+
+void card_loss_picture(const struct card_readout *readout, struct chunk chunk,
+                       const struct gpu_buffer *targets)
+{
+    GPU_RUN_GROUPS(readout->gpu, card_loss_kernels, "picture_loss", chunk.count,
+                   GPU_VALUE(readout->terms), GPU_VALUE(chunk), readout->tickets,
+                   readout->system->plan.network->sensor.pixels.columns, readout->training, targets,
+                   readout->readings, readout->by_readings, readout->digests);
+    card_tally(readout->gpu, chunk.count, 6.0 * readout->terms.own, 0);
+}
