@@ -213,7 +213,7 @@ static void same_bytes(const void *got, const void *sent, size_t size, const cha
 
 /* These three take a field that has been seen to, or that stays on rank 0, out of what SAME finds.
  * `got` and `sent` are the structs in hand. */
-#define SETTLED(field) memcpy((void *)&got->field, &sent->field, sizeof sent->field)
+#define SETTLED(field) memcpy((void *)&got->field, &sent->field, sizeof(__typeof__(sent->field)))
 #define SAME_ARRAY(field, count)                                                                   \
     (same_bytes(got->field, sent->field, (count) * sizeof *sent->field, #field), SETTLED(field))
 #define SAME_TEXT(field) SAME_ARRAY(field, strlen(sent->field) + 1)
