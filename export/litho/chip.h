@@ -4,19 +4,6 @@
 
 #include "export/litho/litho.h"
 
-/* It is either relief or a chrome picture: one of `level` and `grey` is NULL. */
-struct chip {
-    const char *stem; /* of its file names */
-    char kind;        /* the letter before its number, on its label */
-    int number;
-    struct shape shape;
-    struct vec2 pitch;
-    struct shape margin;   /* cells' widths of an open surround, on each side */
-    bool stacked;          /* it is a layer, and is cut as large as the largest */
-    const uint16_t *level; /* [row][column] */
-    const uint8_t *grey;   /* [row][column]: 0 is chrome, and anything else clear */
-};
-
 /* "LEFT_EYE_L01_5A0C93E1": the design, the part, and a checksum of the pattern, so that chips of
  * any designs can share a wafer. */
 struct cell_name {

@@ -8,6 +8,19 @@
 /* The last two layers of a GDS are the chrome aperture and the dicing lanes. */
 enum { MAX_BINARY_LEVELS = 256, MAX_GDS_GREYS = 253 };
 
+/* A chip is either relief or a chrome picture: one of `level` and `grey` is NULL. */
+struct chip {
+    const char *stem; /* of its file names */
+    char kind;        /* the letter before its number, on its label */
+    int number;
+    struct shape shape;
+    struct vec2 pitch;
+    struct shape margin;   /* cells' widths of an open surround, on each side */
+    bool stacked;          /* it is a layer, and is cut as large as the largest */
+    const uint16_t *level; /* [row][column] */
+    const uint8_t *grey;   /* [row][column]: 0 is chrome, and anything else clear */
+};
+
 /* A mask is one etch of a binary process, or one grey. Masks count from 0, the shallowest, and
  * mask m is drawn on GDS layer m + 1. */
 int litho_masks(const struct medium *medium);

@@ -9,7 +9,7 @@ libcore_la_SOURCES += \
 	export/litho/gds.h \
 	export/litho/gds_read.c \
 	export/litho/gds_write.c \
-	export/litho/litho.c \
+	export/litho/write.c \
 	export/litho/litho.h \
 	export/litho/marks.c \
 	export/litho/marks.h \

@@ -3,7 +3,7 @@
 #define EXPORT_LITHO_MARKS_H
 
 #include "export/litho/artwork.h"
-#include "export/litho/chip.h"
+#include "export/litho/litho.h"
 
 enum { PADS_IN_ROW = 16 };
 

@@ -2,7 +2,7 @@
 #ifndef EXPORT_PRINT_CAVITY_H
 #define EXPORT_PRINT_CAVITY_H
 
-#include "export/print/raster.h"
+#include "export/print/mesh.h"
 
 /* Refuses the mesh in `path` if it has less material under its top than `thickness` says. `array`
  * is where the samples lie in the file's coordinates, and `bed` the z of its flat face. */

@@ -14,6 +14,8 @@ struct mesh_visitor {
     void *context;
 };
 
+typedef bool mesh_reader(const char *path, struct mesh_visitor visitor, struct diag *diag);
+
 /* The closed surface of a relief, with flat plateaus and upright walls. Each edge has two faces
  * that run opposite ways, and shared vertices are the same in every bit. */
 void mesh_relief(const struct relief *relief, struct mesh_visitor visitor);

@@ -5,8 +5,6 @@
 #include "export/print/mesh.h"
 #include "export/print/plate.h"
 
-typedef bool mesh_reader(const char *path, struct mesh_visitor visitor, struct diag *diag);
-
 /* Fills `thickness` ([row][column] over the plate's array, row 0 at the top; millimetres) from the
  * mesh in `path`. A whole plate that a slicer has moved on its bed is moved back. */
 bool raster_read(mesh_reader *read, const char *path, const struct plate *plate, struct shape shape,

@@ -1,3 +1,4 @@
+libcore_la_SOURCES += export/slm/codes.h
 libcore_la_SOURCES += \
 	export/slm/background.c export/slm/background.h \
 	export/slm/bmp.c export/slm/bmp.h \

@@ -2,7 +2,7 @@
 #ifndef EXPORT_SLM_LUT_H
 #define EXPORT_SLM_LUT_H
 
-#include "export/slm/response.h"
+#include "export/slm/codes.h"
 #include "ir/design.h"
 
 /* Reads the design's table into the response's first, last, sign, delay and amplitude. */

@@ -1,21 +1,9 @@
-/* What a panel does to the light at each of its codes. */
+/* Loading a panel's response, and choosing codes by it. */
 #ifndef EXPORT_SLM_RESPONSE_H
 #define EXPORT_SLM_RESPONSE_H
 
+#include "export/slm/codes.h"
 #include "ir/design.h"
-#include "ir/fab.h"
-
-struct response {
-    struct arena arena; /* owns the two arrays */
-    int codes;          /* 2^bits */
-    int first, last;    /* the codes that are known; beyond them the arrays repeat their ends */
-    int sign;           /* 1 when more grey is more delay, otherwise -1 */
-    double turn;        /* codes in one turn */
-    double *delay;      /* [code], radians */
-    double *amplitude;  /* [code]; NULL for 1 */
-    /* Every distinct delay in the first turn: what frames are made of. */
-    struct medium palette;
-};
 
 /* From the design's table, or else from its grey-2pi and sign. Free it even on failure. */
 bool response_load(const struct design *design, struct response *response, struct diag *diag);

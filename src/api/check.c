@@ -3,6 +3,7 @@
 
 #include "base/numeric.h"
 #include "base/pool.h"
+#include "pipeline/load.h"
 #include "pipeline/pipeline.h"
 #include "report/parts.h"
 #include "report/summary.h"

@@ -6,6 +6,7 @@
 #include "nn/onnx.h"
 #include "nn/recalibrate.h"
 #include "pipeline/altered.h"
+#include "pipeline/compiled.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -7,6 +7,7 @@
 #include "ir/task.h"
 #include "optics/cost.h"
 #include "pipeline/altered.h"
+#include "pipeline/compiled.h"
 #include "pipeline/fields_file.h"
 #include "pipeline/scan.h"
 #include "report/devices.h"

@@ -1,7 +1,7 @@
 libcore_la_SOURCES += src/device/device.c src/device/device.h src/device/processor.c
 libcore_la_SOURCES += src/device/card.h src/device/card_screen.h
 libcore_la_SOURCES += src/device/card_screen.c src/device/card_screen_kernels.cl
-libcore_la_SOURCES += src/device/card.c src/device/card_check.c src/device/card_masks.c
+libcore_la_SOURCES += src/device/card_bridge.c src/device/card_check.c src/device/card_masks.c
 libcore_la_SOURCES += src/device/card_element.c src/device/card_element.h
 libcore_la_SOURCES += src/device/card_hop.c src/device/card_hop.h
 libcore_la_SOURCES += src/device/card_simulator.c src/device/card_simulator.h

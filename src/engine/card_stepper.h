@@ -3,7 +3,7 @@
 #ifndef ENGINE_CARD_STEPPER_H
 #define ENGINE_CARD_STEPPER_H
 
-#include "engine/stepper.h"
+#include "engine/stepper_ops.h"
 
 /* Gives the stepper a card's operations, if its batch runs on a card that can do the rest too.
  * False when the host's memory runs out, or the card has failed. */

@@ -1,3 +1,4 @@
+libcore_la_SOURCES += src/engine/stepper_ops.h
 libcore_la_SOURCES += src/engine/fields.h
 libcore_la_SOURCES += src/engine/augment.c src/engine/augment.h
 libcore_la_SOURCES += src/engine/axes.c src/engine/axes.h

@@ -1,3 +1,4 @@
+libcore_la_SOURCES += src/front/preset.h
 libcore_la_SOURCES += src/front/beam.c src/front/beam.h src/front/reach.c src/front/reach.h
 libcore_la_SOURCES += src/front/sampling.c src/front/sampling.h
 libcore_la_SOURCES += src/front/merge.c src/front/train.c

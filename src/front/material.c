@@ -3,6 +3,7 @@
 
 #include "base/numeric.h"
 #include "base/strbuf.h"
+#include "front/presets.h"
 
 #include <stdio.h>
 #include <stdlib.h>

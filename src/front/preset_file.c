@@ -3,6 +3,7 @@
 
 #include "base/numeric.h"
 #include "base/text.h"
+#include "front/presets.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -4,8 +4,8 @@
 #define FRONT_PRESET_READER_H
 
 #include "base/units.h"
+#include "front/preset.h"
 #include "front/preset_yaml.h"
-#include "front/presets.h"
 
 struct preset_reader {
     const char *path; /* as the user would know it */

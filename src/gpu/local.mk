@@ -1,3 +1,4 @@
+libcore_la_SOURCES += src/gpu/info.h
 libcore_la_SOURCES += src/gpu/arguments.h src/gpu/context.h src/gpu/gpu.c src/gpu/gpu.h
 libcore_la_SOURCES += src/gpu/opencl.c src/gpu/opencl.h src/gpu/program.c src/gpu/prelude.cl
 libcore_la_SOURCES += src/gpu/multiply.c src/gpu/multiply.h src/gpu/multiply_kernels.cl

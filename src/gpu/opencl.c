@@ -2,7 +2,7 @@
 #include "gpu/opencl.h"
 
 #include "base/numeric.h"
-#include "gpu/gpu.h"
+#include "gpu/info.h"
 
 #include <dlfcn.h>
 #include <pthread.h>

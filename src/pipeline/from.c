@@ -6,6 +6,7 @@
 #include "base/paths.h"
 #include "base/text.h"
 #include "pipeline/altered.h"
+#include "pipeline/compiled.h"
 #include "pipeline/keys.h"
 #include "pipeline/mask_arrays.h"
 #include "pipeline/mask_file.h"

@@ -1,3 +1,5 @@
+libcore_la_SOURCES += src/pipeline/compiled.c src/pipeline/compiled.h
+libcore_la_SOURCES += src/pipeline/load.c src/pipeline/load.h
 libcore_la_SOURCES += src/pipeline/emit.c src/pipeline/emit.h src/pipeline/manifest.c src/pipeline/sheet.c
 libcore_la_SOURCES += src/pipeline/keys.c src/pipeline/keys.h
 libcore_la_SOURCES += src/pipeline/pipeline.c src/pipeline/pipeline.h

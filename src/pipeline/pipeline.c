@@ -8,9 +8,11 @@
 #include "base/paths.h"
 #include "base/pool.h"
 #include "pipeline/altered.h"
+#include "pipeline/compiled.h"
 #include "pipeline/emit.h"
 #include "pipeline/imported.h"
 #include "pipeline/keys.h"
+#include "pipeline/load.h"
 #include "pipeline/publish.h"
 #include "report/page.h"
 

@@ -1,23 +1,14 @@
-/* Gathering a project: from a design file, or from a compiled folder. */
+/* A project's design, its engine and the surfaces in its files. */
 #include "pipeline/project.h"
 
-#include "base/cap.h"
 #include "base/machine.h"
 #include "base/paths.h"
 #include "base/pool.h"
 #include "base/ranks.h"
-#include "data/data.h"
 #include "export/transmission.h"
 #include "front/front.h"
-#include "ir/lower.h"
 #include "ir/task.h"
 #include "passes/schedule.h"
-#include "pipeline/classes.h"
-#include "pipeline/from.h"
-#include "pipeline/given.h"
-#include "pipeline/imported.h"
-#include "pipeline/inputs.h"
-#include "report/summary.h"
 
 #include <math.h>
 #include <string.h>
@@ -51,7 +42,7 @@ d2nnc_callbacks project_errors_only(struct diag *diag)
     return (d2nnc_callbacks){.diagnostic = pass_errors, .user = &diag->callbacks};
 }
 
-static bool describe_media(struct project *project)
+bool project_describe_media(struct project *project)
 {
     const struct design *design = &project->design;
     bool separate = design->source.masks == MASKS_SEPARATE;
@@ -68,55 +59,13 @@ static bool describe_media(struct project *project)
     return true;
 }
 
-static bool check_parts(struct project *project)
-{
-    const struct backend *backend = backend_for(project->design.process);
-    for (int index = 0; backend->check && index < design_stacks(&project->design); index++) {
-        struct stack stack = project_stack(project, index, NULL);
-        if (!backend->check(&stack, project->diag))
-            return false;
-    }
-    return true;
-}
-
 double project_memory(const struct project *project)
 {
     double asked = project->request->memory;
     return asked > 0 ? fmin(asked, machine_memory()) : machine_memory();
 }
 
-static int largest_layer(const struct layers_spec *layers)
-{
-    int largest = 0;
-    for (int i = 1; i < layers->count; i++)
-        if (shape_area(layers->list[i].pixels) > shape_area(layers->list[largest].pixels))
-            largest = i;
-    return largest;
-}
-
-static bool check_memory(struct project *project)
-{
-    const struct design *design = &project->design;
-    struct estimate *estimate = &project->estimate;
-    *estimate =
-        passes_estimate(design, &project->network, &project->data, project->request->threads);
-    double allowed = project_memory(project);
-    const char *limit = allowed < machine_memory() ? "--memory"
-                        : isfinite(cap_bytes())    ? "ulimit"
-                                                   : "this machine";
-    if (estimate->least_bytes > allowed)
-        return diag_error(project->diag,
-                          design_layer_place(design, largest_layer(&design->layers), "pixels"),
-                          "allow more memory, or use fewer pixels, layers or channels",
-                          "this design needs at least %s of memory, and %s allows %s",
-                          show_bytes(estimate->least_bytes).text, limit, show_bytes(allowed).text);
-    if (estimate->bytes > allowed)
-        diag_note(project->diag, "to keep within %s, fields are recomputed, which is slower",
-                  show_bytes(allowed).text);
-    return true;
-}
-
-static bool read_design(struct project *project, const char *path)
+bool project_read_design(struct project *project, const char *path)
 {
     const struct request *request = project->request;
     project->data_dir = request->data_dir;
@@ -124,96 +73,6 @@ static bool read_design(struct project *project, const char *path)
                            project->diag);
     transmission_complete_formats(&project->design);
     return read;
-}
-
-/* A resolved.xml may have moved with its folder, whose model knows where the data were. */
-static bool follow_moved_design(struct project *project, const char *design_path)
-{
-    if (strcmp(path_base(design_path), RESOLVED_FILE) != 0)
-        return true;
-    const char *model = arena_adopt(&project->arena, path_beside(design_path, STATE_FILE));
-    if (!model)
-        return diag_no_memory(project->diag);
-    if (!path_is_file(model))
-        return true;
-    struct state state;
-    const char *why = NULL;
-    enum reading reading = state_try_read(model, &state, &why, project->diag);
-    bool ok = reading == READ_WHOLE ? inputs_relocate(project, state.outline.location)
-                                    : reading != READ_FAILED;
-    state_free(&state);
-    return ok;
-}
-
-bool project_load(struct project *project, const char *design_path)
-{
-    struct design *design = &project->design;
-    bool from = !project->request->from || from_load(project);
-    if (!read_design(project, design_path) || !follow_moved_design(project, design_path))
-        return false;
-    bool media = describe_media(project);
-    bool data =
-        data_load(design, project->data_dir, &project->data, project->diag) &&
-        (!from || classes_follow(project, project->from_classes, project->from_class_count));
-    bool rules = front_finish(design, data ? &project->data : NULL, media ? project->media : NULL,
-                              project->diag);
-    design_lower(design, project->media, &project->network);
-    rules = rules && (!media || !data || check_parts(project));
-    bool memory = media && data && rules && design_readings(design) && check_memory(project);
-    bool given = memory && given_read(project);
-    if (from && project->request->from)
-        from = project->imported ? memory && imported_read(project) : from_fits(project);
-    return given && from;
-}
-
-static bool read_compiled(struct project *project)
-{
-    const char *model = project_path(project, STATE_FILE);
-    const char *resolved = project_path(project, RESOLVED_FILE);
-    if (!model || !resolved)
-        return false;
-    if (!path_is_file(model) || !path_is_file(resolved))
-        return diag_error(project->diag, IN_FILE(project->directory),
-                          "name the folder that `d2nnc design.xml -o FOLDER` wrote",
-                          "this is not a compiled folder: it has no %s",
-                          path_is_file(model) ? RESOLVED_FILE : STATE_FILE);
-    bool state = state_read(model, &project->state, project->diag);
-    bool design = read_design(project, resolved);
-    project->design.compiled = true;
-    return design && state && inputs_use_copies(project, &project->design) &&
-           inputs_relocate(project, project->state.outline.location);
-}
-
-static bool fits_model(struct project *project)
-{
-    if (model_shapes_equal(model_shape_for(&project->design),
-                           model_shape_of(&project->state.model[PASS_TRAIN])))
-        return true;
-    return diag_error(
-        project->diag, design_place(&project->design, "layers"),
-        "a change of layers, pixels, channels, modulation or head needs a new compile",
-        "the design does not have the shape of the model in %s", project->directory);
-}
-
-bool project_load_folder(struct project *project, const char *directory, bool images)
-{
-    project->directory = directory;
-    if (!given_check_settings(project) || !read_compiled(project))
-        return false;
-    for (int pass = 0; pass < PASS_COUNT; pass++) {
-        struct pass_result *result = &project->state.results.pass[pass];
-        project->shown[pass] = result->reused = result->done;
-    }
-    if (!images)
-        project->data = project->state.outline;
-    bool media = describe_media(project);
-    bool data =
-        !images || (data_load(&project->design, project->data_dir, &project->data, project->diag) &&
-                    classes_match(project));
-    bool rules = front_finish(&project->design, data ? &project->data : NULL,
-                              media ? project->media : NULL, project->diag);
-    design_lower(&project->design, project->media, &project->network);
-    return rules && media && data && fits_model(project);
 }
 
 static int surface_count(const struct design *design)

@@ -79,10 +79,10 @@ struct project {
     struct misfit misfit;  /* and how near that is */
 };
 
-/* Reads a design and its data, and checks every rule. Writes nothing. */
-bool project_load(struct project *project, const char *design_path);
-/* Reads a compiled folder. Without `images`, the data set is only the model's outline of it. */
-bool project_load_folder(struct project *project, const char *directory, bool images);
+/* Reads the design, with the request's settings. */
+bool project_read_design(struct project *project, const char *path);
+/* Asks the back end what its process can make of each stack. */
+bool project_describe_media(struct project *project);
 void project_free(struct project *project);
 /* For the diag of a project that is only looked at: its errors reach whoever hears `diag`. */
 d2nnc_callbacks project_errors_only(struct diag *diag);

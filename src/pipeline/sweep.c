@@ -4,6 +4,7 @@
 
 #include "base/paths.h"
 #include "pipeline/keys.h"
+#include "pipeline/load.h"
 #include "pipeline/pipeline.h"
 #include "report/comparison.h"
 

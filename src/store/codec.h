@@ -6,8 +6,10 @@
 #define STORE_CODEC_H
 
 #include "base/archive.h"
+#include "base/folder.h"
 #include "base/json.h"
-#include "store/state.h"
+#include "base/mem.h"
+#include "store/damage.h"
 
 struct codec {
     bool reading;

@@ -4,6 +4,7 @@
 #define STORE_FORMATS_H
 
 #include "store/codec.h"
+#include "store/state.h"
 
 enum { MAX_PICTURE_SIDE = 1 << 16 };
 

@@ -7,6 +7,7 @@
 #include "ir/dataset.h"
 #include "ir/model.h"
 #include "ir/results.h"
+#include "store/damage.h"
 
 #define STATE_FILE "model.d2nn"
 #define CHECKPOINT_FILE FOLDER_PRIVATE "/checkpoint"
@@ -35,8 +36,6 @@ struct state {
     struct file_record *files;
     int verified_classes, verified_readings; /* the shape of results.verify.mean_reading */
 };
-
-enum reading { READ_WHOLE, READ_DAMAGED, READ_NEWER, READ_FAILED };
 
 /* Reports damage, or a newer format, as bad input. Free the state even on failure. */
 bool state_read(const char *path, struct state *state, struct diag *diag);

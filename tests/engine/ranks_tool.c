@@ -6,6 +6,7 @@
 #include "engine/batch.h"
 #include "engine/distribute.h"
 #include "engine/follower.h"
+#include "pipeline/load.h"
 #include "pipeline/project.h"
 
 #include <stdio.h>

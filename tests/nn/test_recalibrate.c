@@ -1,5 +1,6 @@
 /* A compiled hybrid, simulated as a misaligned unit, is recalibrated from that unit's readings. */
 #include "api/call.h"
+#include "pipeline/compiled.h"
 #include "tests/support/support.h"
 
 #include <unistd.h>

@@ -1,6 +1,5 @@
 /* The lithography back end: each layer's files, and its entry in the manifest. */
-#include "export/litho/litho.h"
-
+#include "export/litho/chip.h"
 #include "export/litho/marks.h"
 
 /* What belongs to a format that was not asked for is null. */
