@@ -11,3 +11,6 @@ AM_TESTS_ENVIRONMENT = export D2NNC='$(abs_top_builddir)/d2nnc' SOURCE='$(abs_to
 # A C test is the library's host, and does for itself what the program does.
 AM_TESTS_ENVIRONMENT += export OPENBLAS_NUM_THREADS=1 OMP_NUM_THREADS=1;
 AM_TESTS_ENVIRONMENT += export EXAMPLE_CC='$(CC) $(CFLAGS) $(LDFLAGS)';
+
+TESTS += tests/source/includes.sh
+EXTRA_DIST += tests/source/includes.sh tests/source/includes.py
