@@ -12,6 +12,7 @@ ORDER = ["src/base", "src/ir", "src/front", "src/data", "src/store", "export", "
          "src/pipeline", "src/api", "src/cli"]
 SIMULATION = ("src/optics/", "src/gpu/", "src/device/", "src/engine/", "src/nn/head")
 BEHIND_THE_SEAM = ("src/optics/", "src/device/")
+INCLUDE = re.compile(r'^\s*#\s*include\s*"(.+?)"', re.M)
 
 
 def read_sources():
@@ -26,7 +27,7 @@ def includes_of(texts):
             if os.path.normpath(path) in texts:
                 return os.path.normpath(path)
         raise LookupError(f"{file} includes {name}, which is not among the sources")
-    return {file: [find(file, name) for name in re.findall(r'^\s*#\s*include\s*"(.+?)"', text, re.M)]
+    return {file: [find(file, name) for name in INCLUDE.findall(text)]
             for file, text in texts.items()}
 
 
