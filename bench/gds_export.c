@@ -24,7 +24,7 @@ static bool measure(struct fixture *fixture, const char *directory, struct diag 
     start = clock();
     struct stack stack = fixture_stack(fixture);
     struct surface surface;
-    if (!litho_backend.read(&stack, directory, 0, 1, &surface, diag))
+    if (!litho_emitter.read(&stack, directory, 0, 1, &surface, diag))
         return false;
     report("read", start);
     surface_free(&surface);

@@ -2,7 +2,7 @@
  * samples a pixel, and compares. Usage: plate_export FOLDER stl|3mf|png PIXELS */
 #include "base/numeric.h"
 #include "base/random.h"
-#include "export/backend.h"
+#include "export/emitter.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -26,7 +26,7 @@ static bool write_plate(const struct stack *stack, const char *directory, struct
     struct folder *folder = folder_open(directory, diag);
     if (!folder)
         return false;
-    bool ok = print_backend.write(stack, folder, &(struct json_cursor){NULL, &unused}, diag);
+    bool ok = print_emitter.write(stack, folder, &(struct json_cursor){NULL, &unused}, diag);
     folder_close(folder);
     print_cost("write");
     return ok;
@@ -35,7 +35,7 @@ static bool write_plate(const struct stack *stack, const char *directory, struct
 static bool read_plate(const struct stack *stack, const char *directory, struct diag *diag)
 {
     struct surface surface;
-    if (!print_backend.read(stack, directory, 0, 2, &surface, diag))
+    if (!print_emitter.read(stack, directory, 0, 2, &surface, diag))
         return false;
     print_cost("read");
     size_t side = (size_t)surface.shape.columns;
@@ -54,7 +54,7 @@ static bool measure(const struct design *design, const char *directory, struct d
     struct medium medium;
     struct model model = {0};
     struct stack stack = {design, &medium, &model, 0, ""};
-    bool ok = print_backend.describe(design, 0, &medium, diag) &&
+    bool ok = print_emitter.describe(design, 0, &medium, diag) &&
               model_new(&model, model_shape_for(design)) && model_add_levels(&model);
     struct random random = random_stream(1, "levels", 0);
     for (size_t i = 0; ok && i < model_neurons(&model); i++)

@@ -1,7 +1,7 @@
 /* Parts of relief, and the medium that they stand in. */
 #include "export/immersion.h"
 
-#include "export/backend.h"
+#include "export/emitter.h"
 
 static bool is_air(const struct design *design, const struct material_spec *material)
 {
@@ -27,14 +27,6 @@ static const struct material_spec *round_object(const struct design *design)
 bool immersion_of_plates(const struct design *design)
 {
     return !is_air(design, round_plates(design));
-}
-
-bool immersion_anywhere(const struct design *design)
-{
-    for (int i = 0; i < design->optics.count; i++)
-        if (design->optics.list[i].length > 0 && !is_air(design, design->optics.list[i].material))
-            return true;
-    return false;
 }
 
 double complex immersion_excess_index(const struct design *design, int channel)
@@ -70,7 +62,7 @@ static void describe(const struct design *design, int channel, const struct mate
     if (is_air(design, medium))
         return;
     strbuf_puts(text, "\nMedium\n");
-    backend_paragraph(text,
+    emitter_paragraph(text,
                       "The %s stand in %.60s, with n = %.4f and k = %.4g. It must fill their "
                       "relief, with no bubbles. The heights are made for an index step of %.4f: in "
                       "air they are another optic.",

@@ -7,8 +7,6 @@
 #include "ir/design.h"
 
 bool immersion_of_plates(const struct design *design);
-/* Whether any gap is filled with something other than air. */
-bool immersion_anywhere(const struct design *design);
 /* The plates' n + ik less that of the medium that they displace. */
 double complex immersion_excess_index(const struct design *design, int channel);
 /* The n + ik of the medium round the object, and the n of the plates' material less its n. */

@@ -22,7 +22,7 @@ struct kit_name kit_name(const struct stack *stack, const char *format, ...)
 
 const char *kit_class_name(const struct stack *stack, const struct kit_objects *objects, int label)
 {
-    bool named = stack->design->task == TASK_CLASSIFY && objects->class_names && label >= 0;
+    bool named = design_task(stack->design)->has_classes && objects->class_names && label >= 0;
     return named ? objects->class_names[label] : "";
 }
 
@@ -239,7 +239,7 @@ void kit_describe_signals(const struct design *design, struct strbuf *text)
                     "expected_NN.png\n"
                     "  The simulated intensity on the sensor for object NN, in that view,\n"
                     "  with the brightest cell white. Cells count row by row from the top.\n");
-    if (design->task == TASK_IMAGE)
+    if (design_task(design)->has_pictures)
         strbuf_puts(text, "target_NN.png\n  The picture that is wanted there.\n");
 }
 

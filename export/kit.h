@@ -3,7 +3,7 @@
 #ifndef EXPORT_KIT_H
 #define EXPORT_KIT_H
 
-#include "export/backend.h"
+#include "export/emitter.h"
 
 /* "kit/NAME", or "kit/channel_2/NAME". For use as an argument: kit_name(stack, "x.stl").text. */
 struct kit_name {

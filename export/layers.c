@@ -1,7 +1,7 @@
-/* Questions that back ends ask about the layers of a train. */
+/* Questions that emitters ask about the layers of a train. */
 #include "export/layers.h"
 
-#include "export/backend.h"
+#include "export/emitter.h"
 
 bool layer_repeats_pitch(const struct design *design, int layer)
 {
@@ -46,6 +46,6 @@ int train_count(const struct design *design, enum component_kind kind)
 void train_sheet_mirrors(const struct design *design, struct strbuf *text)
 {
     if (train_count(design, COMPONENT_MIRROR))
-        backend_paragraph(text, "Mirrors fold the beam, and z runs along it. See each part from "
+        emitter_paragraph(text, "Mirrors fold the beam, and z runs along it. See each part from "
                                 "just after it, looking back up the beam, never in a mirror.");
 }

@@ -1,4 +1,4 @@
-/* Questions that back ends ask about the layers of a train. */
+/* Questions that emitters ask about the layers of a train. */
 #ifndef EXPORT_LAYERS_H
 #define EXPORT_LAYERS_H
 

@@ -3,7 +3,7 @@ libcore_la_SOURCES += export/kit.c export/kit.h
 libcore_la_SOURCES += export/layers.c export/layers.h
 libcore_la_SOURCES += export/monotonic.c export/monotonic.h
 libcore_la_SOURCES += export/transmission.c export/transmission.h
-libcore_la_SOURCES += export/backend.c export/backend.h export/refuse.h
+libcore_la_SOURCES += export/emitter.c export/emitter.h export/refuse.h
 
 check_PROGRAMS += tests/export/test_optics
 tests_export_test_optics_SOURCES = tests/export/test_optics.c \

@@ -55,7 +55,7 @@ static bool write_layer(const struct stack *stack, int layer, struct folder *fol
     const uint16_t *level = model->level + model_offset(model, stack->index, layer);
     for (size_t i = 0; i < shape_area(pixels); i++)
         values[i] = (float complex)transmission_of_level(stack, level[i]);
-    struct file_name name = backend_layer_name(stack, layer, format_ending(FORMAT_NPY));
+    struct file_name name = emitter_layer_name(stack, layer, format_ending(FORMAT_NPY));
     json_add_string(entry, "transmission", name.text);
     bool ok = npy_write_complex(folder, name.text, pixels.rows, pixels.columns, values);
     mem_free(values);
@@ -121,7 +121,7 @@ static bool compare_bare_frame(const struct stack *stack, const char *directory,
     design.tolerances.errors.size[ERROR_BLUR] = design.slm.zero_order = medium.leak = 0;
     struct stack bare = {&design, &medium, NULL, stack->index, stack->prefix};
     struct surface surface;
-    if (!backend_for(design.process)->read(&bare, directory, layer, 1, &surface, diag))
+    if (!emitter_for(design.process)->read(&bare, directory, layer, 1, &surface, diag))
         return false;
     bool ok = compare_points(stack, layer, path, values, &surface, diag);
     surface_free(&surface);
@@ -135,7 +135,7 @@ bool transmission_compare(const struct stack *stack, const char *directory, int 
         return true;
     struct shape pixels = stack->design->layers.list[layer].pixels;
     char *path =
-        path_join(directory, backend_layer_name(stack, layer, format_ending(FORMAT_NPY)).text);
+        path_join(directory, emitter_layer_name(stack, layer, format_ending(FORMAT_NPY)).text);
     float complex *values = MEM_NEW(float complex, shape_area(pixels));
     bool ok = (path && values) || diag_no_memory(diag);
     if (ok && path_is_file(path))

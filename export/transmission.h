@@ -3,7 +3,7 @@
 #ifndef EXPORT_TRANSMISSION_H
 #define EXPORT_TRANSMISSION_H
 
-#include "export/backend.h"
+#include "export/emitter.h"
 
 /* No machine takes an array, and verification reads what a machine takes. So where no other format
  * is left, this adds PNG, which every process has. */
@@ -12,7 +12,7 @@ void transmission_complete_formats(struct design *design);
 /* What a neuron on this level passes, at the stack's own channel. */
 double complex transmission_of_level(const struct stack *stack, int level);
 
-/* These do nothing unless the design asks for the format. They go with the members of a back end.
+/* These do nothing unless the design asks for the format. They go with the members of an emitter.
  */
 bool transmission_write(const struct stack *stack, struct folder *folder,
                         const struct json_cursor *layers, struct diag *diag);

@@ -1,6 +1,6 @@
 /* Ideal masks: each layer's transmission t = amplitude exp(i phase), and its bias if it has one, as
  * NumPy arrays of [row, column], with PNG previews. */
-#include "export/backend.h"
+#include "export/emitter.h"
 
 #include "base/image.h"
 #include "base/npy.h"
@@ -54,11 +54,11 @@ static bool write_previews(const struct stack *stack, int layer, struct folder *
     const struct layer *own = &stack->design->layers.list[layer];
     if (sets_phase(own) &&
         !write_preview(model->phase + first, model->pixels[layer], true, folder,
-                       backend_layer_name(stack, layer, "_phase.png").text, diag))
+                       emitter_layer_name(stack, layer, "_phase.png").text, diag))
         return false;
     return !sets_amplitude(own) ||
            write_preview(model->amplitude + first, model->pixels[layer], false, folder,
-                         backend_layer_name(stack, layer, "_amplitude.png").text, diag);
+                         emitter_layer_name(stack, layer, "_amplitude.png").text, diag);
 }
 
 /* `values` is room for one mask. */
@@ -73,7 +73,7 @@ static bool write_arrays(const struct stack *stack, int layer, float complex *va
         values[i] =
             (float complex)((sets_amplitude(own) ? model->amplitude[first + i] : 1) *
                             (sets_phase(own) ? cexp(I * (double)model->phase[first + i]) : 1));
-    struct file_name name = backend_layer_name(stack, layer, ".npy");
+    struct file_name name = emitter_layer_name(stack, layer, ".npy");
     json_add_string(entry, "file", name.text);
     if (!npy_write_complex(folder, name.text, shape.rows, shape.columns, values))
         return false;
@@ -81,7 +81,7 @@ static bool write_arrays(const struct stack *stack, int layer, float complex *va
         return true;
     for (size_t i = 0; i < shape_area(shape); i++)
         values[i] = model->bias[2 * (first + i)] + I * model->bias[2 * (first + i) + 1];
-    name = backend_layer_name(stack, layer, "_bias.npy");
+    name = emitter_layer_name(stack, layer, "_bias.npy");
     json_add_string(entry, "bias_file", name.text);
     return npy_write_complex(folder, name.text, shape.rows, shape.columns, values);
 }
@@ -127,7 +127,7 @@ static bool read_array(const struct stack *stack, const char *directory, int lay
 {
     struct shape pixels = stack->design->layers.list[layer].pixels;
     char *path =
-        path_join(directory, backend_layer_name(stack, layer, bias ? "_bias.npy" : ".npy").text);
+        path_join(directory, emitter_layer_name(stack, layer, bias ? "_bias.npy" : ".npy").text);
     float complex *values = MEM_NEW(float complex, shape_area(surface->shape));
     *(bias ? &surface->bias : &surface->transmission) = values;
     bool ok = path && values ? npy_read_complex(path, pixels.rows, pixels.columns, values, diag)
@@ -173,7 +173,7 @@ static void ideal_sheet(const struct stack *stack, struct strbuf *text)
         strbuf_wrap(text, 0, "layer_NN_amplitude.png shows the amplitude: white is clear.");
 }
 
-const struct backend ideal_backend = {
+const struct emitter ideal_emitter = {
     .name = "ideal",
     .describe = ideal_describe,
     .write = ideal_write,

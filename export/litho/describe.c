@@ -264,8 +264,6 @@ static bool make_levels(const struct design *design, int stack, struct medium *m
         return false;
     for (int level = 0; level < medium->levels; level++)
         medium->delay[level] = TWO_PI * medium->height[level] / turn;
-    /* Not the unetched face: masks from elsewhere count their delays from that of the surround. */
-    medium->surround = 0;
     return check_thickness(design, medium, diag);
 }
 

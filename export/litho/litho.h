@@ -1,9 +1,9 @@
-/* What the parts of the lithography back end share. Etching removes delay: the highest level is
+/* What the parts of the lithography emitter share. Etching removes delay: the highest level is
  * etched least, so a neuron's etch index is levels - 1 - level. */
 #ifndef EXPORT_LITHO_LITHO_H
 #define EXPORT_LITHO_LITHO_H
 
-#include "export/backend.h"
+#include "export/emitter.h"
 
 /* The last two layers of a GDS are the chrome aperture and the dicing lanes. */
 enum { MAX_BINARY_LEVELS = 256, MAX_GDS_GREYS = 253 };
@@ -39,7 +39,7 @@ struct file_name litho_gds_name(const char *stem);
 struct file_name litho_png_name(const struct medium *medium, const char *stem, int mask);
 int litho_bitmaps(const struct medium *medium);
 
-/* The members of litho_backend. */
+/* The members of litho_emitter. */
 bool litho_describe(const struct design *design, int stack, struct medium *medium,
                     struct diag *diag);
 bool litho_check(const struct stack *stack, struct diag *diag);

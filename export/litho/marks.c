@@ -309,7 +309,7 @@ static void open_surround(struct drawing *drawing)
 {
     const struct medium *medium = drawing->stack->medium;
     for (int mask = 0; mask < litho_masks(medium); mask++)
-        if (litho_mask_etches(medium, mask, medium->surround) != etch_pen(drawing, mask).erase)
+        if (litho_mask_etches(medium, mask, SURROUND_LEVEL) != etch_pen(drawing, mask).erase)
             ring(drawing, mask + 1, drawing->die->clear, drawing->die->array);
 }
 

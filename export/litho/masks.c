@@ -56,7 +56,7 @@ int litho_bitmaps(const struct medium *medium)
 
 struct file_name litho_layer_stem(const struct stack *stack, int layer)
 {
-    return backend_layer_name(stack, layer, "");
+    return emitter_layer_name(stack, layer, "");
 }
 
 struct file_name litho_gds_name(const char *stem)

@@ -139,8 +139,8 @@ static bool write_notes(const struct stack *stack, struct vec2 cell, struct fold
                   design->litho.mirror ? ", MIRRORED like the layers'" : ", not mirrored");
     strbuf_puts(&text, "  That face goes at z = 0 and looks at the detectors.\n");
     if (train_count(design, COMPONENT_GAP) + design->layers.count < design->optics.count ||
-        immersion_anywhere(design))
-        backend_paragraph(&text, "The kit has none of the train's lenses, mirrors, apertures or "
+        design_has_media(design))
+        emitter_paragraph(&text, "The kit has none of the train's lenses, mirrors, apertures or "
                                  "media. The signals are those with all of them in place.");
     immersion_sheet_objects(design, stack->index, &text);
     strbuf_puts(&text, "\n");

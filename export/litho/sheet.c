@@ -123,11 +123,11 @@ static void surround_section(const struct stack *stack, struct strbuf *text)
 {
     const struct design *design = stack->design;
     strbuf_puts(text, "\nOpen surround\n");
-    backend_paragraph(text,
+    emitter_paragraph(text,
                       "Light passes round the pixels of these layers, through an apron that is "
                       "etched as deep as the deepest neurons, %s. %s Keep chrome, marks, glue and "
                       "mounts out of this much, about the axis:",
-                      LENGTH(litho_level_depth(stack, stack->medium->surround)),
+                      LENGTH(litho_level_depth(stack, SURROUND_LEVEL)),
                       design->formats & FORMAT_GDS ? "The GDS has it, and bitmaps leave it out."
                                                    : "The bitmaps leave it out: add it.");
     for (int layer = 0; layer < design->layers.count; layer++) {

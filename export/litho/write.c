@@ -1,4 +1,4 @@
-/* The lithography back end: each layer's files, and its entry in the manifest. */
+/* The lithography emitter: each layer's files, and its entry in the manifest. */
 #include "export/litho/chip.h"
 #include "export/litho/marks.h"
 
@@ -71,7 +71,7 @@ static bool litho_write(const struct stack *stack, struct folder *folder,
     return true;
 }
 
-const struct backend litho_backend = {.name = "lithography",
+const struct emitter litho_emitter = {.name = "lithography",
                                       .describe = litho_describe,
                                       .check = litho_check,
                                       .write = litho_write,

@@ -11,7 +11,7 @@ void assembly_list_object(const struct kit_signals *signals, int number, int lab
                           struct strbuf *list)
 {
     strbuf_printf(list, "    T%02d", number);
-    if (signals->stack->design->task == TASK_CLASSIFY) {
+    if (design_task(signals->stack->design)->has_classes) {
         strbuf_printf(list, "  %.24s", kit_class_name(signals->stack, signals->objects, label));
         if (signals->predicted == label)
             strbuf_puts(list, ": read rightly");
@@ -97,7 +97,7 @@ static void describe_holder(const struct holder *holder, struct strbuf *text)
 static void describe_mounting(const struct design *design, struct strbuf *text)
 {
     strbuf_puts(text, "\nNo holder\n");
-    backend_paragraph(
+    emitter_paragraph(
         text,
         "The kit has no holder, since %s. Of the train it has only the test objects "
         "and the detector plate: lenses, mirrors, apertures and media are yours to "
@@ -105,7 +105,7 @@ static void describe_mounting(const struct design *design, struct strbuf *text)
         "on the axis, its notch down and its label towards the detectors. A test "
         "object has its labelled face at z = 0. The layers and the detector plate are "
         "placed by their flat faces.",
-        plate_why_no_holder(design));
+        design_why_no_holder(design));
 }
 
 static void describe_objects(const struct design *design, const struct strbuf *objects,

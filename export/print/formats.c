@@ -31,7 +31,7 @@ bool plate_formats_have_mesh(unsigned formats)
 struct file_name plate_format_name(const struct plate_format *format, const struct stack *stack,
                                    int layer)
 {
-    return backend_layer_name(stack, layer, format_ending(format->format));
+    return emitter_layer_name(stack, layer, format_ending(format->format));
 }
 
 bool plate_format_write(const struct plate_format *format, const struct stack *stack, int layer,

@@ -3,7 +3,7 @@
 #ifndef EXPORT_PRINT_HEIGHTMAP_H
 #define EXPORT_PRINT_HEIGHTMAP_H
 
-#include "export/backend.h"
+#include "export/emitter.h"
 
 bool heightmap_write(const struct stack *stack, int layer, struct folder *folder, const char *name,
                      struct diag *diag);

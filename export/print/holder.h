@@ -34,7 +34,7 @@ struct holder {
     int strips; /* side by side: 2 when it is too wide for the bed, otherwise 1 */
 };
 
-/* For a design with a kit, and no plate_why_no_holder. */
+/* For a design with a kit, and no design_why_no_holder. */
 void holder_plan(const struct design *design, int stack, const struct medium *medium,
                  struct holder *holder);
 /* Between two slots; negative if they overlap. */

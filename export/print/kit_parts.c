@@ -173,7 +173,7 @@ bool print_kit(const struct stack *stack, const struct kit_objects *objects, str
                                   .relief = stack->design->input.encoding == ENCODING_PHASE,
                                   .relief_delay = object_delay(stack)}};
     struct holder holder;
-    if (!plate_why_no_holder(stack->design)) {
+    if (!design_why_no_holder(stack->design)) {
         holder_plan(stack->design, stack->index, stack->medium, &holder);
         kit.holder = &holder;
     }

@@ -63,7 +63,7 @@ void print_check_kit(const struct design *design, int stack, const struct medium
 {
     if (!design->kit || design->layers.count == 0)
         return;
-    if (!plate_why_no_holder(design)) {
+    if (!design_why_no_holder(design)) {
         check_holder(design, stack, medium, diag);
         return;
     }

@@ -27,7 +27,7 @@ libcore_la_SOURCES += \
 check_PROGRAMS += tests/export/test_print
 tests_export_test_print_SOURCES = tests/export/test_print.c tests/export/print_files.c \
 	tests/export/print_kit.c tests/export/print_rules.c tests/export/print_sliced.c \
-	tests/export/print_rig.c tests/export/print_rig.h \
+	tests/export/print_fixture.c tests/export/print_fixture.h \
 	tests/export/print_solid.c tests/export/print_solid.h \
 	tests/export/programs.c tests/export/programs.h
 EXTRA_DIST += tests/export/print_sliced.py

@@ -37,20 +37,6 @@ static struct box key_of(const struct plate *plate)
                         plate->outline.bottom + plate->frame / 2};
 }
 
-const char *plate_why_no_holder(const struct design *design)
-{
-    if (train_count(design, COMPONENT_MIRROR))
-        return "a mirror folds the beam";
-    if (train_count(design, COMPONENT_GAP) + design->layers.count < design->optics.count)
-        return "the train has lenses or apertures, whose mounts are not known";
-    if (immersion_anywhere(design))
-        return "the train has gaps that are not air";
-    for (int layer = 0; !design->optics.abridged && layer <= design->layers.count; layer++)
-        if (design_gap(design, layer) == 0)
-            return "parts of the train touch";
-    return NULL;
-}
-
 static struct box box_of_cells(const struct layer *layer, struct shape cells)
 {
     double pitch = MILLIMETRES * layer->pitch;
@@ -73,7 +59,7 @@ static struct box room_for_all(const struct design *design)
 static struct plate framed(const struct design *design, const struct medium *medium,
                            struct plate plate)
 {
-    bool held = design->kit && !plate_why_no_holder(design);
+    bool held = design->kit && !design_why_no_holder(design);
     plate.print = &design->print;
     plate.frame = MILLIMETRES * design->print.frame;
     plate.thickness = MILLIMETRES * (medium->base + medium_relief(medium));
@@ -159,7 +145,7 @@ bool plate_relief(const struct stack *stack, int layer, struct relief *relief)
     plate_sketch(&plate, label, &sketch);
     if (layer_is_open(stack->design, layer))
         sketch_box(&sketch, plate.clear,
-                   MILLIMETRES * (medium->base + medium->height[medium->surround]));
+                   MILLIMETRES * (medium->base + medium->height[SURROUND_LEVEL]));
     sketch_cells(&sketch, plate.array, pixels, heights);
     bool ok = sketch_finish(&sketch, relief);
     mem_free(heights);

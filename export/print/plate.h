@@ -4,7 +4,7 @@
 #ifndef EXPORT_PRINT_PLATE_H
 #define EXPORT_PRINT_PLATE_H
 
-#include "export/backend.h"
+#include "export/emitter.h"
 #include "export/print/relief.h"
 
 struct plate {
@@ -18,9 +18,6 @@ struct plate {
     double step;      /* that the key and the label keep to */
     double thickness; /* of the frame, which is level with the highest plateau */
 };
-
-/* What keeps a train from standing in a printed holder, as the end of a sentence; or NULL. */
-const char *plate_why_no_holder(const struct design *design);
 
 struct plate plate_of_layer(const struct design *design, const struct medium *medium, int layer);
 /* A part of the kit, with room for `opening`. */

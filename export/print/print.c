@@ -1,4 +1,4 @@
-/* The printing back end: each layer's files, written and read back. */
+/* The printing emitter: each layer's files, written and read back. */
 #include "export/print/print.h"
 
 #include "base/paths.h"
@@ -109,7 +109,7 @@ static bool read_formats(struct reading *reading)
            diag_error(reading->diag, IN_FILE(reading->directory),
                       "compile the design again to restore it",
                       "%s is missing, and there is no .3mf or .png in its place",
-                      backend_layer_name(reading->stack, reading->layer, ".stl").text);
+                      emitter_layer_name(reading->stack, reading->layer, ".stl").text);
 }
 
 static bool print_read(const struct stack *stack, const char *directory, int layer, int samples,
@@ -125,7 +125,7 @@ static bool print_read(const struct stack *stack, const char *directory, int lay
     return ok;
 }
 
-const struct backend print_backend = {
+const struct emitter print_emitter = {
     .name = "print",
     .describe = print_describe,
     .check = print_check,

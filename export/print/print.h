@@ -1,9 +1,9 @@
-/* The parts of the printing back end; see `struct backend` for what each does. */
+/* The parts of the printing emitter; see `struct emitter` for what each does. */
 #ifndef EXPORT_PRINT_PRINT_H
 #define EXPORT_PRINT_PRINT_H
 
 #include "base/units.h"
-#include "export/backend.h"
+#include "export/emitter.h"
 
 /* A length in metres as text, for use as an argument. */
 #define LENGTH_TEXT(metres) (units_show(UNIT_LENGTH, (metres)).text)

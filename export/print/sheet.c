@@ -196,7 +196,7 @@ static void describe_each_stop(const struct design *design, struct strbuf *text)
 {
     bool microscopic = is_microscopic(design);
     strbuf_puts(text, microscopic ? "\nAperture\n" : "\nFoil\n");
-    backend_paragraph(text,
+    emitter_paragraph(text,
                       "The simulation passes no light outside the pixels of these layers. Cover "
                       "each one's frame with %s on its flat face, and block any light that could "
                       "go round it or the object. Leave a window of:",
@@ -208,7 +208,7 @@ static void describe_aprons(const struct stack *stack, struct strbuf *text)
 {
     const struct design *design = stack->design;
     strbuf_puts(text, "\nOpen surround\n");
-    backend_paragraph(text,
+    emitter_paragraph(text,
                       "Light passes round the pixels of these layers, through an apron that is as "
                       "thick as the base, %s. %s Keep it flat, and keep foil, glue and mounts out "
                       "of this much, about the axis:",
@@ -236,6 +236,7 @@ void print_sheet(const struct stack *stack, struct strbuf *text)
         describe_aprons(stack, text);
     if (design->kit)
         strbuf_printf(text, "\nKit\n  %s has %s.\n", kit_name(stack, "ASSEMBLY.txt").text,
-                      plate_why_no_holder(design) ? "test objects and foil templates, but no holder"
-                                                  : "the holder, test objects and foil templates");
+                      design_why_no_holder(design)
+                          ? "test objects and foil templates, but no holder"
+                          : "the holder, test objects and foil templates");
 }

@@ -2,7 +2,7 @@
 #ifndef EXPORT_SLM_KIT_H
 #define EXPORT_SLM_KIT_H
 
-#include "export/backend.h"
+#include "export/emitter.h"
 
 enum { RAMP_PERIOD = 16 };
 

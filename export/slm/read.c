@@ -42,7 +42,7 @@ static double surround_delay(const void *context, int column, int row)
     const struct medium *medium = context;
     (void)column;
     (void)row;
-    return medium->delay[medium->surround];
+    return medium->delay[SURROUND_LEVEL];
 }
 
 /* An open surround loses light at the steps of a carrier and the wraps of a map, as the layer does.
@@ -58,8 +58,8 @@ static bool fill_surround(const struct stack *stack, struct shown_layer layer, s
     bool filled = fill_surface(stack, layer, &mean);
     if (filled) {
         double complex change =
-            *mean.transmission - (medium->amplitude ? medium->amplitude[medium->surround] : 1) *
-                                     cexp(I * medium->delay[medium->surround]);
+            *mean.transmission - (medium->amplitude ? medium->amplitude[SURROUND_LEVEL] : 1) *
+                                     cexp(I * medium->delay[SURROUND_LEVEL]);
         surface->surround_change[0] = creal(change);
         surface->surround_change[1] = cimag(change);
     }

@@ -115,16 +115,6 @@ static void warn_of_unlisted_optics(const struct design *design, struct diag *di
                          slm_flip_optics(orientation_missing(design, layer)), layer, layer + 1);
 }
 
-/* The middle of the stroke, so that neurons have room on both sides of it before their codes wrap.
- */
-static int surround_level(const struct design *design, const struct medium *medium)
-{
-    for (int layer = 0; layer < design->layers.count; layer++)
-        if (design->layers.list[layer].surround == SURROUND_OPEN)
-            return medium->levels / 2;
-    return 0;
-}
-
 bool slm_describe(const struct design *design, int stack, struct medium *medium, struct diag *diag)
 {
     *medium = (struct medium){0};
@@ -146,7 +136,6 @@ bool slm_describe(const struct design *design, int stack, struct medium *medium,
     panel_free(&panel);
     /* A carrier takes the signal away from the unmodulated light. */
     medium->leak = layout_carriers(design) < design->layers.count ? design->slm.zero_order : 0;
-    medium->surround = surround_level(design, medium);
     if (!valid)
         medium_free(medium);
     return valid;

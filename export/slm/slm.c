@@ -1,7 +1,7 @@
-/* The back end for phase-only spatial light modulators. */
+/* The emitter for phase-only spatial light modulators. */
 #include "export/slm/slm.h"
 
-const struct backend slm_backend = {
+const struct emitter slm_emitter = {
     .name = "slm",
     .describe = slm_describe,
     .check = slm_check,

@@ -1,8 +1,8 @@
-/* The parts of the SLM back end, as export/backend.h describes them. */
+/* The parts of the SLM emitter, as export/emitter.h describes them. */
 #ifndef EXPORT_SLM_SLM_H
 #define EXPORT_SLM_SLM_H
 
-#include "export/backend.h"
+#include "export/emitter.h"
 
 /* The copy of the flatness map that goes with the frames, so that they can be decoded. */
 #define SLM_CORRECTION_COPY "correction_in_frames.png"

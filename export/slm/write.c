@@ -35,7 +35,7 @@ static void compose(const struct stack *stack, const struct slm_panel *panel, in
         if (place.frame != number)
             continue;
         panel_draw(panel, frame, &place, mask_delay, &mask);
-        panel_draw_margin(panel, frame, &place, mask.delay[stack->medium->surround]);
+        panel_draw_margin(panel, frame, &place, mask.delay[SURROUND_LEVEL]);
     }
 }
 
@@ -131,7 +131,7 @@ static void add_margin(struct json_cursor keys, const struct stack *stack, int l
     struct region own = layout_region(stack->design, layer);
     struct region all = layout_extent(stack->design, layer);
     add_integers(keys, "margin_pixels", own.x - all.x, own.y - all.y);
-    json_add_number(keys, "margin_delay", stack->medium->delay[stack->medium->surround]);
+    json_add_number(keys, "margin_delay", stack->medium->delay[SURROUND_LEVEL]);
 }
 
 static void add_layer(struct json_cursor keys, const struct stack *stack,

@@ -57,7 +57,7 @@ static void describe_optics(struct call *call)
 {
     const struct design *design = &call->project.design;
     const struct layers_spec *layers = &design->layers;
-    const char *process = backend_for(design->process)->name;
+    const char *process = emitter_for(design->process)->name;
     int levels = call->project.media[0].levels;
     strbuf_printf(&call->text, "%s meets the design rules.\n\n", design->path);
     if (train_is_stack(design))

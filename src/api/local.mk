@@ -16,12 +16,12 @@ nodist_pkgconfig_DATA = src/api/d2nnc.pc
 dist_man_MANS += man/libd2nnc.3
 
 check_PROGRAMS += tests/api/test_calls tests/api/test_recovery
-tests_api_test_calls_SOURCES = tests/api/test_calls.c tests/api/rig.c tests/api/rig.h
+tests_api_test_calls_SOURCES = tests/api/test_calls.c tests/api/fixture.c tests/api/fixture.h
 tests_api_test_calls_LDADD = libapi.la $(LDADD)
-tests_api_test_recovery_SOURCES = tests/api/test_recovery.c tests/api/rig.c tests/api/rig.h
+tests_api_test_recovery_SOURCES = tests/api/test_recovery.c tests/api/fixture.c tests/api/fixture.h
 tests_api_test_recovery_LDADD = libapi.la $(LDADD)
 tests_api_test_recovery_LDFLAGS = -Wl,--wrap=write,--wrap=renameat,--wrap=fsync
 
 check_PROGRAMS += tests/api/test_masks
-tests_api_test_masks_SOURCES = tests/api/test_masks.c tests/api/rig.c tests/api/rig.h
+tests_api_test_masks_SOURCES = tests/api/test_masks.c tests/api/fixture.c tests/api/fixture.h
 tests_api_test_masks_LDADD = libapi.la $(LDADD)

@@ -167,7 +167,7 @@ static void show_signals(const struct run *run, const char *path, const struct t
     double total = 0;
     json_add_string(entry, "file", path);
     strbuf_printf(&run->call->text, "%s:", path);
-    if (task_info[design->task].has_classes) {
+    if (design_task(design)->has_classes) {
         const char *name = run->project->data.class_names[trace->predicted];
         json_add_integer(entry, "class", trace->predicted);
         json_add_string(entry, "class_name", name);

@@ -45,7 +45,7 @@ static bool has_training_folder(const struct raw *raw, const struct tree *tree)
     for (size_t i = 0; i < tree->count; i++) {
         const char *name = tree->file[i].name;
         if (part_of_folder(take_folder(&name).text) == PART_TRAIN &&
-            (task_info[raw->design->task].has_pictures || strchr(name, '/')))
+            (design_task(raw->design)->has_pictures || strchr(name, '/')))
             return true;
     }
     return false;
@@ -78,8 +78,7 @@ struct sorting {
 
 static bool sort_files(struct raw *raw, const struct tree *tree, struct sorting *sorting)
 {
-    bool parted = has_training_folder(raw, tree),
-         classify = task_info[raw->design->task].has_classes;
+    bool parted = has_training_folder(raw, tree), classify = design_task(raw->design)->has_classes;
     const char *unused = NULL;
     for (enum part part = 0; part < PART_COUNT; part++) {
         for (const struct tree_file *file = tree->file; file < tree->file + tree->count; file++) {
@@ -150,7 +149,7 @@ bool classes_read(struct raw *raw)
 {
     struct tree tree;
     if (!tree_scan_any(raw, raw->path, &tree) ||
-        (task_info[raw->design->task].has_classes && !check_unread(raw, &tree)))
+        (design_task(raw->design)->has_classes && !check_unread(raw, &tree)))
         return false;
     tree_tell_of_unread(raw, &tree);
     struct sorting sorting = {.file = ARENA_NEW(&raw->arena, struct tree_file, tree.count),

@@ -58,7 +58,7 @@ void colour_report(const struct raw *raw, const struct pile *pile, const char *p
         chroma += pile->tint[i].chroma;
     if (!pile->tint || chroma <= faint * (double)pile->count)
         return;
-    if (task_info[raw->design->task].has_classes && classes_differ(pile, raw->labels.count))
+    if (design_task(raw->design)->has_classes && classes_differ(pile, raw->labels.count))
         diag_warning(
             raw->diag, IN_FILE(path),
             "save as grey the colour plane, or the difference of planes, that tells the "

@@ -23,7 +23,7 @@ static bool read_path(struct raw *raw)
 
 static bool order_classes(struct raw *raw)
 {
-    if (task_info[raw->design->task].has_classes && raw->labels.count < 2)
+    if (design_task(raw->design)->has_classes && raw->labels.count < 2)
         return diag_error(raw->diag, IN_FILE(raw->path),
                           "label the pictures (files go in a subfolder for each class), or use "
                           "task=\"image\"",
@@ -79,7 +79,7 @@ static bool view_span(const struct raw *raw, struct span span, struct dataset *d
                               .grey = pile_picture(pile, span.first),
                               .label = pile->label + span.first,
                               .value = pile_values(pile, span.first)};
-    if (!task_info[raw->design->task].has_pictures)
+    if (!design_task(raw->design)->has_pictures)
         return true;
     images->target_shape = pile->target ? raw->targets.shape : pile->shape;
     images->target = images->grey;
@@ -152,7 +152,7 @@ static bool load(struct raw *raw, const char *data_dir, struct dataset *data)
         raw->transposed = spec->transpose;
     struct span sets[PART_COUNT];
     if (!raw_check_shapes(raw) || !order_classes(raw) || !prepare_pictures(raw) ||
-        (task_info[raw->design->task].has_pictures && !targets_read(raw)) ||
+        (design_task(raw->design)->has_pictures && !targets_read(raw)) ||
         !split_choose(raw, sets) || !view_span(raw, sets[PART_TRAIN], data, &data->train) ||
         !view_span(raw, sets[PART_VALIDATION], data, &data->validation) ||
         !view_span(raw, sets[PART_TEST], data, &data->test) || !hand_over(raw, data))

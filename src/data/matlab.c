@@ -137,7 +137,7 @@ static bool take_as_one(const struct raw *raw, struct array *arrays, size_t coun
             return false;
         only = array->layout.dimensions > 1 ? array : only;
     }
-    if (!task_info[raw->design->task].has_pictures || !only || !only->from_matlab ||
+    if (!design_task(raw->design)->has_pictures || !only || !only->from_matlab ||
         matching_ends(only, arrays, count, true))
         return false;
     struct npy *layout = &only->layout;

@@ -228,7 +228,7 @@ static bool read_shelf(struct raw *raw, struct listing files, struct shelf *shel
     for (size_t i = 0; i < files.count; i++)
         if (!shelve_file(raw, files.name[i], shelf))
             return false;
-    bool imager = task_info[raw->design->task].has_pictures;
+    bool imager = design_task(raw->design)->has_pictures;
     struct array *lone = shelf->count == 1 ? shelf->array : NULL;
     if (imager && lone && !lone->packed.member && lone->layout.dimensions == 2 &&
         !take_as_one_picture(raw, lone))

@@ -20,7 +20,7 @@ void raw_free(struct raw *raw)
 
 int raw_side(const struct raw *raw)
 {
-    return task_info[raw->design->task].has_pictures ? IMAGE_SIDE : CLASSIFY_SIDE;
+    return design_task(raw->design)->has_pictures ? IMAGE_SIDE : CLASSIFY_SIDE;
 }
 
 bool raw_check_shapes(const struct raw *raw)

@@ -99,8 +99,8 @@ static bool find_in_folder(struct raw *raw, struct place place, struct source *s
                                      : any(names, is_csv_name) ? is_csv_name
                                      : any(names, mat_is_name) ? mat_is_name
                                                                : NULL;
-    bool enough = task_info[raw->design->task].has_pictures ? tree.count > MIN(tree.loose, 1)
-                                                            : spans_folders(&tree);
+    bool enough = design_task(raw->design)->has_pictures ? tree.count > MIN(tree.loose, 1)
+                                                         : spans_folders(&tree);
     source->storage = STORAGE_PICTURES;
     if (enough)
         return true;

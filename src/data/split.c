@@ -281,7 +281,7 @@ bool split_choose(struct raw *raw, struct span sets[PART_COUNT])
     const struct data_spec *spec = &raw->design->data;
     for (int part = 0; part < PART_COUNT; part++)
         sets[part] = (struct span){&raw->part[part], 0, raw->part[part].count};
-    bool classify = task_info[raw->design->task].has_classes;
+    bool classify = design_task(raw->design)->has_classes;
     size_t count = sets[PART_TRAIN].count;
     if (!classify && count < FEW_PAIRS && !sets[PART_TEST].count && !sets[PART_VALIDATION].count &&
         spec->validation <= 0 && spec->validation_share <= 0) {

@@ -38,7 +38,7 @@ struct card_stepper {
     bool fetched; /* the host's optimisers are up to date */
 
     struct card_images images;
-    struct image_room gathered; /* empty if all the images stay on the card */
+    struct image_buffer gathered; /* empty if all the images stay on the card */
     struct ticket *host_tickets;
     struct gpu_buffer *tickets;  /* [step][sample] */
     struct gpu_buffer *outcomes; /* [step][loss, right, total] */
@@ -100,7 +100,7 @@ static void send_tickets(struct card_stepper *own, const struct images *images,
             set_warp(&own->host_tickets[i],
                      augment_warp(&fit->augment, fit->seed, draw->variant, images->shape));
         if (gathered.count)
-            image_room_take(&own->gathered, i, images, draw->image);
+            image_buffer_take(&own->gathered, i, images, draw->image);
     }
     if (gathered.count)
         card_images_send(&own->images, &gathered);
@@ -373,7 +373,7 @@ static void add_images(struct card_stepper *own, const struct images *images)
         double step = (double)images_bytes_each(images) * own->fit->batch;
         own->most_steps = (int)clamp(STEPS_BYTES / step, 1, own->most_steps);
         own->gathered =
-            image_room_new(&own->arena, images, (size_t)own->most_steps * own->fit->batch, false);
+            image_buffer_new(&own->arena, images, (size_t)own->most_steps * own->fit->batch, false);
     }
     own->images =
         card_images_new(&own->buffers, &own->arena, system_of(&own->optics), images,

@@ -42,7 +42,7 @@ static float flat_phase(const struct network *network, int stack, const struct l
     if (layer->modulation == MODULATION_AMPLITUDE)
         return 0;
     if (layer->fixed || (layer->surround == SURROUND_OPEN && !span.bounded))
-        return medium->levels ? (float)medium->delay[medium->surround] : 0;
+        return medium->levels ? (float)medium->delay[SURROUND_LEVEL] : 0;
     return (float)((span.low + span.high) / 2);
 }
 

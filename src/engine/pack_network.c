@@ -130,7 +130,6 @@ static void pack_medium(struct message *message, struct medium *medium)
     MESSAGE_NUMBER(message, medium->code_bits);
     MESSAGE_NUMBER(message, medium->base);
     MESSAGE_NUMBER(message, medium->etch_masks);
-    message_index(message, &medium->surround, 0, medium->levels ? medium->levels - 1 : 0);
     MESSAGE_NUMBER(message, medium->leak);
 }
 

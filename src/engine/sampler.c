@@ -17,8 +17,8 @@ bool sampler_new(struct sampler *sampler, const struct fit *fit, const struct im
     sampler->order = ARENA_NEW(arena, size_t, images->count);
     sampler->member = ARENA_NEW(arena, size_t, pool);
     sampler->doubt = ARENA_NEW(arena, float, pool);
-    sampler->room = image_room_new(arena, images, pool, augment_varies(&fit->augment));
-    sampler->pool = sampler->room.images;
+    sampler->buffer = image_buffer_new(arena, images, pool, augment_varies(&fit->augment));
+    sampler->pool = sampler->buffer.images;
     return !arena->failed;
 }
 
@@ -50,10 +50,10 @@ void sampler_gather(struct sampler *sampler, uint64_t period)
     for (size_t i = 0; i < sampler->pool.count; i++) {
         uint64_t place = period * sampler->pool.count + i;
         size_t image = sampler->member[i] = image_at(sampler, place);
-        image_room_take(&sampler->room, i, images, image);
+        image_buffer_take(&sampler->buffer, i, images, image);
         if (augment_varies(&fit->augment))
             augment_image(&fit->augment, fit->seed, variant_at(sampler, place), images, image,
-                          sampler->room.value + i * shape_area(images->shape));
+                          sampler->buffer.value + i * shape_area(images->shape));
     }
 }
 

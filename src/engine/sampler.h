@@ -19,7 +19,7 @@ struct sampler {
     size_t *member; /* [pool]: which image of the set it is */
     float *doubt;   /* [pool]: for the caller to fill in */
 
-    struct image_room room;
+    struct image_buffer buffer;
     size_t *order;
     uint64_t epoch; /* of `order`, from 1 */
 };

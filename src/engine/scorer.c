@@ -457,7 +457,7 @@ void scorer_follow(struct scorer *scorer)
     size_t most = ranks_portion(0, block, grain_of(scorer)).count;
     struct arena arena = {0};
     struct images like = {.shape = scorer->system->plan.image};
-    struct images round = image_room_new(&arena, &like, most, chosen(0)).images;
+    struct images round = image_buffer_new(&arena, &like, most, chosen(0)).images;
     add_room(scorer, &arena, most);
     bool ok = distribute_agree(scorer->engine->diag, !arena.failed);
     for (size_t first = 0; ok && first < count; first += block) {

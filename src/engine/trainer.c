@@ -6,6 +6,7 @@
 #include "engine/sampler.h"
 #include "engine/scorer.h"
 #include "engine/stepper.h"
+#include "ir/task.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -246,10 +247,9 @@ static void add_to_curve(struct trainer *trainer, double merit)
     result->curve[result->curve_count++] = (struct curve_point){
         result->trained_samples, memory->losses > 0 ? memory->loss / memory->losses : NAN, merit};
     memory->loss = memory->losses = 0;
-    if (!isnan(merit) && trainer->fit->plan.network->task == TASK_IMAGE)
-        snprintf(trainer->detail, sizeof trainer->detail, "validation %.1f dB", merit);
-    else if (!isnan(merit))
-        snprintf(trainer->detail, sizeof trainer->detail, "validation %.2f%%", 100 * merit);
+    if (!isnan(merit))
+        snprintf(trainer->detail, sizeof trainer->detail, "validation %s",
+                 merit_show(&task_info[trainer->fit->plan.network->task].merit, merit).text);
 }
 
 /* Validates, keeps the model if it is the best so far, and draws the next period's samples. A

@@ -50,7 +50,8 @@ static void complete_data(struct reader *reader)
     if (!design_given(design, "data.dataset") && !design_given(design, "data.path"))
         reader_fail(reader, "data", "give dataset=\"fashion-sample\", or path=\"FOLDER\"",
                     "<data> names no data");
-    if (design->data.targets && design->task != TASK_IMAGE && reader_sound(reader, "design"))
+    if (design->data.targets && !design_task(design)->has_pictures &&
+        reader_sound(reader, "design"))
         reader_fail(reader, "data.targets", "add task=\"image\" to <design>, or remove targets",
                     "a classifier has labels, not target pictures");
 }
@@ -114,7 +115,7 @@ static void complete_sizes(struct design *design)
         design->input.size = (struct vec2){side, side};
     }
     struct shape cells = design->sensor.pixels;
-    if (design->task == TASK_CLASSIFY && cells.columns > 0 && design->sensor.size.x == 0)
+    if (design_task(design)->has_classes && cells.columns > 0 && design->sensor.size.x == 0)
         design->sensor.size = layout_fit(layout_share(design->optics.exit, SENSOR_SHARE), cells);
 }
 
@@ -131,7 +132,7 @@ void complete_design(struct reader *reader)
     train_complete(reader);
     if (design_given(design, "head") && reader_sound(reader, "head"))
         complete_head(reader);
-    if (design->task == TASK_IMAGE)
+    if (design_task(design)->has_pictures)
         complete_imaging(reader);
     else if (reader_sound(reader, "design"))
         complete_classifier(reader);

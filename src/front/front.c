@@ -97,7 +97,7 @@ static void take_data(struct design *design, const struct dataset *data, struct 
     design->class_count = data->class_count;
     if (data->test.shape.columns > 0)
         shape_object(design, data->test.shape, diag);
-    if (design->task == TASK_IMAGE)
+    if (design_task(design)->has_pictures)
         shape_picture(design, &data->test);
     rules_check_objects(design, &data->train, diag);
 }
@@ -121,7 +121,7 @@ bool front_finish(struct design *design, const struct dataset *data, const struc
         take_data(design, data, diag);
     if (design->detectors.count == 0)
         layout_widen_exit(design);
-    if (design->task == TASK_CLASSIFY && design->sensor.pixels.columns == 0)
+    if (design_task(design)->has_classes && design->sensor.pixels.columns == 0)
         finish_detectors(design, diag);
     if (design->class_count > 0 && design_readings(design) > 0)
         (void)head_finish(design, diag);

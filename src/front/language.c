@@ -56,7 +56,7 @@ static bool has_layers(const struct design *design)
 
 static bool classifies(const struct design *design)
 {
-    return design->task == TASK_CLASSIFY;
+    return design_task(design)->has_classes;
 }
 
 static bool may_start_coarse(const struct design *design)

@@ -64,7 +64,7 @@ static void spell_tolerances(struct syntax *syntax)
     struct tolerances_spec *tolerances = &syntax->design.tolerances;
     for (int kind = 0; kind < ERROR_COUNT; kind++)
         syntax->assumed |= (unsigned)tolerances->assumed[kind] << kind;
-    if (syntax->design.task == TASK_IMAGE) {
+    if (design_task(&syntax->design)->has_pictures) {
         syntax->least_psnr = tolerances->accept;
         tolerances->accept = 0;
     }
@@ -252,7 +252,7 @@ static bool is_present(const struct design *design, const struct tag *element)
     if (element->process)
         return element->process == design->process;
     if (strcmp(element->name, "detectors") == 0)
-        return design->task == TASK_CLASSIFY && design->sensor.pixels.columns == 0;
+        return design_task(design)->has_classes && design->sensor.pixels.columns == 0;
     if (strcmp(element->name, "layers") == 0 || strcmp(element->name, "optics") == 0)
         return design->optics.abridged == (element->alternative != NULL);
     if (strcmp(element->name, "tolerances") == 0)

@@ -1,5 +1,5 @@
 /* The design rules that hold for every process. What cannot be built or simulated is an error, and
- * what is only unwise is a warning. Each back end adds the rules of its own process. */
+ * what is only unwise is a warning. Each emitter adds the rules of its own process. */
 #ifndef FRONT_RULES_H
 #define FRONT_RULES_H
 

@@ -204,7 +204,7 @@ static void check_connection(const struct design *design, int gap, struct diag *
                      "a gap of %s is so far that light is lost: a neuron's spreads over %s times "
                      "a layer's width",
                      LENGTH(length), units_figures(overflow, 2).text);
-    else if (gap > 0 && design->task == TASK_CLASSIFY && cone < narrow_cone * width &&
+    else if (gap > 0 && design_task(design)->has_classes && cone < narrow_cone * width &&
              !design->layers.list[gap - 1].fixed)
         diag_warning(diag, place, hint,
                      "a gap of %s is too close for the layers to be well connected: a neuron's "

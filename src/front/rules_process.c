@@ -10,7 +10,7 @@
 /* Against the field itself: less is lost in the errors of any bench. */
 #define LEAST_CONTRAST 0.02F
 
-/* An SLM's back end says the same of itself. */
+/* An SLM's emitter says the same of itself. */
 static void check_modulation(const struct design *design, struct diag *diag)
 {
     int layer = 0;
@@ -88,14 +88,6 @@ void rules_check_objects(const struct design *design, const struct images *image
             units_figures(input->threshold, 4).text);
 }
 
-static bool has_site(const struct design *design, enum error_site site)
-{
-    for (int i = 0; i < design->optics.count; i++)
-        if (component_info[design->optics.list[i].kind].site == site)
-            return true;
-    return false;
-}
-
 /* Why the design cannot have this error, or NULL. `hint` says what it has instead. */
 static const char *why_not(const struct design *design, enum error_kind kind, const char **hint)
 {
@@ -116,7 +108,8 @@ static const char *why_not(const struct design *design, enum error_kind kind, co
     }
     if (site == SITE_PHASE)
         return model_shape_for(design).phase ? NULL : "amplitude masks have no phase stroke";
-    return site > SITE_ETCH && !has_site(design, site) ? "<optics> lists no such component" : NULL;
+    return site > SITE_ETCH && !design_has_site(design, site) ? "<optics> lists no such component"
+                                                              : NULL;
 }
 
 /* The size beyond which an error would undo the design, or 0. */

@@ -88,10 +88,10 @@ static void recall_assumed(struct reader *reader, struct node *node)
 static void complete_accept(struct reader *reader)
 {
     struct design *design = &reader->syntax.design;
-    if (design->task == TASK_IMAGE && design->tolerances.accept > 0)
+    if (design_task(design)->has_pictures && design->tolerances.accept > 0)
         reader_fail(reader, "tolerances.accept", "give the least PSNR, such as \"15 dB\"",
                     "task=\"image\" has no accuracy to accept");
-    else if (design->task == TASK_IMAGE)
+    else if (design_task(design)->has_pictures)
         design->tolerances.accept = reader->syntax.least_psnr;
     else if (reader->syntax.least_psnr > 0 && reader_sound(reader, "design"))
         reader_fail(reader, "tolerances.accept", "give the least accuracy, such as \"90%\"",

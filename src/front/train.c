@@ -45,7 +45,7 @@ static void complete_imager(struct reader *reader)
     if (grid->pitch == 0)
         grid->pitch = width > 0 ? width / MIN(grid->pixels.columns, grid->pixels.rows)
                                 : design->source.wavelength[0];
-    if (design->task == TASK_IMAGE)
+    if (design_task(design)->has_pictures)
         reader_fail(reader, "layers.count",
                     "for free space over the same distance, list a <gap> in <optics>",
                     "count=\"0\" is a perfect imager, which leaves task=\"image\" nothing to "

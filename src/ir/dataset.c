@@ -37,30 +37,30 @@ void images_values(const struct images *images, size_t image, float *values)
         values[i] = images->value ? images->value[at] : (float)images->grey[at] / UINT8_MAX;
 }
 
-struct image_room image_room_new(struct arena *arena, const struct images *like, size_t count,
-                                 bool deep)
+struct image_buffer image_buffer_new(struct arena *arena, const struct images *like, size_t count,
+                                     bool deep)
 {
     size_t cells = count * shape_area(like->shape);
-    struct image_room room = {
+    struct image_buffer buffer = {
         .grey = ARENA_NEW(arena, uint8_t, cells),
         .target = like->target ? arena_alloc(arena, count, shape_area(like->target_shape)) : NULL,
         .label = ARENA_NEW(arena, uint16_t, count),
         .value = deep || like->value ? ARENA_NEW(arena, float, cells) : NULL};
-    room.images = (struct images){count,      like->shape, like->target_shape, room.grey,
-                                  room.label, room.target, room.value};
-    return room;
+    buffer.images = (struct images){count,        like->shape,   like->target_shape, buffer.grey,
+                                    buffer.label, buffer.target, buffer.value};
+    return buffer;
 }
 
-void image_room_take(const struct image_room *room, size_t at, const struct images *from,
-                     size_t image)
+void image_buffer_take(const struct image_buffer *buffer, size_t at, const struct images *from,
+                       size_t image)
 {
     size_t cells = shape_area(from->shape), target = shape_area(from->target_shape);
-    memcpy(room->grey + at * cells, from->grey + image * cells, cells);
-    room->label[at] = from->label[image];
-    if (room->target)
-        memcpy(room->target + at * target, from->target + image * target, target);
-    if (room->value)
-        images_values(from, image, room->value + at * cells);
+    memcpy(buffer->grey + at * cells, from->grey + image * cells, cells);
+    buffer->label[at] = from->label[image];
+    if (buffer->target)
+        memcpy(buffer->target + at * target, from->target + image * target, target);
+    if (buffer->value)
+        images_values(from, image, buffer->value + at * cells);
 }
 
 size_t images_bytes_each(const struct images *images)

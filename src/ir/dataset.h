@@ -37,7 +37,7 @@ struct images images_slice(const struct images *images, size_t first, size_t cou
 void images_values(const struct images *images, size_t image, float *values);
 
 /* Room for images that are gathered from others. */
-struct image_room {
+struct image_buffer {
     struct images images;
     uint8_t *grey, *target;
     uint16_t *label;
@@ -45,10 +45,10 @@ struct image_room {
 };
 /* For `count` images of the shapes of `like`, with values if it has them or if `deep`. Check the
  * arena for failure. */
-struct image_room image_room_new(struct arena *arena, const struct images *like, size_t count,
-                                 bool deep);
-void image_room_take(const struct image_room *room, size_t at, const struct images *from,
-                     size_t image);
+struct image_buffer image_buffer_new(struct arena *arena, const struct images *like, size_t count,
+                                     bool deep);
+void image_buffer_take(const struct image_buffer *buffer, size_t at, const struct images *from,
+                       size_t image);
 /* The bytes that each image takes. */
 size_t images_bytes_each(const struct images *images);
 

@@ -100,11 +100,6 @@ struct window design_layer_window(const struct design *design, int layer)
     return (struct window){own->pixels, {own->pitch * cos(incidence), own->pitch}};
 }
 
-struct vec2 design_beam_pitch(const struct design *design)
-{
-    return design_layer_window(design, 0).pitch;
-}
-
 bool design_is_imager(const struct design *design)
 {
     return design->optics.count == 0;
@@ -173,4 +168,57 @@ struct model_shape model_shape_for(const struct design *design)
 {
     return model_shape_for_layers(&design->source, &design->layers,
                                   design->head.plan ? design->head.plan->values : 0);
+}
+
+bool design_has_site(const struct design *design, enum error_site site)
+{
+    bool relief = design->layers.count > 0 && design_has_relief(design);
+    switch (site) {
+    case SITE_OBJECT:
+    case SITE_OUTPUT:
+        return true;
+    case SITE_BEAM:
+        return !design_is_imager(design);
+    case SITE_PHASE:
+        return design->layers.count > 0 && model_shape_for(design).phase;
+    case SITE_RELIEF:
+        return relief;
+    case SITE_ETCH:
+        return relief && design->process == PROCESS_LITHOGRAPHY &&
+               design->litho.method == LITHO_BINARY;
+    default:
+        for (int i = 0; i < design->optics.count; i++)
+            if (component_info[design->optics.list[i].kind].site == site)
+                return true;
+        return false;
+    }
+}
+
+static int count_of(const struct design *design, enum component_kind kind)
+{
+    return optics_count(&design->optics, kind, -1, design->optics.count);
+}
+
+bool design_has_media(const struct design *design)
+{
+    for (const struct component *part = design->optics.list;
+         part < design->optics.list + design->optics.count; part++)
+        for (int channel = 0; part->length > 0 && channel < design->source.channel_count; channel++)
+            if (material_index(part->material, channel, 0) != 1)
+                return true;
+    return false;
+}
+
+const char *design_why_no_holder(const struct design *design)
+{
+    if (count_of(design, COMPONENT_MIRROR))
+        return "a mirror folds the beam";
+    if (count_of(design, COMPONENT_GAP) + design->layers.count < design->optics.count)
+        return "the train has lenses or apertures, whose mounts are not known";
+    if (design_has_media(design))
+        return "the train has gaps that are not air";
+    for (int layer = 0; !design->optics.abridged && layer <= design->layers.count; layer++)
+        if (design_gap(design, layer) == 0)
+            return "parts of the train touch";
+    return NULL;
 }

@@ -7,6 +7,7 @@
 #include "ir/model.h"
 #include "ir/optics.h"
 #include "ir/readout.h"
+#include "ir/task.h"
 #include "ir/training.h"
 
 #include <stdint.h>
@@ -85,7 +86,7 @@ struct tolerances_spec {
 struct print_spec {
     const char *printer; /* or NULL */
     double layer_height, first_layer;
-    double base, frame;                  /* as asked: the back end rounds the base up */
+    double base, frame;                  /* as asked: the emitter rounds the base up */
     double least_pitch, distorted_pitch; /* fails below one, distorts below the other; or 0 */
     struct vec2 bed;                     /* or 0 */
     const char *technology;              /* "fdm", "resin", "polyjet", or NULL */
@@ -194,7 +195,16 @@ struct place design_layer_place(const struct design *design, int layer, const ch
 struct place design_gap_place(const struct design *design, int layer);
 /* A layer's neurons as the beam sees them: shortened in x at oblique incidence. */
 struct window design_layer_window(const struct design *design, int layer);
-struct vec2 design_beam_pitch(const struct design *design); /* TRANSITIONAL */
+static inline const struct task_info *design_task(const struct design *design)
+{
+    return &task_info[design->task];
+}
+/* Whether it has anything that an error of this site could act on. */
+bool design_has_site(const struct design *design, enum error_site site);
+/* Whether any gap is not air. */
+bool design_has_media(const struct design *design);
+/* Why no holder can be printed for its plates; or NULL. */
+const char *design_why_no_holder(const struct design *design);
 /* A perfect imager has no train: the object lies on the output plane. */
 bool design_is_imager(const struct design *design);
 bool design_has_relief(const struct design *design);

@@ -14,6 +14,9 @@ enum { MAX_LEVELS = 65536 };
 #define HOLDER_SIDE_PLAY 1e-4
 #define HOLDER_SLOT_PLAY 2e-4
 
+/* What lies round a layer whose surround is open. Masks count their delays from it. */
+enum { SURROUND_LEVEL = 0 };
+
 /* What a process can make of one stack. */
 struct medium {
     struct arena arena; /* owns every pointer below */
@@ -23,11 +26,10 @@ struct medium {
     double *delay;
     double *height;    /* [level], above the lowest level; NULL unless the layer is relief */
     double *amplitude; /* [level], from an SLM's table; NULL for 1 */
-    int *code;         /* [level]: the grey or panel code, for the back end; or NULL */
+    int *code;         /* [level]: the grey or panel code, for the emitter; or NULL */
     int code_bits;     /* greyscale lithography: of a bitmap that holds the codes */
     double base;       /* relief: material between the flat face and the lowest level */
     int etch_masks;    /* binary lithography: level = levels - 1 - (the etch index); otherwise 0 */
-    int surround;      /* the level of what lies round a layer whose surround is open */
     double leak;       /* SLM: a neuron passes sqrt(1 - leak) t + sqrt(leak) */
 };
 

@@ -1,5 +1,5 @@
 /* The formats that layers are written in. The design language takes its words from this table, and
- * each back end has a table of its own, of writers and readers. */
+ * each emitter has a table of its own, of writers and readers. */
 #ifndef IR_FORMATS_H
 #define IR_FORMATS_H
 

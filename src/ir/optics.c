@@ -15,20 +15,14 @@ void optics_arrange(struct optics *optics, struct layers_spec *layers)
 {
     int seen[COMPONENT_KINDS] = {0};
     double z = 0;
-    for (int i = 0; i <= layers->count; i++)
-        layers->gap[i] = 0; /* TRANSITIONAL */
     for (int i = 0; i < optics->count; i++) {
         struct component *component = &optics->list[i];
         component->number = seen[component->kind]++;
         component->z = z;
         z += component->length;
-        layers->gap[seen[COMPONENT_LAYER]] += component->length; /* TRANSITIONAL */
         if (component->kind == COMPONENT_LAYER)
             layers->list[component->number].component = i;
     }
-    layers->pixels = layers->list->pixels; /* TRANSITIONAL */
-    layers->pitch = layers->list->pitch;
-    layers->modulation = layers->list->modulation;
 }
 
 bool optics_of_stack(struct optics *optics, struct layers_spec *layers, struct layer layer,

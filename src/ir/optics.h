@@ -33,11 +33,6 @@ struct layers_spec {
     struct layer list[MAX_LAYERS];
     enum neuron_model model;
     bool bias;
-    /* TRANSITIONAL, to be deleted: the first layer's values, and the distances between layers. */
-    struct shape pixels;
-    double pitch;
-    double gap[MAX_LAYERS + 1];
-    enum modulation modulation;
 };
 
 enum component_kind {

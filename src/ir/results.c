@@ -2,9 +2,7 @@
 #include "ir/results.h"
 
 #include "base/numeric.h"
-#include "ir/design.h"
 
-#include "ir/task.h"
 #include <stdio.h>
 #include <string.h>
 
@@ -18,11 +16,6 @@ const char *pass_name(enum pass pass)
 double figures_merit(const struct figures *figures)
 {
     return isnan(figures->accuracy) ? figures->psnr : figures->accuracy;
-}
-
-double merit_slack(const struct design *design)
-{
-    return task_info[design->task].merit.slack;
 }
 
 void devices_add(struct devices *devices, const struct devices *more)

@@ -1,12 +1,9 @@
-/* How well it works: the figures of each pass. Shares are 0 to 1; NAN is "not measured".
- * With task="image", PSNR in decibels stands wherever an accuracy is ranked or swept. */
+/* How well it works: the figures of each pass. Shares are 0 to 1; NAN is "not measured". */
 #ifndef IR_RESULTS_H
 #define IR_RESULTS_H
 
 #include "ir/dataset.h"
 #include "ir/errors.h"
-
-struct design;
 
 enum pass {
     PASS_TRAIN,
@@ -30,8 +27,6 @@ struct figures {
 
 /* The figure that models are ranked by: accuracy, or PSNR. */
 double figures_merit(const struct figures *figures);
-/* The loss of merit that a built unit may have, unless the design gives `accept`. */
-double merit_slack(const struct design *design);
 
 enum { MAX_CURVE_POINTS = 256 };
 
@@ -84,14 +79,14 @@ struct spread {
     int trials; /* 0 when not measured */
     double mean, p05;
     double yield, yield_low, yield_high; /* with a 95% Wilson interval */
-    double *accuracies;                  /* [trial] */
+    double *merits;                      /* [trial] */
 };
 
 struct sweep {
     enum error_kind error;
-    double loss; /* of mean accuracy, with this error alone at its stated size */
+    double loss; /* of mean merit, with this error alone at its stated size */
     int count;
-    double size[MAX_SWEEP_POINTS], accuracy[MAX_SWEEP_POINTS];
+    double size[MAX_SWEEP_POINTS], merit[MAX_SWEEP_POINTS];
     int layer_count; /* 0 unless it is a placement error */
     double layer_loss[MAX_LAYERS];
 };

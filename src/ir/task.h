@@ -2,6 +2,7 @@
 #ifndef IR_TASK_H
 #define IR_TASK_H
 
+#include "base/units.h"
 #include "ir/readout.h"
 
 /* The figure that models are ranked by. More is better. */
@@ -14,7 +15,14 @@ struct merit_info {
     const char *unit, *loss_unit;
     bool is_share; /* of the images: it lies from 0 to 1, and moves in steps of one image */
     double slack;  /* what a built unit may lose, unless the design gives `accept` */
+    double slight; /* two models that differ by less are taken to agree */
+    double clear;  /* a difference that no luck of the images would give */
 };
+
+/* "97.25%", "19.50 dB" */
+struct shown merit_show(const struct merit_info *info, double merit);
+/* Brings an estimate within what the merit can be. */
+double merit_clamp(const struct merit_info *info, double merit);
 
 struct task_info {
     const char *name;    /* in a design and in the manifest */

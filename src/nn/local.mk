@@ -11,10 +11,10 @@ libcore_la_SOURCES += src/nn/recalibrate.c src/nn/recalibrate.h
 libcore_la_SOURCES += src/nn/spread.c src/nn/spread.h
 
 check_PROGRAMS += tests/nn/test_head tests/nn/test_gradients tests/nn/test_onnx
-NN_RIG = tests/nn/rig.c tests/nn/rig.h
-tests_nn_test_head_SOURCES = tests/nn/test_head.c $(NN_RIG)
-tests_nn_test_gradients_SOURCES = tests/nn/test_gradients.c $(NN_RIG)
-tests_nn_test_onnx_SOURCES = tests/nn/test_onnx.c $(NN_RIG)
+NN_FIXTURE = tests/nn/fixture.c tests/nn/fixture.h
+tests_nn_test_head_SOURCES = tests/nn/test_head.c $(NN_FIXTURE)
+tests_nn_test_gradients_SOURCES = tests/nn/test_gradients.c $(NN_FIXTURE)
+tests_nn_test_onnx_SOURCES = tests/nn/test_onnx.c $(NN_FIXTURE)
 EXTRA_DIST += tests/nn/run_onnx.py
 check_PROGRAMS += tests/nn/test_readings
 EXTRA_DIST += bench/hybrids.py

@@ -54,7 +54,7 @@ static void add_surround(struct wide_mask *wide, const struct medium *medium)
 {
     static const float complex none = 0;
     struct mask *mask = &wide->mask;
-    uint16_t level = (uint16_t)medium->surround;
+    uint16_t level = (uint16_t)SURROUND_LEVEL;
     float delay = medium->levels ? (float)medium->delay[level] : 0, clear = 1;
     mask->phase = widened(wide, mask->phase, 1, &delay, sizeof delay);
     mask->amplitude = widened(wide, mask->amplitude, 1, &clear, sizeof clear);

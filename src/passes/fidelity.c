@@ -52,7 +52,7 @@ static bool merit_of(const struct job *job, const struct build *build, const str
 bool fidelity_compare(const struct job *job, const struct build *quick, const struct build *fine,
                       const struct images *images, struct comparison *comparison)
 {
-    bool classify = job->design->task == TASK_CLASSIFY;
+    bool classify = design_task(job->design)->has_classes;
     uint16_t *by_quick = classify ? MEM_NEW(uint16_t, 2 * images->count) : NULL;
     if (classify && !by_quick)
         return diag_no_memory(job->diag);
@@ -100,7 +100,7 @@ bool fidelity_choose(const struct job *job, const struct model *model, struct bu
     struct comparison seen;
     if (!fidelity_compare(job, build, &fine, &images, &seen))
         return false;
-    if (fabs(seen.quick - seen.fine) > merit_slack(job->design) + 2 * seen.noise)
+    if (fabs(seen.quick - seen.fine) > design_task(job->design)->merit.slack + 2 * seen.noise)
         *build = fine;
     return true;
 }

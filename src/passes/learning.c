@@ -95,7 +95,7 @@ static bool find_gap(const struct job *job, const struct model *model, const str
     struct comparison seen;
     if (!fidelity_compare(job, &quick, &fine, images, &seen))
         return false;
-    *wide = seen.quick - seen.fine > (job->design->task == TASK_IMAGE ? 1 : 0.01) + seen.noise;
+    *wide = seen.quick - seen.fine > design_task(job->design)->merit.slight + seen.noise;
     return true;
 }
 

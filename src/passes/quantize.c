@@ -27,7 +27,7 @@ static bool needs_recovery(const struct job *job, const struct fit *recovery)
     const struct pass_result *pass = job->results->pass;
     if (job->resume && job->resume->stage >= recovery->stage)
         return true;
-    if (job->design->quantize_epochs >= 0 || job->design->task != TASK_CLASSIFY ||
+    if (job->design->quantize_epochs >= 0 || !design_task(job->design)->has_classes ||
         !(pass[PASS_TRAIN].validation - pass[PASS_QUANTIZE].validation > SERIOUS_LOSS))
         return false;
     diag_note(job->diag, "the levels cost %.1f points on validation: fine-tuning for longer",

@@ -46,7 +46,7 @@ static int batch_for(struct subject subject)
     const struct design *design = subject.design;
     if (design->train.batch > 0)
         return design->train.batch;
-    int batch = design->task == TASK_IMAGE ? BATCH / 4 : BATCH;
+    int batch = design_task(design)->has_pictures ? BATCH / 4 : BATCH;
     if (subject.network->head)
         batch = MIN(batch, head_batch_limit(subject.network->head));
     return (int)MIN((size_t)batch, subject.data->train.count);
@@ -57,7 +57,7 @@ static int batch_for(struct subject subject)
 static int axes_for(struct subject subject)
 {
     const struct design *design = subject.design;
-    bool suits = design->train.whiten && design->task == TASK_CLASSIFY &&
+    bool suits = design->train.whiten && design_task(design)->has_classes &&
                  layers_any_trained(&design->layers) && !design->layers.bias &&
                  design->train.efficiency <= 0 && design->train.loss == LOSS_SCE;
     return suits ? MIN(batch_for(subject) / 4, AXES) : 0;
@@ -81,7 +81,7 @@ static double usual_samples(struct subject subject)
     double images = (double)subject.data->train.count, batch = batch_for(subject);
     double samples =
         fmax(fmin(12 * images, fmax(30000, fmin(3 * images, USUAL_SAMPLES))), 400 * batch);
-    if (subject.design->task == TASK_IMAGE)
+    if (design_task(subject.design)->has_pictures)
         samples = fmin(samples, 2000 * batch);
     return fmin(samples, fmax(MOST_TRAINING_SECONDS / cost_gradient(&plan), LEAST_SAMPLES));
 }
@@ -139,8 +139,8 @@ static bool has_something_to_learn(const struct network *network)
 static struct fit usual_fit(struct subject subject, const char *name, double samples, double pace)
 {
     const struct design *design = subject.design;
-    bool by_doubt =
-        design->task == TASK_CLASSIFY && (design->train.loss == LOSS_SCE || subject.network->head);
+    bool by_doubt = design_task(design)->has_classes &&
+                    (design->train.loss == LOSS_SCE || subject.network->head);
     return (struct fit){.name = name,
                         .seed = design->seed,
                         .plan = plan_for(subject),
@@ -197,7 +197,7 @@ static bool suits_coarse(const struct design *design)
     const struct layers_spec *layers = &design->layers;
     struct shape pixels = layers->list->pixels, view = design->optics.exit.shape;
     double finest = INFINITY, gap = INFINITY, pitch = layers->list->pitch;
-    if (!design->train.coarse || design->task != TASK_CLASSIFY || layers->bias ||
+    if (!design->train.coarse || !design_task(design)->has_classes || layers->bias ||
         !is_plain_stack(design) || pixels.columns % 2 || pixels.rows % 2 ||
         !shapes_equal(pixels, view) || MIN(pixels.columns, pixels.rows) < LEAST_COARSE_PIXELS)
         return false;
@@ -254,7 +254,7 @@ static double coarse_samples(struct subject subject, double samples, double leas
 {
     const struct design *design = subject.design;
     struct plan exact = plan_for(subject), coarse = coarse_plan(subject);
-    if (!design->train.coarse || design->task != TASK_CLASSIFY ||
+    if (!design->train.coarse || !design_task(design)->has_classes ||
         samples < LEAST_COARSE_STEPS * batch_for(subject) ||
         (!suits_coarse(design) && sample_seconds(&coarse) > 0.75 * sample_seconds(&exact)))
         return 0;

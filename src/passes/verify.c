@@ -56,14 +56,11 @@ static void warn_of_gap(const struct job *job, double thin, double thick)
     const char *hint = "trust the thick figure; a coarser pitch, a higher index, fewer levels or "
                        "more quantize epochs narrow the gap";
     struct place place = design_layer_place(job->design, 0, "pitch");
-    if (job->design->task == TASK_IMAGE && thin - thick > 1)
+    const struct merit_info *merit = &design_task(job->design)->merit;
+    if (thin - thick > merit->slight)
         diag_warning(job->diag, place, hint,
-                     "as thick relief the plates reach %.1f dB, where the thin model gives %.1f dB",
-                     thick, thin);
-    if (job->design->task == TASK_CLASSIFY && thin - thick > 0.01)
-        diag_warning(job->diag, place, hint,
-                     "as thick relief the plates score %.1f%%, where the thin model gives %.1f%%",
-                     100 * thick, 100 * thin);
+                     "as thick relief the plates score %s, where the thin model gives %s",
+                     merit_show(merit, thick).text, merit_show(merit, thin).text);
 }
 
 /* Masks that were not trained are expected to guess. */
@@ -76,7 +73,8 @@ static void warn_of_guessing(const struct job *job, const struct images *images)
         diag_warning(
             job->diag, design_place(job->design, "train"),
             "train for longer, and check that the objects show what tells the classes apart",
-            "the masks score %.1f%%, little better than the %.1f%% of guessing",
+            "%s %.1f%%, little better than the %.1f%% of guessing",
+            job->design->layers.count ? "the masks score" : "the head scores",
             100 * pass[PASS_VERIFY].test.accuracy, 100 * images_guessing(images));
 }
 
@@ -116,7 +114,7 @@ bool pass_verify(const struct job *job, const struct model *model, const struct 
     results->pass[PASS_VERIFY] =
         (struct pass_result){.rounded = NAN, .validation = NAN, .validation_delivered = NAN};
     struct score_request request = {.task = "verify"};
-    bool classify = design->task == TASK_CLASSIFY, ok = true;
+    bool classify = design_task(design)->has_classes, ok = true;
     if (classify) {
         request.predictions = verify->predictions =
             ARENA_NEW(&results->arena, uint16_t, images.count);

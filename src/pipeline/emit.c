@@ -1,4 +1,4 @@
-/* Writing the fabrication files and the kit through the process's back end. */
+/* Writing the fabrication files and the kit through the process's emitter. */
 #include "pipeline/emit.h"
 
 #include "base/numeric.h"
@@ -16,7 +16,7 @@ enum { KIT_CLASSES = 10 };
 struct emission {
     struct project *project;
     const struct model *model;
-    struct diag *diag; /* for the back end */
+    struct diag *diag; /* for the emitter */
     bool rehearsal;
 };
 
@@ -70,8 +70,8 @@ static bool pick_objects(struct project *project, struct images *objects)
 static bool write_kit(struct emission *emission)
 {
     struct project *project = emission->project;
-    const struct backend *backend = backend_for(project->design.process);
-    if (!project->design.kit || !backend->kit || !project->design.layers.count)
+    const struct emitter *emitter = emitter_for(project->design.process);
+    if (!project->design.kit || !emitter->kit || !project->design.layers.count)
         return true;
     struct kit_objects objects = {
         .class_names = project->data.class_names, .simulate = simulate_object, .context = emission};
@@ -79,7 +79,7 @@ static bool write_kit(struct emission *emission)
               (emission->rehearsal || project_read_surfaces(project));
     for (int index = 0; ok && index < design_stacks(&project->design); index++) {
         struct stack stack = project_stack(project, index, emission->model);
-        ok = backend->kit(&stack, &objects, project->folder, emission->diag);
+        ok = emitter->kit(&stack, &objects, project->folder, emission->diag);
     }
     return ok;
 }
@@ -111,7 +111,7 @@ static bool write_stacks(struct emission *emission, struct json_cursor manifest)
     bool ok = true;
     for (int index = 0; ok && count > 0 && index < stacks; index++) {
         struct stack stack = project_stack(project, index, emission->model);
-        ok = backend_for(design->process)
+        ok = emitter_for(design->process)
                  ->write(&stack, project->folder, layers + index * count, emission->diag) &&
              transmission_write(&stack, project->folder, layers + index * count, emission->diag);
     }
@@ -172,7 +172,7 @@ bool emit_rehearse(struct project *project)
         model_free(&blank);
         return diag_no_memory(project->diag);
     }
-    /* What a back end says of blank masks is of no interest; the folder reports what is. */
+    /* What an emitter says of blank masks is of no interest; the folder reports what is. */
     struct diag silent = {0};
     struct emission emission = {project, &blank, &silent, true};
     bool failed = false;

@@ -10,9 +10,6 @@
 #include "report/page.h"
 
 #define REVIEW_SECONDS 5.0
-/* By which the opposite sign must win: a share of the images, or decibels. */
-#define CLEAR_ACCURACY 0.15
-#define CLEAR_PSNR 2.0
 
 enum { LEAST_IMAGES = 16, MOST_IMAGES = 200 };
 
@@ -86,8 +83,8 @@ bool imported_review(struct project *project, const struct model *model)
         return false;
     struct place place =
         project->imported ? IN_FILE(project->from_path) : design_place(design, "layers");
-    bool classify = task_info[design->task].has_classes;
-    if (opposite - given > (classify ? CLEAR_ACCURACY : CLEAR_PSNR) &&
+    bool classify = design_task(design)->has_classes;
+    if (opposite - given > design_task(design)->merit.clear &&
         (!classify || opposite >= images_least_useful(&images)))
         diag_warning(project->diag, place,
                      "here fields are exp(i(kz - wt)): if yours are exp(i(wt - kz)), negate the "

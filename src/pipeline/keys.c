@@ -143,7 +143,7 @@ static uint64_t key_of_simulation(const struct project *project)
     mix_head(&key, &design->head);
     for (int stack = 0; stack < design_stacks(design); stack++) {
         const struct medium *medium = &project->media[stack];
-        MIX(&key, medium->base, medium->leak, medium->surround);
+        MIX(&key, medium->base, medium->leak);
         mix_numbers(&key, medium->delay, (size_t)medium->levels);
         mix_numbers(&key, medium->height, (size_t)medium->levels);
         mix_numbers(&key, medium->amplitude, (size_t)medium->levels);

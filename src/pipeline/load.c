@@ -19,10 +19,10 @@
 
 static bool check_parts(struct project *project)
 {
-    const struct backend *backend = backend_for(project->design.process);
-    for (int index = 0; backend->check && index < design_stacks(&project->design); index++) {
+    const struct emitter *emitter = emitter_for(project->design.process);
+    for (int index = 0; emitter->check && index < design_stacks(&project->design); index++) {
         struct stack stack = project_stack(project, index, NULL);
-        if (!backend->check(&stack, project->diag))
+        if (!emitter->check(&stack, project->diag))
             return false;
     }
     return true;

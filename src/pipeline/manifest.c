@@ -130,7 +130,7 @@ static void add_layer(struct json_cursor entry, const struct layer *layer,
     json_add_string(entry, "surround", "open");
     json_add_numbers(entry, "clear", (double[]){clear.x, clear.y}, 2);
     if (medium->levels)
-        json_add_integer(entry, "surround_level", medium->surround);
+        json_add_integer(entry, "surround_level", SURROUND_LEVEL);
 }
 
 static void add_layers(struct json_cursor root, const struct project *project,
@@ -184,8 +184,8 @@ void manifest_describe(const struct project *project, const struct model *model,
     json_add_integer(root, "format", 1);
     json_add_string(root, "generator", PACKAGE_STRING);
     json_add_string(root, "name", design->name);
-    json_add_string(root, "task", task_info[design->task].name);
-    json_add_string(root, "process", backend_for(design->process)->name);
+    json_add_string(root, "task", design_task(design)->name);
+    json_add_string(root, "process", emitter_for(design->process)->name);
     json_add_string(root, "neuron_model", design->layers.model == NEURON_POINT ? "point" : "pixel");
     add_light(root, design, model);
     add_input(root, project);

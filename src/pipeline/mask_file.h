@@ -3,7 +3,7 @@
 #ifndef PIPELINE_MASK_FILE_H
 #define PIPELINE_MASK_FILE_H
 
-#include "export/backend.h"
+#include "export/emitter.h"
 
 bool mask_file_is_name(const char *path);
 

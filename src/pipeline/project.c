@@ -52,7 +52,7 @@ bool project_describe_media(struct project *project)
         if (!project->prefix[stack])
             return diag_no_memory(project->diag);
         /* Stacks mostly break a rule together, and one message for it is enough. */
-        if (!backend_for(design->process)
+        if (!emitter_for(design->process)
                  ->describe(design, stack, &project->media[stack], project->diag))
             return false;
     }
@@ -182,7 +182,7 @@ static bool read_surface(struct project *project, int index, int samples, struct
     int layers = project->design.layers.count, layer = index % layers;
     struct stack stack = project_stack(project, index / layers, NULL);
     samples *= project->design.layers.list[layer].oversampling;
-    return backend_for(project->design.process)
+    return emitter_for(project->design.process)
                ->read(&stack, project->directory, layer, samples, surface, project->diag) &&
            (!arrays_apply(project) ||
             transmission_compare(&stack, project->directory, layer, surface, project->diag));

@@ -2,7 +2,7 @@
 #ifndef PIPELINE_PROJECT_H
 #define PIPELINE_PROJECT_H
 
-#include "export/backend.h"
+#include "export/emitter.h"
 #include "passes/passes.h"
 #include "pipeline/recover.h"
 #include "report/report.h"
@@ -81,7 +81,7 @@ struct project {
 
 /* Reads the design, with the request's settings. */
 bool project_read_design(struct project *project, const char *path);
-/* Asks the back end what its process can make of each stack. */
+/* Asks the emitter what its process can make of each stack. */
 bool project_describe_media(struct project *project);
 void project_free(struct project *project);
 /* For the diag of a project that is only looked at: its errors reach whoever hears `diag`. */

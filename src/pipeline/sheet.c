@@ -1,4 +1,4 @@
-/* BUILD.txt: where each part of the bench goes. The back end adds how the layers are made. */
+/* BUILD.txt: where each part of the bench goes. The emitter adds how the layers are made. */
 #include "pipeline/publish.h"
 
 #include "base/numeric.h"
@@ -343,7 +343,7 @@ void sheet_write(const struct project *project, struct strbuf *text)
         strbuf_puts(text, "\n");
         if (stack.prefix[0])
             strbuf_printf(text, "The stack in %s\n\n", stack.prefix);
-        backend_for(design->process)->sheet(&stack, text);
+        emitter_for(design->process)->sheet(&stack, text);
         transmission_sheet(&stack, text);
     }
 }

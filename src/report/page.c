@@ -49,9 +49,7 @@ struct shown show_length(double length)
 
 struct shown show_merit_of(const struct merit_info *info, double merit)
 {
-    if (isnan(merit))
-        return dash;
-    return show_text("%.2f%s%s", info->factor * merit, info->unit[0] == '%' ? "" : " ", info->unit);
+    return isnan(merit) ? dash : merit_show(info, merit);
 }
 
 struct shown show_merit(const struct design *design, double merit)

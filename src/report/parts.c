@@ -78,30 +78,6 @@ void train_count_parts(const struct optics *optics, struct strbuf *text)
     }
 }
 
-bool train_has_site(const struct design *design, enum error_site site)
-{
-    bool relief = design->layers.count > 0 && design_has_relief(design);
-    switch (site) {
-    case SITE_OBJECT:
-    case SITE_OUTPUT:
-        return true;
-    case SITE_BEAM:
-        return !design_is_imager(design);
-    case SITE_PHASE:
-        return design->layers.count > 0 && model_shape_for(design).phase;
-    case SITE_RELIEF:
-        return relief;
-    case SITE_ETCH:
-        return relief && design->process == PROCESS_LITHOGRAPHY &&
-               design->litho.method == LITHO_BINARY;
-    default:
-        for (int i = 0; i < design->optics.count; i++)
-            if (component_info[design->optics.list[i].kind].site == site)
-                return true;
-        return false;
-    }
-}
-
 bool train_takes_as_perfect(const struct design *design, enum component_kind kind)
 {
     for (int error = 0; error < ERROR_COUNT; error++)

@@ -16,8 +16,6 @@ bool train_has_open_layer(const struct layers_spec *layers);
 /* "2 layers, 1 lens and 1 mirror". */
 void train_count_parts(const struct optics *optics, struct strbuf *text);
 
-/* Whether the design has anything that errors of this site act on. */
-bool train_has_site(const struct design *design, enum error_site site);
 /* Whether it has parts of this kind, other than layers, and gives them no error at all. */
 bool train_takes_as_perfect(const struct design *design, enum component_kind kind);
 /* Adds `before`, "every lens and mirror" and `after`; or nothing, if there are no such parts. */

@@ -3,6 +3,7 @@
 #define REPORT_PLANE_H
 
 #include "base/image.h"
+#include "ir/design.h"
 #include "ir/results.h"
 
 /* The root of the intensity in false colour, with the detectors or the sensor outlined. False when

@@ -116,7 +116,7 @@ static void add_spread(struct json_cursor object, const struct spread *spread)
     json_add_number(object, "yield", spread->yield);
     json_add_numbers(object, "yield_interval", (double[]){spread->yield_low, spread->yield_high},
                      2);
-    json_add_numbers(object, "accuracies", spread->accuracies, (size_t)spread->trials);
+    json_add_numbers(object, "accuracies", spread->merits, (size_t)spread->trials);
 }
 
 /* Noise that was given as a power goes back to watts. */
@@ -144,7 +144,7 @@ static void add_sweep(struct json_cursor list, const struct design *design,
     struct json_cursor sizes = json_add_array(entry, "sizes");
     for (int i = 0; i < sweep->count; i++)
         json_add_number(sizes, NULL, sweep->size[i] * error_scale(design, sweep->error));
-    json_add_numbers(entry, "accuracies", sweep->accuracy, (size_t)sweep->count);
+    json_add_numbers(entry, "accuracies", sweep->merit, (size_t)sweep->count);
     if (sweep->layer_count)
         json_add_numbers(entry, "layer_loss", sweep->layer_loss, (size_t)sweep->layer_count);
 }

@@ -12,8 +12,8 @@ static double bin_edge(const struct axis *range, double bin)
 
 static void count_units(const struct spread *spread, const struct axis *range, int *counts)
 {
-    for (int i = 0; i < spread->trials && spread->accuracies; i++) {
-        double along = (spread->accuracies[i] - range->low) / (range->high - range->low);
+    for (int i = 0; i < spread->trials && spread->merits; i++) {
+        double along = (spread->merits[i] - range->low) / (range->high - range->low);
         if (isfinite(along))
             counts[(int)clamp(along * BINS, 0, BINS - 1)]++;
     }
@@ -27,8 +27,8 @@ static struct axis bin_range(const struct report *report)
     struct axis range = axis_new(merit_name(report->design), unit_of_merit(report->design));
     axis_include(&range, tolerance->threshold);
     for (size_t s = 0; s < COUNT_OF(spreads); s++)
-        for (int i = 0; i < spreads[s]->trials && spreads[s]->accuracies; i++)
-            axis_include(&range, spreads[s]->accuracies[i]);
+        for (int i = 0; i < spreads[s]->trials && spreads[s]->merits; i++)
+            axis_include(&range, spreads[s]->merits[i]);
     double step =
         task_of(report->design)->merit.is_share ? 1.0 / MAX(tolerance->samples, 1) : 0.001;
     range.high += step / 2;
@@ -108,7 +108,7 @@ static void add_units(const struct report *report, struct strbuf *html)
                       show_loss(design, fabs(tolerance->offset)).text,
                       tolerance->offset > 0 ? "added" : "taken off");
     strbuf_puts(html, "</p>\n");
-    if (tolerance->hardened.accuracies)
+    if (tolerance->hardened.merits)
         add_histogram(report, html);
     strbuf_puts(html, "<table id='units' class='keep'>\n<tr><th></th><th>Units</th><th>Mean</th>"
                       "<th>5th percentile</th><th>Yield</th><th>95% interval</th></tr>\n");
@@ -190,7 +190,7 @@ static void add_zeros(const struct design *design, struct strbuf *html)
     int count = 0;
     for (int kind = 0; kind < ERROR_COUNT; kind++)
         if (design->tolerances.errors.size[kind] <= 0 &&
-            train_has_site(design, error_info[kind].site))
+            design_has_site(design, error_info[kind].site))
             strbuf_printf(html, "%s%s", count++ ? ", " : "<p id='zeros'><b>Left at zero:</b> ",
                           error_info[kind].name);
     if (count)
@@ -204,7 +204,7 @@ static void add_sweep(const struct design *design, const struct sweep *sweep, st
     struct plot plot = {html, 240, 120, axis_new("", (struct axis_unit){0}), y};
     axis_include(&plot.x, 0);
     for (int i = 0; i < sweep->count; i++) {
-        points[i] = (struct vec2){sweep->size[i], sweep->accuracy[i]};
+        points[i] = (struct vec2){sweep->size[i], sweep->merit[i]};
         axis_include(&plot.x, sweep->size[i]);
     }
     const struct error_info *info = &error_info[sweep->error];
@@ -226,7 +226,7 @@ static void add_sweeps(const struct report *report, struct strbuf *html)
     struct axis y = axis_new(merit_name(design), unit_of_merit(design));
     for (int s = 0; s < tolerance->sweep_count; s++)
         for (int i = 0; i < tolerance->sweeps[s].count; i++)
-            axis_include(&y, tolerance->sweeps[s].accuracy[i]);
+            axis_include(&y, tolerance->sweeps[s].merit[i]);
     strbuf_printf(html,
                   "<h3>Each error alone</h3>\n<p class='lead'>The mean %s on %s validation "
                   "image%s, all on one scale. The dashed line is the size designed for.</p>\n"

@@ -237,8 +237,8 @@ static void read_spread(struct input *input, struct spread *spread)
     spread->yield = read_double(input);
     spread->yield_low = read_double(input);
     spread->yield_high = read_double(input);
-    spread->accuracies = room_for(input, (size_t)spread->trials, 8, 8);
-    read_doubles(input, spread->accuracies, (size_t)spread->trials);
+    spread->merits = room_for(input, (size_t)spread->trials, 8, 8);
+    read_doubles(input, spread->merits, (size_t)spread->trials);
 }
 
 static void read_sweep(struct input *input, struct sweep *sweep)
@@ -247,7 +247,7 @@ static void read_sweep(struct input *input, struct sweep *sweep)
     sweep->loss = read_double(input);
     sweep->count = read_int(input, MAX_SWEEP_POINTS);
     read_doubles(input, sweep->size, (size_t)sweep->count);
-    read_doubles(input, sweep->accuracy, (size_t)sweep->count);
+    read_doubles(input, sweep->merit, (size_t)sweep->count);
     sweep->layer_count = read_int(input, MAX_LAYERS);
     read_doubles(input, sweep->layer_loss, (size_t)sweep->layer_count);
 }

@@ -259,9 +259,8 @@ static void code_spread(struct node *parent, const char *key, struct spread *spr
     codec_double(&node, "yield", &spread->yield);
     codec_double(&node, "yield_low", &spread->yield_low);
     codec_double(&node, "yield_high", &spread->yield_high);
-    spread->accuracies =
-        code_owned_array(node.codec, array_name("tolerance", key).text,
-                         vector_of('f', 8, (size_t)spread->trials), spread->accuracies);
+    spread->merits = code_owned_array(node.codec, array_name("tolerance", key).text,
+                                      vector_of('f', 8, (size_t)spread->trials), spread->merits);
 }
 
 enum error_kind stored_error_kind(const char *name)
@@ -290,7 +289,7 @@ static void code_sweep(struct node node, struct sweep *sweep)
     code_error(&node, &sweep->error);
     codec_double(&node, "loss", &sweep->loss);
     code_doubles(&node, "sizes", sweep->size, &sweep->count, MAX_SWEEP_POINTS);
-    code_doubles(&node, "accuracies", sweep->accuracy, &accuracies, MAX_SWEEP_POINTS);
+    code_doubles(&node, "accuracies", sweep->merit, &accuracies, MAX_SWEEP_POINTS);
     code_doubles(&node, "layer_losses", sweep->layer_loss, &sweep->layer_count, MAX_LAYERS);
     codec_require(node.codec, accuracies == sweep->count);
 }

@@ -1,5 +1,5 @@
 /* Each public call when memory runs out, when it is misused, and under a decimal comma. */
-#include "tests/api/rig.h"
+#include "tests/api/fixture.h"
 
 #include "base/folder.h"
 #include "base/mem.h"
@@ -37,7 +37,7 @@ static d2nnc_status make_call(int call, const char *compiled, const char *fresh)
 static bool fails_after(long count, int call, const char *compiled)
 {
     static long attempt;
-    const char *fresh = rig_folder(attempt++);
+    const char *fresh = fixture_folder(attempt++);
     mem_fail_after(count);
     d2nnc_status status = make_call(call, compiled, fresh);
     bool failed = !mem_failure_pending();
@@ -45,19 +45,19 @@ static bool fails_after(long count, int call, const char *compiled)
     ck_assert_msg(status == D2NNC_OK || (failed && status == D2NNC_SYSTEM_FAILURE),
                   "call %d gave status %d after %ld allocations", call, status, count);
     if (call == COMPILE)
-        assert_same_plates(compiled, status == D2NNC_OK ? fresh : rig_compile(fresh), true);
+        assert_same_plates(compiled, status == D2NNC_OK ? fresh : fixture_compile(fresh), true);
     return failed;
 }
 
 START_TEST(any_allocation_may_fail)
 {
-    const char *compiled = rig_compile(scratch("compiled"));
+    const char *compiled = fixture_compile(scratch("compiled"));
     long count = 0;
     while (fails_after(count, _i, compiled))
-        count += rig_stride(count + 20, _i == COMPILE ? 2 : 1); /* ever further apart */
+        count += fixture_stride(count + 20, _i == COMPILE ? 2 : 1); /* ever further apart */
     ck_assert_int_gt(count, 0);
     if (_i == RECOMPILE)
-        assert_same_plates(rig_compile(scratch("reference")), compiled, true);
+        assert_same_plates(fixture_compile(scratch("reference")), compiled, true);
 }
 END_TEST
 
@@ -87,7 +87,7 @@ static void count_commas(void *count, const d2nnc_progress *progress)
 
 START_TEST(the_callers_locale_changes_no_file)
 {
-    const char *reference = rig_compile(scratch("reference")), *folder = scratch("comma");
+    const char *reference = fixture_compile(scratch("reference")), *folder = scratch("comma");
     if (!use_decimal_commas())
         return;
     int commas = 0;

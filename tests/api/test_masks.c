@@ -1,5 +1,5 @@
 /* Masks in and fields out, when memory runs out. */
-#include "tests/api/rig.h"
+#include "tests/api/fixture.h"
 
 #include "base/archive.h"
 #include "base/mem.h"
@@ -44,8 +44,8 @@ START_TEST(any_allocation_may_fail)
     ck_assert_int_eq(import(masks, compiled), D2NNC_OK);
     bool failed = true;
     const char *fresh = NULL;
-    for (long count = 0; failed; count += rig_stride(count + 20, 8)) {
-        fresh = rig_folder(count);
+    for (long count = 0; failed; count += fixture_stride(count + 20, 8)) {
+        fresh = fixture_folder(count);
         mem_fail_after(count);
         d2nnc_status status = _i == IMPORT ? import(masks, fresh) : run_fields(compiled, fresh);
         failed = !mem_failure_pending();
@@ -66,7 +66,7 @@ START_TEST(any_allocation_may_fail_in_reading_the_files_of_layers)
                                            "layer[2].file=" TRAIN "layer_02.npy"};
     d2nnc_options options = {settings, 3, .threads = 1};
     bool failed = true;
-    for (long count = 0; failed; count += rig_stride(count + 20, 40)) {
+    for (long count = 0; failed; count += fixture_stride(count + 20, 40)) {
         mem_fail_after(count);
         d2nnc_status status = d2nnc_check(TRAIN "resolved.xml", &options, NULL);
         failed = !mem_failure_pending();

@@ -1,6 +1,6 @@
 /* A compile is stopped at one point after another, by an interrupt, a full disk or a kill. The same
  * call must then end in the same plates. The linker sends the library's writes through here. */
-#include "tests/api/rig.h"
+#include "tests/api/fixture.h"
 
 #include "base/numeric.h"
 
@@ -67,7 +67,7 @@ static void compile_until_killed(const char *folder)
 
 static void compile_until_full(const char *folder)
 {
-    d2nnc_options options = rig_options();
+    d2nnc_options options = fixture_options();
     d2nnc_status status = d2nnc_compile(DESIGN, folder, &options, NULL);
     disk.failure = 0;
     ck_assert_int_eq(status, D2NNC_SYSTEM_FAILURE);
@@ -77,16 +77,16 @@ static void compile_until_full(const char *folder)
 START_TEST(a_full_disk_or_a_kill_loses_nothing)
 {
     disk.count = 0;
-    const char *reference = rig_compile(scratch("reference"));
+    const char *reference = fixture_compile(scratch("reference"));
     long events = disk.count;
     ck_assert_int_gt(events, ATTEMPTS);
-    for (long failure = 1 + _i; failure <= events; failure += rig_stride(events, ATTEMPTS)) {
-        const char *folder = rig_folder(failure);
+    for (long failure = 1 + _i; failure <= events; failure += fixture_stride(events, ATTEMPTS)) {
+        const char *folder = fixture_folder(failure);
         disk.count = 0;
         disk.failure = failure;
         (_i ? compile_until_killed : compile_until_full)(folder);
         assert_same_plates(reference, folder, false);
-        assert_same_plates(reference, rig_compile(folder), true);
+        assert_same_plates(reference, fixture_compile(folder), true);
     }
 }
 END_TEST
@@ -135,8 +135,8 @@ START_TEST(an_interrupt_loses_nothing)
     d2nnc_result *whole = NULL, *result = NULL;
     ck_assert_int_eq(compile_until(never, reference, &whole), D2NNC_OK);
     for (size_t i = 0; i < COUNT_OF(tasks); i++) {
-        for (long polls = 2; polls <= LAST_POLL; polls += rig_stride(LAST_POLL, 2)) {
-            const char *folder = rig_folder((long)i * LAST_POLL + polls);
+        for (long polls = 2; polls <= LAST_POLL; polls += fixture_stride(LAST_POLL, 2)) {
+            const char *folder = fixture_folder((long)i * LAST_POLL + polls);
             struct trigger trigger = {.task = tasks[i][0], .polls = polls};
             ck_assert_int_eq(compile_until(trigger, folder, NULL), D2NNC_INTERRUPTED);
             ck_assert_int_eq(compile_until(never, folder, &result), D2NNC_OK);

@@ -3,7 +3,7 @@
 
 #include "base/numeric.h"
 #include "engine/optimiser.h"
-#include "export/backend.h"
+#include "export/emitter.h"
 #include "front/front.h"
 #include "ir/lower.h"
 #include "tests/support/support.h"
@@ -73,7 +73,7 @@ struct stand *stand_new(const char *attributes, const char *elements)
     mem_free(text);
     make_data(&stand->data, design->task == TASK_IMAGE);
     for (int stack = 0; ok && stack < design_stacks(design); stack++)
-        ok = backend_for(design->process)
+        ok = emitter_for(design->process)
                  ->describe(design, stack, &stand->media[stack], test_diag());
     ok = ok && front_finish(design, &stand->data, stand->media, test_diag());
     ck_assert_msg(ok, "%s", test_messages());

@@ -51,7 +51,6 @@ static struct medium *new_media(void)
     struct medium *media = FILLED(struct medium, STACKS);
     for (struct medium *medium = media; medium < media + STACKS; medium++) {
         medium->levels = LEVELS;
-        medium->surround = 1;
         NUMBERS(medium->delay, LEVELS);
         NUMBERS(medium->height, LEVELS);
         NUMBERS(medium->amplitude, LEVELS);
@@ -263,8 +262,6 @@ static void same_network(const struct network *got, const struct network *sent)
         same_detector(&got->detectors.list[i], &sent->detectors.list[i]);
     same_head(got->head, sent->head);
     SETTLED(optics.list), SETTLED(media), SETTLED(detectors.list), SETTLED(head);
-    /* TRANSITIONAL, to be deleted with these fields. */
-    SETTLED(layers.pixels), SETTLED(layers.pitch), SETTLED(layers.gap), SETTLED(layers.modulation);
     SAME(struct network);
 }
 

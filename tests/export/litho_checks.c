@@ -32,7 +32,7 @@ void assert_refused(struct fixture fixture, const char *message)
 bool read_back(const struct fixture *fixture, int samples, struct surface *surface)
 {
     struct stack stack = fixture_stack(fixture);
-    return litho_backend.read(&stack, scratch("out"), 0, samples, surface, test_diag());
+    return litho_emitter.read(&stack, scratch("out"), 0, samples, surface, test_diag());
 }
 
 void assert_reads_back(const struct fixture *fixture, int samples)

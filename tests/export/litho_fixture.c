@@ -22,7 +22,7 @@ struct fixture fixture_silica(int columns, int rows)
 
 bool fixture_start(struct fixture *fixture, struct diag *diag)
 {
-    if (!litho_backend.describe(&fixture->design, 0, &fixture->medium, diag))
+    if (!litho_emitter.describe(&fixture->design, 0, &fixture->medium, diag))
         return false;
     if (!model_new(&fixture->model, model_shape_for(&fixture->design)) ||
         !model_add_levels(&fixture->model))
@@ -50,7 +50,7 @@ bool fixture_write(const struct fixture *fixture, const char *directory, struct 
     struct json_cursor pixels = json_add_array(layer, "pixels");
     json_add_integer(pixels, NULL, fixture->model.pixels[0].columns);
     json_add_integer(pixels, NULL, fixture->model.pixels[0].rows);
-    bool ok = litho_backend.write(&stack, folder, &layer, diag);
+    bool ok = litho_emitter.write(&stack, folder, &layer, diag);
     char *text = ok && !failed ? json_dumps(layer.node, JSON_INDENT(1)) : NULL;
     ok = ok &&
          (text ? folder_write(folder, "layer.json", text, strlen(text)) : diag_no_memory(diag));

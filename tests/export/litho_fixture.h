@@ -2,7 +2,7 @@
 #ifndef TESTS_EXPORT_LITHO_FIXTURE_H
 #define TESTS_EXPORT_LITHO_FIXTURE_H
 
-#include "export/backend.h"
+#include "export/emitter.h"
 
 struct fixture {
     struct design design;

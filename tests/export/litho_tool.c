@@ -1,4 +1,4 @@
-/* Lets the outside judges drive the back end on phases of their own.
+/* Lets the outside judges drive the emitter on phases of their own.
  *
  *   litho_tool write|read FOLDER COLUMNS ROWS PITCH_NM LEVELS TONE MIRROR [CURVE]
  *
@@ -40,7 +40,7 @@ static bool read_layer(struct fixture *fixture, const char *directory, struct di
     fixture->design.formats = FORMAT_GDS;
     struct stack stack = fixture_stack(fixture);
     struct surface surface;
-    bool ok = litho_backend.read(&stack, directory, 0, 1, &surface, diag);
+    bool ok = litho_emitter.read(&stack, directory, 0, 1, &surface, diag);
     for (size_t i = 0; ok && i < shape_area(surface.shape); i++)
         ok = put_depth(fixture, surface.height[i]);
     surface_free(&surface);

@@ -2,7 +2,7 @@
 
 #include "base/numeric.h"
 #include "base/random.h"
-#include "tests/export/print_rig.h"
+#include "tests/export/print_fixture.h"
 #include "tests/export/print_solid.h"
 #include "tests/export/programs.h"
 
@@ -17,23 +17,23 @@ static const struct {
                {FORMAT_3MF, "out/layer_01.3mf", 2e-10},
                {FORMAT_PNG, "out/layer_01.png", 0.95e-3 / 65535 / 2 + 2e-10}};
 
-static struct rig *written_as(unsigned format)
+static struct fixture *written_as(unsigned format)
 {
-    struct rig *rig = rig_new();
-    rig->design.formats = format;
-    rig_write(rig, random_levels);
-    return rig;
+    struct fixture *fixture = fixture_new();
+    fixture->design.formats = format;
+    fixture_write(fixture, random_levels);
+    return fixture;
 }
 
 START_TEST(each_format_reads_back_and_never_varies)
 {
-    struct rig *rig = written_as(formats[_i].format);
+    struct fixture *fixture = written_as(formats[_i].format);
     for (int samples = 1; samples <= 4; samples++)
-        assert_reads_back(rig, samples % 2, samples, formats[_i].slack);
+        assert_reads_back(fixture, samples % 2, samples, formats[_i].slack);
     size_t size, size_again;
     const char *bytes = file_bytes(scratch(formats[_i].name), &size);
     struct strbuf manifest = {0};
-    ck_assert(rig_write_files(rig, &manifest));
+    ck_assert(fixture_write_files(fixture, &manifest));
     const char *again = file_bytes(scratch(formats[_i].name), &size_again);
     ck_assert(size == size_again && memcmp(bytes, again, size) == 0);
 
@@ -50,16 +50,16 @@ END_TEST
 
 START_TEST(a_second_stack_has_its_own_folder_and_levels)
 {
-    struct rig *rig = rig_new();
-    rig->design.source = (struct source_spec){
+    struct fixture *fixture = fixture_new();
+    fixture->design.source = (struct source_spec){
         .channel_count = 2, .wavelength = {0.75e-3, 0.3e-3}, .masks = MASKS_SEPARATE};
-    rig->design.material.n[1] = 1.5;
-    rig->stack.index = 1;
-    rig->stack.prefix = "channel_2/";
-    rig_write(rig, random_levels);
-    ck_assert_int_eq(rig->medium.levels, 12);
+    fixture->design.material.n[1] = 1.5;
+    fixture->stack.index = 1;
+    fixture->stack.prefix = "channel_2/";
+    fixture_write(fixture, random_levels);
+    ck_assert_int_eq(fixture->medium.levels, 12);
     solid_sound(scratch("out/channel_2/layer_02.stl"));
-    assert_reads_back(rig, 1, 2, 2e-10);
+    assert_reads_back(fixture, 1, 2, 2e-10);
 }
 END_TEST
 
@@ -67,14 +67,14 @@ START_TEST(pillow_reads_the_height_map)
 {
     if (!program_works("Pillow", PYTHON " -c 'import PIL'"))
         return;
-    struct rig *rig = written_as(FORMAT_PNG);
+    struct fixture *fixture = written_as(FORMAT_PNG);
     struct strbuf seen = {0}, wanted = {0};
     program_run(&seen,
                 PYTHON
                 " -c \"from PIL import Image; print(*Image.open('%s').getdata(), '', end='')\"",
                 scratch("out/layer_01.png"));
     for (int at = 0; at < 24 * 20; at++)
-        strbuf_printf(&wanted, "%ld ", lround(65535.0 * rig->model.level[at] / 19));
+        strbuf_printf(&wanted, "%ld ", lround(65535.0 * fixture->model.level[at] / 19));
     ck_assert_str_eq(strbuf_text(&seen), strbuf_text(&wanted));
     strbuf_free(&seen);
     strbuf_free(&wanted);
@@ -105,16 +105,17 @@ static const struct {
 
 START_TEST(a_plate_that_another_program_saved_reads_or_is_refused)
 {
-    struct rig *rig = written_as(FORMAT_STL | FORMAT_3MF);
-    char *probe = arena_adopt(&rig->design.arena, mem_printf("command -v %s", resaved[_i].program));
+    struct fixture *fixture = written_as(FORMAT_STL | FORMAT_3MF);
+    char *probe =
+        arena_adopt(&fixture->design.arena, mem_printf("command -v %s", resaved[_i].program));
     if (!program_works(resaved[_i].program, probe))
         return;
     program_run(NULL, "cd '%s' && %s", scratch("out"), resaved[_i].command);
-    rig->design.formats = resaved[_i].format;
+    fixture->design.formats = resaved[_i].format;
     if (resaved[_i].refusal)
-        assert_unreadable(rig, resaved[_i].refusal);
+        assert_unreadable(fixture, resaved[_i].refusal);
     else
-        assert_reads_back(rig, 0, 2, 1e-9);
+        assert_reads_back(fixture, 0, 2, 1e-9);
     ck_assert_ptr_null(strstr(test_messages(), "warning"));
 }
 END_TEST
@@ -143,7 +144,7 @@ START_TEST(a_repacked_model_reads_or_is_refused)
 {
     if (!program_works("Python", PYTHON " -c 'import zipfile, bz2'"))
         return;
-    struct rig *rig = written_as(FORMAT_3MF);
+    struct fixture *fixture = written_as(FORMAT_3MF);
     struct strbuf script = {0};
     strbuf_printf(&script,
                   "import sys, zipfile\nfrom zipfile import *\nmethod = ZIP_DEFLATED\n"
@@ -157,9 +158,9 @@ START_TEST(a_repacked_model_reads_or_is_refused)
                 scratch("out/layer_01.3mf"));
     strbuf_free(&script);
     if (repacked[_i].refusal)
-        assert_unreadable(rig, repacked[_i].refusal);
+        assert_unreadable(fixture, repacked[_i].refusal);
     else
-        assert_reads_back(rig, 0, 2, 2e-10);
+        assert_reads_back(fixture, 0, 2, 2e-10);
 }
 END_TEST
 
@@ -167,10 +168,10 @@ START_TEST(a_3mf_lies_in_the_positive_octant)
 {
     if (!program_works("PrusaSlicer", "command -v prusa-slicer"))
         return;
-    struct rig *rig = rig_new();
-    rig->design.formats = FORMAT_3MF;
-    rig->layer.pitch = 0.777e-3;
-    rig_write(rig, random_levels);
+    struct fixture *fixture = fixture_new();
+    fixture->design.formats = FORMAT_3MF;
+    fixture->layer.pitch = 0.777e-3;
+    fixture_write(fixture, random_levels);
     program_run(NULL, "cd '%s' && prusa-slicer --export-stl -o placed.stl layer_01.3mf",
                 scratch("out"));
     struct solid placed = solid_load(scratch("out/placed.stl"));
@@ -181,66 +182,66 @@ END_TEST
 
 START_TEST(formats_that_disagree_are_refused_by_name)
 {
-    struct rig *rig = written_as(FORMAT_STL | FORMAT_3MF | FORMAT_PNG);
-    assert_reads_back(rig, 0, 2, 2e-10);
-    uint16_t *level = &rig->model.level[3 * 24 + 5];
+    struct fixture *fixture = written_as(FORMAT_STL | FORMAT_3MF | FORMAT_PNG);
+    assert_reads_back(fixture, 0, 2, 2e-10);
+    uint16_t *level = &fixture->model.level[3 * 24 + 5];
     *level = *level ? *level - 1 : 1;
-    rig->design.formats = formats[_i].format;
-    ck_assert(rig_write_files(rig, NULL));
-    rig->design.formats = FORMAT_STL | FORMAT_3MF | FORMAT_PNG;
-    assert_unreadable(rig, _i == 2 ? "layer_01.stl and layer_01.png are different plates"
-                                   : "layer_01.stl and layer_01.3mf are different plates");
+    fixture->design.formats = formats[_i].format;
+    ck_assert(fixture_write_files(fixture, NULL));
+    fixture->design.formats = FORMAT_STL | FORMAT_3MF | FORMAT_PNG;
+    assert_unreadable(fixture, _i == 2 ? "layer_01.stl and layer_01.png are different plates"
+                                       : "layer_01.stl and layer_01.3mf are different plates");
     assert_message("row 3, column 5");
     for (int other = 0; other < 3; other++)
         ck_assert(other == _i || remove(scratch(formats[other].name)) == 0);
-    assert_reads_back(rig, 0, 2, formats[_i].slack);
+    assert_reads_back(fixture, 0, 2, formats[_i].slack);
 }
 END_TEST
 
 START_TEST(a_spoilt_stl_is_refused)
 {
-    struct rig *rig = written_as(FORMAT_STL);
+    struct fixture *fixture = written_as(FORMAT_STL);
     const char *name = "out/layer_01.stl";
     size_t size;
     char *bytes = file_bytes(scratch(name), &size);
     memcpy(bytes, "solid ", sizeof "solid ");
     scratch_file(name, bytes, size);
-    assert_reads_back(rig, 0, 2, 2e-10);
+    assert_reads_back(fixture, 0, 2, 2e-10);
     scratch_file(name, bytes, size - 1);
-    assert_unreadable(rig, "the file is cut short");
+    assert_unreadable(fixture, "the file is cut short");
     memset(bytes + 84 + 50 + 12, 0xFF, 4);
     scratch_file(name, bytes, size);
-    assert_unreadable(rig, "triangle 2 has a corner that is not a number");
+    assert_unreadable(fixture, "triangle 2 has a corner that is not a number");
     memset(bytes + 80, 0xFF, 4);
     scratch_file(name, bytes, size);
-    assert_unreadable(rig, "the header claims 4294967295 triangles");
+    assert_unreadable(fixture, "the header claims 4294967295 triangles");
     memset(bytes + 80, 0, 4);
     scratch_file(name, bytes, 84);
-    assert_unreadable(rig, "no triangles");
+    assert_unreadable(fixture, "no triangles");
     ck_assert_int_eq(remove(scratch(name)), 0);
-    assert_unreadable(rig, "layer_01.stl is missing");
+    assert_unreadable(fixture, "layer_01.stl is missing");
 }
 END_TEST
 
 START_TEST(a_changed_plate_is_read_as_it_now_is)
 {
-    struct rig *rig = written_as(FORMAT_STL);
+    struct fixture *fixture = written_as(FORMAT_STL);
     size_t size;
     char *bytes = file_bytes(scratch("out/layer_01.stl"), &size);
     struct facet *facets = (struct facet *)(bytes + 84);
     for (size_t corner = 0; corner < (size - 84) / 50 * 3; corner++)
         facets[corner / 3].corner[corner % 3][2] *= 0.9F;
     scratch_file("out/layer_01.stl", bytes, size);
-    for (int level = 0; level < rig->medium.levels; level++)
-        rig->medium.height[level] = 0.9 * (0.5e-3 + rig->medium.height[level]) - 0.5e-3;
-    assert_reads_back(rig, 0, 2, 5e-10);
+    for (int level = 0; level < fixture->medium.levels; level++)
+        fixture->medium.height[level] = 0.9 * (0.5e-3 + fixture->medium.height[level]) - 0.5e-3;
+    assert_reads_back(fixture, 0, 2, 5e-10);
 }
 END_TEST
 
 /* A second copy of the plate, half as tall, goes inside the first: as a solid, or as a cavity. */
 START_TEST(a_hollow_plate_is_refused)
 {
-    struct rig *rig = written_as(FORMAT_STL);
+    struct fixture *fixture = written_as(FORMAT_STL);
     size_t size;
     const char *bytes = file_bytes(scratch("out/layer_01.stl"), &size);
     uint32_t count = (uint32_t)((size - 84) / 50), both = 2 * count;
@@ -259,9 +260,9 @@ START_TEST(a_hollow_plate_is_refused)
     scratch_file("out/layer_01.stl", file.data, file.length);
     strbuf_free(&file);
     if (_i)
-        assert_unreadable(rig, "air under its top at 1920 of 1920 samples");
+        assert_unreadable(fixture, "air under its top at 1920 of 1920 samples");
     else
-        assert_reads_back(rig, 0, 2, 2e-10);
+        assert_reads_back(fixture, 0, 2, 2e-10);
 }
 END_TEST
 
@@ -270,11 +271,11 @@ START_TEST(a_turned_or_mirrored_plate_is_noticed)
     static const char *const changes[] = {"--z-rotate=180", "--yz-mirror", "--xz-mirror"};
     if (!program_works("admesh", "command -v admesh"))
         return;
-    struct rig *rig = written_as(FORMAT_STL);
+    struct fixture *fixture = written_as(FORMAT_STL);
     program_run(NULL, "cd '%s' && admesh %s -b layer_01.stl layer_01.stl", scratch("out"),
                 changes[_i]);
     struct surface surface;
-    ck_assert(rig_read(rig, 0, 1, &surface));
+    ck_assert(fixture_read(fixture, 0, 1, &surface));
     surface_free(&surface);
     assert_message("warning: the plate's key is not in its place");
 }
@@ -282,20 +283,20 @@ END_TEST
 
 START_TEST(a_height_map_of_another_size_is_refused)
 {
-    struct rig *rig = written_as(FORMAT_PNG);
-    rig->design.layers.list[0].pixels = (struct shape){20, 24};
-    assert_unreadable(rig, "the height map is 24 x 20 pixels, and the layer is 20 x 24");
+    struct fixture *fixture = written_as(FORMAT_PNG);
+    fixture->design.layers.list[0].pixels = (struct shape){20, 24};
+    assert_unreadable(fixture, "the height map is 24 x 20 pixels, and the layer is 20 x 24");
 }
 END_TEST
 
 /* Only an STL has no checksum, so only it may read otherwise than it was written. */
 START_TEST(damage_anywhere_is_refused_or_harmless)
 {
-    struct rig *rig = rig_new();
-    rig->layer.pixels = (struct shape){4, 3};
-    rig->design.print.frame = 0;
-    rig->design.formats = formats[_i].format;
-    rig_write(rig, random_levels);
+    struct fixture *fixture = fixture_new();
+    fixture->layer.pixels = (struct shape){4, 3};
+    fixture->design.print.frame = 0;
+    fixture->design.formats = formats[_i].format;
+    fixture_write(fixture, random_levels);
     size_t size;
     char *bytes = file_bytes(scratch(formats[_i].name), &size);
     struct random random = random_stream(1, "damage", _i);
@@ -307,18 +308,18 @@ START_TEST(damage_anywhere_is_refused_or_harmless)
         bytes[at] = kept;
         int errors = test_diag()->errors;
         struct surface surface;
-        bool read = rig_read(rig, 0, 2, &surface);
+        bool read = fixture_read(fixture, 0, 2, &surface);
         surface_free(&surface);
         ck_assert_int_eq(test_diag()->errors - errors, !read);
         if (read && formats[_i].format != FORMAT_STL)
-            assert_reads_back(rig, 0, 2, formats[_i].slack);
+            assert_reads_back(fixture, 0, 2, formats[_i].slack);
     }
 }
 END_TEST
 
 START_TEST(running_out_of_memory_is_reported)
 {
-    struct rig *rig = written_as(formats[_i].format | FORMAT_PNG);
+    struct fixture *fixture = written_as(formats[_i].format | FORMAT_PNG);
     struct folder *folder = folder_open(scratch("out"), test_diag());
     const char *directory = scratch("out");
     bool unused = false, ok = false;
@@ -327,15 +328,15 @@ START_TEST(running_out_of_memory_is_reported)
         struct surface surface = {0};
         int errors = test_diag()->errors;
         mem_fail_after(count);
-        ok = print_backend.write(&rig->stack, folder, layers, test_diag()) &&
-             print_backend.read(&rig->stack, directory, 0, 1, &surface, test_diag());
+        ok = print_emitter.write(&fixture->stack, folder, layers, test_diag()) &&
+             print_emitter.read(&fixture->stack, directory, 0, 1, &surface, test_diag());
         mem_fail_after(-1);
         surface_free(&surface);
         ck_assert_int_eq(test_diag()->errors > errors, !ok);
     }
     folder_close(folder);
     ck_assert_int_eq(test_diag()->status, D2NNC_SYSTEM_FAILURE);
-    assert_reads_back(rig, 1, 2, formats[_i].slack);
+    assert_reads_back(fixture, 1, 2, formats[_i].slack);
 }
 END_TEST
 

@@ -1,7 +1,7 @@
 /* The printing kit, judged from its files. */
 #include "base/numeric.h"
 #include "base/random.h"
-#include "tests/export/print_rig.h"
+#include "tests/export/print_fixture.h"
 #include "tests/export/print_solid.h"
 
 #include <glob.h>
@@ -47,7 +47,7 @@ static bool simulate(void *context, const struct input_spec *input, const uint8_
     return true;
 }
 
-static bool write_kit_into(struct rig *rig, struct folder *folder)
+static bool write_kit_into(struct fixture *fixture, struct folder *folder)
 {
     static const uint16_t labels[] = {0, 1, 2};
     static const char *names[] = {"ring", "ramp, \"grey\"", "noise"};
@@ -55,30 +55,30 @@ static bool write_kit_into(struct rig *rig, struct folder *folder)
         {.count = OBJECTS, .shape = {SIDE, SIDE}, .grey = **pictures, .label = labels},
         names,
         simulate,
-        &rig->design};
+        &fixture->design};
     draw_pictures();
     simulated.count = 0;
-    return print_backend.kit(&rig->stack, &objects, folder, test_diag());
+    return print_emitter.kit(&fixture->stack, &objects, folder, test_diag());
 }
 
-static void write_kit(struct rig *rig)
+static void write_kit(struct fixture *fixture)
 {
-    rig->design.kit = true;
-    rig_write(rig, random_levels);
+    fixture->design.kit = true;
+    fixture_write(fixture, random_levels);
     struct folder *folder = folder_open(scratch("out"), test_diag());
-    ck_assert_msg(folder && write_kit_into(rig, folder), "%s", test_messages());
+    ck_assert_msg(folder && write_kit_into(fixture, folder), "%s", test_messages());
     folder_close(folder);
 }
 
 /* Loads the meshes that match a pattern. Each must be sound, and fit the bed. */
-static size_t load_parts(const struct rig *rig, const char *pattern, struct solid *parts,
+static size_t load_parts(const struct fixture *fixture, const char *pattern, struct solid *parts,
                          size_t most)
 {
     glob_t found;
     ck_assert_int_eq(glob(scratch(pattern), 0, NULL, &found), 0);
     size_t count = found.gl_pathc;
     ck_assert_uint_le(count, most);
-    struct vec2 bed = rig->design.print.bed;
+    struct vec2 bed = fixture->design.print.bed;
     for (size_t i = 0; i < count; i++) {
         parts[i] = solid_sound(found.gl_pathv[i]);
         double x = parts[i].high[0] - parts[i].low[0], y = parts[i].high[1] - parts[i].low[1];
@@ -92,12 +92,12 @@ static size_t load_parts(const struct rig *rig, const char *pattern, struct soli
 
 START_TEST(every_part_is_sound_and_fits_the_bed)
 {
-    struct rig *rig = rig_new();
-    rig->design.input.encoding = _i ? ENCODING_PHASE : ENCODING_AMPLITUDE;
-    rig->design.print.bed = _i ? (struct vec2){0.25, 0.21} : (struct vec2){0.045, 0.05};
-    write_kit(rig);
+    struct fixture *fixture = fixture_new();
+    fixture->design.input.encoding = _i ? ENCODING_PHASE : ENCODING_AMPLITUDE;
+    fixture->design.print.bed = _i ? (struct vec2){0.25, 0.21} : (struct vec2){0.045, 0.05};
+    write_kit(fixture);
     struct solid parts[16];
-    int count = (int)load_parts(rig, "out/kit/*.stl", parts, COUNT_OF(parts));
+    int count = (int)load_parts(fixture, "out/kit/*.stl", parts, COUNT_OF(parts));
     ck_assert_int_eq(count, OBJECTS + 3 + (_i ? 1 : 3));
     assert_admesh_content("out/kit/*.stl", count);
     assert_slicer_content("out/kit/*.stl", count);
@@ -158,10 +158,10 @@ START_TEST(parts_fit_their_slots_with_clearance_and_one_way_only)
                  {"out/layer_01.stl", 20, 1},
                  {"out/layer_02.stl", 35, 1},
                  {"out/kit/detector_plate.stl", 60, 1}};
-    struct rig *rig = rig_new();
-    rig->layer.pixels.columns = _i ? 24 : 20;
-    rig->design.input.encoding = _i ? ENCODING_PHASE : ENCODING_AMPLITUDE;
-    write_kit(rig);
+    struct fixture *fixture = fixture_new();
+    fixture->layer.pixels.columns = _i ? 24 : 20;
+    fixture->design.input.encoding = _i ? ENCODING_PHASE : ENCODING_AMPLITUDE;
+    write_kit(fixture);
     struct solid holder = solid_load(scratch("out/kit/holder.stl"));
     double top[SAMPLES], lowest[SAMPLES];
     for (size_t i = 0; i < COUNT_OF(parts); i++) {
@@ -188,7 +188,7 @@ END_TEST
 
 START_TEST(the_holder_shades_no_pixel)
 {
-    write_kit(rig_new());
+    write_kit(fixture_new());
     struct solid holder = solid_load(scratch("out/kit/holder.stl"));
     for (int z = -150; z < 750; z++)
         for (int x = -12; x <= 12; x += 3)
@@ -199,13 +199,13 @@ END_TEST
 START_TEST(a_split_holder_joins_up_into_the_whole)
 {
     static const struct vec2 beds[] = {{0.045, 0.05}, {0.033, 0.036}, {0.07, 0.03}};
-    struct rig *rig = rig_new();
-    rig->gaps[2] = 0.1;
-    write_kit(rig);
+    struct fixture *fixture = fixture_new();
+    fixture->gaps[2] = 0.1;
+    write_kit(fixture);
     struct solid whole = solid_load(scratch("out/kit/holder.stl")), pieces[32];
-    rig->design.print.bed = beds[_i];
-    write_kit(rig);
-    size_t count = load_parts(rig, "out/kit/holder_*.stl", pieces, COUNT_OF(pieces));
+    fixture->design.print.bed = beds[_i];
+    write_kit(fixture);
+    size_t count = load_parts(fixture, "out/kit/holder_*.stl", pieces, COUNT_OF(pieces));
     struct random random = random_stream(1, "points", _i);
     int gaps = 0, points = 5000;
     for (int point = 0; point < points; point++) {
@@ -254,7 +254,7 @@ static bool in_foil(const char *svg, double x, double y)
 
 START_TEST(stencils_are_simulated_as_they_are_cut)
 {
-    write_kit(rig_new());
+    write_kit(fixture_new());
     ck_assert(simulated.count == OBJECTS && shape_area(simulated.shape) == MOST_CELLS);
     const char *foil = file_bytes(scratch("out/kit/object_03_foil.svg"), NULL);
     for (int object = 0; object < OBJECTS; object++) {
@@ -275,9 +275,9 @@ END_TEST
 
 START_TEST(reliefs_are_simulated_at_their_printed_heights)
 {
-    struct rig *rig = rig_new();
-    rig->design.input.encoding = ENCODING_PHASE;
-    write_kit(rig);
+    struct fixture *fixture = fixture_new();
+    fixture->design.input.encoding = ENCODING_PHASE;
+    write_kit(fixture);
     struct solid solid = object_solid(1);
     ck_assert_uint_eq(shape_area(simulated.shape), SIDE * SIDE);
     for (int cell = 0; cell < SIDE * SIDE; cell++) {
@@ -294,11 +294,11 @@ END_TEST
 
 START_TEST(a_relief_of_two_heights_has_the_delay_that_is_printed)
 {
-    struct rig *rig = rig_new();
-    rig->design.input.encoding = ENCODING_PHASE;
-    rig->design.input.threshold = 0.5;
-    rig->design.print.layer_height = 0.15e-3;
-    write_kit(rig);
+    struct fixture *fixture = fixture_new();
+    fixture->design.input.encoding = ENCODING_PHASE;
+    fixture->design.input.threshold = 0.5;
+    fixture->design.print.layer_height = 0.15e-3;
+    write_kit(fixture);
     struct solid solid = object_solid(1);
     ck_assert(simulated.grey[1][0] == 0 && simulated.grey[1][SIDE - 1] == 255);
     ck_assert_double_eq_tol(top_of_cell(&solid, SIDE - 1) - top_of_cell(&solid, 0), 0.45, 1e-6);
@@ -308,8 +308,8 @@ END_TEST
 
 START_TEST(apertures_and_foil_are_open_where_light_must_pass)
 {
-    struct rig *rig = rig_new();
-    write_kit(rig);
+    struct fixture *fixture = fixture_new();
+    write_kit(fixture);
     struct solid plate = solid_sound(scratch("out/kit/detector_plate.stl"));
     const char *detector_foil = file_bytes(scratch("out/kit/detector_foil.svg"), NULL);
     const char *plate_foil = file_bytes(scratch("out/kit/plate_foil.svg"), NULL);
@@ -317,22 +317,22 @@ START_TEST(apertures_and_foil_are_open_where_light_must_pass)
         int column = at % 52, row = at / 52;
         double x = column / 2.0 - 12.75, y = row / 2.0 - 10.75;
         bool open = false;
-        for (const struct detector *d = rig->detectors; d < rig->detectors + 3; d++)
+        for (const struct detector *d = fixture->detectors; d < fixture->detectors + 3; d++)
             open |= fabs(x - 1e3 * d->centre.x) < 1.5 && fabs(y - 1e3 * d->centre.y) < 1;
         ck_assert_int_eq(solid_top(&plate, x, y) == 0, open);
         ck_assert_int_eq(in_foil(detector_foil, x, y), !open);
         ck_assert_int_eq(in_foil(plate_foil, x, y), fabs(x) > 12 || fabs(y) > 10);
     }
     ck_assert_str_eq(test_messages(), "");
-    rig->detectors[1].centre.x = -2.8e-3;
-    write_kit(rig);
+    fixture->detectors[1].centre.x = -2.8e-3;
+    write_kit(fixture);
     assert_message("warning: some detectors are under 0.4 mm apart");
 }
 END_TEST
 
 START_TEST(the_sheet_lists_the_wedge_the_slots_and_the_signals)
 {
-    write_kit(rig_new());
+    write_kit(fixture_new());
     const char *sheet = file_bytes(scratch("out/kit/ASSEMBLY.txt"), NULL);
     struct solid wedge = solid_sound(scratch("out/kit/step_wedge.stl"));
     for (int pad = 0; pad < 8; pad++) {
@@ -369,16 +369,16 @@ static double far_power(const double top[SAMPLES], double complex index, double 
 
 START_TEST(the_prism_turns_a_beam_as_the_sheet_says)
 {
-    struct rig *rig = rig_new();
-    rig->design.material.n[0] = _i ? 3.4 : 1.75;
-    write_kit(rig);
+    struct fixture *fixture = fixture_new();
+    fixture->design.material.n[0] = _i ? 3.4 : 1.75;
+    write_kit(fixture);
     struct solid prism = solid_sound(scratch("out/kit/prism.stl"));
     double top[SAMPLES];
     for (int i = 0; i < SAMPLES; i++) {
         top[i] = solid_top(&prism, sample_x(i), 0);
         ck_assert_double_eq_tol(remainder(top[i], 0.05), 0, 1e-5);
     }
-    double complex index = rig->design.material.n[0] + 0.05 + 0.03 * I;
+    double complex index = fixture->design.material.n[0] + 0.05 + 0.03 * I;
     double turned = 0;
     for (int step = 0; step < 1200; step++)
         if (far_power(top, index, step * 5e-4) > far_power(top, index, turned))
@@ -396,11 +396,11 @@ END_TEST
 
 START_TEST(a_sensor_gets_one_window_and_a_signal_for_each_cell)
 {
-    struct rig *rig = rig_new();
-    rig->design.task = _i ? TASK_IMAGE : TASK_CLASSIFY;
-    rig->design.detectors = (struct detectors_spec){0};
-    rig->design.sensor = (struct sensor_spec){{6, 5}, {24e-3, 10e-3}};
-    write_kit(rig);
+    struct fixture *fixture = fixture_new();
+    fixture->design.task = _i ? TASK_IMAGE : TASK_CLASSIFY;
+    fixture->design.detectors = (struct detectors_spec){0};
+    fixture->design.sensor = (struct sensor_spec){{6, 5}, {24e-3, 10e-3}};
+    write_kit(fixture);
     struct solid plate = solid_sound(scratch("out/kit/detector_plate.stl"));
     ck_assert(solid_top(&plate, 11.9, -4.9) == 0 && solid_top(&plate, 11.9, -5.1) > 0);
     const char *sheet = file_bytes(scratch("out/kit/ASSEMBLY.txt"), NULL);
@@ -415,34 +415,34 @@ END_TEST
 START_TEST(kits_of_any_size_are_sound)
 {
     struct random random = random_stream(1, "kits", _i);
-    struct rig *rig = rig_new();
-    struct design *design = &rig->design;
-    rig->layer.pitch = 0.8e-3 + 2e-3 * random_uniform(&random);
+    struct fixture *fixture = fixture_new();
+    struct design *design = &fixture->design;
+    fixture->layer.pitch = 0.8e-3 + 2e-3 * random_uniform(&random);
     design->print.frame = 2e-3 + 6e-3 * random_uniform(&random);
     design->print.layer_height = 0.02e-3 + 0.2e-3 * random_uniform(&random);
     design->print.least_pitch = 0.8e-3 * random_uniform(&random);
     design->print.bed = (struct vec2){0.085 + 0.05 * random_uniform(&random), 0.075};
     design->input.size.x =
-        24 * rig->layer.pitch * (_i % 4 ? 0.1 + 0.9 * random_uniform(&random) : 1);
+        24 * fixture->layer.pitch * (_i % 4 ? 0.1 + 0.9 * random_uniform(&random) : 1);
     design->input.encoding = _i % 3;
     for (int i = 0; i < 3; i++)
-        rig->gaps[i] = 2.5e-3 * pow(60, random_uniform(&random));
-    write_kit(rig);
+        fixture->gaps[i] = 2.5e-3 * pow(60, random_uniform(&random));
+    write_kit(fixture);
     struct solid parts[40];
-    ck_assert_uint_ge(load_parts(rig, "out/kit/*.stl", parts, COUNT_OF(parts)), OBJECTS + 4);
+    ck_assert_uint_ge(load_parts(fixture, "out/kit/*.stl", parts, COUNT_OF(parts)), OBJECTS + 4);
 }
 END_TEST
 
 START_TEST(a_kit_reports_running_out_of_memory)
 {
-    struct rig *rig = rig_new();
-    write_kit(rig);
+    struct fixture *fixture = fixture_new();
+    write_kit(fixture);
     struct folder *folder = folder_open(scratch("out"), test_diag());
     bool written = false;
     for (long count = 0; !written; count++) {
         int errors = test_diag()->errors;
         mem_fail_after(count);
-        written = write_kit_into(rig, folder);
+        written = write_kit_into(fixture, folder);
         ck_assert_int_eq(written, mem_failure_pending());
         mem_fail_after(-1);
         ck_assert_int_eq(test_diag()->errors > errors, !written);

@@ -1,23 +1,23 @@
 /* Printed plates: the z grid, the design rules and the build sheet. */
 #include "base/numeric.h"
 #include "base/random.h"
-#include "tests/export/print_rig.h"
+#include "tests/export/print_fixture.h"
 
 #include <string.h>
 
 START_TEST(the_printer_sets_the_levels)
 {
-    struct rig *rig = rig_new();
-    rig->design.source.wavelength[0] = SPEED_OF_LIGHT / 0.4e12;
-    rig->design.material.n[0] = 1.7227;
-    rig->design.print.layer_height = rig->design.print.first_layer = 28e-6;
-    ck_assert(rig_describe(rig));
-    ck_assert_int_eq(rig->medium.levels, 37);
-    ck_assert_double_eq_tol(rig->medium.base, 18 * 28e-6, 1e-15);
-    rig->design.print.layer_height = rig->design.print.first_layer = 0.2e-3;
-    ck_assert(rig_describe(rig));
-    ck_assert_int_eq(rig->medium.levels, 5);
-    ck_assert_double_eq_tol(rig->medium.base, 0.6e-3, 1e-15);
+    struct fixture *fixture = fixture_new();
+    fixture->design.source.wavelength[0] = SPEED_OF_LIGHT / 0.4e12;
+    fixture->design.material.n[0] = 1.7227;
+    fixture->design.print.layer_height = fixture->design.print.first_layer = 28e-6;
+    ck_assert(fixture_describe(fixture));
+    ck_assert_int_eq(fixture->medium.levels, 37);
+    ck_assert_double_eq_tol(fixture->medium.base, 18 * 28e-6, 1e-15);
+    fixture->design.print.layer_height = fixture->design.print.first_layer = 0.2e-3;
+    ck_assert(fixture_describe(fixture));
+    ck_assert_int_eq(fixture->medium.levels, 5);
+    ck_assert_double_eq_tol(fixture->medium.base, 0.6e-3, 1e-15);
     ck_assert_str_eq(test_messages(), "");
 }
 END_TEST
@@ -26,12 +26,12 @@ START_TEST(levels_are_distinct_whole_layers_within_a_turn)
 {
     struct random random = random_stream(1, "grids", 0);
     for (int trial = 0; trial < 300; trial++) {
-        struct rig *rig = rig_new();
-        double layer = rig->design.print.layer_height = 1e-5 * pow(60, random_uniform(&random));
-        rig->design.levels =
+        struct fixture *fixture = fixture_new();
+        double layer = fixture->design.print.layer_height = 1e-5 * pow(60, random_uniform(&random));
+        fixture->design.levels =
             trial % 2 ? 0 : 2 + (int)random_below(&random, lround(1e-3 / layer) - 1);
-        ck_assert_msg(rig_describe(rig), "%s", test_messages());
-        const struct medium *medium = &rig->medium;
+        ck_assert_msg(fixture_describe(fixture), "%s", test_messages());
+        const struct medium *medium = &fixture->medium;
         ck_assert(medium->base > 0.5e-3 - 1e-12 && medium->base < 0.5e-3 + layer);
         ck_assert(medium->height[0] == 0 && medium->delay[medium->levels - 1] < TWO_PI);
         for (int level = 1; level < medium->levels; level++) {
@@ -45,17 +45,17 @@ END_TEST
 
 START_TEST(delays_a_turn_apart_have_one_height)
 {
-    struct rig *rig = rig_new();
-    ck_assert(rig_describe(rig));
-    const struct medium *medium = &rig->medium;
+    struct fixture *fixture = fixture_new();
+    ck_assert(fixture_describe(fixture));
+    const struct medium *medium = &fixture->medium;
     ck_assert_double_eq_tol(medium->height[medium_nearest(medium, -M_PI / 2)], 0.75e-3, 1e-15);
     ck_assert_double_eq_tol(medium->height[medium_nearest(medium, 3 * M_PI / 2)], 0.75e-3, 1e-15);
 }
 END_TEST
 
-/* One number of the rig's design is changed. */
-#define SET(field, value) offsetof(struct rig, design.field), (value)
-#define GAP(index, value) offsetof(struct rig, gaps[index]), (value)
+/* One number of the fixture's design is changed. */
+#define SET(field, value) offsetof(struct fixture, design.field), (value)
+#define GAP(index, value) offsetof(struct fixture, gaps[index]), (value)
 static const struct rule {
     size_t offset;
     double value;
@@ -84,12 +84,12 @@ static const struct rule {
 START_TEST(a_broken_rule_is_named_with_a_hint)
 {
     const struct rule *rule = &rules[_i];
-    struct rig *rig = rig_new();
-    rig->design.kit = rule->kit;
-    ck_assert(rig_describe(rig));
+    struct fixture *fixture = fixture_new();
+    fixture->design.kit = rule->kit;
+    ck_assert(fixture_describe(fixture));
     ck_assert_str_eq(test_messages(), "");
-    memcpy((char *)rig + rule->offset, &rule->value, sizeof rule->value);
-    ck_assert_int_eq(rig_describe(rig), rule->message[0] == 'w');
+    memcpy((char *)fixture + rule->offset, &rule->value, sizeof rule->value);
+    ck_assert_int_eq(fixture_describe(fixture), rule->message[0] == 'w');
     assert_message(rule->message);
     ck_assert_ptr_null(strstr(test_messages(), "[]"));
 }
@@ -97,64 +97,64 @@ END_TEST
 
 START_TEST(a_distorted_pitch_needs_the_blur_that_simulates_it)
 {
-    struct rig *rig = rig_new();
-    struct design *design = &rig->design;
+    struct fixture *fixture = fixture_new();
+    struct design *design = &fixture->design;
     design->print.distorted_pitch = 1.23412e-3;
     design->print.technology = "polyjet";
     design->print.printer = "mine";
     design->tolerances.typical = true;
     design->tolerances.errors.size[ERROR_BLUR] = 50e-6;
-    ck_assert(rig_describe(rig));
+    ck_assert(fixture_describe(fixture));
     ck_assert_str_eq(test_messages(), "");
     design->print.technology = "fdm";
-    ck_assert(!rig_describe(rig));
+    ck_assert(!fixture_describe(fixture));
     assert_message("a slicer would leave lone pixels out [use pitch=\"1.235 mm\" or more");
     design->print.technology = "polyjet";
     design->tolerances.errors.size[ERROR_BLUR] = 0;
-    ck_assert(!rig_describe(rig));
+    ck_assert(!fixture_describe(fixture));
     design->tolerances.typical = false;
-    ck_assert(rig_describe(rig));
+    ck_assert(fixture_describe(fixture));
     assert_message("the design has removed the blur");
 }
 END_TEST
 
 START_TEST(filament_from_an_unknown_nozzle_is_held_to_the_common_one)
 {
-    struct rig *rig = rig_new();
-    rig->design.print.technology = "fdm";
-    ck_assert(!rig_describe(rig));
+    struct fixture *fixture = fixture_new();
+    fixture->design.print.technology = "fdm";
+    ck_assert(!fixture_describe(fixture));
     assert_message("use pitch=\"1.1 mm\" or more, or for a finer nozzle give least-pitch");
-    rig->design.print.least_pitch = 0.7e-3;
-    ck_assert(rig_describe(rig));
+    fixture->design.print.least_pitch = 0.7e-3;
+    ck_assert(fixture_describe(fixture));
 }
 END_TEST
 
 START_TEST(one_relief_is_no_phase_object_for_two_wavelengths)
 {
-    struct rig *rig = rig_new();
-    struct design *design = &rig->design;
+    struct fixture *fixture = fixture_new();
+    struct design *design = &fixture->design;
     design->source = (struct source_spec){.channel_count = 2, .wavelength = {0.75e-3, 0.6e-3}};
     design->material.n[1] = 1.75;
     design->kit = true;
-    ck_assert(rig_describe(rig));
+    ck_assert(fixture_describe(fixture));
     design->input.encoding = ENCODING_PHASE;
-    ck_assert(!rig_describe(rig));
+    ck_assert(!fixture_describe(fixture));
     assert_message("error: the design's phase objects delay every channel alike");
     design->source.masks = _i ? MASKS_SEPARATE : MASKS_SHARED;
     design->compiled = !_i;
-    ck_assert(rig_describe(rig));
+    ck_assert(fixture_describe(fixture));
 }
 END_TEST
 
 START_TEST(all_errors_come_in_one_run_at_their_lines)
 {
-    struct rig *rig = rig_new();
+    struct fixture *fixture = fixture_new();
     struct origin levels = {"print.levels", {"design.xml", 9}, NULL};
     struct origin layers = {"layers", {"design.xml", 5}, &levels};
-    rig->design.origins = &layers;
-    rig->design.levels = 21;
-    rig->layer.pixels = (struct shape){2049, 2048};
-    ck_assert(!rig_describe(rig));
+    fixture->design.origins = &layers;
+    fixture->design.levels = 21;
+    fixture->layer.pixels = (struct shape){2049, 2048};
+    ck_assert(!fixture_describe(fixture));
     assert_message("design.xml:5: error: a plate is");
     assert_message("design.xml:5: error: a layer has 4196352 pixels");
     assert_message("design.xml:9: error: 21 levels were asked for, but layers of");
@@ -163,22 +163,22 @@ END_TEST
 
 START_TEST(a_plate_may_be_turned_to_fit_the_bed)
 {
-    struct rig *rig = rig_new();
-    rig->design.print.bed = (struct vec2){28e-3, 32e-3};
-    ck_assert_msg(rig_describe(rig), "%s", test_messages());
+    struct fixture *fixture = fixture_new();
+    fixture->design.print.bed = (struct vec2){28e-3, 32e-3};
+    ck_assert_msg(fixture_describe(fixture), "%s", test_messages());
 }
 END_TEST
 
 START_TEST(only_meshes_warn_of_their_size)
 {
-    struct rig *rig = rig_new();
-    rig->layer.pixels = (struct shape){600, 600};
-    rig->layer.pitch = 0.3e-3;
-    rig->design.formats = FORMAT_PNG;
-    ck_assert(rig_describe(rig));
+    struct fixture *fixture = fixture_new();
+    fixture->layer.pixels = (struct shape){600, 600};
+    fixture->layer.pitch = 0.3e-3;
+    fixture->design.formats = FORMAT_PNG;
+    ck_assert(fixture_describe(fixture));
     ck_assert_str_eq(test_messages(), "");
-    rig->design.formats = FORMAT_STL;
-    ck_assert(rig_describe(rig));
+    fixture->design.formats = FORMAT_STL;
+    ck_assert(fixture_describe(fixture));
     assert_message("warning: a plate may take 167 MB as STL");
 }
 END_TEST
@@ -194,12 +194,12 @@ START_TEST(the_sheet_gives_facing_and_slicer_settings)
                                         "ironing",
                                         "Line width    0.41 mm at most",
                                         "window of 24 x 20 mm"};
-    struct rig *rig = rig_new();
-    rig->design.print.technology = "fdm";
-    rig->design.print.least_pitch = 0.7e-3;
-    rig_quantize(rig, random_levels);
+    struct fixture *fixture = fixture_new();
+    fixture->design.print.technology = "fdm";
+    fixture->design.print.least_pitch = 0.7e-3;
+    fixture_quantize(fixture, random_levels);
     struct strbuf text = {0};
-    print_backend.sheet(&rig->stack, &text);
+    print_emitter.sheet(&fixture->stack, &text);
     for (size_t i = 0; i < COUNT_OF(parts); i++)
         assert_holds(strbuf_text(&text), parts[i]);
     strbuf_free(&text);
@@ -211,12 +211,12 @@ START_TEST(every_technology_has_a_sheet_of_80_columns)
     static const char *const technologies[] = {"fdm", "resin", "polyjet", NULL, NULL};
     static const char *const advice[] = {"Arachne", "Pad           none", "glossy", "Infill",
                                          "scaffold"};
-    struct rig *rig = rig_new();
-    rig->design.print.technology = technologies[_i];
-    rig->layer.pitch = _i < 4 ? 1.234567e-3 : 1.234567e-6;
-    rig_quantize(rig, random_levels);
+    struct fixture *fixture = fixture_new();
+    fixture->design.print.technology = technologies[_i];
+    fixture->layer.pitch = _i < 4 ? 1.234567e-3 : 1.234567e-6;
+    fixture_quantize(fixture, random_levels);
     struct strbuf text = {0};
-    print_backend.sheet(&rig->stack, &text);
+    print_emitter.sheet(&fixture->stack, &text);
     assert_holds(strbuf_text(&text), advice[_i]);
     for (const char *line = strbuf_text(&text); *line; line = strchr(line, '\n') + 1)
         ck_assert_uint_le(strcspn(line, "\n"), 80);

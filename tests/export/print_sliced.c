@@ -1,17 +1,17 @@
 /* Printed plates as PrusaSlicer makes them, with the settings on the build sheet. */
 #include "front/presets.h"
-#include "tests/export/print_rig.h"
+#include "tests/export/print_fixture.h"
 #include "tests/export/programs.h"
 
 #include <string.h>
 
 /* A rough plate of 10 x 10 pixels, on the printer of a preset. */
-static struct rig *rig_on(const struct preset *printer)
+static struct fixture *fixture_on(const struct preset *printer)
 {
-    struct rig *rig = rig_new();
-    struct design *design = &rig->design;
+    struct fixture *fixture = fixture_new();
+    struct design *design = &fixture->design;
     design->layers.count = 1;
-    rig->layer.pixels = (struct shape){10, 10};
+    fixture->layer.pixels = (struct shape){10, 10};
     design->formats = FORMAT_STL | FORMAT_PNG;
     design->print = printer->print;
     design->print.printer = printer->name;
@@ -19,17 +19,17 @@ static struct rig *rig_on(const struct preset *printer)
     design->print.frame = 2.5e-3;
     design->tolerances.typical = true;
     design->tolerances.errors = printer->typical;
-    return rig;
+    return fixture;
 }
 
-static void take_least_pitch(struct rig *rig)
+static void take_least_pitch(struct fixture *fixture)
 {
     for (int hundredths = 1; hundredths < 300; hundredths++) {
         struct diag silent = {0};
         struct medium medium;
-        rig->layer.pitch = hundredths * 1e-5;
-        rig_arrange(rig);
-        bool accepted = print_backend.describe(&rig->design, 0, &medium, &silent);
+        fixture->layer.pitch = hundredths * 1e-5;
+        fixture_arrange(fixture);
+        bool accepted = print_emitter.describe(&fixture->design, 0, &medium, &silent);
         medium_free(&medium);
         diag_free(&silent);
         if (accepted)
@@ -39,11 +39,11 @@ static void take_least_pitch(struct rig *rig)
 }
 
 /* `verdict` is what the judge must say, of `how` it is to slice. */
-static void assert_sliced(struct rig *rig, const char *how, const char *verdict)
+static void assert_sliced(struct fixture *fixture, const char *how, const char *verdict)
 {
-    rig_write(rig, random_levels);
+    fixture_write(fixture, random_levels);
     struct strbuf sheet = {0}, said = {0};
-    print_backend.sheet(&rig->stack, &sheet);
+    print_emitter.sheet(&fixture->stack, &sheet);
     scratch_text("out/BUILD.txt", strbuf_text(&sheet));
     program_run(&said, PYTHON " -B '" SOURCEDIR "/tests/export/print_sliced.py' '%s' %s",
                 scratch("out"), how);
@@ -68,9 +68,9 @@ START_TEST(each_filament_printer_lays_the_heights_at_its_least_pitch)
     for (const struct preset *preset = list.presets; preset < list.presets + list.count; preset++) {
         if (!preset->print.technology || strcmp(preset->print.technology, "fdm") != 0)
             continue;
-        struct rig *rig = rig_on(preset);
-        take_least_pitch(rig);
-        assert_sliced(rig, "filament", "all tops are right");
+        struct fixture *fixture = fixture_on(preset);
+        take_least_pitch(fixture);
+        assert_sliced(fixture, "filament", "all tops are right");
         sliced++;
     }
     ck_assert_int_ge(sliced, 2);
@@ -84,12 +84,12 @@ START_TEST(a_pitch_that_is_refused_would_lose_pixels)
         return;
     struct preset printer;
     ck_assert(preset_load(PRESET_PRINTER, "prusa-mk4", NULL, NOWHERE, &printer, test_diag()));
-    struct rig *rig = rig_on(&printer);
-    rig->layer.pitch = 0.5e-3;
-    ck_assert(!rig_describe(rig));
+    struct fixture *fixture = fixture_on(&printer);
+    fixture->layer.pitch = 0.5e-3;
+    ck_assert(!fixture_describe(fixture));
     assert_message("use pitch=\"1.1 mm\" or more");
-    rig->design.compiled = true;
-    assert_sliced(rig, "filament --line 0.45", "tops are wrong");
+    fixture->design.compiled = true;
+    assert_sliced(fixture, "filament --line 0.45", "tops are wrong");
     assert_message("warning: the printer cannot make a pitch of 0.5 mm");
     preset_free(&printer);
 }
@@ -99,11 +99,11 @@ START_TEST(with_no_layer_height_the_sheet_gives_one_that_is_exact)
 {
     if (!can_slice())
         return;
-    struct rig *rig = rig_on(&(struct preset){.print.technology = "fdm"});
-    rig->layer.pitch = 1.1e-3;
-    rig->design.levels = 6;
-    rig->design.print.base = 0.47e-3;
-    assert_sliced(rig, "filament", "all tops are right");
+    struct fixture *fixture = fixture_on(&(struct preset){.print.technology = "fdm"});
+    fixture->layer.pitch = 1.1e-3;
+    fixture->design.levels = 6;
+    fixture->design.print.base = 0.47e-3;
+    assert_sliced(fixture, "filament", "all tops are right");
 }
 END_TEST
 
@@ -113,9 +113,9 @@ START_TEST(an_sl1s_exposes_the_heights_only_without_its_pad)
         return;
     struct preset printer;
     ck_assert(preset_load(PRESET_PRINTER, "prusa-sl1s", NULL, NOWHERE, &printer, test_diag()));
-    struct rig *rig = rig_on(&printer);
-    rig->layer.pitch = printer.print.distorted_pitch;
-    assert_sliced(rig, _i ? "resin --stock-pad" : "resin",
+    struct fixture *fixture = fixture_on(&printer);
+    fixture->layer.pitch = printer.print.distorted_pitch;
+    assert_sliced(fixture, _i ? "resin --stock-pad" : "resin",
                   _i ? "100 tops are wrong, by 1.00 to 1.00 mm" : "all tops are right");
     preset_free(&printer);
 }

@@ -2,7 +2,7 @@
 #include "tests/export/print_solid.h"
 
 #include "base/numeric.h"
-#include "tests/export/print_rig.h"
+#include "tests/export/print_fixture.h"
 #include "tests/export/programs.h"
 
 #include <stdlib.h>

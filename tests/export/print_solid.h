@@ -1,4 +1,4 @@
-/* A binary STL as the tests see it, through none of the back end's code. Lengths are in mm. */
+/* A binary STL as the tests see it, through none of the emitter's code. Lengths are in mm. */
 #ifndef TESTS_EXPORT_PRINT_SOLID_H
 #define TESTS_EXPORT_PRINT_SOLID_H
 
@@ -12,7 +12,7 @@ struct __attribute__((packed)) facet {
 
 struct solid {
     size_t count;
-    struct facet *facets; /* valid until rig_free */
+    struct facet *facets; /* valid until fixture_free */
     double low[3], high[3];
     double volume;
 };

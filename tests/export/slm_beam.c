@@ -98,7 +98,7 @@ START_TEST(with_no_incidence_the_places_give_the_angle)
     bench->design.slm.incidence = 0;
     assert_clean(bench);
     struct strbuf text = {0};
-    slm_backend.sheet(&bench->stack, &text);
+    slm_emitter.sheet(&bench->stack, &text);
     ck_assert_ptr_nonnull(strstr(strbuf_text(&text), "    1  5.003        0\n"));
     ck_assert_ptr_nonnull(strstr(strbuf_text(&text), "9.962 mm"));
     ck_assert_ptr_null(strstr(strbuf_text(&text), "along the normal"));
@@ -170,7 +170,7 @@ START_TEST(a_flat_background_needs_a_stop_or_a_wide_turn)
     bench->design.slm.background = BACKGROUND_APERTURE;
     assert_clean(bench);
     struct strbuf text = {0};
-    slm_backend.sheet(&bench->stack, &text);
+    slm_emitter.sheet(&bench->stack, &text);
     ck_assert_ptr_nonnull(strstr(strbuf_text(&text), "opening of 96 "));
     strbuf_free(&text);
 }

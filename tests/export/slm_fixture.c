@@ -76,8 +76,8 @@ bool bench_describe(struct bench *bench)
 {
     medium_free(&bench->medium);
     make_stack(bench);
-    return slm_backend.describe(&bench->design, 0, &bench->medium, test_diag()) &&
-           slm_backend.check(&bench->stack, test_diag());
+    return slm_emitter.describe(&bench->design, 0, &bench->medium, test_diag()) &&
+           slm_emitter.check(&bench->stack, test_diag());
 }
 
 bool bench_write_files(struct bench *bench)
@@ -90,7 +90,7 @@ bool bench_write_files(struct bench *bench)
     for (int layer = 0; layer < 2; layer++)
         layers[layer] = json_add_object(list, NULL);
     struct folder *folder = folder_open(scratch("out"), test_diag());
-    bool written = folder && slm_backend.write(&bench->stack, folder, layers, test_diag());
+    bool written = folder && slm_emitter.write(&bench->stack, folder, layers, test_diag());
     if (folder)
         folder_close(folder);
     return written && !failed;
@@ -110,7 +110,7 @@ void bench_write(struct bench *bench)
 
 bool bench_read(struct bench *bench, int layer, int samples, struct surface *surface)
 {
-    return slm_backend.read(&bench->stack, scratch("out"), layer, samples, surface, test_diag());
+    return slm_emitter.read(&bench->stack, scratch("out"), layer, samples, surface, test_diag());
 }
 
 int bench_level(const struct bench *bench, int layer, int column, int row)

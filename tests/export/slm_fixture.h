@@ -3,7 +3,7 @@
 #define TESTS_EXPORT_SLM_FIXTURE_H
 
 #include "base/image.h"
-#include "export/backend.h"
+#include "export/emitter.h"
 #include "tests/support/support.h"
 
 /* Two layers of 6 x 5 neurons, 2 x 2 pixels each, on an 8-bit panel of 37 x 22 at 532 nm. */

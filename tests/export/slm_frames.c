@@ -205,14 +205,13 @@ START_TEST(an_open_surround_has_its_level_and_its_carrier)
     bench->design.layers.list[0].surround = SURROUND_OPEN;
     bench->design.layers.list[0].margin = (struct shape){2, 1};
     bench->design.optics.abridged = false;
-    bench->medium.surround = 128;
-    ck_assert(slm_backend.check(&bench->stack, test_diag()) && bench_write_files(bench));
+    ck_assert(slm_emitter.check(&bench->stack, test_diag()) && bench_write_files(bench));
     struct image frame;
     ck_assert(image_read_png(scratch("out/frame_01.png"), &frame, test_diag()));
     for (int row = 0; row < 14; row++)
         for (int column = 0; column < 20; column++)
             if (row < 2 || row >= 12 || column < 4 || column >= 16)
-                ck_assert_int_eq(frame.sample[37 * row + column], (128 + 64 * column) % 256);
+                ck_assert_int_eq(frame.sample[37 * row + column], 64 * column % 256);
     image_free(&frame);
     struct surface surface;
     ck_assert(bench_read(bench, 0, 1, &surface));
@@ -220,7 +219,7 @@ START_TEST(an_open_surround_has_its_level_and_its_carrier)
     ck_assert_double_eq_tol(surface.surround_change[1], 0, 1e-3);
     surface_free(&surface);
     bench->design.layers.list[0].margin.rows = 2;
-    ck_assert(!slm_backend.check(&bench->stack, test_diag()));
+    ck_assert(!slm_emitter.check(&bench->stack, test_diag()));
     assert_message("open surround runs off the 37 x 22 panel");
 }
 END_TEST
@@ -473,8 +472,8 @@ START_TEST(failed_allocations_are_reported)
         struct medium medium;
         struct surface surface = {0};
         mem_fail_after(count);
-        bool done = slm_backend.describe(&bench->design, 0, &medium, &diag) &&
-                    slm_backend.read(&bench->stack, directory, 0, 1, &surface, &diag);
+        bool done = slm_emitter.describe(&bench->design, 0, &medium, &diag) &&
+                    slm_emitter.read(&bench->stack, directory, 0, 1, &surface, &diag);
         bool reached = !mem_failure_pending();
         mem_fail_after(-1);
         ck_assert_int_eq(done, !reached);

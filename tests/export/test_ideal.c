@@ -1,10 +1,10 @@
-/* Ideal masks: what is written, as NumPy and as the back end read it. */
+/* Ideal masks: what is written, as NumPy and as the emitter read it. */
 #include "tests/support/support.h"
 
 #include "base/image.h"
 #include "base/npy.h"
 #include "base/numeric.h"
-#include "export/backend.h"
+#include "export/emitter.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -37,7 +37,7 @@ static void write_masks(void)
     struct json_cursor layers[LAYERS] = {json_add_object(root, "1"), json_add_object(root, "2")};
     struct folder *folder = folder_open(scratch("out"), test_diag());
     struct stack stack = {.design = &design, .model = &model, .prefix = ""};
-    ck_assert(ideal_backend.write(&stack, folder, layers, test_diag()));
+    ck_assert(ideal_emitter.write(&stack, folder, layers, test_diag()));
     struct strbuf manifest = {0};
     json_finish(root, &manifest);
     ck_assert(strstr(strbuf_text(&manifest), "\"file\": \"layer_02.npy\""));
@@ -50,7 +50,7 @@ static void write_masks(void)
 static void assert_second_layer(int samples)
 {
     struct surface surface;
-    ck_assert(ideal_backend.read(&reading, scratch("out"), 1, samples, &surface, test_diag()));
+    ck_assert(ideal_emitter.read(&reading, scratch("out"), 1, samples, &surface, test_diag()));
     ck_assert(surface.shape.columns == COLUMNS * samples && surface.shape.rows == ROWS * samples);
     for (int row = 0, point = 0; row < ROWS * samples; row++) {
         for (int column = 0; column < COLUMNS * samples; column++, point++) {
@@ -117,7 +117,7 @@ START_TEST(altered_files_are_refused)
         ck_assert_int_eq(unlink(scratch("out/layer_01_bias.npy")), 0);
     folder_close(folder);
     struct surface surface;
-    ck_assert(!ideal_backend.read(&reading, scratch("out"), 0, 1, &surface, test_diag()));
+    ck_assert(!ideal_emitter.read(&reading, scratch("out"), 0, 1, &surface, test_diag()));
     ck_assert_int_eq(test_diag()->status, D2NNC_BAD_INPUT);
     assert_message(message[_i]);
 }
@@ -131,7 +131,7 @@ START_TEST(a_mask_with_gain_is_refused)
     ck_assert(npy_write_complex(folder, "layer_01.npy", ROWS, COLUMNS, values));
     folder_close(folder);
     struct surface surface;
-    ck_assert_int_eq(ideal_backend.read(&reading, scratch("out"), 0, 2, &surface, test_diag()),
+    ck_assert_int_eq(ideal_emitter.read(&reading, scratch("out"), 0, 2, &surface, test_diag()),
                      !_i);
     if (_i)
         assert_message(
@@ -156,13 +156,13 @@ START_TEST(each_layer_has_its_own_shape_and_modulation)
     struct json_cursor layers[LAYERS] = {json_add_object(root, "1"), json_add_object(root, "2")};
     struct folder *folder = folder_open(scratch("out"), test_diag());
     struct stack stack = {.design = &mixed, .model = &model, .prefix = ""};
-    ck_assert(ideal_backend.write(&stack, folder, layers, test_diag()));
+    ck_assert(ideal_emitter.write(&stack, folder, layers, test_diag()));
     json_finish(root, NULL);
     folder_close(folder);
     model_free(&model);
     struct surface first, second;
-    ck_assert(ideal_backend.read(&stack, scratch("out"), 0, 1, &first, test_diag()));
-    ck_assert(ideal_backend.read(&stack, scratch("out"), 1, 1, &second, test_diag()));
+    ck_assert(ideal_emitter.read(&stack, scratch("out"), 0, 1, &first, test_diag()));
+    ck_assert(ideal_emitter.read(&stack, scratch("out"), 1, 1, &second, test_diag()));
     ck_assert(shapes_equal(second.shape, (struct shape){5, 3}));
     ck_assert(cabs(first.transmission[1] - 0.1) < 1e-6);
     ck_assert(cabs(second.transmission[14] - cexp(0.85 * I)) < 1e-6);

@@ -1,4 +1,4 @@
-/* The lithography back end: levels, rules, files read back, the run sheet and the kit. */
+/* The lithography emitter: levels, rules, files read back, the run sheet and the kit. */
 #include "base/image.h"
 #include "base/numeric.h"
 #include "export/litho/chip.h"
@@ -345,7 +345,7 @@ START_TEST(any_allocation_may_fail)
         fixture.design.levels = 2;
         mem_fail_after(count);
         bool ok = fixture_start(&fixture, &diag) && fixture_write(&fixture, directory, &diag) &&
-                  litho_backend.read(&stack, directory, 0, 1, &surface, &diag);
+                  litho_emitter.read(&stack, directory, 0, 1, &surface, &diag);
         finished = mem_failure_pending();
         mem_fail_after(-1);
         ck_assert(ok || !finished);
@@ -364,7 +364,7 @@ START_TEST(the_run_sheet_lists_each_mask)
     start(&fixture);
     struct stack stack = fixture_stack(&fixture);
     struct strbuf text = {0};
-    litho_backend.sheet(&stack, &text);
+    litho_emitter.sheet(&stack, &text);
     ck_assert(strstr(text.data, _i ? "139    138      1380.0"
                                    : "3       692.3  etched     mirrored  layer_NN_mask_3.png"));
     for (const char *line = text.data; *line; line = strchr(line, '\n') + 1)
@@ -411,7 +411,7 @@ START_TEST(test_objects_are_simulated_as_made)
         .context = simulated};
     struct stack stack = fixture_stack(&fixture);
     struct folder *folder = folder_open(scratch("out"), test_diag());
-    ck_assert(litho_backend.kit(&stack, &objects, folder, test_diag()));
+    ck_assert(litho_emitter.kit(&stack, &objects, folder, test_diag()));
     folder_close(folder);
     ck_assert_mem_eq(simulated, made[_i], 6);
     ck_assert(!_i || fabs(recorded_input.phase_range - 1.5 * M_PI) < 1e-9);
@@ -444,7 +444,7 @@ START_TEST(cells_of_an_object_are_no_finer_than_the_process)
         .context = simulated};
     struct stack stack = fixture_stack(&fixture);
     struct folder *folder = folder_open(scratch("out"), test_diag());
-    ck_assert(litho_backend.kit(&stack, &objects, folder, test_diag()));
+    ck_assert(litho_emitter.kit(&stack, &objects, folder, test_diag()));
     folder_close(folder);
     ck_assert_mem_eq(simulated, ((uint8_t[8]){0, 255}), 8);
     struct image image;

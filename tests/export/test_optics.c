@@ -1,7 +1,7 @@
 /* Signs and mirrors, for every process and format. A lens and a letter F are written, and then read
- * both by the back end and by other people's programs. Fields are exp(i(kz - wt)). */
+ * both by the emitter and by other people's programs. Fields are exp(i(kz - wt)). */
 #include "base/numeric.h"
-#include "export/backend.h"
+#include "export/emitter.h"
 #include "optics/hop.h"
 #include "optics/response.h"
 #include "tests/export/programs.h"
@@ -16,22 +16,22 @@ static const char letter[LETTER_ROWS][LETTER_COLUMNS + 1] = {
     "........", ".####...", ".#......", ".###....", ".#......", ".#......", "........", "........"};
 
 static const struct target {
-    const struct backend *backend;
+    const struct emitter *emitter;
     enum process process;
     enum format format;
     bool contrary; /* every setting that mirrors or inverts the file is on */
 } targets[] = {
-    {&print_backend, PROCESS_PRINT, FORMAT_STL, false},
-    {&print_backend, PROCESS_PRINT, FORMAT_3MF, false},
-    {&print_backend, PROCESS_PRINT, FORMAT_PNG, false},
-    {&litho_backend, PROCESS_LITHOGRAPHY, FORMAT_GDS, false},
-    {&litho_backend, PROCESS_LITHOGRAPHY, FORMAT_GDS, true},
-    {&litho_backend, PROCESS_LITHOGRAPHY, FORMAT_PNG, false},
-    {&litho_backend, PROCESS_LITHOGRAPHY, FORMAT_PNG, true},
-    {&slm_backend, PROCESS_SLM, FORMAT_BMP, false},
-    {&slm_backend, PROCESS_SLM, FORMAT_PNG, false},
-    {&slm_backend, PROCESS_SLM, FORMAT_PNG, true},
-    {&ideal_backend, PROCESS_IDEAL, FORMAT_PNG, false},
+    {&print_emitter, PROCESS_PRINT, FORMAT_STL, false},
+    {&print_emitter, PROCESS_PRINT, FORMAT_3MF, false},
+    {&print_emitter, PROCESS_PRINT, FORMAT_PNG, false},
+    {&litho_emitter, PROCESS_LITHOGRAPHY, FORMAT_GDS, false},
+    {&litho_emitter, PROCESS_LITHOGRAPHY, FORMAT_GDS, true},
+    {&litho_emitter, PROCESS_LITHOGRAPHY, FORMAT_PNG, false},
+    {&litho_emitter, PROCESS_LITHOGRAPHY, FORMAT_PNG, true},
+    {&slm_emitter, PROCESS_SLM, FORMAT_BMP, false},
+    {&slm_emitter, PROCESS_SLM, FORMAT_PNG, false},
+    {&slm_emitter, PROCESS_SLM, FORMAT_PNG, true},
+    {&ideal_emitter, PROCESS_IDEAL, FORMAT_PNG, false},
 };
 
 static struct design design;
@@ -111,12 +111,12 @@ static void set_model(void)
 static void write_files(const struct target *target)
 {
     set_design(target);
-    ck_assert_msg(target->backend->describe(&design, 0, &medium, test_diag()), "%s",
+    ck_assert_msg(target->emitter->describe(&design, 0, &medium, test_diag()), "%s",
                   test_messages());
     set_model();
     bool failed = false;
     struct json_cursor root = json_start(&failed), list = json_add_array(root, "layers");
-    json_add_string(root, "process", target->backend->name);
+    json_add_string(root, "process", target->emitter->name);
     json_add_number(root, "wavelength", design.source.wavelength[0]);
     json_add_number(root, "n", design.material.n[0]);
     json_add_number(root, "pitch", design.layers.list[0].pitch);
@@ -126,7 +126,7 @@ static void write_files(const struct target *target)
     for (int layer = 0; layer < 2; layer++)
         layers[layer] = json_add_object(list, NULL);
     struct folder *folder = folder_open(scratch("out"), test_diag());
-    ck_assert_msg(folder && target->backend->write(&stack, folder, layers, test_diag()), "%s",
+    ck_assert_msg(folder && target->emitter->write(&stack, folder, layers, test_diag()), "%s",
                   test_messages());
     folder_close(folder);
     struct strbuf text = {0};
@@ -194,7 +194,7 @@ static void assert_shows_letter(const double delay[NEURONS])
 static void read_delays(const struct target *target, int layer, double delay[NEURONS])
 {
     struct surface surface;
-    ck_assert_msg(target->backend->read(&stack, scratch("out"), layer, 1, &surface, test_diag()),
+    ck_assert_msg(target->emitter->read(&stack, scratch("out"), layer, 1, &surface, test_diag()),
                   "%s", test_messages());
     double per_metre = TWO_PI * (design.material.n[0] - 1) / design.source.wavelength[0];
     for (int i = 0; i < NEURONS; i++)

@@ -2,31 +2,31 @@
 #include "base/numeric.h"
 #include "base/random.h"
 #include "export/print/stl.h"
-#include "tests/export/print_rig.h"
+#include "tests/export/print_fixture.h"
 #include "tests/export/print_solid.h"
 
 #include <string.h>
 
 static const double float_slack = 2e-10; /* metres: a float's step at 2 mm */
 
-static double array_volume(const struct rig *rig)
+static double array_volume(const struct fixture *fixture)
 {
     double sum = 0;
-    for (int row = 0; row < rig->model.pixels[0].rows; row++)
-        for (int column = 0; column < rig->model.pixels[0].columns; column++)
-            sum += rig->medium.base + rig_height(rig, 0, column, row);
-    return 1e9 * sum * square(rig->layer.pitch);
+    for (int row = 0; row < fixture->model.pixels[0].rows; row++)
+        for (int column = 0; column < fixture->model.pixels[0].columns; column++)
+            sum += fixture->medium.base + fixture_height(fixture, 0, column, row);
+    return 1e9 * sum * square(fixture->layer.pitch);
 }
 
 START_TEST(a_checkerboard_is_manifold_with_the_right_volume)
 {
-    struct rig *rig = rig_new();
-    rig->design.print.frame = 0;
-    rig_write(rig, checkerboard);
+    struct fixture *fixture = fixture_new();
+    fixture->design.print.frame = 0;
+    fixture_write(fixture, checkerboard);
     struct solid solid = solid_sound(scratch("out/layer_01.stl"));
     ck_assert_double_eq_tol(solid.volume, 240 * 0.5 + 240 * 1.15, 1e-5 * solid.volume);
     ck_assert_uint_lt(solid.count, 24 * 20 * (MESH_MAX_TRIANGLES / MESH_MAX_PIXELS));
-    assert_reads_back(rig, 0, 3, float_slack);
+    assert_reads_back(fixture, 0, 3, float_slack);
     assert_admesh_content("out/*.stl", 2);
     assert_slicer_content("out/*.stl", 2);
 }
@@ -34,11 +34,11 @@ END_TEST
 
 START_TEST(outside_programs_accept_framed_plates)
 {
-    struct rig *rig = rig_new();
-    rig->layer.pixels = (struct shape){61, 48};
-    rig->layer.pitch = 0.4e-3;
-    rig->design.formats |= FORMAT_3MF;
-    rig_write(rig, random_levels);
+    struct fixture *fixture = fixture_new();
+    fixture->layer.pixels = (struct shape){61, 48};
+    fixture->layer.pitch = 0.4e-3;
+    fixture->design.formats |= FORMAT_3MF;
+    fixture_write(fixture, random_levels);
     solid_sound(scratch("out/layer_01.stl"));
     assert_admesh_content("out/*.stl", 2);
     assert_slicer_content("out/*.stl out/*.3mf", 4);
@@ -48,22 +48,22 @@ END_TEST
 START_TEST(plates_of_any_shape_are_sound_and_read_back)
 {
     struct random random = random_stream(1, "plates", _i);
-    struct rig *rig = rig_new();
-    struct design *design = &rig->design;
+    struct fixture *fixture = fixture_new();
+    struct design *design = &fixture->design;
     design->layers.count = 1;
-    rig->layer.pixels.columns = 1 + (int)random_below(&random, 19);
-    rig->layer.pixels.rows = 1 + (int)random_below(&random, 19);
-    rig->layer.pitch = 1e-5 * pow(500, random_uniform(&random));
+    fixture->layer.pixels.columns = 1 + (int)random_below(&random, 19);
+    fixture->layer.pixels.rows = 1 + (int)random_below(&random, 19);
+    fixture->layer.pitch = 1e-5 * pow(500, random_uniform(&random));
     design->print.frame = _i % 3 ? 1e-2 * random_uniform(&random) : 0;
     design->levels = _i % 2 ? 2 + _i % 3 : 0;
     design->formats = FORMAT_STL | FORMAT_3MF;
-    rig_write(rig, random_levels);
+    fixture_write(fixture, random_levels);
     struct solid solid = solid_sound(scratch("out/layer_01.stl"));
     if (design->print.frame == 0)
-        ck_assert_double_eq_tol(solid.volume, array_volume(rig), 1e-3 * solid.volume);
-    assert_reads_back(rig, 0, 1 + _i % 4, float_slack);
+        ck_assert_double_eq_tol(solid.volume, array_volume(fixture), 1e-3 * solid.volume);
+    assert_reads_back(fixture, 0, 1 + _i % 4, float_slack);
     design->formats = FORMAT_3MF;
-    assert_reads_back(rig, 0, 2, float_slack);
+    assert_reads_back(fixture, 0, 2, float_slack);
 }
 END_TEST
 
@@ -78,7 +78,7 @@ static struct solid solid_of(const struct relief *relief)
 /* Each of the 4^4 ways for four cells to meet, air included, inside a rim that holds them. */
 START_TEST(every_kind_of_corner_is_sound)
 {
-    rig_new();
+    fixture_new();
     enum { KINDS = 256, COLUMNS = 3 * KINDS + 1 };
     static float heights[4][COLUMNS];
     for (int row = 0; row < 4; row++)
@@ -99,7 +99,7 @@ END_TEST
 
 START_TEST(the_edge_count_sees_faults)
 {
-    rig_write(rig_new(), checkerboard);
+    fixture_write(fixture_new(), checkerboard);
     struct solid solid = solid_sound(scratch("out/layer_01.stl"));
     solid.count--;
     ck_assert_pstr_eq(solid_fault(&solid), "an edge is open");
@@ -117,9 +117,9 @@ END_TEST
 
 START_TEST(plateaus_are_flat_in_place_and_on_the_grid)
 {
-    struct rig *rig = rig_new();
-    rig->design.print.first_layer = 0.13e-3;
-    rig_write(rig, random_levels);
+    struct fixture *fixture = fixture_new();
+    fixture->design.print.first_layer = 0.13e-3;
+    fixture_write(fixture, random_levels);
     struct solid solid = solid_sound(scratch("out/layer_02.stl"));
     const double low[] = {-16, -14, 0}, high[] = {16, 14, 0.53 + 0.95};
     for (int axis = 0; axis < 3; axis++) {
@@ -130,7 +130,7 @@ START_TEST(plateaus_are_flat_in_place_and_on_the_grid)
         int column = at / 4 % 24, row = at / 4 / 24;
         double x = column - 12 + (at & 1 ? 0.01 : 0.99), y = 10 - row - (at & 2 ? 0.01 : 0.99);
         ck_assert_double_eq_tol(solid_top(&solid, x, y),
-                                0.53 + 1e3 * rig_height(rig, 1, column, row), 1e-6);
+                                0.53 + 1e3 * fixture_height(fixture, 1, column, row), 1e-6);
     }
     for (size_t i = 0; i < solid.count; i++) {
         double layers = (solid.facets[i].corner[0][2] - 0.13) / 0.05;
@@ -141,9 +141,9 @@ END_TEST
 
 START_TEST(a_plate_has_its_key_and_its_number)
 {
-    struct rig *rig = rig_new();
-    rig->design.print.frame = 7e-3;
-    rig_write(rig, random_levels);
+    struct fixture *fixture = fixture_new();
+    fixture->design.print.frame = 7e-3;
+    fixture_write(fixture, random_levels);
     struct solid solid = solid_sound(scratch("out/layer_02.stl"));
     char label[64] = "", *next = label;
     for (int row = 0; row < 5; row++, *next++ = '\n')
@@ -167,19 +167,19 @@ static unsigned terraces(int layer, int column, int row)
 
 START_TEST(the_largest_plate_is_written_and_read_back)
 {
-    struct rig *rig = rig_new();
-    rig->design.layers.count = 1;
-    rig->layer.pixels = (struct shape){2048, 2048};
-    rig->layer.pitch = 0.09e-3;
-    rig_write(rig, terraces);
+    struct fixture *fixture = fixture_new();
+    fixture->design.layers.count = 1;
+    fixture->layer.pixels = (struct shape){2048, 2048};
+    fixture->layer.pitch = 0.09e-3;
+    fixture_write(fixture, terraces);
     solid_sound(scratch("out/layer_01.stl"));
-    assert_reads_back(rig, 0, 1, float_slack);
+    assert_reads_back(fixture, 0, 1, float_slack);
 }
 END_TEST
 
 void add_tests(TCase *tests)
 {
-    tcase_add_checked_fixture(tests, NULL, rig_free);
+    tcase_add_checked_fixture(tests, NULL, fixture_free);
     tcase_add_test(tests, a_checkerboard_is_manifold_with_the_right_volume);
     tcase_add_test(tests, outside_programs_accept_framed_plates);
     tcase_add_loop_test(tests, plates_of_any_shape_are_sound_and_read_back, 0, 48);

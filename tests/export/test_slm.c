@@ -1,4 +1,4 @@
-/* The SLM back end: its rules, build sheet and kit, and the tests of its levels and frames. */
+/* The SLM emitter: its rules, build sheet and kit, and the tests of its levels and frames. */
 #include "tests/export/slm_fixture.h"
 
 #include "base/numeric.h"
@@ -67,7 +67,7 @@ START_TEST(places_leave_the_medium_alone)
     struct bench *bench = bench_new();
     bench->design.slm.zero_order = 0.03;
     struct medium centred;
-    ck_assert(slm_backend.describe(&bench->design, 0, &centred, test_diag()));
+    ck_assert(slm_emitter.describe(&bench->design, 0, &centred, test_diag()));
     bench_share_frame(bench);
     bench->places[0].flip = FLIP_XY;
     ck_assert(bench_describe(bench));
@@ -89,7 +89,7 @@ START_TEST(the_sheet_says_what_the_bench_needs)
     bench->design.slm.correction = _i ? "map.bmp" : NULL;
     bench->design.slm.incidence = _i * 0.001;
     struct strbuf text = {0};
-    slm_backend.sheet(&bench->stack, &text);
+    slm_emitter.sheet(&bench->stack, &text);
     const char *sheet = strbuf_text(&text);
     ck_assert_ptr_nonnull(strstr(sheet, "along the long side"));
     ck_assert_ptr_nonnull(strstr(sheet, _i ? "correction IS in" : "No flatness correction"));
@@ -126,7 +126,7 @@ static struct shape write_kit(struct bench *bench)
         {.count = 1, .shape = {2, 2}, .grey = grey, .label = label}, names, mean_grey, &simulated};
     ck_assert(bench_describe(bench));
     struct folder *folder = folder_open(scratch("out"), test_diag());
-    ck_assert(slm_backend.kit(&bench->stack, &objects, folder, test_diag()));
+    ck_assert(slm_emitter.kit(&bench->stack, &objects, folder, test_diag()));
     folder_close(folder);
     return simulated;
 }
@@ -207,7 +207,7 @@ START_TEST(an_imagers_kit_has_pictures_to_expect)
                                   .simulate = dim_picture};
     ck_assert(bench_describe(bench));
     struct folder *folder = folder_open(scratch("out"), test_diag());
-    ck_assert(slm_backend.kit(&bench->stack, &objects, folder, test_diag()));
+    ck_assert(slm_emitter.kit(&bench->stack, &objects, folder, test_diag()));
     folder_close(folder);
     assert_picture("out/kit/expected_01.png", 4, (uint8_t[8]){0}, 8);
     assert_picture("out/kit/expected_02.png", 4, (uint8_t[]){255, 255, 51, 51, 0, 0, 153, 153}, 8);

@@ -269,7 +269,11 @@ START_TEST(the_manual_has_every_attribute_and_word)
         ck_assert_msg(section, "the manual lacks <%s>", element->name);
         for (size_t i = 0; i < element->attribute_count; i++) {
             assert_mentioned(section, element->attributes[i].name);
-            for (const char *const *word = element->attributes[i].words; word && *word; word++)
+            const char *words[MOST_WORDS];
+            const struct attribute *attribute = &element->attributes[i];
+            size_t count =
+                attribute->words || attribute->formats_of ? language_words(attribute, words) : 0;
+            for (const char *const *word = words; word < words + count; word++)
                 if (**word && strcmp(*word, "no") != 0 && strcmp(*word, "yes") != 0)
                     assert_mentioned(section, *word);
         }

@@ -1,7 +1,7 @@
 /* Heads on a card, against the processor's. */
 #include "base/numeric.h"
 #include "nn/card_head.h"
-#include "tests/nn/rig.h"
+#include "tests/nn/fixture.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -103,7 +103,7 @@ static const struct example examples[] = {
 /* The card's side of a comparison. */
 struct trial {
     const char *name, *stage;
-    struct rig rig;
+    struct fixture fixture;
     struct gpu_arena buffers;
     struct card_head *head;
     struct gpu_buffer *values, *gradient, *readings, *scores;
@@ -113,7 +113,7 @@ struct trial {
 
 static float *fetch(struct trial *trial, const struct gpu_buffer *buffer, size_t count)
 {
-    float *copy = ARENA_NEW(&trial->rig.design.arena, float, count);
+    float *copy = ARENA_NEW(&trial->fixture.design.arena, float, count);
     ck_assert_msg(gpu_read(trial->buffers.gpu, buffer, 0, copy, count * sizeof *copy), "%s: %s",
                   trial->name, gpu_failure(trial->buffers.gpu));
     return copy;
@@ -144,8 +144,8 @@ static void send_readings(struct trial *trial, const float *readings, int count)
 
 static void compare_scores(struct trial *trial, int count)
 {
-    size_t scores = (size_t)count * RIG_CLASSES;
-    compare(trial, "scores", fetch(trial, trial->scores, scores), trial->rig.scores, scores);
+    size_t scores = (size_t)count * FIXTURE_CLASSES;
+    compare(trial, "scores", fetch(trial, trial->scores, scores), trial->fixture.scores, scores);
 }
 
 static void compare_slopes(struct trial *trial, int count)
@@ -157,27 +157,27 @@ static void compare_slopes(struct trial *trial, int count)
         else
             ck_assert_msg(found[i] == UNREAD, "%s wrote between the images", trial->name);
     }
-    compare(trial, "slopes", found, trial->rig.by_reading, (size_t)count * trial->width);
+    compare(trial, "slopes", found, trial->fixture.by_reading, (size_t)count * trial->width);
 }
 
 /* Each layer on its own scale. */
 static void compare_layers(struct trial *trial)
 {
-    const struct rig *rig = &trial->rig;
-    const float *gradient = fetch(trial, trial->gradient, rig->plan.parameters);
-    const float *values = fetch(trial, trial->values, rig->plan.values);
-    for (int i = 0; i < rig->plan.count; i++) {
-        const struct operation *operation = &rig->plan.operations[i];
+    const struct fixture *fixture = &trial->fixture;
+    const float *gradient = fetch(trial, trial->gradient, fixture->plan.parameters);
+    const float *values = fetch(trial, trial->values, fixture->plan.values);
+    for (int i = 0; i < fixture->plan.count; i++) {
+        const struct operation *operation = &fixture->plan.operations[i];
         size_t start = operation->weights.start, features = operation->statistics.count / 2;
-        compare(trial, "gradient", gradient + start, rig->gradient + start,
+        compare(trial, "gradient", gradient + start, fixture->gradient + start,
                 operation->weights.count + operation->biases.count);
         if (!features)
             continue;
         start = operation->statistics.start;
-        compare(trial, "statistics", values + start, rig->values + start, 2 * features);
+        compare(trial, "statistics", values + start, fixture->values + start, 2 * features);
         start += features;
-        compare(trial, "deviations", values + start, rig->values + start, features);
-        compare(trial, "batches", values + start + features, rig->values + start + features, 1);
+        compare(trial, "deviations", values + start, fixture->values + start, features);
+        compare(trial, "batches", values + start + features, fixture->values + start + features, 1);
     }
 }
 
@@ -185,16 +185,17 @@ static void compare_layers(struct trial *trial)
 static void train(struct trial *trial, const char *stage, const float *readings, int count,
                   bool to_readings)
 {
-    struct rig *rig = &trial->rig;
+    struct fixture *fixture = &trial->fixture;
     trial->stage = stage;
     send_readings(trial, readings, count);
-    head_forward(rig->head, rig->values, readings, count, rig->scores);
+    head_forward(fixture->head, fixture->values, readings, count, fixture->scores);
     card_head_forward(trial->head, trial->values, trial->readings, trial->stride, count,
                       trial->scores);
     compare_scores(trial, count);
-    gpu_write(trial->buffers.gpu, trial->scores, 0, rig->by_score,
-              rig->score_count * sizeof(float));
-    head_backward(rig->head, rig->values, rig->by_score, rig->gradient, rig->by_reading);
+    gpu_write(trial->buffers.gpu, trial->scores, 0, fixture->by_score,
+              fixture->score_count * sizeof(float));
+    head_backward(fixture->head, fixture->values, fixture->by_score, fixture->gradient,
+                  fixture->by_reading);
     card_head_backward(trial->head, trial->values, trial->scores, trial->gradient,
                        to_readings ? trial->readings : NULL);
     compare_layers(trial);
@@ -204,61 +205,66 @@ static void train(struct trial *trial, const char *stage, const float *readings,
 
 static void predict(struct trial *trial, const char *stage, struct card_head *head)
 {
-    struct rig *rig = &trial->rig;
+    struct fixture *fixture = &trial->fixture;
     trial->stage = stage;
     ck_assert_ptr_nonnull(head);
-    send_readings(trial, rig->readings, rig->count);
-    head_predict(rig->head, rig->values, rig->readings, rig->count, rig->scores);
-    card_head_predict(head, trial->values, trial->readings, trial->stride, rig->count,
+    send_readings(trial, fixture->readings, fixture->count);
+    head_predict(fixture->head, fixture->values, fixture->readings, fixture->count,
+                 fixture->scores);
+    card_head_predict(head, trial->values, trial->readings, trial->stride, fixture->count,
                       trial->scores);
-    compare_scores(trial, rig->count);
+    compare_scores(trial, fixture->count);
 }
 
 static void trial_open(struct trial *trial, struct gpu *gpu, const struct example *example)
 {
-    struct rig *rig = &trial->rig;
+    struct fixture *fixture = &trial->fixture;
     struct gpu_arena *buffers = &trial->buffers;
     *trial = (struct trial){.name = example->name, .buffers.gpu = gpu};
-    rig_open(rig, &example->head, example->scale, NULL);
-    for (size_t i = 0; i < rig->reading_count; i++)
-        rig->readings[i] =
-            (float)(rig->readings[i] * (i % 3 || example->pedestal ? 1 : 0.03) + example->pedestal);
+    fixture_open(fixture, &example->head, example->scale, NULL);
+    for (size_t i = 0; i < fixture->reading_count; i++)
+        fixture->readings[i] =
+            (float)(fixture->readings[i] * (i % 3 || example->pedestal ? 1 : 0.03) +
+                    example->pedestal);
     if (example->rewire) {
-        example->rewire(rig->plan.operations);
-        head_free(rig->head);
-        rig->head = head_new(&rig->plan, rig->count, NULL);
+        example->rewire(fixture->plan.operations);
+        head_free(fixture->head);
+        fixture->head = head_new(&fixture->plan, fixture->count, NULL);
     }
-    trial->width = (int)rig->reading_count / rig->count;
+    trial->width = (int)fixture->reading_count / fixture->count;
     trial->stride = trial->width + GAP;
-    trial->spaced = ARENA_NEW(&rig->design.arena, float, (size_t)rig->count * trial->stride);
-    trial->values = gpu_copy_of(buffers, rig->values, rig->plan.values * sizeof(float));
-    trial->gradient = GPU_NEW(buffers, float, rig->plan.parameters);
-    trial->readings = GPU_NEW(buffers, float, (size_t)rig->count * trial->stride);
-    trial->scores = GPU_NEW(buffers, float, rig->score_count);
-    trial->head = card_head_new(buffers, &rig->design.arena, &rig->plan, rig->count, true);
+    trial->spaced =
+        ARENA_NEW(&fixture->design.arena, float, (size_t)fixture->count * trial->stride);
+    trial->values = gpu_copy_of(buffers, fixture->values, fixture->plan.values * sizeof(float));
+    trial->gradient = GPU_NEW(buffers, float, fixture->plan.parameters);
+    trial->readings = GPU_NEW(buffers, float, (size_t)fixture->count * trial->stride);
+    trial->scores = GPU_NEW(buffers, float, fixture->score_count);
+    trial->head =
+        card_head_new(buffers, &fixture->design.arena, &fixture->plan, fixture->count, true);
     ck_assert_msg(trial->head, "%s: no head", trial->name);
 }
 
 static void trial_close(struct trial *trial)
 {
     gpu_arena_free(&trial->buffers);
-    rig_close(&trial->rig);
+    fixture_close(&trial->fixture);
 }
 
 static void check_example(struct gpu *gpu, const struct example *example)
 {
     struct trial trial;
-    struct rig *rig = &trial.rig;
+    struct fixture *fixture = &trial.fixture;
     trial_open(&trial, gpu, example);
     double before = gpu_counts(gpu)->launches;
-    train(&trial, "the first batch", rig->readings, rig->count, true);
+    train(&trial, "the first batch", fixture->readings, fixture->count, true);
     if (example->launches)
         ck_assert_int_eq((int)(gpu_counts(gpu)->launches - before), example->launches);
-    train(&trial, "a shorter batch", rig->readings + trial.width, rig->count - 1, false);
-    train(&trial, "one image", rig->readings, 1, true);
+    train(&trial, "a shorter batch", fixture->readings + trial.width, fixture->count - 1, false);
+    train(&trial, "one image", fixture->readings, 1, true);
     predict(&trial, "predicting", trial.head);
     predict(&trial, "predicting in parts",
-            card_head_new(&trial.buffers, &rig->design.arena, &rig->plan, rig->count - 1, false));
+            card_head_new(&trial.buffers, &fixture->design.arena, &fixture->plan,
+                          fixture->count - 1, false));
     trial_close(&trial);
 }
 
@@ -266,33 +272,33 @@ static void check_example(struct gpu *gpu, const struct example *example)
 static void check_long_run(struct gpu *gpu)
 {
     struct trial trial;
-    struct rig *rig = &trial.rig;
+    struct fixture *fixture = &trial.fixture;
     trial_open(&trial, gpu, &(struct example){"a long run", head_cases[1], .scale = 1e-9});
-    float *dark = ARENA_NEW(&rig->design.arena, float, rig->reading_count);
-    train(&trial, "a dark first batch", dark, rig->count, true);
+    float *dark = ARENA_NEW(&fixture->design.arena, float, fixture->reading_count);
+    train(&trial, "a dark first batch", dark, fixture->count, true);
     for (size_t step = 0; step < 12; step++)
-        train(&trial, "later", rig->readings + step % 3 * trial.width, 3, true);
-    for (size_t i = 0; i < rig->reading_count; i++)
-        rig->readings[i] = rig->readings[i % trial.width];
-    train(&trial, "equal images", rig->readings, rig->count, true);
+        train(&trial, "later", fixture->readings + step % 3 * trial.width, 3, true);
+    for (size_t i = 0; i < fixture->reading_count; i++)
+        fixture->readings[i] = fixture->readings[i % trial.width];
+    train(&trial, "equal images", fixture->readings, fixture->count, true);
     trial_close(&trial);
 }
 
 static void check_failed_allocations(struct gpu *gpu)
 {
-    struct rig rig;
-    rig_open(&rig, &head_cases[10], 1, NULL);
+    struct fixture fixture;
+    fixture_open(&fixture, &head_cases[10], 1, NULL);
     for (long count = 0, done = false; !done; count++) {
         struct gpu_arena buffers = {.gpu = gpu};
         struct arena arena = {0};
         mem_fail_after(count);
-        done = card_head_new(&buffers, &arena, &rig.plan, 2, true) != NULL;
+        done = card_head_new(&buffers, &arena, &fixture.plan, 2, true) != NULL;
         ck_assert_int_eq(done, mem_failure_pending());
         mem_fail_after(-1);
         gpu_arena_free(&buffers);
         arena_free(&arena);
     }
-    rig_close(&rig);
+    fixture_close(&fixture);
     ck_assert(gpu_ok(gpu));
 }
 

@@ -106,7 +106,6 @@ static void make_medium(struct trial *trial)
                                     .delay = delay,
                                     .amplitude = example->panel ? amplitude : NULL,
                                     .etch_masks = example->etch_masks,
-                                    .surround = levels / 2,
                                     .leak = example->leak};
 }
 

@@ -1,7 +1,7 @@
 /* Plans, and what a head promises apart from its gradients. */
 #include "base/numeric.h"
 #include "nn/onnx.h"
-#include "tests/nn/rig.h"
+#include "tests/nn/fixture.h"
 
 #include <string.h>
 
@@ -29,8 +29,8 @@ static const struct {
 START_TEST(named_heads_have_their_sizes)
 {
     struct design design;
-    rig_design(&design, &(struct head_case){.type = sizes[_i].type,
-                                            .sensor = {sizes[_i].side, sizes[_i].side}});
+    fixture_design(&design, &(struct head_case){.type = sizes[_i].type,
+                                                .sensor = {sizes[_i].side, sizes[_i].side}});
     ck_assert(head_finish(&design, test_diag()));
     struct head_plan plan = *design.head.plan;
     ck_assert_uint_eq(plan.weights, sizes[_i].weights);
@@ -66,7 +66,7 @@ static const struct {
 START_TEST(faults_are_reported_once)
 {
     struct design design;
-    rig_design(&design, &faults[_i].head);
+    fixture_design(&design, &faults[_i].head);
     design.train.batch = faults[_i].batch;
     ck_assert(!head_finish(&design, test_diag()));
     assert_message(faults[_i].message);
@@ -83,59 +83,59 @@ static void assert_close(const float *a, const float *b, size_t count, float tol
 START_TEST(the_unit_of_the_readings_changes_nothing)
 {
     static const double scales[] = {1e-15, 1e-9, 65535};
-    struct rig plain, scaled;
-    rig_open(&plain, &head_cases[11], 1, NULL);
-    rig_open(&scaled, &head_cases[11], scales[_i], NULL);
-    rig_loss(&plain);
-    rig_loss(&scaled);
+    struct fixture plain, scaled;
+    fixture_open(&plain, &head_cases[11], 1, NULL);
+    fixture_open(&scaled, &head_cases[11], scales[_i], NULL);
+    fixture_loss(&plain);
+    fixture_loss(&scaled);
     assert_close(plain.scores, scaled.scores, plain.score_count, 1e-5F);
     head_predict(plain.head, plain.values, plain.readings, plain.count, plain.scores);
     head_predict(scaled.head, scaled.values, scaled.readings, scaled.count, scaled.scores);
     assert_close(plain.scores, scaled.scores, plain.score_count, 1e-5F);
-    rig_close(&plain);
-    rig_close(&scaled);
+    fixture_close(&plain);
+    fixture_close(&scaled);
 }
 
 START_TEST(stray_light_on_a_dark_cell_does_little)
 {
-    struct rig rig;
-    rig_open(&rig, &head_cases[0], 1e-6, NULL);
-    for (size_t i = 0; i < rig.reading_count; i += RIG_CLASSES)
-        rig.readings[i] = 0;
-    rig_differentiate(&rig);
-    ck_assert_float_lt(fabsf(rig.by_reading[0]), 1e9F);
-    float dark[RIG_CLASSES], lit[RIG_CLASSES];
-    head_predict(rig.head, rig.values, rig.readings, 1, dark);
-    rig.readings[0] = 1e-9F;
-    head_predict(rig.head, rig.values, rig.readings, 1, lit);
-    assert_close(dark, lit, RIG_CLASSES, 0.05F);
-    rig_close(&rig);
+    struct fixture fixture;
+    fixture_open(&fixture, &head_cases[0], 1e-6, NULL);
+    for (size_t i = 0; i < fixture.reading_count; i += FIXTURE_CLASSES)
+        fixture.readings[i] = 0;
+    fixture_differentiate(&fixture);
+    ck_assert_float_lt(fabsf(fixture.by_reading[0]), 1e9F);
+    float dark[FIXTURE_CLASSES], lit[FIXTURE_CLASSES];
+    head_predict(fixture.head, fixture.values, fixture.readings, 1, dark);
+    fixture.readings[0] = 1e-9F;
+    head_predict(fixture.head, fixture.values, fixture.readings, 1, lit);
+    assert_close(dark, lit, FIXTURE_CLASSES, 0.05F);
+    fixture_close(&fixture);
 }
 
 START_TEST(a_dark_batch_leaves_the_statistics)
 {
-    struct rig rig;
-    rig_open(&rig, &head_cases[0], 1e-6, NULL);
-    rig_loss(&rig);
-    float deviation = rig.values[rig.plan.parameters + RIG_CLASSES];
-    memset(rig.readings, 0, rig.reading_count * sizeof *rig.readings);
-    ck_assert(isfinite(rig_loss(&rig)));
-    ck_assert_float_eq(rig.values[rig.plan.parameters + RIG_CLASSES], deviation);
-    rig_close(&rig);
+    struct fixture fixture;
+    fixture_open(&fixture, &head_cases[0], 1e-6, NULL);
+    fixture_loss(&fixture);
+    float deviation = fixture.values[fixture.plan.parameters + FIXTURE_CLASSES];
+    memset(fixture.readings, 0, fixture.reading_count * sizeof *fixture.readings);
+    ck_assert(isfinite(fixture_loss(&fixture)));
+    ck_assert_float_eq(fixture.values[fixture.plan.parameters + FIXTURE_CLASSES], deviation);
+    fixture_close(&fixture);
 }
 
 START_TEST(settling_matches_the_batch_and_any_count_is_predicted)
 {
-    struct rig rig;
-    rig_open(&rig, &head_cases[13], 1e-7, NULL);
-    rig_loss(&rig);
-    float *scores = ARENA_NEW(&rig.design.arena, float, rig.score_count);
-    struct head *small = head_new(&rig.plan, 2, NULL);
-    head_settle(small, rig.values, rig.readings, rig.count);
-    head_predict(small, rig.values, rig.readings, rig.count, scores);
-    assert_close(scores, rig.scores, rig.score_count, 1e-5F);
+    struct fixture fixture;
+    fixture_open(&fixture, &head_cases[13], 1e-7, NULL);
+    fixture_loss(&fixture);
+    float *scores = ARENA_NEW(&fixture.design.arena, float, fixture.score_count);
+    struct head *small = head_new(&fixture.plan, 2, NULL);
+    head_settle(small, fixture.values, fixture.readings, fixture.count);
+    head_predict(small, fixture.values, fixture.readings, fixture.count, scores);
+    assert_close(scores, fixture.scores, fixture.score_count, 1e-5F);
     head_free(small);
-    rig_close(&rig);
+    fixture_close(&fixture);
 }
 
 START_TEST(threads_change_no_bit)
@@ -143,34 +143,34 @@ START_TEST(threads_change_no_bit)
     struct head_case large = _i ? head_cases[10] : head_cases[14];
     large.count = _i ? 1500 : 40;
     struct pool *pool = pool_new(3);
-    struct rig alone, shared;
-    rig_open(&alone, &large, 1, NULL);
-    rig_open(&shared, &large, 1, pool);
-    rig_differentiate(&alone);
-    rig_differentiate(&shared);
+    struct fixture alone, shared;
+    fixture_open(&alone, &large, 1, NULL);
+    fixture_open(&shared, &large, 1, pool);
+    fixture_differentiate(&alone);
+    fixture_differentiate(&shared);
     ck_assert_mem_eq(alone.scores, shared.scores, alone.score_count * sizeof(float));
     ck_assert_mem_eq(alone.gradient, shared.gradient, alone.plan.parameters * sizeof(float));
     ck_assert_mem_eq(alone.by_reading, shared.by_reading, alone.reading_count * sizeof(float));
-    rig_close(&alone);
-    rig_close(&shared);
+    fixture_close(&alone);
+    fixture_close(&shared);
     pool_free(pool);
 }
 
 START_TEST(any_allocation_may_fail)
 {
-    struct rig rig;
-    rig_open(&rig, &head_cases[10], 1, NULL);
+    struct fixture fixture;
+    fixture_open(&fixture, &head_cases[10], 1, NULL);
     for (long count = 0, done = false; !done; count++) {
         struct strbuf file = {0};
         mem_fail_after(count);
-        struct head *head = head_new(&rig.plan, 2, NULL);
-        done = head && head_write_onnx(&rig.design, rig.values, &file);
+        struct head *head = head_new(&fixture.plan, 2, NULL);
+        done = head && head_write_onnx(&fixture.design, fixture.values, &file);
         ck_assert_int_eq(done, mem_failure_pending());
         mem_fail_after(-1);
         head_free(head);
         strbuf_free(&file);
     }
-    rig_close(&rig);
+    fixture_close(&fixture);
 }
 
 void add_tests(TCase *tests)

@@ -1,6 +1,6 @@
 /* ONNX Runtime must give our scores, for every layer and head. It is run through $PYTHON. */
 #include "nn/onnx.h"
-#include "tests/nn/rig.h"
+#include "tests/nn/fixture.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -32,17 +32,17 @@ static void save(int index, const char *ending, const void *bytes, size_t count)
 
 static void save_case(int index)
 {
-    struct rig rig;
+    struct fixture fixture;
     struct strbuf file = {0};
-    rig_open(&rig, &head_cases[index], index % 2 ? 1 : 1e-9, NULL);
-    rig_loss(&rig);
-    head_predict(rig.head, rig.values, rig.readings, rig.count, rig.scores);
-    ck_assert(head_write_onnx(&rig.design, rig.values, &file));
+    fixture_open(&fixture, &head_cases[index], index % 2 ? 1 : 1e-9, NULL);
+    fixture_loss(&fixture);
+    head_predict(fixture.head, fixture.values, fixture.readings, fixture.count, fixture.scores);
+    ck_assert(head_write_onnx(&fixture.design, fixture.values, &file));
     save(index, "onnx", file.data, file.length);
-    save(index, "readings", rig.readings, rig.reading_count * sizeof(float));
-    save(index, "scores", rig.scores, rig.score_count * sizeof(float));
+    save(index, "readings", fixture.readings, fixture.reading_count * sizeof(float));
+    save(index, "scores", fixture.scores, fixture.score_count * sizeof(float));
     strbuf_free(&file);
-    rig_close(&rig);
+    fixture_close(&fixture);
 }
 
 START_TEST(onnx_runtime_gives_our_scores)

@@ -100,9 +100,8 @@ START_TEST(yield_loss_and_budget_are_those_of_the_geometry)
     for (int i = 0; i < TRIALS; i++) {
         struct unit unit = trial_unit(splitter, i);
         double shift = fabs(flaws_draw(&unit, ERROR_DETECTOR_SHIFT, 0).x);
-        passed += lround(IMAGES * result->hardened.accuracies[i]) >= 388;
-        ck_assert_double_eq_tol(1 - result->hardened.accuracies[i], shift / (2 * REACH),
-                                1.5 / IMAGES);
+        passed += lround(IMAGES * result->hardened.merits[i]) >= 388;
+        ck_assert_double_eq_tol(1 - result->hardened.merits[i], shift / (2 * REACH), 1.5 / IMAGES);
     }
     ck_assert(result->hardened.yield == passed / TRIALS && passed > 100 && passed < 147);
     ck_assert_int_eq(result->sweeps[0].error, ERROR_DETECTOR_SHIFT);
@@ -132,7 +131,7 @@ START_TEST(trials_on_threads_equal_the_direct_simulation)
         right += figures.accuracy;
     }
     ck_assert_double_lt(right, IMAGES);
-    ck_assert_double_eq(splitter->results.tolerance.hardened.accuracies[0], right / IMAGES);
+    ck_assert_double_eq(splitter->results.tolerance.hardened.merits[0], right / IMAGES);
     splitter_free(splitter);
 }
 END_TEST

@@ -42,7 +42,7 @@ START_TEST(the_interval_is_wilsons)
     double merits[263] = {0};
     for (int i = 0; i < cases[_i][0]; i++)
         merits[i] = 0.941;
-    struct spread spread = {.trials = (int)cases[_i][1], .accuracies = merits};
+    struct spread spread = {.trials = (int)cases[_i][1], .merits = merits};
     ck_assert(spread_summarize(&spread, 0.961 - 0.02));
     ck_assert_double_eq(spread.yield, cases[_i][0] / cases[_i][1]);
     ck_assert_double_eq_tol(spread.yield_low, cases[_i][2], 6e-5);
@@ -53,7 +53,7 @@ END_TEST
 START_TEST(the_percentile_lies_between_ranks)
 {
     double merits[] = {0.5, 0.1, 0.9, 0.3, 0.7};
-    struct spread spread = {.trials = 5, .accuracies = merits};
+    struct spread spread = {.trials = 5, .merits = merits};
     ck_assert(spread_summarize(&spread, 0.5));
     ck_assert_double_eq_tol(spread.p05, 0.14, 1e-12);
     ck_assert_double_eq_tol(spread.mean, 0.5, 1e-12);
@@ -89,8 +89,8 @@ START_TEST(both_models_meet_the_same_draws)
     ck_assert_double_eq_tol(result->threshold, 0.95, 1e-12);
     ck_assert(result->samples == TOY_TEST && result->unhardened.trials == 25 && !result->thick);
     for (int i = 0; i < 25; i++)
-        ck_assert_double_eq_tol(0.97 - result->unhardened.accuracies[i],
-                                2 * (0.97 - result->hardened.accuracies[i]), 1.6 / TOY_TEST);
+        ck_assert_double_eq_tol(0.97 - result->unhardened.merits[i],
+                                2 * (0.97 - result->hardened.merits[i]), 1.6 / TOY_TEST);
     ck_assert_double_eq_tol(result->hardened.mean, 0.97 - 0.04 / 3 - 0.0025 / 3, 0.002);
     double truth = true_yield(toy, &toy->design.tolerances.errors, 0.02);
     ck_assert(result->hardened.yield_low < truth && truth < result->hardened.yield_high);
@@ -112,11 +112,11 @@ START_TEST(sweeps_find_each_loss_and_rank_them)
     ck_assert_double_eq(sweeps[2].size[sweeps[2].count - 1], 0.08 / 8);
     ck_assert_int_eq(sweeps[0].layer_count, TOY_LAYERS);
     for (int s = 0; s < 2; s++) {
-        ck_assert(sweeps[s].size[0] == 0 && sweeps[s].accuracy[0] == 0.97);
+        ck_assert(sweeps[s].size[0] == 0 && sweeps[s].merit[0] == 0.97);
         for (int i = 1; i < sweeps[s].count; i++) {
             double loss = square(sweeps[s].size[i] / toy->engine.scale[sweeps[s].error]) / 3;
             ck_assert_double_gt(sweeps[s].size[i], sweeps[s].size[i - 1]);
-            ck_assert_double_eq_tol(sweeps[s].accuracy[i], 0.97 - loss, 0.001 + 0.4 * loss);
+            ck_assert_double_eq_tol(sweeps[s].merit[i], 0.97 - loss, 0.001 + 0.4 * loss);
         }
     }
     toy_free(toy);
@@ -323,11 +323,10 @@ END_TEST
 
 static void assert_same(const struct tolerance_result *one, const struct tolerance_result *other)
 {
-    ck_assert_mem_eq(one->hardened.accuracies, other->hardened.accuracies, 100 * sizeof(double));
+    ck_assert_mem_eq(one->hardened.merits, other->hardened.merits, 100 * sizeof(double));
     ck_assert_double_eq(one->unhardened.p05, other->unhardened.p05);
     for (int i = 0; i < 2; i++)
-        ck_assert_mem_eq(one->sweeps[i].accuracy, other->sweeps[i].accuracy,
-                         sizeof one->sweeps[i].accuracy);
+        ck_assert_mem_eq(one->sweeps[i].merit, other->sweeps[i].merit, sizeof one->sweeps[i].merit);
     ck_assert_mem_eq(one->budget.size, other->budget.size, sizeof one->budget.size);
     ck_assert_double_eq(one->budget_check.mean, other->budget_check.mean);
 }

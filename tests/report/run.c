@@ -199,7 +199,7 @@ static struct spread make_spread(struct run *run, double mean, double width)
 {
     struct spread spread = {TRIALS, mean, mean - width, 0.9, 0.826, 0.945, TAKE(double, TRIALS)};
     for (int i = 0; i < TRIALS; i++)
-        spread.accuracies[i] = mean + width * sin(i) * cos(3.3 * i);
+        spread.merits[i] = mean + width * sin(i) * cos(3.3 * i);
     return spread;
 }
 
@@ -230,7 +230,7 @@ static void make_tolerance(struct run *run)
         result->budget.size[kind] = 1.5 * errors[i].size;
         for (int point = 0; point < sweep->count; point++) {
             sweep->size[point] = errors[i].size * point / 2;
-            sweep->accuracy[point] = 0.96 - sweep->loss * square(point / 2.0);
+            sweep->merit[point] = 0.96 - sweep->loss * square(point / 2.0);
         }
         sweep->layer_count = error_places_layers(kind) ? run->design.layers.count : 0;
         for (int layer = 0; layer < sweep->layer_count; layer++)

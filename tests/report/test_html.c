@@ -219,7 +219,7 @@ START_TEST(flat_and_missing_figures_still_draw)
     tolerance->has_budget = false;
     tolerance->threshold = 1;
     for (int i = 0; i < tolerance->hardened.trials; i++)
-        tolerance->hardened.accuracies[i] = 1;
+        tolerance->hardened.merits[i] = 1;
     for (int i = 0; i < tolerance->sweep_count; i++)
         tolerance->sweeps[i].loss = 0;
     for (int i = 0; i < MAX_CURVE_POINTS; i++)

@@ -97,7 +97,7 @@ static void assert_spread(const json_t *reported, const struct spread *spread)
     assert_key(reported, "yield", spread->yield);
     assert_list(json_object_get(reported, "yield_interval"),
                 (double[]){spread->yield_low, spread->yield_high}, 2);
-    assert_list(json_object_get(reported, "accuracies"), spread->accuracies, spread->trials);
+    assert_list(json_object_get(reported, "accuracies"), spread->merits, spread->trials);
 }
 
 static void assert_tolerance(const json_t *reported, const struct tolerance_result *tolerance)
@@ -115,7 +115,7 @@ static void assert_tolerance(const json_t *reported, const struct tolerance_resu
         const char *name = error_info[sweep->error].name;
         ck_assert_str_eq(json_string_value(json_object_get(entry, "error")), name);
         assert_list(json_object_get(entry, "sizes"), sweep->size, sweep->count);
-        assert_list(json_object_get(entry, "accuracies"), sweep->accuracy, sweep->count);
+        assert_list(json_object_get(entry, "accuracies"), sweep->merit, sweep->count);
         assert_list(json_object_get(entry, "layer_loss"), sweep->layer_loss, sweep->layer_count);
         assert_key(json_object_get(reported, "budget"), name, tolerance->budget.size[sweep->error]);
     }

@@ -137,13 +137,13 @@ static bool check(struct search *search, const struct error_sizes *sizes, int un
 {
     struct study *study = search->study;
     double threshold = study->result->budget_threshold;
-    *spread = (struct spread){.accuracies =
-                                  ARENA_NEW(&study->job->results->arena, double, (size_t)units)};
-    if (!spread->accuracies)
+    *spread =
+        (struct spread){.merits = ARENA_NEW(&study->job->results->arena, double, (size_t)units)};
+    if (!spread->merits)
         return diag_no_memory(study->job->diag);
     study_begin(study, "budget check", units);
     for (int failed = 0; spread->trials < units;) {
-        double *merit = &spread->accuracies[spread->trials++];
+        double *merit = &spread->merits[spread->trials++];
         if (!add_unit(search, sizes, merit))
             return false;
         failed += !spread_passes(*merit, threshold);

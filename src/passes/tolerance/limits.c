@@ -100,14 +100,16 @@ double limits_largest(const struct job *job, enum error_kind kind)
 /* A design that states less than the kit's holder allows, and has no kit, has mounts of its own. */
 static double holder_play(const struct design *design, enum error_kind kind)
 {
-    const struct layer *first = design->layers.list;
-    double height = first->pitch * first->pixels.rows + 2 * design->print.frame;
-    double play = 0;
+    double height = 0, play = 0;
+    for (const struct layer *layer = design->layers.list;
+         layer < design->layers.list + design->layers.count; layer++)
+        height = fmax(height, layer->pitch * layer->pixels.rows + 2 * design->print.frame);
     if (kind == ERROR_LATERAL || kind == ERROR_INPUT_SHIFT || kind == ERROR_DETECTOR_SHIFT)
         play = HOLDER_SIDE_PLAY;
     else if (kind == ERROR_AXIAL || kind == ERROR_TILT)
         play = HOLDER_SLOT_PLAY / 2 / (kind == ERROR_TILT ? height : 1);
-    return design->kit || design->tolerances.errors.size[kind] >= play ? play : 0;
+    bool held = design->kit && !design_why_no_holder(design);
+    return held || design->tolerances.errors.size[kind] >= play ? play : 0;
 }
 
 static double process_floor(const struct design *design, enum error_kind kind)

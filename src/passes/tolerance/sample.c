@@ -63,7 +63,7 @@ static bool score_stock(struct study *study, struct stock *stock)
     const struct design *design = study->job->design;
     size_t count = stock->images.count;
     struct score_request request = {0};
-    if (design->task == TASK_IMAGE)
+    if (!design_task(design)->has_classes)
         return study_score(study, &study->build, NULL, &stock->images, request, &stock->merit);
     request.predictions = ARENA_NEW(&study->arena, uint16_t, count);
     if (design->head.type != HEAD_NONE)
@@ -84,14 +84,15 @@ static bool score_stock(struct study *study, struct stock *stock)
 static bool top_up(struct study *study, size_t more, struct images *pool)
 {
     const struct images *train = &study->job->data->train, own = *pool;
-    struct image_room room = image_room_new(&study->arena, &own, own.count + more, train->value);
+    struct image_buffer buffer =
+        image_buffer_new(&study->arena, &own, own.count + more, train->value);
     if (study->arena.failed)
         return diag_no_memory(study->job->diag);
     for (size_t i = 0; i < own.count; i++)
-        image_room_take(&room, i, &own, i);
+        image_buffer_take(&buffer, i, &own, i);
     for (size_t i = 0; i < more; i++)
-        image_room_take(&room, own.count + i, train, i * train->count / more);
-    *pool = room.images;
+        image_buffer_take(&buffer, own.count + i, train, i * train->count / more);
+    *pool = buffer.images;
     return true;
 }
 
@@ -101,13 +102,13 @@ static bool gather_stock(struct study *study, struct images *pool)
 {
     const struct dataset *data = study->job->data;
     *pool = *dataset_held_out(data);
-    if (study->job->design->task != TASK_CLASSIFY || !data->validation.count ||
+    if (!design_task(study->job->design)->has_classes || !data->validation.count ||
         pool->count >= ENOUGH_IMAGES)
         return true;
-    struct images room = images_slice(&data->train, 0, ENOUGH_IMAGES - pool->count);
+    struct images spare = images_slice(&data->train, 0, ENOUGH_IMAGES - pool->count);
     double seconds = fmax(2 * study_cost(study, pool, pool->count), TOP_UP_SECONDS);
-    size_t more = study_affordable(study, &room, seconds, 1);
-    return journal_settle(&study->journal, &more, room.count) && top_up(study, more, pool);
+    size_t more = study_affordable(study, &spare, seconds, 1);
+    return journal_settle(&study->journal, &more, spare.count) && top_up(study, more, pool);
 }
 
 bool stock_open(struct study *study)
@@ -124,7 +125,7 @@ static bool draw_images(struct study *study, struct sample *sample)
     const struct stock *stock = &study->stock;
     size_t draws = sample->images * (size_t)sample->units, image = 0;
     sample->drawn = ARENA_NEW(&study->arena, struct entrant, draws);
-    sample->room = image_room_new(&study->arena, &stock->images, sample->images, false);
+    sample->buffer = image_buffer_new(&study->arena, &stock->images, sample->images, false);
     sample->prediction = ARENA_NEW(&study->arena, uint16_t, sample->images);
     if (study->arena.failed)
         return diag_no_memory(study->job->diag);
@@ -169,13 +170,13 @@ static bool weighted_loss(struct study *study, const struct sample *sample, int 
     const struct entrant *drawn = sample->drawn + index;
     size_t stride = (size_t)sample->units;
     for (size_t i = 0; i < sample->images; i++)
-        image_room_take(&sample->room, i, &stock->images, drawn[i * stride].image);
+        image_buffer_take(&sample->buffer, i, &stock->images, drawn[i * stride].image);
     double accuracy = 0, sum = 0;
-    if (!study_score(study, &study->build, unit, &sample->room.images,
+    if (!study_score(study, &study->build, unit, &sample->buffer.images,
                      (struct score_request){.predictions = sample->prediction}, &accuracy))
         return false;
     for (size_t i = 0; i < sample->images; i++) {
-        int lost = drawn[i * stride].right - (sample->prediction[i] == sample->room.label[i]);
+        int lost = drawn[i * stride].right - (sample->prediction[i] == sample->buffer.label[i]);
         sum += lost / drawn[i * stride].chance;
     }
     *loss = sum / ((double)sample->images * (double)stock->images.count);

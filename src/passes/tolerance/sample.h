@@ -13,10 +13,10 @@ bool stock_open(struct study *study);
 struct sample {
     const char *purpose; /* of its units' draws */
     int units;
-    size_t images;          /* for each unit */
-    struct entrant *drawn;  /* [image][unit]; NULL when all see the stock's first images */
-    double merit;           /* in that case, of a perfect unit */
-    struct image_room room; /* for one unit's images */
+    size_t images;              /* for each unit */
+    struct entrant *drawn;      /* [image][unit]; NULL when all see the stock's first images */
+    double merit;               /* in that case, of a perfect unit */
+    struct image_buffer buffer; /* for one unit's images */
     uint16_t *prediction;
 };
 

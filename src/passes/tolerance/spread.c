@@ -39,7 +39,7 @@ bool spread_summarize(struct spread *spread, double threshold)
     double *sorted = MEM_NEW(double, (size_t)spread->trials), excess = 0;
     if (!sorted)
         return false;
-    memcpy(sorted, spread->accuracies, (size_t)spread->trials * sizeof *sorted);
+    memcpy(sorted, spread->merits, (size_t)spread->trials * sizeof *sorted);
     qsort(sorted, (size_t)spread->trials, sizeof *sorted, compare_doubles);
     int passed = 0;
     for (int i = 0; i < spread->trials; i++) {

@@ -8,7 +8,7 @@ enum { LEAST_UNITS = 4, LEAST_POINTS = 4, MOST_POINTS = 6, POINTS_IN_ALL = 30 };
 
 static double loss_at(const struct sweep *sweep, int point)
 {
-    return sweep->accuracy[0] - sweep->accuracy[point];
+    return sweep->merit[0] - sweep->merit[point];
 }
 
 /* The first point that loses so much, or `count`. */
@@ -72,11 +72,11 @@ static void insert_point(const struct study *study, struct sweep *sweep, double 
     int point = sweep->count++;
     for (; point > 0 && sweep->size[point - 1] > size; point--) {
         sweep->size[point] = sweep->size[point - 1];
-        sweep->accuracy[point] = sweep->accuracy[point - 1];
+        sweep->merit[point] = sweep->merit[point - 1];
     }
     double merit = study->stock.merit - loss;
     sweep->size[point] = size;
-    sweep->accuracy[point] = study->job->design->task == TASK_IMAGE ? merit : clamp(merit, 0, 1);
+    sweep->merit[point] = merit_clamp(&design_task(study->job->design)->merit, merit);
 }
 
 static bool sweep_sizes(struct study *study, const struct sample *sample, int points,

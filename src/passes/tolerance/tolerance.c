@@ -46,9 +46,9 @@ static uint64_t stamp_of(const struct job *job)
  * enough. */
 static double pass_mark(const struct design *design, const struct images *images, double perfect)
 {
-    double mark =
-        design->tolerances.accept > 0 ? design->tolerances.accept : perfect - merit_slack(design);
-    return fmax(mark, design->task == TASK_CLASSIFY ? images_least_useful(images) : 0);
+    double mark = design->tolerances.accept > 0 ? design->tolerances.accept
+                                                : perfect - design_task(design)->merit.slack;
+    return fmax(mark, design_task(design)->has_classes ? images_least_useful(images) : 0);
 }
 
 static struct images verified_images(const struct job *job)
@@ -100,10 +100,10 @@ static bool build_units(struct study *study, const struct model *model, int tria
         }
         if (!study_unit(study, &build, errors, "tolerance trial", i, &study->test, &merits[i]))
             return false;
-        merits[i] += study->result->offset;
-        merits[i] = job->design->task == TASK_IMAGE ? merits[i] : clamp(merits[i], 0, 1);
+        merits[i] =
+            merit_clamp(&design_task(job->design)->merit, merits[i] + study->result->offset);
     }
-    *spread = (struct spread){.trials = trials, .accuracies = merits};
+    *spread = (struct spread){.trials = trials, .merits = merits};
     return spread_summarize(spread, study->result->threshold) || diag_no_memory(job->diag);
 }
 
@@ -139,11 +139,11 @@ static bool find_margin(struct study *study)
     if (!scored && !study_score(study, fixed_mark ? &fine : &study->build, NULL, &images,
                                 (struct score_request){0}, &perfect))
         return false;
-    if (fixed_mark && job->design->task == TASK_CLASSIFY)
+    if (fixed_mark && design_task(job->design)->merit.is_share)
         doubt = DOUBT_ERRORS * sqrt(perfect * (1 - perfect) / (double)images.count);
     double spare = perfect - pass_mark(job->design, &images, perfect);
     study->margin = spare - clamp(spare / 2, 0, doubt);
-    study->serious_loss = fmax(study->margin, merit_slack(job->design));
+    study->serious_loss = fmax(study->margin, design_task(job->design)->merit.slack);
     return true;
 }
 
@@ -214,7 +214,7 @@ static bool analyse(struct study *study, const struct model *model, const struct
 /* The pass's own figures are those of the mean unit. */
 static struct pass_result summarize(const struct study *study)
 {
-    bool image = study->job->design->task == TASK_IMAGE;
+    bool image = design_task(study->job->design)->has_pictures;
     double mean = study->result->hardened.mean;
     return (struct pass_result){.seconds = diag_clock() - study->journal.started,
                                 .test = {.samples = study->test.count,

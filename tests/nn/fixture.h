@@ -1,6 +1,6 @@
 /* Heads with random values and readings, for the tests. */
-#ifndef TESTS_NN_RIG_H
-#define TESTS_NN_RIG_H
+#ifndef TESTS_NN_FIXTURE_H
+#define TESTS_NN_FIXTURE_H
 
 #include "ir/head.h"
 #include "nn/head.h"
@@ -15,10 +15,10 @@ struct head_case {
 };
 
 /* Each layer alone, chains of them, and the named heads. ResNet-50 is the last. */
-enum { HEAD_CASES = 17, RESNET_CASE = HEAD_CASES - 1, RIG_CLASSES = 10 };
+enum { HEAD_CASES = 17, RESNET_CASE = HEAD_CASES - 1, FIXTURE_CLASSES = 10 };
 extern const struct head_case head_cases[HEAD_CASES];
 
-struct rig {
+struct fixture {
     struct design design; /* its arena owns the arrays */
     struct head_plan plan;
     struct head *head;
@@ -28,14 +28,15 @@ struct rig {
 };
 
 /* The design alone, not yet finished. Step i is on line i + 2. */
-void rig_design(struct design *design, const struct head_case *head_case);
+void fixture_design(struct design *design, const struct head_case *head_case);
 /* No value is left at a neutral 0 or 1. Readings are about `scale`. */
-void rig_open(struct rig *rig, const struct head_case *head_case, double scale, struct pool *pool);
-void rig_close(struct rig *rig);
+void fixture_open(struct fixture *fixture, const struct head_case *head_case, double scale,
+                  struct pool *pool);
+void fixture_close(struct fixture *fixture);
 
 /* A training pass forward: the scores' inner product with `by_score`. */
-double rig_loss(struct rig *rig);
+double fixture_loss(struct fixture *fixture);
 /* Sets `gradient` and `by_reading` for that loss. */
-void rig_differentiate(struct rig *rig);
+void fixture_differentiate(struct fixture *fixture);
 
 #endif

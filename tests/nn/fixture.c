@@ -1,5 +1,5 @@
 /* Heads with random values and readings, for the tests. */
-#include "tests/nn/rig.h"
+#include "tests/nn/fixture.h"
 
 #include <string.h>
 
@@ -52,13 +52,13 @@ const struct head_case head_cases[HEAD_CASES] = {
     {HEAD_RESNET_50, {50, 50}, 3, 0, {{0}}},
 };
 
-void rig_design(struct design *design, const struct head_case *head_case)
+void fixture_design(struct design *design, const struct head_case *head_case)
 {
     *design =
         (struct design){.path = "design.xml",
-                        .class_count = RIG_CLASSES,
+                        .class_count = FIXTURE_CLASSES,
                         .sensor.pixels = head_case->sensor,
-                        .detectors.count = shape_area(head_case->sensor) ? 0 : RIG_CLASSES,
+                        .detectors.count = shape_area(head_case->sensor) ? 0 : FIXTURE_CLASSES,
                         .head = {.type = head_case->type, .step_count = head_case->step_count}};
     design->head.steps = ARENA_NEW(&design->arena, struct head_step, head_case->step_count);
     for (int i = 0; i < head_case->step_count; i++) {
@@ -73,55 +73,58 @@ static void stir(float *values, struct value_range range, double size, struct ra
         values[range.start + i] += (float)(size * random_signed(random));
 }
 
-void rig_open(struct rig *rig, const struct head_case *head_case, double scale, struct pool *pool)
+void fixture_open(struct fixture *fixture, const struct head_case *head_case, double scale,
+                  struct pool *pool)
 {
-    rig_design(&rig->design, head_case);
-    ck_assert(head_finish(&rig->design, test_diag()));
-    rig->plan = *rig->design.head.plan;
-    rig->count = head_case->count;
-    rig->reading_count = (size_t)rig->count * design_readings(&rig->design);
-    rig->score_count = (size_t)rig->count * RIG_CLASSES;
-    struct arena *arena = &rig->design.arena;
-    rig->values = ARENA_NEW(arena, float, rig->plan.values);
-    rig->gradient = ARENA_NEW(arena, float, rig->plan.parameters);
-    rig->readings = ARENA_NEW(arena, float, rig->reading_count);
-    rig->by_reading = ARENA_NEW(arena, float, rig->reading_count);
-    rig->scores = ARENA_NEW(arena, float, rig->score_count);
-    rig->by_score = ARENA_NEW(arena, float, rig->score_count);
-    rig->head = head_new(&rig->plan, rig->count, pool);
-    ck_assert(rig->head && !arena->failed);
+    fixture_design(&fixture->design, head_case);
+    ck_assert(head_finish(&fixture->design, test_diag()));
+    fixture->plan = *fixture->design.head.plan;
+    fixture->count = head_case->count;
+    fixture->reading_count = (size_t)fixture->count * design_readings(&fixture->design);
+    fixture->score_count = (size_t)fixture->count * FIXTURE_CLASSES;
+    struct arena *arena = &fixture->design.arena;
+    fixture->values = ARENA_NEW(arena, float, fixture->plan.values);
+    fixture->gradient = ARENA_NEW(arena, float, fixture->plan.parameters);
+    fixture->readings = ARENA_NEW(arena, float, fixture->reading_count);
+    fixture->by_reading = ARENA_NEW(arena, float, fixture->reading_count);
+    fixture->scores = ARENA_NEW(arena, float, fixture->score_count);
+    fixture->by_score = ARENA_NEW(arena, float, fixture->score_count);
+    fixture->head = head_new(&fixture->plan, fixture->count, pool);
+    ck_assert(fixture->head && !arena->failed);
 
-    struct random random = random_stream(1, "rig", 0);
-    head_start(rig->head, random, rig->values);
-    for (int i = 0; i < rig->plan.count; i++) {
-        const struct operation *operation = &rig->plan.operations[i];
-        stir(rig->values, operation->biases, 0.2, &random);
+    struct random random = random_stream(1, "fixture", 0);
+    head_start(fixture->head, random, fixture->values);
+    for (int i = 0; i < fixture->plan.count; i++) {
+        const struct operation *operation = &fixture->plan.operations[i];
+        stir(fixture->values, operation->biases, 0.2, &random);
         if (operation->kind == OPERATION_NORMALIZE)
-            stir(rig->values, operation->weights, 0.3, &random);
+            stir(fixture->values, operation->weights, 0.3, &random);
     }
-    for (size_t i = 0; i < rig->reading_count; i++)
-        rig->readings[i] = (float)(scale * random_uniform(&random));
-    stir(rig->by_score, (struct value_range){0, rig->score_count}, 1, &random);
+    for (size_t i = 0; i < fixture->reading_count; i++)
+        fixture->readings[i] = (float)(scale * random_uniform(&random));
+    stir(fixture->by_score, (struct value_range){0, fixture->score_count}, 1, &random);
 }
 
-void rig_close(struct rig *rig)
+void fixture_close(struct fixture *fixture)
 {
-    head_free(rig->head);
-    design_free(&rig->design);
+    head_free(fixture->head);
+    design_free(&fixture->design);
 }
 
-double rig_loss(struct rig *rig)
+double fixture_loss(struct fixture *fixture)
 {
-    head_forward(rig->head, rig->values, rig->readings, rig->count, rig->scores);
+    head_forward(fixture->head, fixture->values, fixture->readings, fixture->count,
+                 fixture->scores);
     double loss = 0;
-    for (size_t i = 0; i < rig->score_count; i++)
-        loss += (double)rig->scores[i] * rig->by_score[i];
+    for (size_t i = 0; i < fixture->score_count; i++)
+        loss += (double)fixture->scores[i] * fixture->by_score[i];
     return loss;
 }
 
-void rig_differentiate(struct rig *rig)
+void fixture_differentiate(struct fixture *fixture)
 {
-    rig_loss(rig);
-    memset(rig->gradient, 0, rig->plan.parameters * sizeof *rig->gradient);
-    head_backward(rig->head, rig->values, rig->by_score, rig->gradient, rig->by_reading);
+    fixture_loss(fixture);
+    memset(fixture->gradient, 0, fixture->plan.parameters * sizeof *fixture->gradient);
+    head_backward(fixture->head, fixture->values, fixture->by_score, fixture->gradient,
+                  fixture->by_reading);
 }

@@ -1,5 +1,5 @@
 /* What the tests of the library share. */
-#include "tests/api/rig.h"
+#include "tests/api/fixture.h"
 
 #include "base/folder.h"
 #include "base/numeric.h"
@@ -8,21 +8,21 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-d2nnc_options rig_options(void)
+d2nnc_options fixture_options(void)
 {
     return (d2nnc_options){.threads = 1, .callbacks = test_diag()->callbacks};
 }
 
-const char *rig_folder(long attempt)
+const char *fixture_folder(long attempt)
 {
     char name[32];
     snprintf(name, sizeof name, "attempt-%ld", attempt);
     return scratch(name);
 }
 
-const char *rig_compile(const char *folder)
+const char *fixture_compile(const char *folder)
 {
-    d2nnc_options options = rig_options();
+    d2nnc_options options = fixture_options();
     d2nnc_status status = d2nnc_compile(DESIGN, folder, &options, NULL);
     ck_assert_msg(status == D2NNC_OK, "status %d in %s: %.2000s", status, folder, test_messages());
     return folder;
@@ -48,7 +48,7 @@ void assert_same_plates(const char *reference, const char *folder, bool all)
     }
 }
 
-long rig_stride(long count, long attempts)
+long fixture_stride(long count, long attempts)
 {
     const char *asked = getenv("D2NNC_FAULT_STRIDE");
     long stride = asked ? strtol(asked, NULL, 10) : 0;

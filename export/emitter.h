@@ -1,7 +1,7 @@
-/* A back end turns levels into fabrication files and reads them back. There is one for each
+/* An emitter turns levels into fabrication files and reads them back. There is one for each
  * process; they know only ir and base. */
-#ifndef EXPORT_BACKEND_H
-#define EXPORT_BACKEND_H
+#ifndef EXPORT_EMITTER_H
+#define EXPORT_EMITTER_H
 
 #include "base/folder.h"
 #include "base/json.h"
@@ -24,10 +24,10 @@ struct file_name {
 };
 
 /* "layer_01" or "channel_2/layer_01", and then `ending`. */
-struct file_name backend_layer_name(const struct stack *stack, int layer, const char *ending);
+struct file_name emitter_layer_name(const struct stack *stack, int layer, const char *ending);
 
 /* Adds a paragraph to a sheet, wrapped and indented by two columns. */
-void backend_paragraph(struct strbuf *text, const char *format, ...) DIAG_FORMAT(2);
+void emitter_paragraph(struct strbuf *text, const char *format, ...) DIAG_FORMAT(2);
 
 /* Test objects for a kit, and the means to simulate them as they would be made. */
 struct kit_objects {
@@ -41,7 +41,7 @@ struct kit_objects {
     void *context;
 };
 
-struct backend {
+struct emitter {
     const char *name; /* the manifest's "process" */
     /* Checks the process's design rules, all of them, and describes what it can make. */
     bool (*describe)(const struct design *design, int stack, struct medium *medium,
@@ -50,7 +50,7 @@ struct backend {
      * and the places of the detectors. NULL for a process with none. */
     bool (*check)(const struct stack *stack, struct diag *diag);
     /* Writes the stack's files. `layers[i]` is layer i's object in the manifest, which already has
-     * z, pixels, pitch, levels and channel: the back end adds "file" and its own keys. */
+     * z, pixels, pitch, levels and channel: the emitter adds "file" and its own keys. */
     bool (*write)(const struct stack *stack, struct folder *folder,
                   const struct json_cursor *layers, struct diag *diag);
     /* Reads a layer from the files in `directory`, at `samples` x `samples` points a neuron. */
@@ -63,8 +63,8 @@ struct backend {
                 struct diag *diag);
 };
 
-extern const struct backend ideal_backend, print_backend, litho_backend, slm_backend;
+extern const struct emitter ideal_emitter, print_emitter, litho_emitter, slm_emitter;
 
-const struct backend *backend_for(enum process process);
+const struct emitter *emitter_for(enum process process);
 
 #endif
