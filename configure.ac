@@ -36,13 +36,13 @@ AS_IF([test -z "$cblas"],
     [AC_MSG_ERROR([cannot load a CBLAS: install OpenBLAS, or give --with-cblas=LIBRARY])])
 AC_DEFINE_UNQUOTED([CBLAS_LIBRARY], ["$cblas"], [The shared library that holds CBLAS.])
 
-# Only Open MPI's header is needed here: its library is loaded when mpirun starts the program.
-AC_ARG_WITH([mpi], [AS_HELP_STRING([--without-mpi], [build without Open MPI, even if it is found])])
-AS_IF([test "$with_mpi" != no], [PKG_CHECK_MODULES([MPI], [ompi-c >= 3], [
-    PKG_CHECK_VAR([MPI_LIBDIR], [ompi-c], [libdir])
-    AC_DEFINE([HAVE_MPI], [1], [Split work over the ranks of Open MPI.])
-    AC_DEFINE_UNQUOTED([MPI_LIBDIR], ["$MPI_LIBDIR"], [Where to look first for Open MPI.])],
+# Only a module is linked with MPI. MPI_CFLAGS and MPI_LIBS may name another than Open MPI.
+AC_ARG_WITH([mpi], [AS_HELP_STRING([--without-mpi], [build without MPI, even if it is found])])
+AS_IF([test "$with_mpi" != no], [PKG_CHECK_MODULES([MPI], [ompi-c >= 3], [have_mpi=yes
+    PKG_CHECK_VAR([MPI_LIBDIR], [ompi-c], [libdir], [MPI_LIBS="$MPI_LIBS -R$MPI_LIBDIR"])
+    AC_DEFINE([HAVE_MPI], [1], [Split work over the ranks of MPI.])],
     [AS_IF([test "$with_mpi" = yes], [AC_MSG_ERROR([pkg-config does not find Open MPI (ompi-c)])])])])
+AM_CONDITIONAL([HAVE_MPI], [test "$have_mpi" = yes])
 
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat compiler warnings as errors])])
 AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR], [-Werror])])

@@ -16,6 +16,13 @@ libcore_la_SOURCES += src/base/archive_read.c src/base/archive_write.c
 check_PROGRAMS += tests/base/test_archive
 libcore_la_SOURCES += src/base/random.c src/base/random.h
 libcore_la_SOURCES += src/base/ranks.c src/base/ranks.h
+libcore_la_SOURCES += src/base/mpi_calls.h
+if HAVE_MPI
+pkglib_LTLIBRARIES = mpi_calls.la
+mpi_calls_la_SOURCES = src/base/mpi_calls.c
+mpi_calls_la_LDFLAGS = -module -avoid-version
+mpi_calls_la_LIBADD = $(MPI_LIBS)
+endif
 AM_CPPFLAGS += $(MPI_CFLAGS)
 libcore_la_SOURCES += src/base/strbuf.c src/base/strbuf.h
 libcore_la_SOURCES += src/base/units.c src/base/units.h

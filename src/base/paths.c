@@ -146,16 +146,20 @@ char *path_relative(const char *directory, const char *path)
     return way;
 }
 
-/* Whether this code was loaded from the build tree. The library is asked, not the program, so
- * that the answer holds for other people's programs too. */
-static bool runs_where_built(void)
+/* The file that this code was loaded from. The library is asked, not the program, so that the
+ * answer holds for other people's programs too. */
+static bool find_own_file(char file[PATH_MAX])
 {
     static const char marker = 0;
     Dl_info loaded;
+    return (dladdr(&marker, &loaded) && realpath(loaded.dli_fname, file)) ||
+           realpath("/proc/self/exe", file);
+}
+
+static bool runs_where_built(void)
+{
     char file[PATH_MAX], tree[PATH_MAX];
-    bool found = (dladdr(&marker, &loaded) && realpath(loaded.dli_fname, file)) ||
-                 realpath("/proc/self/exe", file);
-    if (!found || !realpath(BUILDDIR, tree))
+    if (!find_own_file(file) || !realpath(BUILDDIR, tree))
         return false;
     size_t length = strlen(tree);
     if (strncmp(file, tree, length) != 0 || file[length] != '/')
@@ -170,4 +174,14 @@ char *path_own_data(const char *name)
     if (!home || !home[0])
         home = runs_where_built() ? SOURCEDIR : PKGDATADIR;
     return path_join(home, name);
+}
+
+char *path_own_module(const char *name)
+{
+    char file[PATH_MAX];
+    if (runs_where_built())
+        return mem_printf(BUILDDIR "/" LT_OBJDIR "%s", name);
+    if (!find_own_file(file))
+        return NULL;
+    return mem_printf("%.*s/" PACKAGE "/%s", (int)(strrchr(file, '/') - file), file, name);
 }

@@ -25,5 +25,7 @@ bool path_same_file(const char *a, const char *b);
 /* The program's own data, such as "materials": `name` under $D2NNC_HOME if that is set; otherwise
  * in the source tree when the program runs where it was built, or else where it was installed. */
 char *path_own_data(const char *name);
+/* A module of ours for dlopen. Once installed, it lies in a folder beside the library. */
+char *path_own_module(const char *name);
 
 #endif

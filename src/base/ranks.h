@@ -1,4 +1,4 @@
-/* The processes that mpirun started, and messages between them: the one seam to MPI. Until
+/* The processes that mpirun started, and messages between them. Until
  * ranks_join finds others there is one rank, and every message is nothing. Not for worker threads.
  */
 #ifndef BASE_RANKS_H

@@ -22,6 +22,7 @@ struct train_spec {
     bool coarse;  /* training may start on a coarser grid, or with hops of short reach */
     double exact; /* the share of the samples that follow that start; 0 for the default */
     bool whiten;
+    bool basis; /* steps may send a basis of the images, in place of the images */
 };
 
 /* The most by which a training image is varied, either way. */

@@ -20,6 +20,13 @@ export D2NNC_HOME LD_LIBRARY_PATH=${library%/*}
 nm -D --defined-only "$library" | awk '$2 == "T" && $3 !~ /^(d2nnc)?_/' >out
 [[ ! -s out ]] || fail "the library exports private names"
 
+# Without its module, the program would say that it cannot load MPI.
+if grep -q 'define HAVE_MPI 1' "$build/config.h" && command -v mpirun >/dev/null; then
+    ASAN_OPTIONS=detect_leaks=0 mpirun --allow-run-as-root --host localhost --oversubscribe -np 2 \
+        --mca pml ob1 --mca btl self,vader "$D2NNC" --version </dev/null >out 2>err ||
+        fail "the installed program does not run on ranks"
+fi
+
 examples() {
     sed -n '/^\.Bd -literal/,/^\.Ed/{/^\.[BE]d/d; s/\\e/\\/g; p}' "$SOURCE/man/$1"
 }
