@@ -13,6 +13,12 @@ struct ticket ticket_of(size_t place, int label, double weight, const struct uni
                            .noise = {(unsigned)key, (unsigned)(key >> 32)}};
 }
 
+/* The kernels index cells by an int, even where each is a byte. */
+static struct gpu_buffer *pixels_for(struct gpu_arena *buffers, size_t cells, size_t size)
+{
+    return gpu_alloc(buffers, cells <= INT32_MAX ? cells : SIZE_MAX, size);
+}
+
 /* Overlaps come in order of their points. */
 static void list_overlaps(struct overlaps overlaps, int points, int start, int *first,
                           struct target_overlap *list)
@@ -40,7 +46,7 @@ static void add_targets(struct card_images *images, struct gpu_arena *buffers, s
     list_overlaps(targets.y, cells.rows, targets.x.count, first + cells.columns + 1, list);
     images->target_terms =
         (struct target_terms){targets.from.columns, targets.from.rows, cells.columns, cells.rows};
-    images->pictures = gpu_alloc(buffers, count, shape_area(targets.from));
+    images->pictures = pixels_for(buffers, count * shape_area(targets.from), 1);
     images->first_overlap = gpu_copy_of(buffers, first, firsts * sizeof *first);
     images->overlaps = gpu_copy_of(buffers, list, overlaps * sizeof *list);
 }
@@ -58,7 +64,7 @@ struct card_images card_images_new(struct gpu_arena *buffers, struct arena *aren
                                            .threshold = float_below(input->threshold),
                                            .phase_range = (float)input->phase_range,
                                            .loss = (float)input->loss}};
-    images.pixels = gpu_alloc(buffers, count * shape_area(like->shape), deep ? sizeof(float) : 1);
+    images.pixels = pixels_for(buffers, count * shape_area(like->shape), deep ? sizeof(float) : 1);
     images.encoding = gpu_copy_of(buffers, system->encoding, sizeof system->encoding);
     if (task_rows[network->task].has_targets)
         add_targets(&images, buffers, arena, targets_new(arena, like, network->sensor.pixels),

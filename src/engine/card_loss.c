@@ -1,4 +1,4 @@
-/* Launching the losses, with a group for each sample. */
+/* Launching the losses. */
 #include "engine/card_loss.h"
 
 extern const char card_loss_kernels[];
@@ -26,18 +26,32 @@ void card_loss_softmax(const struct card_readout *readout, struct chunk chunk,
 
 void card_loss_plane(const struct card_readout *readout, struct chunk chunk)
 {
-    GPU_RUN_GROUPS(readout->gpu, card_loss_kernels, "plane_loss", chunk.count,
-                   GPU_VALUE(readout->terms), GPU_VALUE(chunk), readout->tickets,
-                   readout->detectors, readout->readings, readout->by_readings, readout->digests);
+    for (int rest = 0; rest < 2; rest++) {
+        size_t groups = (size_t)chunk.count * (rest ? 1 : readout->terms.parts);
+        GPU_RUN_GROUPS(readout->gpu, card_loss_kernels, "plane_loss", groups,
+                       GPU_VALUE(readout->terms), GPU_VALUE(chunk), rest, readout->tickets,
+                       readout->detectors, readout->readings, readout->by_readings,
+                       readout->digests, readout->sums);
+        if (!rest)
+            card_readout_join(readout, chunk, DIGEST_MEMBER(squares));
+    }
     card_tally(readout->gpu, chunk.count, 2.0 * readout->terms.readings, 0);
 }
 
 void card_loss_picture(const struct card_readout *readout, struct chunk chunk,
                        const struct gpu_buffer *targets)
 {
-    GPU_RUN_GROUPS(readout->gpu, card_loss_kernels, "picture_loss", chunk.count,
+    size_t groups = (size_t)chunk.count * readout->terms.parts;
+    GPU_RUN_GROUPS(readout->gpu, card_loss_kernels, "picture_sums", groups,
+                   GPU_VALUE(readout->terms), GPU_VALUE(chunk), targets, readout->readings,
+                   readout->sums);
+    card_readout_join(readout, chunk,
+                      DIGEST_MEMBER(squares) | DIGEST_MEMBER(shared) | DIGEST_MEMBER(wanted));
+    GPU_RUN_GROUPS(readout->gpu, card_loss_kernels, "picture_loss", groups,
                    GPU_VALUE(readout->terms), GPU_VALUE(chunk), readout->tickets,
                    readout->system->plan.network->sensor.pixels.columns, readout->training, targets,
-                   readout->readings, readout->by_readings, readout->digests);
-    card_tally(readout->gpu, chunk.count, 6.0 * readout->terms.own, 0);
+                   readout->readings, readout->by_readings, readout->digests, readout->sums);
+    card_readout_join(readout, chunk,
+                      DIGEST_MEMBER(loss) | DIGEST_MEMBER(error) | DIGEST_MEMBER(ssim));
+    card_tally(readout->gpu, chunk.count, 5.0 * readout->terms.own, 0);
 }

@@ -9,7 +9,7 @@ void card_loss_detectors(const struct card_readout *readout, struct chunk chunk,
                          struct gpu_buffer *digests);
 /* The rest set the readout's own digests. */
 void card_loss_plane(const struct card_readout *readout, struct chunk chunk);
-/* One that is not for training gets the PSNR and the SSIM in place of slopes. */
+/* One that is not for training gets the SSIM in place of slopes. */
 void card_loss_picture(const struct card_readout *readout, struct chunk chunk,
                        const struct gpu_buffer *targets);
 /* It takes a head's scores, [row][class], and replaces them by their slopes. */

@@ -1,7 +1,9 @@
-/* The losses of loss.c and the likeness of picture.c, with a group for each sample. They are
- * arranged so that no two near numbers are subtracted, and no faint light is squared. */
+/* The losses of loss.c and the likeness of picture.c. They are arranged so that no two near numbers
+ * are subtracted, and no faint light is squared. */
 #include "engine/card_terms.h"
 #include "engine/terms.h"
+
+#include "engine/card_parts.cl"
 
 /* Of the scores times `gain`. `others` is the part of `sum` that is not the label's. */
 struct softmax {
@@ -64,7 +66,8 @@ FUNCTION pair signals_of(GLOBAL const struct listed_detector *detectors, int cou
     return light;
 }
 
-/* `in` has detectors' readings; or, if `scored`, a head's scores. `out` may be the same. */
+/* A group for each sample. `in` has detectors' readings; or, if `scored`, a head's scores. `out`
+ * may be the same. */
 KERNEL classes_loss(struct readout_terms terms, struct chunk chunk,
                     GLOBAL const struct ticket *tickets,
                     GLOBAL const struct listed_detector *detectors, int scored, float scale,
@@ -102,34 +105,39 @@ KERNEL classes_loss(struct readout_terms terms, struct chunk chunk,
     }
 }
 
-KERNEL plane_loss(struct readout_terms terms, struct chunk chunk,
+/* First the sum of squares, and the slopes that do not need it; and then the `rest`. */
+KERNEL plane_loss(struct readout_terms terms, struct chunk chunk, int rest,
                   GLOBAL const struct ticket *tickets,
                   GLOBAL const struct listed_detector *detectors, GLOBAL const float *readings,
-                  GLOBAL float *by_readings, GLOBAL struct digest *digests)
+                  GLOBAL float *by_readings, GLOBAL struct digest *digests,
+                  GLOBAL struct digest *sums)
 {
     LOCAL_ARRAY float room[GROUP];
-    GLOBAL const struct ticket *ticket = tickets + chunk.ticket + GROUP_INDEX;
-    int row = chunk.row + GROUP_INDEX;
-    float gain = digests[row].total < (float)DARK_IMAGE ? 0 : 1 / digests[row].total;
-    float right = gain * digests[row].right, slope = 2 * ticket->weight * gain;
-    float area = 0, squares = 0;
-    readings += row * terms.readings;
-    by_readings += row * terms.readings;
+    struct part part = part_of(chunk, rest ? 1 : terms.parts);
+    GLOBAL const struct ticket *ticket = tickets + chunk.ticket + part.sample;
+    GLOBAL struct digest *digest = digests + part.row;
+    float gain = digest->total < (float)DARK_IMAGE ? 0 : 1 / digest->total;
+    float right = gain * digest->right, slope = 2 * ticket->weight * gain, area = 0, squares = 0;
+    readings += part.row * terms.readings;
+    by_readings += part.row * terms.readings;
     for (int i = MEMBER; i < terms.own; i += GROUP) {
         int wanted = detectors[i].class_index == ticket->label && detectors[i].sign > 0;
         area += wanted ? detectors[i].area : 0;
-        by_readings[i] = wanted ? -slope : 0;
+        if (rest)
+            by_readings[i] = wanted ? -slope : 0;
     }
     area = group_sum(area, room);
-    for (int i = terms.own + 1 + MEMBER; i < terms.readings; i += GROUP) {
+    for (int i = terms.own + 1 + part.first; !rest && i < terms.readings; i += part.step) {
         float share = gain * readings[i];
         squares += share * share;
         by_readings[i] = slope * area * share;
     }
-    float spread = area * group_sum(squares, room);
-    if (MEMBER == 0) {
-        by_readings[terms.own] = slope * (right - spread);
-        digests[row].loss = spread - 2 * right + 1;
+    squares = group_sum(squares, room);
+    if (MEMBER == 0 && !rest)
+        sums[part.index].squares = squares;
+    if (MEMBER == 0 && rest) {
+        by_readings[terms.own] = slope * (right - area * digest->squares);
+        digest->loss = area * digest->squares - 2 * right + 1;
     }
 }
 
@@ -158,54 +166,71 @@ FUNCTION float window_ssim(GLOBAL const float *target, GLOBAL const float *shown
 
 /* This item's part of the mean over all windows. */
 FUNCTION float some_ssim(GLOBAL const float *target, GLOBAL const float *shown, float gain,
-                         int columns, int rows)
+                         int columns, int rows, struct part part)
 {
     int wide = min((int)SSIM_WINDOW, columns), high = min((int)SSIM_WINDOW, rows);
     int across = columns - wide + 1, windows = across * (rows - high + 1);
     float sum = 0;
-    for (int i = MEMBER; i < windows; i += GROUP) {
+    for (int i = part.first; i < windows; i += part.step) {
         int at = i / across * columns + i % across;
         sum += window_ssim(target + at, shown + at, gain, wide, high, columns);
     }
     return sum / windows;
 }
 
+/* Readings are multiplied by this before they are squared. */
+#define BRIGHTER 1e10F
+
+KERNEL picture_sums(struct readout_terms terms, struct chunk chunk, GLOBAL const float *targets,
+                    GLOBAL const float *readings, GLOBAL struct digest *sums)
+{
+    LOCAL_ARRAY float room[GROUP];
+    struct part part = part_of(chunk, terms.parts);
+    float squares = 0, shared = 0, wanted = 0;
+    for (int i = part.first; i < terms.own; i += part.step) {
+        float shown = BRIGHTER * readings[part.row * terms.readings + i];
+        float target = targets[part.sample * terms.own + i];
+        squares += shown * shown;
+        shared += shown * target;
+        wanted += target * target;
+    }
+    squares = group_sum(squares, room);
+    shared = group_sum(shared, room);
+    wanted = group_sum(wanted, room);
+    if (MEMBER == 0) {
+        sums[part.index].squares = squares;
+        sums[part.index].shared = shared;
+        sums[part.index].wanted = wanted;
+    }
+}
+
 KERNEL picture_loss(struct readout_terms terms, struct chunk chunk,
                     GLOBAL const struct ticket *tickets, int columns, int training,
                     GLOBAL const float *targets, GLOBAL const float *readings,
-                    GLOBAL float *by_readings, GLOBAL struct digest *digests)
+                    GLOBAL float *by_readings, GLOBAL const struct digest *digests,
+                    GLOBAL struct digest *sums)
 {
     LOCAL_ARRAY float room[GROUP];
-    int row = chunk.row + GROUP_INDEX;
-    GLOBAL const float *target = targets + GROUP_INDEX * terms.own;
-    GLOBAL const float *shown = readings + row * terms.readings;
-    float light = 0, own = 0, shared = 0, wanted = 0, error = 0;
-    for (int i = MEMBER; i < terms.own; i += GROUP)
-        light += fabs(shown[i]);
-    light = group_sum(light, room);
-    float unit = light < (float)DARK_IMAGE ? 0 : 1 / light;
-    for (int i = MEMBER; i < terms.own; i += GROUP) {
-        own += (unit * shown[i]) * (unit * shown[i]);
-        shared += unit * shown[i] * target[i];
-        wanted += target[i] * target[i];
-    }
-    own = group_sum(own, room);
-    shared = group_sum(shared, room);
-    wanted = group_sum(wanted, room);
-    float gain = unit == 0 ? 0 : shared / own * unit, scale = wanted > 0 ? 1 / wanted : 0;
-    float slope = 2 * tickets[chunk.ticket + GROUP_INDEX].weight * scale * gain;
-    for (int i = MEMBER; i < terms.own; i += GROUP) {
+    struct part part = part_of(chunk, terms.parts);
+    GLOBAL const struct digest *digest = digests + part.row;
+    GLOBAL const float *target = targets + part.sample * terms.own;
+    GLOBAL const float *shown = readings + part.row * terms.readings;
+    float gain =
+        digest->squares < (float)DARK_POWER ? 0 : digest->shared / digest->squares * BRIGHTER;
+    float scale = digest->wanted > 0 ? 1 / digest->wanted : 0, error = 0;
+    float slope = 2 * tickets[chunk.ticket + part.sample].weight * scale * gain;
+    for (int i = part.first; i < terms.own; i += part.step) {
         float apart = gain * shown[i] - target[i];
         error += apart * apart;
         if (training)
-            by_readings[row * terms.readings + i] = slope * apart;
+            by_readings[part.row * terms.readings + i] = slope * apart;
     }
     error = group_sum(error, room);
-    float ssim = training ? 0 : some_ssim(target, shown, gain, columns, terms.own / columns);
+    float ssim = training ? 0 : some_ssim(target, shown, gain, columns, terms.own / columns, part);
     ssim = group_sum(ssim, room);
     if (MEMBER == 0) {
-        digests[row].loss = scale * error;
-        digests[row].psnr = -10 * log10(fmax(error / terms.own, (float)LEAST_SQUARED_ERROR));
-        digests[row].ssim = ssim;
+        sums[part.index].loss = scale * error;
+        sums[part.index].error = error / terms.own;
+        sums[part.index].ssim = ssim;
     }
 }

@@ -8,6 +8,13 @@ extern const char card_readout_kernels[];
 
 /* A reading with more is summed by a whole group. */
 enum { MOST_NARROW_TAPS = 64 };
+/* A sum that would give each item of a group more terms than this is shared between groups. */
+enum { TERMS_AN_ITEM = 4, MOST_PARTS = 128 };
+
+static int parts_for(const struct gpu *gpu, int terms)
+{
+    return MIN((terms - 1) / (TERMS_AN_ITEM * gpu_group(gpu)) + 1, MOST_PARTS);
+}
 
 /* Returns where each owner's taps start, [owner + 1]; or NULL when the host's memory runs out. */
 static const int *send_taps(struct card_readout *readout, bool by_point, struct arena *scratch)
@@ -34,16 +41,25 @@ static const int *send_taps(struct card_readout *readout, bool by_point, struct 
 
 static void send_order(struct card_readout *readout, const int *first, struct arena *scratch)
 {
-    int readings = readout->terms.readings, listed = 0;
+    struct readout_terms *terms = &readout->terms;
+    int readings = terms->readings, listed = 0, most = 1;
     int *order = ARENA_NEW(scratch, int, readings);
     if (!order || !first)
         return;
     for (int wide = 1; wide >= 0; wide--) {
-        readout->terms.wide = listed;
+        terms->wide = listed;
         for (int i = 0; i < readings; i++)
             if ((first[i + 1] - first[i] > MOST_NARROW_TAPS) == wide)
                 order[listed++] = i;
     }
+    for (int i = 0; i < readings; i++)
+        most = MAX(most, first[i + 1] - first[i]);
+    /* Many wide readings keep the card busy as they are. */
+    terms->tap_parts =
+        MIN(parts_for(readout->gpu, most), MAX(4 * MOST_PARTS / (terms->wide + 1), 1));
+    readout->wide_sums =
+        GPU_NEW(&readout->placed, float,
+                (size_t)readout->rows * terms->channels * terms->wide * terms->tap_parts);
     readout->order = gpu_copy_of(&readout->placed, order, readings * sizeof *order);
 }
 
@@ -121,18 +137,19 @@ bool card_readout_new(struct card_readout *readout, struct gpu_arena *buffers,
                       struct readout_setting setting)
 {
     struct readout_terms terms = terms_of(setting);
+    terms.parts = parts_for(buffers->gpu, terms.readings);
+    terms.cell_parts = parts_for(buffers->gpu, MAX(terms.cells, 1));
+    size_t most_parts = MAX(terms.parts, terms.cell_parts);
     size_t rows = setting.rows, readings = rows * terms.readings, channels = terms.channels;
-    *readout = (struct card_readout){buffers->gpu,
-                                     setting.system,
-                                     terms,
-                                     setting.training,
-                                     setting.tickets,
-                                     setting.weight,
-                                     .placed.gpu = buffers->gpu};
+    *readout = (struct card_readout){
+        buffers->gpu,     setting.system,  terms,          setting.rows,
+        setting.training, setting.tickets, setting.weight, .placed.gpu = buffers->gpu};
     readout->readings = GPU_NEW(buffers, float, readings);
     readout->by_readings = GPU_NEW(buffers, float, setting.training ? readings : 0);
     readout->digests = GPU_NEW(buffers, struct digest, rows);
-    readout->by_weight = GPU_NEW(buffers, float, channels *rows);
+    readout->by_weight = GPU_NEW(buffers, float, rows *terms.parts *channels);
+    readout->part_digests = GPU_NEW(buffers, struct digest, rows * most_parts);
+    readout->sums = terms.parts > 1 ? readout->part_digests : readout->digests;
     readout->power = GPU_NEW(buffers, float, channels *readings);
     readout->throughput = GPU_NEW(buffers, float, channels);
     readout->cell_power = GPU_NEW(buffers, float, channels *terms.cells);
@@ -144,19 +161,61 @@ void card_readout_free(struct card_readout *readout)
     gpu_arena_free(&readout->placed);
 }
 
+static void join(const struct card_readout *readout, struct chunk chunk, int parts,
+                 unsigned members)
+{
+    if (parts > 1)
+        GPU_RUN(readout->gpu, card_readout_kernels, "join_digests",
+                chunk.count * sizeof(struct digest) / sizeof(float), GPU_VALUE(chunk), parts,
+                members, readout->part_digests, readout->digests);
+}
+
+void card_readout_join(const struct card_readout *readout, struct chunk chunk, unsigned members)
+{
+    join(readout, chunk, readout->terms.parts, members);
+}
+
+static void detect(const struct card_readout *readout, struct chunk chunk,
+                   const struct gpu_buffer *values)
+{
+    struct readout_terms terms = readout->terms;
+    struct gpu *gpu = readout->gpu;
+    size_t fields = (size_t)chunk.count * terms.channels;
+    int groups = terms.wide * terms.tap_parts +
+                 (terms.readings - terms.wide + gpu_group(gpu) - 1) / gpu_group(gpu);
+    GPU_RUN_GROUPS(gpu, card_readout_kernels, "detect", fields * groups, GPU_VALUE(terms),
+                   GPU_VALUE(chunk), groups, readout->order, readout->by_reading.first,
+                   readout->by_reading.list, readout->throughput, values, readout->power,
+                   readout->wide_sums);
+    if (terms.tap_parts > 1)
+        GPU_RUN(gpu, card_readout_kernels, "join_taps", fields * terms.wide, GPU_VALUE(terms),
+                GPU_VALUE(chunk), readout->order, readout->wide_sums, readout->power);
+}
+
+static void find_leaving(const struct card_readout *readout, struct chunk chunk,
+                         const struct gpu_buffer *cells)
+{
+    int parts = readout->terms.cell_parts;
+    GPU_RUN_GROUPS(readout->gpu, card_readout_kernels, "find_leaving", (size_t)chunk.count * parts,
+                   GPU_VALUE(readout->terms), GPU_VALUE(chunk), readout->weight,
+                   readout->cell_power, cells,
+                   parts > 1 ? readout->part_digests : readout->digests);
+    join(readout, chunk, parts, DIGEST_MEMBER(leaving));
+}
+
 void card_readout_read(const struct card_readout *readout, struct chunk chunk,
                        const struct gpu_buffer *cells, const struct gpu_buffer *values)
 {
     struct readout_terms terms = readout->terms;
     struct gpu *gpu = readout->gpu;
-    int groups = terms.wide + (terms.readings - terms.wide + gpu_group(gpu) - 1) / gpu_group(gpu);
-    GPU_RUN_GROUPS(gpu, card_readout_kernels, "detect",
-                   (size_t)chunk.count * terms.channels * groups, GPU_VALUE(terms),
-                   GPU_VALUE(chunk), groups, readout->order, readout->by_reading.first,
-                   readout->by_reading.list, readout->throughput, values, readout->power);
-    GPU_RUN_GROUPS(gpu, card_readout_kernels, "merge", chunk.count, GPU_VALUE(terms),
-                   GPU_VALUE(chunk), readout->tickets, readout->detectors, readout->weight,
-                   readout->cell_power, cells, readout->power, readout->readings, readout->digests);
+    detect(readout, chunk, values);
+    if (terms.cells)
+        find_leaving(readout, chunk, cells);
+    GPU_RUN_GROUPS(gpu, card_readout_kernels, "merge", (size_t)chunk.count * terms.parts,
+                   GPU_VALUE(terms), GPU_VALUE(chunk), readout->tickets, readout->detectors,
+                   readout->weight, readout->power, readout->readings, readout->digests,
+                   readout->sums);
+    card_readout_join(readout, chunk, DIGEST_MEMBER(right));
     card_tally(gpu, chunk.count,
                2.0 * terms.channels * (terms.points + terms.readings) + terms.readings +
                    2.0 * terms.cells,
@@ -169,9 +228,9 @@ void card_readout_back(const struct card_readout *readout, struct chunk chunk, s
 {
     struct readout_terms terms = readout->terms;
     int given = readout->system->plan.view == VIEW_PLANE ? terms.readings : terms.own;
-    GPU_RUN_GROUPS(readout->gpu, card_readout_kernels, "unmerge", chunk.count, GPU_VALUE(terms),
-                   GPU_VALUE(chunk), readout->tickets, readout->detectors, readout->weight,
-                   GPU_VALUE(reward), given, readout->by_readings, readout->power,
+    GPU_RUN_GROUPS(readout->gpu, card_readout_kernels, "unmerge", (size_t)chunk.count * terms.parts,
+                   GPU_VALUE(terms), GPU_VALUE(chunk), readout->tickets, readout->detectors,
+                   readout->weight, GPU_VALUE(reward), given, readout->by_readings, readout->power,
                    readout->by_weight, readout->digests);
     GPU_RUN(readout->gpu, card_readout_kernels, "undetect",
             chunk.count * terms.channels * terms.points, GPU_VALUE(terms), GPU_VALUE(chunk),

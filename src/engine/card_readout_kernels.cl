@@ -2,27 +2,62 @@
 #include "engine/card_terms.h"
 #include "engine/terms.h"
 
-/* Each channel of each sample has so many `groups`: one for each wide reading, and then an item for
- * each narrow one. */
+#include "engine/card_parts.cl"
+
+/* Each channel of each sample has so many `groups`: the parts of each wide reading, and then an
+ * item for each narrow one. */
 KERNEL detect(struct readout_terms terms, struct chunk chunk, int groups, GLOBAL const int *order,
               GLOBAL const int *first, GLOBAL const struct listed_tap *taps,
-              GLOBAL const float *throughput, GLOBAL const float *values, GLOBAL float *power)
+              GLOBAL const float *throughput, GLOBAL const float *values, GLOBAL float *power,
+              GLOBAL float *wide_sums)
 {
     LOCAL_ARRAY float room[GROUP];
     int field = GROUP_INDEX / groups, group = GROUP_INDEX - field * groups;
-    int wide = group < terms.wide;
-    int place = wide ? group : terms.wide + (group - terms.wide) * GROUP + MEMBER;
+    int wide_groups = terms.wide * terms.tap_parts, wide = group < wide_groups;
+    int place =
+        wide ? group / terms.tap_parts : terms.wide + (group - wide_groups) * GROUP + MEMBER;
     int reading = place < terms.readings ? order[place] : -1;
+    int start = wide ? group % terms.tap_parts * GROUP + MEMBER : 0;
+    int step = wide ? terms.tap_parts * GROUP : 1;
     GLOBAL const float *re = values + field * 2 * terms.points, *im = re + terms.points;
     float own = 0;
     if (reading >= 0)
-        for (int i = first[reading] + (wide ? MEMBER : 0); i < first[reading + 1];
-             i += wide ? GROUP : 1)
+        for (int i = first[reading] + start; i < first[reading + 1]; i += step)
             own += taps[i].share * power_of(pair_of(re[taps[i].other], im[taps[i].other]));
+    own *= throughput[field % terms.channels];
     float all = group_sum(own, room);
-    if (wide ? MEMBER == 0 : reading >= 0)
-        power[(chunk.row * terms.channels + field) * terms.readings + reading] =
-            throughput[field % terms.channels] * (wide ? all : own);
+    if (wide ? MEMBER > 0 : reading < 0)
+        return;
+    if (wide && terms.tap_parts > 1)
+        wide_sums[field * wide_groups + group] = all;
+    else
+        power[(chunk.row * terms.channels + field) * terms.readings + reading] = wide ? all : own;
+}
+
+KERNEL join_taps(struct readout_terms terms, struct chunk chunk, GLOBAL const int *order,
+                 GLOBAL const float *wide_sums, GLOBAL float *power)
+{
+    int field = ITEM / terms.wide;
+    if (field >= chunk.count * terms.channels)
+        return;
+    float sum = 0;
+    for (int part = 0; part < terms.tap_parts; part++)
+        sum += wide_sums[ITEM * terms.tap_parts + part];
+    power[(chunk.row * terms.channels + field) * terms.readings + order[ITEM % terms.wide]] = sum;
+}
+
+/* An item for each member of each digest. */
+KERNEL join_digests(struct chunk chunk, int parts, int members, GLOBAL const float *sums,
+                    GLOBAL float *digests)
+{
+    int size = sizeof(struct digest) / sizeof(float), member = ITEM % size;
+    int row = chunk.row + ITEM / size;
+    if (ITEM >= chunk.count * size || !(members >> member & 1))
+        return;
+    float sum = 0;
+    for (int part = 0; part < parts; part++)
+        sum += sums[(row * parts + part) * size + member];
+    digests[row * size + member] = sum;
 }
 
 KERNEL undetect(struct readout_terms terms, struct chunk chunk, GLOBAL const int *first,
@@ -58,23 +93,33 @@ FUNCTION int is_right(struct readout_terms terms, GLOBAL const struct listed_det
                                                         detectors[reading].sign > 0));
 }
 
-/* A group for each sample, as in the next. */
-KERNEL merge(struct readout_terms terms, struct chunk chunk, GLOBAL const struct ticket *tickets,
-             GLOBAL const struct listed_detector *detectors, GLOBAL const float *weight,
-             GLOBAL const float *cell_power, GLOBAL const pair *cells, GLOBAL const float *power,
-             GLOBAL float *readings, GLOBAL struct digest *digests)
+KERNEL find_leaving(struct readout_terms terms, struct chunk chunk, GLOBAL const float *weight,
+                    GLOBAL const float *cell_power, GLOBAL const pair *cells,
+                    GLOBAL struct digest *sums)
 {
     LOCAL_ARRAY float room[GROUP];
-    GLOBAL const struct ticket *ticket = tickets + chunk.ticket + GROUP_INDEX;
-    int row = chunk.row + GROUP_INDEX;
-    float leaving = 0, right = 0;
-    for (int i = MEMBER; i < terms.cells; i += GROUP)
+    struct part part = part_of(chunk, terms.cell_parts);
+    float leaving = 0;
+    for (int i = part.first; i < terms.cells; i += part.step)
         for (int channel = 0; channel < terms.channels; channel++)
             leaving += weight[channel] * cell_power[channel * terms.cells + i] *
-                       power_of(cells[GROUP_INDEX * terms.cells + i]);
+                       power_of(cells[part.sample * terms.cells + i]);
     leaving = group_sum(leaving, room);
-    float sigma = terms.noise + terms.noise_by_leaving * leaving;
-    for (int i = MEMBER; i < terms.readings; i += GROUP) {
+    if (MEMBER == 0)
+        sums[part.index].leaving = leaving;
+}
+
+KERNEL merge(struct readout_terms terms, struct chunk chunk, GLOBAL const struct ticket *tickets,
+             GLOBAL const struct listed_detector *detectors, GLOBAL const float *weight,
+             GLOBAL const float *power, GLOBAL float *readings, GLOBAL struct digest *digests,
+             GLOBAL struct digest *sums)
+{
+    LOCAL_ARRAY float room[GROUP];
+    struct part part = part_of(chunk, terms.parts);
+    GLOBAL const struct ticket *ticket = tickets + chunk.ticket + part.sample;
+    int row = part.row;
+    float sigma = terms.noise + terms.noise_by_leaving * digests[row].leaving, right = 0;
+    for (int i = part.first; i < terms.readings; i += part.step) {
         float sum = weighted_sum(terms, weight, power + row * terms.channels * terms.readings + i);
         float reading = terms.modulus ? sum * sum : sum;
         if (sigma != 0 && i < terms.own)
@@ -85,10 +130,8 @@ KERNEL merge(struct readout_terms terms, struct chunk chunk, GLOBAL const struct
             digests[row].total = reading;
     }
     right = group_sum(right, room);
-    if (MEMBER == 0) {
-        digests[row].right = right;
-        digests[row].leaving = leaving;
-    }
+    if (MEMBER == 0)
+        sums[part.index].right = right;
 }
 
 /* Replaces the powers by their slopes. Only the first readings' slopes are `given`. */
@@ -98,16 +141,17 @@ KERNEL unmerge(struct readout_terms terms, struct chunk chunk, GLOBAL const stru
                GLOBAL float *by_weight, GLOBAL struct digest *digests)
 {
     LOCAL_ARRAY float room[GROUP];
-    GLOBAL const struct ticket *ticket = tickets + chunk.ticket + GROUP_INDEX;
-    int row = chunk.row + GROUP_INDEX;
+    struct part part = part_of(chunk, terms.parts);
+    GLOBAL const struct ticket *ticket = tickets + chunk.ticket + part.sample;
+    int row = part.row;
     float light = fmax(digests[row].right, 0.0F) + (float)DIM_SHARE * reward.usual;
     float total = digests[row].total + reward.usual, price = ticket->weight * reward.price;
     by_readings += row * terms.readings;
     power += row * terms.channels * terms.readings;
-    if (MEMBER == 0 && reward.price > 0)
+    if (part.first == 0 && reward.price > 0)
         digests[row].loss += reward.price * ((float)STRAY_SHARE * log(total / reward.usual) -
                                              log(light / reward.usual));
-    for (int i = MEMBER; i < terms.readings; i += GROUP) {
+    for (int i = part.first; i < terms.readings; i += part.step) {
         float slope = i < given ? by_readings[i] : 0;
         if (reward.price > 0 && is_right(terms, detectors, i, ticket->label))
             slope -= price / light;
@@ -118,13 +162,13 @@ KERNEL unmerge(struct readout_terms terms, struct chunk chunk, GLOBAL const stru
     for (int channel = 0; channel < terms.channels; channel++) {
         GLOBAL float *own = power + channel * terms.readings;
         float sum = 0;
-        for (int i = MEMBER; i < terms.readings; i += GROUP) {
+        for (int i = part.first; i < terms.readings; i += part.step) {
             float term = terms.modulus ? sqrt(own[i] + (float)DARK_POWER) : own[i];
             own[i] = by_readings[i] * weight[channel] / (terms.modulus ? 2 * term : 1);
             sum += by_readings[i] * term;
         }
         sum = group_sum(sum, room);
         if (MEMBER == 0)
-            by_weight[row * terms.channels + channel] = sum;
+            by_weight[part.index * terms.channels + channel] = sum;
     }
 }

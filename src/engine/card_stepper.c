@@ -14,7 +14,7 @@
 extern const char card_stepper_kernels[];
 
 /* The steps that are taken at once would keep one core busy for about this long. */
-#define STEPS_SECONDS 4.0
+#define STEPS_SECONDS 1.0
 /* Of images that are sent as they are needed. */
 #define STEPS_BYTES 3e7
 
@@ -241,8 +241,8 @@ static void go_back(const struct card_stepper *own, struct turn turn, struct str
     int channels = readout->terms.channels;
     card_readout_back(readout, stretch.samples, turn.reward, optics->card->values);
     GPU_RUN_GROUPS(own->gpu, card_stepper_kernels, "add_outcomes", OUTCOME_FLOATS + channels,
-                   GPU_VALUE(stretch.samples), channels, stretch.first > 0, own->tickets,
-                   readout->digests, readout->by_weight, turn.index, own->outcomes,
+                   GPU_VALUE(readout->terms), GPU_VALUE(stretch.samples), stretch.first > 0,
+                   own->tickets, readout->digests, readout->by_weight, turn.index, own->outcomes,
                    optics->optimiser.by_weight);
     note_axes(own, stretch);
     copy_axes(own, stretch, own->adjoints, optics->card->values, value_floats(optics));

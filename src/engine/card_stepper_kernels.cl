@@ -47,19 +47,21 @@ KERNEL add_adjoints(struct readout_terms terms, int samples, int axes, int add,
 }
 
 /* A group for the loss, the right light and the total, and then for each channel's weight. */
-KERNEL add_outcomes(struct chunk chunk, int channels, int add, GLOBAL const struct ticket *tickets,
-                    GLOBAL const struct digest *digests, GLOBAL const float *by_weight, int step,
-                    GLOBAL float *outcomes, GLOBAL float *gradient)
+KERNEL add_outcomes(struct readout_terms terms, struct chunk chunk, int add,
+                    GLOBAL const struct ticket *tickets, GLOBAL const struct digest *digests,
+                    GLOBAL const float *by_weight, int step, GLOBAL float *outcomes,
+                    GLOBAL float *gradient)
 {
     LOCAL_ARRAY float room[GROUP];
     int which = GROUP_INDEX, channel = which - 3;
     float sum = 0;
-    for (int i = MEMBER; i < chunk.count; i += GROUP) {
-        struct digest digest = digests[chunk.row + i];
-        float figure = which == 0 ? digest.loss : which == 1 ? digest.right : digest.total;
-        sum += channel < 0 ? tickets[chunk.ticket + i].weight * figure
-                           : by_weight[(chunk.row + i) * channels + channel];
+    for (int i = MEMBER; channel < 0 && i < chunk.count; i += GROUP) {
+        GLOBAL const struct digest *digest = digests + chunk.row + i;
+        float figure = which == 0 ? digest->loss : which == 1 ? digest->right : digest->total;
+        sum += tickets[chunk.ticket + i].weight * figure;
     }
+    for (int i = MEMBER; channel >= 0 && i < chunk.count * terms.parts; i += GROUP)
+        sum += by_weight[(chunk.row * terms.parts + i) * terms.channels + channel];
     sum = group_sum(sum, room);
     GLOBAL float *own = channel < 0 ? outcomes + 3 * step + which : gradient + channel;
     if (MEMBER == 0)

@@ -43,7 +43,9 @@ struct readout_terms {
     int classes;
     int modulus, differential;
     float noise, noise_by_leaving; /* the two parts of its sigma */
-    int wide;                      /* readings that take a whole group */
+    int wide;                      /* readings that take whole groups */
+    /* The groups that share a sample's readings, its cells, and a wide reading's taps: */
+    int parts, cell_parts, tap_parts;
 };
 
 /* A tap, in a list of one reading's or of one point's. */

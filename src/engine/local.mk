@@ -43,6 +43,8 @@ libcore_la_SOURCES += src/engine/card_launch.h src/engine/card_terms.h
 src/engine/card_images_kernels.lo src/engine/card_loss_kernels.lo \
     src/engine/card_optimiser_kernels.lo src/engine/card_readout_kernels.lo \
     src/engine/card_stepper_kernels.lo: src/engine/terms.h src/engine/card_terms.h
+src/engine/card_loss_kernels.lo src/engine/card_readout_kernels.lo: src/engine/card_parts.cl
+EXTRA_DIST += src/engine/card_parts.cl
 
 check_PROGRAMS += tests/engine/test_gradients tests/engine/test_scoring tests/engine/test_passes
 check_PROGRAMS += tests/engine/test_fidelity tests/engine/test_augment

@@ -51,6 +51,11 @@ static double window_ssim(const float *target, const float *shown, double gain, 
     return (2 * a * b + c1) * (2 * covariance + c2) / ((a * a + b * b + c1) * (variances + c2));
 }
 
+double picture_psnr(double mean_squared_error)
+{
+    return -10 * log10(fmax(mean_squared_error, 1e-10));
+}
+
 struct likeness picture_likeness(const float *target, const float *shown, struct shape shape)
 {
     size_t count = shape_area(shape);
@@ -70,6 +75,5 @@ struct likeness picture_likeness(const float *target, const float *shown, struct
             windows++;
         }
     }
-    return (struct likeness){-10 * log10(fmax(error / (double)count, LEAST_SQUARED_ERROR)),
-                             ssim / windows};
+    return (struct likeness){picture_psnr(error / (double)count), ssim / windows};
 }

@@ -22,6 +22,7 @@ struct likeness {
     double ssim; /* the mean over all windows of 7 x 7 */
 };
 
+double picture_psnr(double mean_squared_error);
 /* After scaling `shown` by the gain that fits the target best. */
 struct likeness picture_likeness(const float *target, const float *shown, struct shape shape);
 

@@ -41,14 +41,18 @@ struct scorer {
     float *readings, *leaving;
 };
 
-static void find_brightest(const struct images *set, float *values, float *brightest)
+/* Grey levels are compared as they are, which is many times faster. */
+static void find_brightest(const struct images *set, uint8_t *restrict grey, float *brightest)
 {
     size_t cells = shape_area(set->shape);
-    for (size_t image = 0; image < set->count; image++) {
-        images_values(set, image, values);
+    for (size_t at = 0; set->value && at < set->count * cells; at += cells)
         for (size_t i = 0; i < cells; i++)
-            brightest[i] = MAX(brightest[i], values[i]);
-    }
+            brightest[i] = MAX(brightest[i], set->value[at + i]);
+    for (size_t at = 0; !set->value && at < set->count * cells; at += cells)
+        for (size_t i = 0; i < cells; i++)
+            grey[i] = MAX(grey[i], set->grey[at + i]);
+    for (size_t i = 0; i < cells; i++)
+        brightest[i] = MAX(brightest[i], (float)grey[i] / UINT8_MAX);
 }
 
 static bool find_lit(struct scorer *scorer, const struct images *sets, int set_count)
@@ -56,12 +60,13 @@ static bool find_lit(struct scorer *scorer, const struct images *sets, int set_c
     const struct system *system = scorer->system;
     size_t cells = shape_area(system->plan.image);
     scorer->lit = ARENA_NEW(&scorer->arena, size_t, cells);
-    float *brightest = ARENA_NEW(&scorer->arena, float, 2 * cells);
-    bool ok = scorer->lit && brightest;
+    float *brightest = ARENA_NEW(&scorer->arena, float, cells);
+    uint8_t *grey = ARENA_NEW(&scorer->arena, uint8_t, cells);
+    bool ok = scorer->lit && brightest && grey;
     if (!distribute_agree(scorer->engine->diag, ok) || !ok)
         return false;
     for (const struct images *set = sets; !ranks_own() && set < sets + set_count; set++)
-        find_brightest(set, brightest + cells, brightest);
+        find_brightest(set, grey, brightest);
     ranks_broadcast(0, brightest, cells * sizeof *brightest);
     for (size_t i = 0; i < cells; i++)
         if (input_passes(&system->plan.network->input, brightest[i]) != 0 ||

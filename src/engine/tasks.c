@@ -79,7 +79,8 @@ static double picture_loss(const struct example *example, float *by_reading)
 static struct grade picture_grade(const struct example *example)
 {
     if (example->digest)
-        return (struct grade){true, 0, NAN, {example->digest->psnr, example->digest->ssim}};
+        return (struct grade){
+            true, 0, NAN, {picture_psnr(example->digest->error), example->digest->ssim}};
     targets_get(example->targets, example->images, example->image, example->target);
     struct likeness likeness =
         picture_likeness(example->target, example->reading, example->targets->cells);

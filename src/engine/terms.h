@@ -19,7 +19,6 @@
 enum { SSIM_WINDOW = 7 };
 #define SSIM_C1 (0.01 * 0.01)
 #define SSIM_C2 (0.03 * 0.03)
-#define LEAST_SQUARED_ERROR 1e-10
 
 /* Neurons whose gradient is under this share of their mask's typical one move more slowly. That is
  * taken from one neuron in so many. */
@@ -35,10 +34,11 @@ struct adam {
 /* What a card makes of one image's readings, so that they need not be fetched. */
 struct digest {
     float loss;
-    float right;   /* the light that is wanted */
-    float total;   /* that in the output plane, or 0 if it is not read */
-    float leaving; /* that which leaves the object */
-    float psnr, ssim;
+    float right;                   /* the light that is wanted */
+    float total;                   /* that in the output plane, or 0 if it is not read */
+    float leaving;                 /* that which leaves the object */
+    float error, ssim;             /* of a picture; the first is the mean square */
+    float squares, shared, wanted; /* sums on the way to a loss */
 };
 
 #endif

@@ -31,9 +31,10 @@ enum {
     LEVELS = 4,
     WHITENED = 8,
     CHUNKED = 16,
-    DEEP = 32,     /* the images have values */
-    STREAMED = 64, /* and are not kept on the card */
-    BY_POWER = 128 /* the noise does not follow the light */
+    DEEP = 32,      /* the images have values */
+    STREAMED = 64,  /* and are not kept on the card */
+    BY_POWER = 128, /* the noise does not follow the light */
+    LARGE = 256     /* enough cells and points for sums over them to be shared between groups */
 };
 enum { BATCH = 5, AXES = 3, CHUNK = 3, LATER_STEPS = 3, FEW = 7, MANY = 100 };
 
@@ -85,7 +86,12 @@ static const struct example {
      0},
     {"a virtual layer", OPTICS SENSOR("4") DENSE FLOOR, VIRTUAL | WHITENED},
     {"a virtual layer in chunks", OPTICS SENSOR("4") DENSE, VIRTUAL | CHUNKED},
-    {"pictures", OPTICS SENSOR("20x18"), PICTURES | WHITENED},
+    {"pictures", OPTICS SENSOR("38x33"), PICTURES | WHITENED},
+    {"long sums",
+     CHANNELS("") INPUT("") LAYERS("")
+         DETECTORS("") "<train loss='mse' efficiency='10%'/><tolerances detector-noise='0.1%'/>",
+     LARGE},
+    {"a head on many cells", OPTICS SENSOR("34") DENSE FLOOR, CHUNKED},
     {"small pictures", OPTICS SENSOR("4") FLOOR, PICTURES | CHUNKED | STREAMED},
 };
 
@@ -128,11 +134,17 @@ static void trial_new(struct trial *trial, const struct example *example, struct
     struct stand *stand = stand_new(flags & PICTURES ? "task='image'" : "", example->elements);
     const struct design *design = &stand->design;
     struct images *sets[] = {&stand->data.train, &stand->data.test};
+    for (size_t i = 0; flags & LARGE && i < COUNT_OF(sets); i++) {
+        sets[i]->shape = (struct shape){36, 30};
+        sets[i]->count = 10;
+    }
     *trial = (struct trial){
         example,
         stand,
         {.name = "test",
-         .plan = {.network = &stand->network, .image = sets[0]->shape},
+         .plan = {.network = &stand->network,
+                  .image = sets[0]->shape,
+                  .samples = flags & LARGE ? 3 : 1},
          .samples = flags & STREAMED ? 20 : 1000,
          .batch = BATCH,
          .axes = flags & WHITENED ? AXES : 0,
@@ -228,7 +240,8 @@ static void compare_steps(const struct trial *trial, struct stepper steppers[2],
                           0.01,  {1, 0.7, 0.4}};
     struct outcome outcomes[2][LATER_STEPS];
     for (size_t i = 0; i < COUNT_OF(draws); i++)
-        draws[i] = (struct draw){(i + first) * 17 % 300, 0.5F + (float)(i % 4) / 2, first + i};
+        draws[i] = (struct draw){(i + first) * 17 % trial->stand->data.train.count,
+                                 0.5F + (float)(i % 4) / 2, first + i};
     ck_assert_int_le(count, steppers[0].most_steps);
     for (int i = 0; i < 2; i++)
         assert_done(trial, steppers[i].ops->take(&steppers[i], &steps, outcomes[i]) &&
@@ -280,6 +293,7 @@ static void try_scoring(struct trial *trial, size_t count)
     struct stand *stand = trial->stand;
     struct engine *engines[] = {&trial->card, stand->engine};
     struct images images = images_slice(&stand->data.test, 0, count);
+    count = images.count;
     struct unit unit = {trial->fit.errors, .stream = random_stream(3, "unit", 0)};
     size_t readings = count * network_readings(&stand->network);
     struct score_request requests[2];
@@ -338,7 +352,7 @@ static void check_the_bus(struct device *card)
     assert_done(&trial, engine_score(&trial.card, &(struct build){.model = &trial.stand->model},
                                      NULL, &trial.stand->data.test, (struct score_request){0},
                                      &(struct figures){0}));
-    ck_assert_double_le(counts->fetched, 40 * (double)trial.stand->data.test.count);
+    ck_assert_double_le(counts->fetched, 50 * (double)trial.stand->data.test.count);
     stand_free(trial.stand);
 }
 
