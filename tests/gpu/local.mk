@@ -6,3 +6,8 @@ check_PROGRAMS += tests/gpu/test_simulator
 tests_gpu_test_simulator_SOURCES = tests/gpu/test_simulator.c $(ENGINE_STAND)
 check_PROGRAMS += tests/gpu/test_step
 tests_gpu_test_step_SOURCES = tests/gpu/test_step.c $(ENGINE_STAND)
+
+gpu_tests = tests/gpu/no_driver.sh tests/gpu/choice.sh tests/gpu/failures.sh tests/gpu/processes.sh
+gpu_tests += tests/gpu/ranks.sh
+TESTS += $(gpu_tests)
+EXTRA_DIST += $(gpu_tests) tests/gpu/common.sh tests/gpu/mock_opencl.c
