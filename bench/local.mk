@@ -1,9 +1,14 @@
-EXTRA_DIST += bench/baseline.py bench/network.xml bench/run.py
+EXTRA_DIST += bench/baseline.py bench/network.xml bench/run.py bench/traffic.py
 
 EXTRA_PROGRAMS += bench/fftw_rows
 CLEANFILES += bench/fftw_rows$(EXEEXT)
 bench_fftw_rows_LDADD = $(DEPS_LIBS)
 
+EXTRA_PROGRAMS += bench/gpu_counts
+CLEANFILES += bench/gpu_counts$(EXEEXT)
+bench_gpu_counts_LDADD = libcore.la
+
 .PHONY: bench
-bench: all bench/fftw_rows$(EXEEXT)
-	@$${PYTHON:-python3} $(srcdir)/bench/run.py --build . $(BENCH_FLAGS) $(PARTS)
+bench: all
+	@$(MAKE) $(AM_MAKEFLAGS) bench/fftw_rows$(EXEEXT) bench/gpu_counts$(EXEEXT)
+	@$${PYTHON:-python3} -B $(srcdir)/bench/run.py --build . $(BENCH_FLAGS) $(PARTS)

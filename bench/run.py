@@ -18,6 +18,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Iterable
 
+from traffic import Stack
+
 HERE = Path(__file__).resolve().parent
 PYTHON = os.environ.get("PYTHON") or "python3"
 MIB = 2**20
@@ -42,6 +44,11 @@ class Job:
     layers: int = 5
     ranks: int = 1
     chosen_batch: int = 0
+    compute: str = "cpu"
+    # For the parts on a card:
+    card: str = "opencl"
+    torch_device: str = ""
+    sizes: tuple[int, ...] = ()
 
     @property
     def window(self) -> int:
@@ -57,7 +64,7 @@ class Job:
         wanted = self.effort * 3000 * (200 / self.pixels)**2 * 6 / (self.layers + 1)
         return self.batch * max(2, round(wanted / self.batch))
 
-    def arguments(self) -> list[str]:
+    def settings(self) -> list[str]:
         scale = self.pixels / 200
         images = min(self.samples, 1024)
         held_out = max(4, images // 16)
@@ -74,8 +81,12 @@ class Job:
             "train.batch": self.batch,
             "train.epochs": self.samples / images,
         }
-        changes = [word for key, value in settings.items() for word in ("--set", f"{key}={value}")]
-        return [str(HERE / "network.xml"), "-q", "-j", str(self.threads), *changes]
+        return [f"{key}={value}" for key, value in settings.items()]
+
+    def arguments(self) -> list[str]:
+        changes = [word for setting in self.settings() for word in ("--set", setting)]
+        return [str(HERE / "network.xml"), "-q", "-j", str(self.threads),
+                "--compute", self.compute, *changes]
 
 
 @dataclass(frozen=True)
@@ -96,6 +107,8 @@ def compile_design(job: Job, *options: str, mpi_options: Iterable[str] = ()) -> 
         if status != 0:
             raise subprocess.CalledProcessError(os.waitstatus_to_exitcode(status), command)
         report = json.loads(Path(folder, "report.json").read_text(encoding="utf-8"))
+    if job.compute != "cpu" and any(each["kind"] == "cpu" for each in report["compute"]["devices"]):
+        raise Skipped("the card left some of the work to the processor")
     peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
     return Measured(report["stages"]["train"]["samples_per_second"], seconds, peak)
 
@@ -109,14 +122,18 @@ def json_from(*command: object) -> Any:
     return json.loads(subprocess.check_output([str(word) for word in command]))
 
 
-def pytorch_rate(job: Job, batches: Iterable[int]) -> tuple[str, float]:
-    """A description of PyTorch's best run, and its samples a second."""
+def run_pytorch(job: Job, batches: Iterable[int], *options: object) -> Any:
     if not shutil.which(PYTHON) or subprocess.call([PYTHON, "-c", "import torch"],
                                                    stderr=subprocess.DEVNULL):
         raise Skipped(f"{PYTHON} has no PyTorch; set PYTHON to an interpreter that has")
-    result = json_from(PYTHON, HERE / "baseline.py", "--pixels", job.pixels, "--layers", job.layers,
-                       "--window", job.window, "--threads", job.threads,
-                       "--seconds", 4 * job.effort, "--batches", *batches)
+    return json_from(PYTHON, "-B", HERE / "baseline.py", "--pixels", job.pixels,
+                     "--layers", job.layers, "--window", job.window, "--threads", job.threads,
+                     "--seconds", 4 * job.effort, "--batches", *batches, *options)
+
+
+def pytorch_rate(job: Job, batches: Iterable[int]) -> tuple[str, float]:
+    """A description of PyTorch's best run, and its samples a second."""
+    result = run_pytorch(job, batches)
     batch = max(result["rates"], key=result["rates"].get)
     return f"PyTorch {result['version']}, at its best batch ({batch})", result["rates"][batch]
 
@@ -276,9 +293,71 @@ def part_megapixel(job: Job) -> None:
     row(f"{name}, 5 × 1024 × 1024", f"{1e3 / theirs:.1f}", f"{ours / theirs:.2f}")
 
 
+def find_card(job: Job) -> Any:
+    cards = json_from(job.build / "d2nnc", "--compute", "list", "--json")["devices"][1:]
+    named = [card for card in cards if job.card in ("opencl", card["compute"])]
+    if not named:
+        raise Skipped(f"there is no device {job.card}")
+    return max(named, key=lambda card: (card["gpu"], card["bytes"]))
+
+
+def compare_on_card(job: Job, card: Any) -> None:
+    batches = (8, 32, 128) if job.pixels <= 512 else (2, 8, 16)
+    device = job.torch_device or ("cuda" if card["gpu"] else "cpu")
+    pytorch = run_pytorch(job, batches, "--device", device)
+    heading(f"Samples a second of 5 × {job.pixels} × {job.pixels}", "batch",
+            f"PyTorch {pytorch['version']} on {pytorch['device']}", f"d2nnc on {card['name']}",
+            "ratio")
+    # A card gets through the processor's samples before it is warm.
+    job = replace(job, compute=card["compute"], effort=job.effort * (20 if card["gpu"] else 1))
+    rates = []
+    for batch in batches:
+        theirs, ours = pytorch["rates"][str(batch)], training_rate(replace(job, chosen_batch=batch))
+        row(batch, f"{theirs:.1f}", f"{ours:.1f}", f"{ours / theirs:.2f}")
+        rates.append((theirs, ours))
+    theirs, ours = map(max, zip(*rates))
+    row("the best of each", f"{theirs:.1f}", f"{ours:.1f}", f"{ours / theirs:.2f}")
+
+
+def part_gpu(job: Job) -> None:
+    for pixels in job.sizes:
+        compare_on_card(replace(job, pixels=pixels), find_card(job))
+
+
+def count_traffic(job: Job, card: Any) -> None:
+    step = json_from(job.build / "bench/gpu_counts", card["compute"], HERE / "network.xml",
+                     *job.settings())
+    batch = step["batch"]
+    stack = Stack(step["hops"], batch)
+    least = stack.least_by_rows_and_columns()
+
+    def add(name: str, moved: float, launches: float = 0) -> None:
+        row(name, f"{moved / 1e6:.1f}", f"{moved / least:.2f}",
+            *((launches, f"{launches / batch:.2f}") if launches else ("", "")))
+
+    heading(f"A training step of 5 × {job.pixels} × {job.pixels}, with a batch of {batch}", "",
+            "MB a sample", "of the least", "launches a step", "a sample")
+    add("the least for any method", stack.least_for_any_method())
+    add("the least by rows and columns", least, stack.least_launches())
+    add("d2nnc, counted", (step["own"] + step["shared"]) / batch, step["launches"])
+    add("d2nnc, if each sample reads anew what they share", step["own"] / batch + step["shared"])
+    add("padded transforms alone, derived", stack.padded_transforms())
+    try:
+        pytorch = run_pytorch(job, [batch], "--count")
+        add(f"PyTorch {pytorch['version']}, counted", pytorch["bytes"] / batch, pytorch["launches"])
+    except Skipped as reason:
+        print(f"\nPyTorch was not counted: {reason}.")
+    print(f"\n{step['bus'] / batch:.0f} bytes a sample cross the bus.")
+
+
+def part_traffic(job: Job) -> None:
+    for pixels in job.sizes:
+        count_traffic(replace(job, pixels=pixels), find_card(job))
+
+
 PARTS = {"pytorch": part_pytorch, "fftw": part_fftw, "threads": part_threads, "ranks": part_ranks,
          "pixels": part_pixels, "layers": part_layers, "megapixel": part_megapixel,
-         "largest": part_largest}
+         "largest": part_largest, "gpu": part_gpu, "traffic": part_traffic}
 
 
 def main() -> None:
@@ -287,12 +366,17 @@ def main() -> None:
     parser.add_argument("--build", type=Path, default=HERE.parent / "build")
     parser.add_argument("--threads", type=int, default=2)
     parser.add_argument("--effort", type=float, default=1, help="scales the length of each run")
+    parser.add_argument("--card", default="opencl", help="opencl:N, for gpu and traffic")
+    parser.add_argument("--torch-device", default="", help="the same card: cuda:N, xpu or mps")
+    parser.add_argument("--sizes", default="200,1024", help="pixels, for gpu and traffic")
     options = parser.parse_args()
+    job = Job(options.build.resolve(), options.threads, options.effort, card=options.card,
+              torch_device=options.torch_device, sizes=tuple(map(int, options.sizes.split(","))))
     for name in set(options.parts) - set(PARTS):
         parser.error(f"there is no part '{name}'; there are {', '.join(PARTS)}")
     for name in options.parts or PARTS:
         try:
-            PARTS[name](Job(options.build.resolve(), options.threads, options.effort))
+            PARTS[name](job)
         except Skipped as reason:
             print(f"\nSkipped in {name}: {reason}.", flush=True)
 
