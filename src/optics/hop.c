@@ -190,7 +190,7 @@ static void clear_last_lanes(const struct sweep *sweep, size_t strip)
     int written = parts_of(sweep->out.columns, width) * width - (int)strip * LANES;
     struct lanes *row = sweep->to + strip * sweep->out.rows;
     for (int i = 0; written < LANES && i < sweep->out.rows; i++, row++) {
-        for (int lane = LANES / 2; lane < LANES; lane++)
+        for (int lane = written; lane < LANES; lane++)
             row->re[lane] = row->im[lane] = 0;
     }
 }

@@ -13,7 +13,11 @@ static inline void multiply(struct lanes *out, const struct lanes *a, const stru
 {
     float sign = conjugate ? -1 : 1;
     for (size_t i = 0; i < count; i++) {
+#ifdef __clang__ /* or it works lane by lane when `out` is `b` */
+#pragma clang loop vectorize(assume_safety)
+#else
 #pragma GCC ivdep
+#endif
         for (int lane = 0; lane < LANES; lane++) {
             float a_re = a[i].re[lane], a_im = sign * a[i].im[lane];
             float b_re = b[i].re[lane], b_im = b[i].im[lane];
