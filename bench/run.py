@@ -315,7 +315,7 @@ def compare_on_card(job: Job, card: Any) -> None:
         theirs, ours = pytorch["rates"][str(batch)], training_rate(replace(job, chosen_batch=batch))
         row(batch, f"{theirs:.1f}", f"{ours:.1f}", f"{ours / theirs:.2f}")
         rates.append((theirs, ours))
-    theirs, ours = map(max, zip(*rates))
+    theirs, ours = max(pair[0] for pair in rates), max(pair[1] for pair in rates)
     row("the best of each", f"{theirs:.1f}", f"{ours:.1f}", f"{ours / theirs:.2f}")
 
 

@@ -69,8 +69,7 @@ static bool give_up_card(struct engine *engine, const char *failure)
                      failure);
     else
         diag_fail(engine->diag, D2NNC_SYSTEM_FAILURE, NOWHERE,
-                  "--compute list shows the devices; with --compute cpu, the same command goes on "
-                  "from its checkpoint",
+                  "--compute list shows the devices, and --compute cpu goes on from any checkpoint",
                   "%s", failure);
     return engine->compute.kind == COMPUTE_AUTO;
 }
