@@ -47,9 +47,12 @@ AM_CONDITIONAL([HAVE_MPI], [test "$have_mpi" = yes])
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat compiler warnings as errors])])
 AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR], [-Werror])])
 
-AS_CASE([$host_cpu], [x86_64], [have_x86=yes])
+# The compiler is asked, since on a Mac the shell may run as another processor than it builds for.
+AC_CHECK_DECL([__x86_64__], [have_x86=yes])
+AC_CHECK_DECL([__aarch64__], [have_neon=yes])
 AS_IF([test "$have_x86" = yes], [AC_DEFINE([HAVE_X86_KERNELS], [1], [Build AVX2 and AVX-512 kernels.])])
 AM_CONDITIONAL([HAVE_X86_KERNELS], [test "$have_x86" = yes])
+AM_CONDITIONAL([HAVE_NEON_KERNELS], [test "$have_neon" = yes])
 
 AC_CONFIG_FILES([Makefile src/api/d2nnc.pc])
 AC_OUTPUT

@@ -164,6 +164,9 @@ const struct kernels *kernels_available(int index)
         return &kernels_avx2;
     if (index == 2 && __builtin_cpu_supports("avx512f"))
         return &kernels_avx512;
+#elif defined(__aarch64__)
+    if (index == 1)
+        return &kernels_neon;
 #endif
     return index == 0 ? &kernels_portable : NULL;
 }

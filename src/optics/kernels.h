@@ -82,7 +82,7 @@ static inline struct bundle bundle_of_line(float *line, int width, int count)
     return (struct bundle){line, line + width, 2 * width, count};
 }
 
-extern const struct kernels kernels_portable, kernels_avx2, kernels_avx512;
+extern const struct kernels kernels_portable, kernels_avx2, kernels_avx512, kernels_neon;
 
 /* The tables that this processor can run, slowest first; NULL past the last. */
 const struct kernels *kernels_available(int index);

@@ -47,6 +47,19 @@ libavx512_la_SOURCES = src/optics/kernels_avx512.c
 libavx512_la_CFLAGS = $(AM_CFLAGS) -mavx512f -mfma -ffp-contract=fast -fno-signed-zeros
 libcore_la_LIBADD += libavx2.la libavx512.la
 endif
+if HAVE_NEON_KERNELS
+noinst_LTLIBRARIES += libneon.la
+libneon_la_SOURCES = src/optics/kernels_neon.c
+libneon_la_CFLAGS = $(AM_CFLAGS) -ffp-contract=fast -fno-signed-zeros
+libcore_la_LIBADD += libneon.la
+endif
+
+check_SCRIPTS += tests/optics/kernels_tool$(EXEEXT)
+EXTRA_PROGRAMS += tests/optics/kernels_tool
+CLEANFILES += tests/optics/kernels_tool$(EXEEXT)
+tests_optics_kernels_tool_LDADD = libcore.la
+TESTS += tests/optics/neon.sh
+EXTRA_DIST += tests/optics/neon.sh
 
 check_PROGRAMS += tests/optics/test_hop tests/optics/test_plates tests/optics/test_elements
 EXTRA_DIST += tests/optics/fullwave
