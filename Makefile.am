@@ -5,6 +5,12 @@ AM_CPPFLAGS = -D_XOPEN_SOURCE=700 -D_DEFAULT_SOURCE -D_DARWIN_C_SOURCE -include 
 	-DPKGDATADIR='"$(pkgdatadir)"' -DSOURCEDIR='"$(abs_top_srcdir)"'
 AM_CFLAGS = -std=c11 -pthread -fvisibility=hidden -fno-math-errno -ftree-vectorize \
 	-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla $(WERROR)
+# For Arm, GCC 12 crashes as it vectorises a loop that widens numbers and takes the largest or the
+# least. Clang would fuse products with sums everywhere, and so round unlike the other builds.
+ARM_CFLAGS = -fno-builtin-fmax -fno-builtin-fmin -fno-builtin-fmaxf -fno-builtin-fminf -ffp-contract=off
+if HAVE_NEON_KERNELS
+AM_CFLAGS += $(ARM_CFLAGS)
+endif
 
 # Everything but the public API. Tests link it directly, since libd2nnc hides its symbols.
 noinst_LTLIBRARIES = libcore.la

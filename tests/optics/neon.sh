@@ -14,11 +14,26 @@ if ! { command -v qemu-aarch64 && "${compiler[@]}" -E - <<<'#include <stdio.h>';
     exit 77
 fi
 
+read -ra flags < <(sed -n 's/^ARM_CFLAGS = //p' "$SOURCE/Makefile.am")
 compile() {
-    "${compiler[@]}" -std=c11 -O2 -fno-math-errno -ftree-vectorize -ffunction-sections -fPIC \
-        -D_XOPEN_SOURCE=700 -D_DEFAULT_SOURCE -I"$SOURCE/include" -I"$SOURCE/src" \
+    "${compiler[@]}" -std=c11 -O2 -fno-math-errno -ftree-vectorize "${flags[@]}" -fPIC \
+        -ffunction-sections -D_XOPEN_SOURCE=700 -D_DEFAULT_SOURCE -I"$SOURCE"/{include,src} \
         -idirafter "$(pkg-config --variable=includedir fftw3f)" -c "$@"
 }
+
+# Without those flags, each of these loops crashes GCC 12.
+for pair in 'double fmax' 'double fmin' 'float fmaxf' 'float fminf'; do
+    compile -x c -o /dev/null - <<END
+#include <math.h>
+${pair% *} extreme(${pair% *} found, const short *values, int count)
+{
+    for (int i = 0; i < count; i++)
+        found = ${pair#* }(found, values[i]);
+    return found;
+}
+END
+done
+
 compile -ffp-contract=fast -fno-signed-zeros "$SOURCE/src/optics/kernels_neon.c"
 compile "$SOURCE"/src/optics/{field,hop,kernels,transform}.c \
     "$SOURCE"/src/base/{cap,mem,pool,random}.c "$SOURCE/tests/optics/kernels_tool.c"
