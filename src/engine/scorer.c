@@ -262,9 +262,8 @@ struct scorer *scorer_new(struct engine *engine, const struct plan *plan, const 
     struct scorer *scorer = MEM_NEW(struct scorer, 1);
     if (scorer)
         *scorer = (struct scorer){.engine = engine, .model = build->model, .unit = unit};
-    if (!distribute_agree(engine->diag,
-                          scorer && open_simulator(scorer, plan, build, brief.images.count)) ||
-        !scorer || !find_lit(scorer, sets, set_count))
+    bool opened = scorer && open_simulator(scorer, plan, build, brief.images.count);
+    if (!distribute_agree(engine->diag, opened) || !opened || !find_lit(scorer, sets, set_count))
         (void)diag_no_memory(engine->diag);
     else if (choose_way(scorer, sets, brief.images.count, task))
         return scorer;
