@@ -27,7 +27,7 @@ static const struct example {
      "<train efficiency='10%'/><augment shift='10%' rotation='15 deg'/>"
      "<tolerances lateral='0.3 mm' rotation='3 deg' detector-noise='0.1%'/>",
      WHITENED, .scored = FEW},
-    {"the whole plane", OPTICS DETECTORS "<train loss='mse'/>", .scored = 0},
+    {"the whole plane", OPTICS DETECTORS "<train loss='mse'/>", .plan = {.samples = 2}},
     {"a matrix", STAND_SOURCE INPUT("encoding='phase'") LAYER("") DETECTORS, .scored = MANY},
     {"slivers",
      OPTICS DETECTORS "<lithography n='1.7' k='0.01' thickness='2 mm' levels='4'/>"
