@@ -56,6 +56,7 @@ static const struct example {
 /* Only ResNet-50 has sums, so one is made of the pool that changes nothing. */
 static void make_residual(struct stand *stand)
 {
+    ck_assert_ptr_nonnull(stand->network.head);
     struct operation *sum = (struct operation *)&stand->network.head->operations[4];
     ck_assert(sum->kind == OPERATION_POOL && sum->kernel == 1);
     sum[-1].rectified = false;

@@ -49,7 +49,7 @@ static bool is_lost(void)
     return fault("MOCK_LOST") >= 0 && launches >= fault("MOCK_LOST");
 }
 
-cl_int clGetPlatformIDs(cl_uint room, cl_platform_id *platforms, cl_uint *count)
+static cl_int get_platform_ids(cl_uint room, cl_platform_id *platforms, cl_uint *count)
 {
     const char *letters = getenv("MOCK_DEVICES");
     snprintf(devices, sizeof devices, "%s", letters ? letters : "G");
@@ -61,8 +61,8 @@ cl_int clGetPlatformIDs(cl_uint room, cl_platform_id *platforms, cl_uint *count)
     return REAL(clGetDeviceIDs)(platforms[0], CL_DEVICE_TYPE_ALL, 1, &real_device, NULL);
 }
 
-cl_int clGetDeviceIDs(cl_platform_id platform, cl_device_type type, cl_uint room, cl_device_id *ids,
-                      cl_uint *count)
+static cl_int get_device_ids(cl_platform_id platform, cl_device_type type, cl_uint room,
+                             cl_device_id *ids, cl_uint *count)
 {
     (void)platform, (void)type;
     for (*count = 0; *count < room && devices[*count]; ++*count)
@@ -70,7 +70,8 @@ cl_int clGetDeviceIDs(cl_platform_id platform, cl_device_type type, cl_uint room
     return CL_SUCCESS;
 }
 
-cl_int clGetDeviceInfo(cl_device_id id, cl_device_info key, size_t size, void *value, size_t *given)
+static cl_int get_device_info(cl_device_id id, cl_device_info key, size_t size, void *value,
+                              size_t *given)
 {
     const char *letter = (const char *)id;
     if (key == CL_DEVICE_NAME)
@@ -88,31 +89,31 @@ cl_int clGetDeviceInfo(cl_device_id id, cl_device_info key, size_t size, void *v
     return CL_SUCCESS;
 }
 
-cl_context clCreateContext(const cl_context_properties *properties, cl_uint count,
-                           const cl_device_id *ids,
-                           void (*notify)(const char *, const void *, size_t, void *), void *user,
-                           cl_int *error)
+static cl_context create_context(const cl_context_properties *properties, cl_uint count,
+                                 const cl_device_id *ids,
+                                 void (*notify)(const char *, const void *, size_t, void *),
+                                 void *user, cl_int *error)
 {
     fprintf(stderr, "mock: opened %d\n", (int)((const char *)ids[0] - devices));
     return REAL(clCreateContext)(properties, count, &real_device, notify, user, error);
 }
 
-cl_int clReleaseContext(cl_context context)
+static cl_int release_context(cl_context context)
 {
     fprintf(stderr, "mock: closed after %ld launches, with %zu bytes at most and %zu left\n",
             launches, most_taken, taken);
     return REAL(clReleaseContext)(context);
 }
 
-cl_command_queue clCreateCommandQueue(cl_context context, cl_device_id id,
-                                      cl_command_queue_properties properties, cl_int *error)
+static cl_command_queue create_command_queue(cl_context context, cl_device_id id,
+                                             cl_command_queue_properties properties, cl_int *error)
 {
     (void)id;
     return REAL(clCreateCommandQueue)(context, real_device, properties, error);
 }
 
-cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void *host,
-                      cl_int *error)
+static cl_mem create_buffer(cl_context context, cl_mem_flags flags, size_t size, void *host,
+                            cl_int *error)
 {
     if (fault("MOCK_BYTES") >= 0 && taken + size > (size_t)fault("MOCK_BYTES")) {
         fputs("mock: refused a buffer\n", stderr);
@@ -124,7 +125,7 @@ cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void 
     return REAL(clCreateBuffer)(context, flags, size, host, error);
 }
 
-cl_int clReleaseMemObject(cl_mem memory)
+static cl_int release_mem_object(cl_mem memory)
 {
     size_t size = 0;
     clGetMemObjectInfo(memory, CL_MEM_SIZE, sizeof size, &size, NULL);
@@ -133,9 +134,9 @@ cl_int clReleaseMemObject(cl_mem memory)
 }
 
 /* A lost device leaves rubbish behind. */
-cl_int clEnqueueReadBuffer(cl_command_queue queue, cl_mem memory, cl_bool blocking, size_t offset,
-                           size_t size, void *to, cl_uint waits, const cl_event *list,
-                           cl_event *event)
+static cl_int enqueue_read_buffer(cl_command_queue queue, cl_mem memory, cl_bool blocking,
+                                  size_t offset, size_t size, void *to, cl_uint waits,
+                                  const cl_event *list, cl_event *event)
 {
     if (is_lost()) {
         memset(to, 0xFF, size);
@@ -149,9 +150,9 @@ cl_int clEnqueueReadBuffer(cl_command_queue queue, cl_mem memory, cl_bool blocki
 }
 
 /* As on a real card, a launch that is lost shows only at the next read. */
-cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
-                              const size_t *offset, const size_t *items, const size_t *group,
-                              cl_uint waits, const cl_event *list, cl_event *event)
+static cl_int enqueue_kernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
+                             const size_t *offset, const size_t *items, const size_t *group,
+                             cl_uint waits, const cl_event *list, cl_event *event)
 {
     if (++launches == fault("MOCK_STOP"))
         raise(SIGTERM);
@@ -160,15 +161,15 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
                                                     waits, list, event);
 }
 
-cl_kernel clCreateKernel(cl_program program, const char *name, cl_int *error)
+static cl_kernel create_kernel(cl_program program, const char *name, cl_int *error)
 {
     if (getenv("MOCK_KERNELS"))
         fprintf(stderr, "mock: kernel %s\n", name);
     return REAL(clCreateKernel)(program, name, error);
 }
 
-cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const char **texts,
-                                     const size_t *lengths, cl_int *error)
+static cl_program create_program_with_source(cl_context context, cl_uint count, const char **texts,
+                                             const size_t *lengths, cl_int *error)
 {
     const char *broken[] = {"#error the mock is broken\n"};
     fputs("mock: compiled\n", stderr);
@@ -178,8 +179,8 @@ cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const ch
 }
 
 /* A binary is the source after a mark, since the real driver is slow to make its own. */
-cl_int clGetProgramInfo(cl_program program, cl_program_info key, size_t size, void *value,
-                        size_t *given)
+static cl_int get_program_info(cl_program program, cl_program_info key, size_t size, void *value,
+                               size_t *given)
 {
     size_t length = 0, mark = strlen(BINARY_MARK);
     REAL(clGetProgramInfo)(program, CL_PROGRAM_SOURCE, 0, NULL, &length);
@@ -190,14 +191,15 @@ cl_int clGetProgramInfo(cl_program program, cl_program_info key, size_t size, vo
     if (key != CL_PROGRAM_BINARIES)
         return REAL(clGetProgramInfo)(program, key, size, value, given);
     char *binary = *(char **)value;
-    memcpy(binary, BINARY_MARK, mark);
+    memcpy(binary, BINARY_MARK, sizeof BINARY_MARK);
     return REAL(clGetProgramInfo)(program, CL_PROGRAM_SOURCE, length, binary + mark, NULL);
 }
 
 /* Like real drivers, it trusts what it is given. */
-cl_program clCreateProgramWithBinary(cl_context context, cl_uint count, const cl_device_id *ids,
-                                     const size_t *lengths, const unsigned char **binaries,
-                                     cl_int *statuses, cl_int *error)
+static cl_program create_program_with_binary(cl_context context, cl_uint count,
+                                             const cl_device_id *ids, const size_t *lengths,
+                                             const unsigned char **binaries, cl_int *statuses,
+                                             cl_int *error)
 {
     const char *source = (const char *)binaries[0] + strlen(BINARY_MARK);
     (void)count, (void)ids, (void)statuses;
@@ -208,16 +210,34 @@ cl_program clCreateProgramWithBinary(cl_context context, cl_uint count, const cl
     return REAL(clCreateProgramWithSource)(context, 1, &source, NULL, error);
 }
 
-cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id *ids,
-                      const char *options, void (*notify)(cl_program, void *), void *user)
+static cl_int build_program(cl_program program, cl_uint count, const cl_device_id *ids,
+                            const char *options, void (*notify)(cl_program, void *), void *user)
 {
     (void)ids;
     return REAL(clBuildProgram)(program, count, &real_device, options, notify, user);
 }
 
-cl_int clGetProgramBuildInfo(cl_program program, cl_device_id id, cl_program_build_info key,
-                             size_t size, void *value, size_t *given)
+static cl_int get_program_build_info(cl_program program, cl_device_id id, cl_program_build_info key,
+                                     size_t size, void *value, size_t *given)
 {
     (void)id;
     return REAL(clGetProgramBuildInfo)(program, real_device, key, size, value, given);
 }
+
+#define EXPORT(name, function) extern __typeof__(function)(name) __attribute__((alias(#function)))
+EXPORT(clGetPlatformIDs, get_platform_ids);
+EXPORT(clGetDeviceIDs, get_device_ids);
+EXPORT(clGetDeviceInfo, get_device_info);
+EXPORT(clCreateContext, create_context);
+EXPORT(clReleaseContext, release_context);
+EXPORT(clCreateCommandQueue, create_command_queue);
+EXPORT(clCreateBuffer, create_buffer);
+EXPORT(clReleaseMemObject, release_mem_object);
+EXPORT(clEnqueueReadBuffer, enqueue_read_buffer);
+EXPORT(clEnqueueNDRangeKernel, enqueue_kernel);
+EXPORT(clCreateKernel, create_kernel);
+EXPORT(clCreateProgramWithSource, create_program_with_source);
+EXPORT(clGetProgramInfo, get_program_info);
+EXPORT(clCreateProgramWithBinary, create_program_with_binary);
+EXPORT(clBuildProgram, build_program);
+EXPORT(clGetProgramBuildInfo, get_program_build_info);
