@@ -50,8 +50,8 @@ static bool stl_seed(struct folder *corpus, struct diag *diag)
 
 static bool stl_parse(const struct fuzz_input *input)
 {
-    struct design design = {.layers = {.pixels = {SIDE, SIDE}, .pitch = 1e-3}};
-    struct plate plate = plate_of(&design, &(struct medium){.base = 2e-3});
+    struct design design = {.layers = {1, .list = {{{SIDE, SIDE}, .pitch = 1e-3}}}};
+    struct plate plate = plate_of_layer(&design, &(struct medium){.base = 2e-3}, 0);
     float thickness[4 * SIDE * SIDE] = {0};
     if (!raster_read(stl_read, fuzz_save(input, "plate.stl").text, &plate,
                      (struct shape){2 * SIDE, 2 * SIDE}, thickness, input->diag))

@@ -56,22 +56,22 @@ static void fill_model(struct model *model, int layers, int pass)
 
 static void fill_tolerance(struct tolerance_result *tolerance)
 {
-    static double accuracies[] = {0.5, NAN, 0.7, 0.8};
+    static double merits[] = {0.5, NAN, 0.7, 0.8};
     *tolerance = (struct tolerance_result){
         .thick = true,
         .samples = 7,
         .nominal = 0.9,
         .offset = -0.01,
         .threshold = 0.88,
-        .hardened = {2, 0.1, 0.2, 0.3, 0.4, 0.5, accuracies},
-        .unhardened = {1, 1.1, 1.2, 1.3, 1.4, 1.5, accuracies + 2},
+        .hardened = {2, 0.1, 0.2, 0.3, 0.4, 0.5, merits},
+        .unhardened = {1, 1.1, 1.2, 1.3, 1.4, 1.5, merits + 2},
         .sweep_samples = 9,
         .sweep_count = 2,
         .sweeps = {{ERROR_SOURCE_CURVATURE, 0.25, 2, {0, 1e-3}, {0.9, 0.6}, 0, {0}},
                    {ERROR_AXIAL, 0.125, 1, {2e-3}, {0.7}, 2, {0.01, 0.02}}},
         .has_budget = true,
         .budget = {{[ERROR_AXIAL] = 1e-4, [ERROR_DETECTOR_NOISE] = 0.03}, true},
-        .budget_check = {1, 2.1, 2.2, 2.3, 2.4, 2.5, accuracies + 3},
+        .budget_check = {1, 2.1, 2.2, 2.3, 2.4, 2.5, merits + 3},
         .budget_threshold = 0.87};
 }
 
@@ -167,13 +167,13 @@ static void same_model(const struct model *a, const struct model *b)
 static void same_spread(const struct spread *a, const struct spread *b)
 {
     SAME(trials), SAME_DOUBLE(mean), SAME_DOUBLE(p05), SAME_DOUBLE(yield), SAME_DOUBLE(yield_low);
-    SAME_DOUBLE(yield_high), SAME_ITEMS(accuracies, a->trials);
+    SAME_DOUBLE(yield_high), SAME_ITEMS(merits, a->trials);
 }
 
 static void same_sweep(const struct sweep *a, const struct sweep *b)
 {
     SAME(error), SAME_DOUBLE(loss), SAME(count), SAME(layer_count);
-    SAME_ITEMS(size, a->count), SAME_ITEMS(accuracy, a->count);
+    SAME_ITEMS(size, a->count), SAME_ITEMS(merit, a->count);
     SAME_ITEMS(layer_loss, a->layer_count);
 }
 
