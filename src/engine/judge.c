@@ -106,10 +106,11 @@ void judge_add_digested(struct judge *judge, const struct images *block, struct 
 struct figures judge_figures(const struct judge *judge)
 {
     double count = (double)judge->count;
+    double total = judge->counted_total > 0 ? judge->counted_total : NAN;
     struct figures figures = {.samples = judge->count,
                               .accuracy = NAN,
-                              .efficiency = judge->counted_right / judge->counted_total,
-                              .contrast = judge->counted_lead / judge->counted_total,
+                              .efficiency = judge->counted_right / total,
+                              .contrast = judge->counted_lead / total,
                               .delivered = judge->leaving > 0 ? judge->right / judge->leaving : 0,
                               .psnr = NAN,
                               .ssim = NAN};

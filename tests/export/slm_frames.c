@@ -215,7 +215,7 @@ START_TEST(an_open_surround_has_its_level_and_its_carrier)
     image_free(&frame);
     struct surface surface;
     ck_assert(bench_read(bench, 0, 1, &surface));
-    ck_assert_double_eq_tol(surface.surround_change[0], 1 - sinc(M_PI / 4), 1e-3);
+    ck_assert_double_eq_tol(surface.surround_change[0], sinc(M_PI / 4) - 1, 1e-3);
     ck_assert_double_eq_tol(surface.surround_change[1], 0, 1e-3);
     surface_free(&surface);
     bench->design.layers.list[0].margin.rows = 2;
