@@ -124,7 +124,8 @@ static bool send_gain(const struct card_hop *own, const struct hop_gain *theirs,
 bool card_hop_send(struct card_hop *own, const struct hop *hop, struct card_lines *lines,
                    struct gpu_arena *buffers)
 {
-    struct hop_gain theirs = hop_gain(hop);
+    struct arena scratch = {0};
+    struct hop_gain theirs = hop_gain(hop, &scratch);
     int tile = lines_for(buffers->gpu, theirs.size.rows);
     int tiles = (theirs.size.columns + (1 << tile) - 1) >> tile;
     *own = (struct card_hop){
@@ -134,7 +135,10 @@ bool card_hop_send(struct card_hop *own, const struct hop *hop, struct card_line
         line_of(lines, theirs.size.rows),
         {axis_of(theirs.size.columns), tile, tiles, MAX(theirs.in.rows, theirs.out.rows)},
         GPU_NEW(buffers, float complex, ((size_t)tiles << tile) * theirs.size.rows)};
-    return own->across && own->down && own->gain && send_gain(own, &theirs, buffers->gpu);
+    bool ok = theirs.values && own->across && own->down && own->gain &&
+              send_gain(own, &theirs, buffers->gpu);
+    arena_free(&scratch);
+    return ok;
 }
 
 void card_stream_count(const struct card_stream *stream, double own, double shared)

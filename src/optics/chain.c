@@ -1,4 +1,4 @@
-/* Running stages in order. One that works point by point is fused with the hop before it. */
+/* Running stages in order. A product is fused with the hops on either side. */
 #include "optics/chain.h"
 
 #include "base/numeric.h"
@@ -187,36 +187,43 @@ static struct flow flow_of(const struct pass *pass, int stage, struct lanes *con
                          .shift = pass->tape ? pass->tape->shift[stage] : NO_SHIFT};
 }
 
-static pool_task *strip_of(const struct pass *pass, int stage)
+/* Gives a hop's flow the product `next` as its sequel, and the hop beyond if that can be begun. */
+static void fuse(const struct pass *pass, struct flow *flow, int next, struct lanes *const *sums)
 {
-    const struct element_row *row = pass->chain->stages[stage].row;
-    return pass->step > 0 ? row->forward_strip : row->adjoint_strip;
-}
-
-/* Runs a stage, with the next if the two fuse, and gives the stage that follows. */
-static int run(const struct pass *pass, int stage, struct lanes *const *sums)
-{
-    const struct element_row *row = pass->chain->stages[stage].row;
-    struct flow flow = flow_of(pass, stage, sums), sequel;
-    int next = next_of(pass, stage);
-    if (strip_of(pass, stage)) {
-        pool_run(pass->space->hop.pool, field_strips(flow.stage->element->in.shape.columns),
-                 strip_of(pass, stage), &flow);
-        return next;
-    }
-    if (row->takes_sequel && next != pass->end && strip_of(pass, next)) {
-        sequel = flow_of(pass, next, sums);
-        flow.sequel = (struct hop_sequel){strip_of(pass, next), &sequel};
-        next = next_of(pass, next);
-    }
-    (pass->step > 0 ? row->forward : row->adjoint)(&flow);
-    return next;
+    struct flow after = flow_of(pass, next, sums);
+    int beyond = next_of(pass, next);
+    flow->sequel = (struct hop_sequel){after.stage->row->product(&after), .to = after.out};
+    if (beyond == pass->end || !pass->chain->stages[beyond].row->hop || flow->sequel.product.bias)
+        return;
+    struct flow onward = flow_of(pass, beyond, NULL);
+    const struct hop *hop = onward.stage->row->hop(onward.stage);
+    if (!hop_can_begin(flow->stage->row->hop(flow->stage), hop))
+        return;
+    flow->sequel.next = hop;
+    flow->sequel.next_shift = onward.shift;
+    flow->out = flow->out == pass->field ? NULL : flow->out;
 }
 
 static void run_all(const struct pass *pass, int first, struct lanes *const *sums)
 {
-    for (int stage = next_of(pass, first - pass->step); stage != pass->end;)
-        stage = run(pass, stage, sums);
+    bool begun = false;
+    for (int stage = next_of(pass, first - pass->step); stage != pass->end;
+         stage = next_of(pass, stage)) {
+        const struct element_row *row = pass->chain->stages[stage].row;
+        struct flow flow = flow_of(pass, stage, sums);
+        int next = next_of(pass, stage);
+        if (row->product) {
+            flow_multiply(&flow, pass->step < 0);
+            continue;
+        }
+        if (row->hop && next != pass->end && pass->chain->stages[next].row->product) {
+            fuse(pass, &flow, next, sums);
+            stage = next;
+        }
+        flow.in = begun ? NULL : flow.in;
+        begun = flow.sequel.next;
+        (pass->step > 0 ? row->forward : row->adjoint)(&flow);
+    }
 }
 
 /* From the cells up to a stage, leaving the last masks before it on the tape. */

@@ -50,6 +50,29 @@ size_t stage_sum_size(const struct stage *stage)
     return field_size(stage->element->in.shape) * (stage->plan->network->layers.bias ? 2 : 1);
 }
 
+struct multiplying {
+    const struct flow *flow;
+    struct product product;
+    bool back;
+};
+
+static bool multiply_strip(void *context, size_t strip, int worker)
+{
+    const struct multiplying *job = context;
+    const struct flow *flow = job->flow;
+    size_t rows = flow->stage->element->in.shape.rows, at = strip * rows;
+    (void)worker;
+    product_apply(flow->stage->store->kernels, &job->product, job->back, at, rows, flow->in + at,
+                  flow->out + at);
+    return true;
+}
+
+void flow_multiply(const struct flow *flow, bool back)
+{
+    pool_run(flow->space->hop.pool, field_strips(flow->stage->element->in.shape.columns),
+             multiply_strip, &(struct multiplying){flow, flow->stage->row->product(flow), back});
+}
+
 void flow_copy(const struct flow *flow)
 {
     if (flow->in != flow->out)
@@ -61,10 +84,11 @@ double field_bytes(struct shape shape)
     return (double)field_size(shape) * sizeof(struct lanes);
 }
 
-double hop_seconds(struct shape in, struct shape out, struct shape least)
+double hop_seconds(struct shape in, struct shape out, struct shape least, bool separable)
 {
     bool cached = (double)MAX(shape_area(in), shape_area(out)) <= CACHED_POINTS;
-    return SECONDS_PER_OPERATION * (cached ? 1 : UNCACHED) * hop_cost(in, out, least);
+    return SECONDS_PER_OPERATION * (cached ? 1 : UNCACHED) *
+           (separable ? hop_cost_separable : hop_cost)(in, out, least);
 }
 
 double slice_seconds(struct shape shape)

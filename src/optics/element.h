@@ -31,7 +31,7 @@ struct flow {
      * where that adds up the adjoint of the mask. */
     struct lanes *kept, *sum;
     struct vec2 shift;        /* from the row's `offset` */
-    struct hop_sequel sequel; /* for a row that `takes_sequel` */
+    struct hop_sequel sequel; /* for a row that is a `hop` */
 };
 
 /* Seconds are those of one core with AVX2, for one channel. */
@@ -60,9 +60,10 @@ struct element_row {
 
     void (*forward)(const struct flow *flow);
     void (*adjoint)(const struct flow *flow);
-    /* Or, point by point, on a strip of the flow: these can follow a hop while it is in cache. */
-    pool_task *forward_strip, *adjoint_strip;
-    bool takes_sequel;
+    /* Or it is a product, which can be done between two hops while each strip is in cache. */
+    struct product (*product)(const struct flow *flow);
+    /* A row that is nothing but a hop passes on the flow's `in`, `out` and sequel as they are. */
+    const struct hop *(*hop)(const struct stage *stage);
 
     /* A mask: */
     bool (*set)(struct stage *stage, const struct mask *mask, const struct unit *unit);
@@ -102,12 +103,14 @@ void stage_collins(const struct stage *stage, struct placing placing, struct col
 /* The lanes of a mask's sum: a field, and another for a bias. */
 size_t stage_sum_size(const struct stage *stage);
 
+/* Takes a flow through a row that is a product. */
+void flow_multiply(const struct flow *flow, bool back);
 /* Readies a flow for work in place, on `out`. */
 void flow_copy(const struct flow *flow);
 
 double field_bytes(struct shape shape);
 /* Of a hop whose transforms are at least `least`; and of a short step's two filters. */
-double hop_seconds(struct shape in, struct shape out, struct shape least);
+double hop_seconds(struct shape in, struct shape out, struct shape least, bool separable);
 double slice_seconds(struct shape shape);
 
 #endif

@@ -4,13 +4,14 @@
 #define OPTICS_HOP_H
 
 #include "base/pool.h"
-#include "optics/kernels.h"
+#include "optics/product.h"
 
 struct hop;
 
 /* Between close planes the far part of a response is dropped, to save padding: at most this share
  * of its energy. */
 #define HOP_DROPPED_ENERGY 1e-7
+enum { HOP_SHIFT_ROOM = 8 }; /* offsets that are kept beyond that */
 
 /* An exact linear convolution: nothing wraps round the edges. `response` has
  * (in.rows + out.rows - 1) x (in.columns + out.columns - 1) values, [row][column]: what an input
@@ -18,9 +19,15 @@ struct hop;
 struct hop *hop_from_response(const struct kernels *kernels, struct shape in, struct shape out,
                               const float complex *response);
 
-/* The same, but offsets of more than `reach` points may be dropped, however bright they are. */
+/* A response as above; or, if `whole` is NULL, the product of a row and a column. That makes a
+ * separable hop, which needs fewer transforms and next to no memory. */
+struct hop_response {
+    const float complex *whole, *across, *down;
+};
+
+/* Unless `reach` is 0, offsets of more than so many points may be dropped, however bright. */
 struct hop *hop_within_reach(const struct kernels *kernels, struct shape in, struct shape out,
-                             const float complex *response, int reach);
+                             struct hop_response response, int reach);
 
 /* A filter on a window with at least HOP_MARGIN points of padding, for steps so short that light
  * cannot cross it. `transfer` takes frequencies in cycles a point, and is even in both. */
@@ -31,8 +38,8 @@ struct hop *hop_from_transfer(const struct kernels *kernels, struct shape shape,
 
 void hop_free(struct hop *hop);
 
-/* What a hop multiplies its spectrum by, for a device that takes a copy. It borrows from the hop.
- */
+/* What a hop multiplies its spectrum by, for a device that takes a copy. It borrows from the hop
+ * and the arena, which is to be checked for failure. */
 struct hop_gain {
     struct shape in, out, size;
     const int *across, *down; /* the frequency of each column, and of each row */
@@ -40,7 +47,7 @@ struct hop_gain {
     const float *values; /* [row / width][column][re, im][row % width] */
     size_t floats;
 };
-struct hop_gain hop_gain(const struct hop *hop);
+struct hop_gain hop_gain(const struct hop *hop, struct arena *arena);
 
 /* The lanes of working space that a hop between such windows needs, or that this one does. */
 size_t hop_space_between(struct shape in, struct shape out, int threads);
@@ -51,6 +58,7 @@ struct shape hop_least_size(struct shape in, struct shape out, int reach);
 /* Vector operations, roughly, for a hop between such windows with transforms of at least `least`.
  */
 double hop_cost(struct shape in, struct shape out, struct shape least);
+double hop_cost_separable(struct shape in, struct shape out, struct shape least);
 
 struct hop_space {
     struct lanes *lanes;
@@ -63,11 +71,19 @@ struct hop_space {
 void hop_apply(const struct hop *hop, const struct lanes *from, struct lanes *to, struct vec2 shift,
                bool adjoint, struct hop_space space);
 
-/* Work on each strip of the output as soon as it is done, while it is still in cache. */
+/* A product that follows a hop, done to each strip of its output while that is still in cache. */
 struct hop_sequel {
-    pool_task *task; /* or NULL */
-    void *context;
+    struct product product; /* with no screen for no sequel */
+    struct lanes *to;
+    /* Or a product with no bias goes straight into this hop, the same way, which is left begun in
+     * the working space. */
+    const struct hop *next;
+    struct vec2 next_shift;
 };
+/* Whether a hop may be the `next` of another. */
+bool hop_can_begin(const struct hop *hop, const struct hop *next);
+/* `from` is NULL for a hop that was begun so. With a `next`, `to` is NULL unless the output is to
+ * be kept, and its lanes past the last column may be left as they were. */
 void hop_apply_then(const struct hop *hop, const struct lanes *from, struct lanes *to,
                     struct vec2 shift, bool adjoint, struct hop_space space,
                     struct hop_sequel sequel);

@@ -53,6 +53,20 @@ static void split(struct bundle from, float *signals, int size)
     }
 }
 
+static void screen_signals(const struct screening *screening, float *signals, int size, int count)
+{
+    const struct lanes *screen = (const struct lanes *)screening->screen;
+    struct lanes *kept = (struct lanes *)screening->kept, *sum = (struct lanes *)screening->sum;
+    for (size_t at = 0; at < (size_t)count * LANES; at++) {
+        float complex *value = (float complex *)signals + at % LANES * size + at / LANES;
+        if (sum)
+            field_set(sum, at, field_get(sum, at) + conjf(field_get(kept, at)) * *value);
+        else if (kept)
+            field_set(kept, at, *value);
+        *value *= screening->conjugate ? conjf(field_get(screen, at)) : field_get(screen, at);
+    }
+}
+
 static void join(const float *signals, int size, struct bundle to)
 {
     for (int i = 0; i < to.count; i++) {
@@ -68,17 +82,20 @@ static void execute(const struct transform *transform, int way, float *signals)
     fftwf_execute_dft(transform->fftw[way], (fftwf_complex *)signals, (fftwf_complex *)signals);
 }
 
-static void forward(const struct transform *transform, struct bundle signal, float *spectrum,
-                    float *scratch, struct ahead ahead)
+static void forward(const struct transform *transform, struct bundle signal,
+                    const struct screening *screening, float *spectrum, float *scratch,
+                    struct ahead *ahead)
 {
     (void)ahead;
     split(signal, scratch, transform->size);
+    if (screening)
+        screen_signals(screening, scratch, transform->size, signal.count);
     execute(transform, FORWARD, scratch);
     join(scratch, transform->size, bundle_of_line(spectrum, LANES, transform->size));
 }
 
 static void inverse(const struct transform *transform, float *spectrum, struct bundle signal,
-                    float *scratch, struct ahead ahead)
+                    float *scratch, struct ahead *ahead)
 {
     (void)ahead;
     split(bundle_of_line(spectrum, LANES, transform->size), scratch, transform->size);
@@ -86,27 +103,41 @@ static void inverse(const struct transform *transform, float *spectrum, struct b
     join(scratch, transform->size, signal);
 }
 
-static void convolve(const struct transform *transform, float *line, int in_count, int out_count,
-                     const struct filter *filter, float *scratch, struct ahead ahead)
+static void convolve(const struct transform *transform, struct bundle in,
+                     const struct screening *screening, struct bundle out, float *line,
+                     const struct filter *filter, float *scratch, struct ahead *ahead)
 {
     (void)ahead;
+    (void)line;
     int size = transform->size;
     const struct lanes *gains = (const struct lanes *)filter->gain;
-    split(bundle_of_line(line, LANES, in_count), scratch, size);
+    split(in, scratch, size);
+    if (screening)
+        screen_signals(screening, scratch, size, in.count);
     execute(transform, FORWARD, scratch);
     for (int k = 0; k < size; k++) {
         for (int lane = 0; lane < LANES; lane++) {
-            float complex gain = field_get(&gains[k], lane);
-            if (filter->ramp)
-                gain *= filter->ramp[k] * field_get((const struct lanes *)filter->lane_ramp, lane);
-            float re = crealf(gain), im = filter->conjugate ? -cimagf(gain) : cimagf(gain);
+            float complex gain = gains ? field_get(&gains[k], lane) : filter->common[k];
+            gain = gains && filter->conjugate ? conjf(gain) : gain;
+            if (gains && filter->common)
+                gain *=
+                    filter->common[k] * field_get((const struct lanes *)filter->each_lane, lane);
+            float re = crealf(gain), im = cimagf(gain);
             float *point = &scratch[2 * (lane * size + k)], product = point[0] * re - point[1] * im;
             point[1] = point[0] * im + point[1] * re;
             point[0] = product;
         }
     }
     execute(transform, INVERSE, scratch);
-    join(scratch, size, bundle_of_line(line, LANES, out_count));
+    join(scratch, size, out);
+}
+
+static void copy(struct bundle from, struct bundle to)
+{
+    for (size_t i = 0; i < (size_t)to.count; i++) {
+        memcpy(to.re + i * to.step, from.re + i * from.step, LANES * sizeof(float));
+        memcpy(to.im + i * to.step, from.im + i * from.step, LANES * sizeof(float));
+    }
 }
 
 static void transpose(const float *from, size_t from_step, float *to, size_t to_step, int count)
@@ -153,6 +184,7 @@ const struct kernels kernels_portable = {.name = "portable",
                                          .forward = forward,
                                          .inverse = inverse,
                                          .convolve = convolve,
+                                         .copy = copy,
                                          .transpose = transpose,
                                          .combine = combine,
                                          POINTWISE_KERNELS};

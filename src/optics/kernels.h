@@ -6,7 +6,24 @@
 
 #include "optics/field.h"
 
+#include <stdint.h>
+
 enum { MAX_PASSES = 16, COMBINED_ROWS = 4 };
+
+/* The radices of the vector kernels, each as the two factors that kernels_radix.h takes, in the
+ * order of the passes. The second step has the twiddles, which are all products, so it gets the
+ * factor with the most sums: some processors have separate units for the two. */
+/* clang-format off */
+#define RADIX_TABLE(ROW) \
+    ROW(2, 1) ROW(3, 1) ROW(4, 1) ROW(5, 1) ROW(3, 2) ROW(2, 4) ROW(5, 2) ROW(3, 4) ROW(5, 3) \
+    ROW(4, 4) ROW(5, 4)
+/* clang-format on */
+
+/* For the factors of such a row. */
+static inline bool is_coprime(int first, int second)
+{
+    return first % 2 || second % 2;
+}
 
 /* A read-only plan, for one table of kernels. */
 struct transform {
@@ -14,6 +31,7 @@ struct transform {
     int *frequency; /* [size]: the frequency at each place in a spectrum, from -size/2 up */
     /* The vector kernels: */
     int pass_count;
+    int row[MAX_PASSES];                     /* of RADIX_TABLE */
     int radix[MAX_PASSES], span[MAX_PASSES]; /* a pass works on blocks of radix * span points */
     float *twiddle[MAX_PASSES];              /* [butterfly][radix - 1][re, im] */
     /* The portable ones: */
@@ -27,20 +45,36 @@ struct bundle {
     int step, count;
 };
 
-/* Points that will soon be wanted, which a transform may fetch as it works. They lie in tiles of
- * `width`, `step` floats apart. They are never read, so they need not exist. */
+/* Memory that will soon be wanted. Transforms fetch it in order as they work, each going on where
+ * the last left off. It is never read, so it need not exist. */
+enum { MOST_AHEAD = 4 };
 struct ahead {
-    const float *start;
-    size_t step;
     int count;
+    struct stretch {
+        const void *start;
+        size_t bytes, step; /* of each piece, and from one to the next */
+        int pieces;
+    } list[MOST_AHEAD];
+    int stretch, piece; /* the next to begin */
+    uintptr_t next, end;
 };
 
-/* What a spectrum is multiplied by: gain[k] * ramp[k] * lane_ramp, or its conjugate. */
+/* What a spectrum is multiplied by: gain[k] * common[k] * each_lane. One of the first two may be
+ * NULL, and then that is left out, and so is each_lane. */
 struct filter {
-    const float *gain;         /* a line */
-    const float complex *ramp; /* NULL for none, and then lane_ramp is not read */
-    const float *lane_ramp;    /* one point of a line */
+    const float *gain;           /* a line */
+    const float complex *common; /* to all lanes */
+    const float *each_lane;      /* one point of a line */
+    bool conjugate;              /* applies to `gain` */
+};
+
+/* A product that a signal u goes through as a transform reads it. Each pointer is to the signal's
+ * first lane in a strip of a field. All but `screen` may be NULL. */
+struct screening {
+    const float *screen; /* u is multiplied by this, or by its conjugate */
     bool conjugate;
+    float *kept; /* is set to u, unless there is a sum */
+    float *sum;  /* has conj(kept) u added */
 };
 
 struct kernels {
@@ -50,15 +84,19 @@ struct kernels {
     /* False when memory runs out. `release` frees what is not in the arena. */
     bool (*plan)(struct transform *transform, int size, struct arena *arena);
     void (*release)(struct transform *transform);
-    /* `scratch` is a line of the transform's size. `signal` may be the spectrum's own line. */
-    void (*forward)(const struct transform *transform, struct bundle signal, float *spectrum,
-                    float *scratch, struct ahead ahead);
+    /* `scratch` is a line of the transform's size. `signal` may be the spectrum's own line, and
+     * `screening` may be NULL. */
+    void (*forward)(const struct transform *transform, struct bundle signal,
+                    const struct screening *screening, float *spectrum, float *scratch,
+                    struct ahead *ahead);
     /* Spoils the spectrum. */
     void (*inverse)(const struct transform *transform, float *spectrum, struct bundle signal,
-                    float *scratch, struct ahead ahead);
-    /* Forward, filter and inverse, in a line of which so many points are read and kept. */
-    void (*convolve)(const struct transform *transform, float *line, int in_count, int out_count,
-                     const struct filter *filter, float *scratch, struct ahead ahead);
+                    float *scratch, struct ahead *ahead);
+    /* Forward, filter and inverse, by way of `line`, in which either signal may lie. */
+    void (*convolve)(const struct transform *transform, struct bundle in,
+                     const struct screening *screening, struct bundle out, float *line,
+                     const struct filter *filter, float *scratch, struct ahead *ahead);
+    void (*copy)(struct bundle from, struct bundle to);
     /* Transposes `count` tiles of `width` points. Each starts so many floats after the last. */
     void (*transpose)(const float *from, size_t from_step, float *to, size_t to_step, int count);
 

@@ -21,7 +21,7 @@
 #endif
 #endif
 
-enum { MAX_RADIX = 6 }; /* larger butterflies do not fit in 16 registers */
+enum { MAX_FACTOR = 5 };
 
 typedef float vector __attribute__((vector_size(4 * VECTOR_WIDTH), may_alias));
 
@@ -45,6 +45,20 @@ INLINE struct point plus_scaled(struct point a, float factor, struct point b)
     return (struct point){a.re + factor * b.re, a.im + factor * b.im};
 }
 
+/* a - factor b */
+INLINE struct point minus_scaled(struct point a, float factor, struct point b)
+{
+    return (struct point){a.re - factor * b.re, a.im - factor * b.im};
+}
+
+/* a - i factor b, and a + i factor b. No sign is changed alone, which would cost an operation. */
+INLINE void turn_both_ways(struct point a, float factor, struct point b, struct point *minus_i,
+                           struct point *plus_i)
+{
+    *minus_i = (struct point){a.re + factor * b.im, a.im - factor * b.re};
+    *plus_i = (struct point){a.re - factor * b.im, a.im + factor * b.re};
+}
+
 /* -i a */
 INLINE struct point turned(struct point a)
 {
@@ -57,14 +71,26 @@ INLINE struct point swapped(struct point a)
     return (struct point){a.im, a.re};
 }
 
+/* The compiler must work a point out here, and once. Left alone, it keeps the terms in registers
+ * that it does not have. */
+INLINE struct point settled(struct point a)
+{
+#if defined __x86_64__
+    __asm__ volatile("" : "+v"(a.re), "+v"(a.im));
+#elif defined __aarch64__
+    __asm__ volatile("" : "+w"(a.re), "+w"(a.im));
+#endif
+    return a;
+}
+
 INLINE struct point times(struct point a, struct point b)
 {
-    return (struct point){a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re};
+    return settled((struct point){a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re});
 }
 
 INLINE struct point times_scalar(struct point a, const float *b)
 {
-    return (struct point){a.re * b[0] - a.im * b[1], a.re * b[1] + a.im * b[0]};
+    return settled((struct point){a.re * b[0] - a.im * b[1], a.re * b[1] + a.im * b[0]});
 }
 
 INLINE void dft2(struct point *x)
@@ -76,55 +102,43 @@ INLINE void dft2(struct point *x)
 
 INLINE void dft3(struct point *x)
 {
-    struct point sum = plus(x[1], x[2]), odd = turned(minus(x[1], x[2]));
-    struct point even = plus_scaled(x[0], -0.5F, sum);
+    struct point sum = plus(x[1], x[2]), odd = minus(x[1], x[2]);
+    struct point even = minus_scaled(x[0], 0.5F, sum);
     x[0] = plus(x[0], sum);
-    x[1] = plus_scaled(even, 0.866025404F, odd);
-    x[2] = plus_scaled(even, -0.866025404F, odd);
+    turn_both_ways(even, 0.866025404F, odd, &x[1], &x[2]);
+}
+
+/* A sum with this as a factor goes to the multipliers, which a DFT of 4 would leave idle. */
+INLINE float hidden_one(void)
+{
+    int one = 1;
+    __asm__("" : "+r"(one));
+    return (float)one;
 }
 
 INLINE void dft4(struct point *x)
 {
     struct point a = plus(x[0], x[2]), b = minus(x[0], x[2]);
-    struct point c = plus(x[1], x[3]), d = turned(minus(x[1], x[3]));
-    x[0] = plus(a, c);
-    x[1] = plus(b, d);
+    struct point c = plus(x[1], x[3]), d = minus(x[1], x[3]);
+    float one = hidden_one();
     x[2] = minus(a, c);
-    x[3] = minus(b, d);
+    x[0] = plus_scaled(a, one, c);
+    x[1] = (struct point){b.re + d.im, b.im - d.re};
+    x[3] = (struct point){b.re - one * d.im, b.im + one * d.re};
 }
 
 INLINE void dft5(struct point *x)
 {
-    struct point outer = plus(x[1], x[4]), inner = plus(x[2], x[3]);
-    struct point a = minus(x[1], x[4]), b = minus(x[2], x[3]);
+    struct point outer = plus(x[1], x[4]), a = minus(x[1], x[4]);
+    struct point inner = plus(x[2], x[3]), b = minus(x[2], x[3]);
     struct point sum = plus(outer, inner), difference = minus(outer, inner);
-    struct point middle = plus_scaled(x[0], -0.25F, sum);
-    struct point even1 = plus_scaled(middle, 0.559016994F, difference);
-    struct point even2 = plus_scaled(middle, -0.559016994F, difference);
-    struct point odd1 = turned(plus_scaled(a, 0.618033989F, b));
-    struct point odd2 = turned(plus_scaled(b, -0.618033989F, a));
+    struct point odd1 = plus_scaled(a, 0.618033989F, b), odd2 = minus_scaled(b, 0.618033989F, a);
+    struct point middle = minus_scaled(x[0], 0.25F, sum);
     x[0] = plus(x[0], sum);
-    x[1] = plus_scaled(even1, 0.951056516F, odd1);
-    x[4] = plus_scaled(even1, -0.951056516F, odd1);
-    x[2] = plus_scaled(even2, -0.951056516F, odd2);
-    x[3] = plus_scaled(even2, 0.951056516F, odd2);
-}
-
-/* By the prime-factor algorithm, which needs no twiddles. */
-INLINE void dft6(struct point *x)
-{
-    struct point sum[3], difference[3];
-    UNROLL
-    for (int q = 0; q < 3; q++) {
-        struct point a = x[2 * q], b = x[(2 * q + 3) % 6];
-        sum[q] = plus(a, b);
-        difference[q] = minus(a, b);
-    }
-    dft3(sum);
-    dft3(difference);
-    UNROLL
-    for (int p = 0; p < 6; p++)
-        x[p] = p % 2 ? difference[p % 3] : sum[p % 3];
+    struct point even1 = plus_scaled(middle, 0.559016994F, difference);
+    struct point even2 = minus_scaled(middle, 0.559016994F, difference);
+    turn_both_ways(even1, 0.951056516F, odd1, &x[1], &x[4]);
+    turn_both_ways(even2, 0.951056516F, odd2, &x[3], &x[2]);
 }
 
 INLINE void dft(struct point *x, int radix)
@@ -137,8 +151,21 @@ INLINE void dft(struct point *x, int radix)
         dft4(x);
     else if (radix == 5)
         dft5(x);
-    else
-        dft6(x);
+}
+
+/* a exp(-2 pi i count / 16) */
+INLINE struct point turned_sixteenths(struct point a, int count)
+{
+    static const float within[4][2] = {{1, 0},
+                                       {0.923879533F, -0.382683432F},
+                                       {0.707106781F, -0.707106781F},
+                                       {0.382683432F, -0.923879533F}};
+    if (count % 4 == 2)
+        a = plus_scaled((struct point){0}, within[2][0], plus(a, turned(a)));
+    else if (count % 4)
+        a = times_scalar(a, within[count % 4]);
+    a = count & 4 ? turned(a) : a;
+    return count & 8 ? turned(turned(a)) : a;
 }
 
 #endif

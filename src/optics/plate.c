@@ -3,7 +3,6 @@
 
 #include "base/numeric.h"
 
-enum { CHUNK = 64 }; /* lanes that stay in the nearest cache between two kernels */
 enum { SETTING_PASSES = 20, PLACING_PASSES = 300 };
 
 bool plated_open(struct plated *plated, const struct stage *stage, int finer, struct arena *arena)
@@ -73,36 +72,12 @@ bool plated_gradient(const struct stage *stage, const struct mask *mask, const s
                        sum + field_size(plated->screen.points), slope);
 }
 
-bool plated_forward_strip(void *context, size_t strip, int worker)
+struct product plated_product(const struct flow *flow)
 {
-    const struct flow *flow = context;
-    const struct kernels *kernels = flow->stage->store->kernels;
     const struct plate *plate = &((const struct plated *)flow->stage->state)->plate;
-    size_t rows = flow->stage->element->in.shape.rows, at = strip * rows;
-    (void)worker;
-    kernels->multiply(flow->out + at, plate->screen + at, flow->in + at, rows, false);
-    if (plate->bias)
-        kernels->add(flow->out + at, plate->bias + at, rows);
-    return true;
-}
-
-bool plated_adjoint_strip(void *context, size_t strip, int worker)
-{
-    const struct flow *flow = context;
-    const struct kernels *kernels = flow->stage->store->kernels;
-    const struct plate *plate = &((const struct plated *)flow->stage->state)->plate;
-    struct shape shape = flow->stage->element->in.shape;
-    size_t end = (strip + 1) * shape.rows;
-    (void)worker;
-    for (size_t i = strip * shape.rows; i < end; i += CHUNK) {
-        size_t count = MIN((size_t)CHUNK, end - i);
-        if (flow->sum)
-            kernels->multiply_add(flow->sum + i, flow->kept + i, flow->in + i, count, true);
-        if (flow->sum && plate->bias)
-            kernels->add(flow->sum + field_size(shape) + i, flow->in + i, count);
-        kernels->multiply(flow->out + i, plate->screen + i, flow->in + i, count, true);
-    }
-    return true;
+    size_t size = field_size(flow->stage->element->in.shape);
+    return (struct product){plate->screen, plate->bias, flow->kept, flow->sum,
+                            flow->sum && plate->bias ? flow->sum + size : NULL};
 }
 
 struct element_cost plated_cost(const struct stage *stage, double fields)

@@ -20,8 +20,7 @@ bool plated_set(struct stage *stage, const struct mask *mask, const struct unit 
 bool plated_gradient(const struct stage *stage, const struct mask *mask, const struct lanes *sum,
                      struct mask_slope slope);
 /* And for one that is u <- screen u + bias. */
-bool plated_forward_strip(void *context, size_t strip, int worker);
-bool plated_adjoint_strip(void *context, size_t strip, int worker);
+struct product plated_product(const struct flow *flow);
 /* What setting and placing a plate cost, with so many fields of state. */
 struct element_cost plated_cost(const struct stage *stage, double fields);
 

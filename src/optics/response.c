@@ -21,7 +21,7 @@
 /* An even band fades over this many cycles a point, about the half at which the grid aliases. */
 #define BAND_EDGE 0.3
 
-enum { TABLE_POINTS_PER_CYCLE = 128, GAUSS_NODES = 4, SPECTRUM_ROWS = 64 };
+enum { TABLE_POINTS_PER_CYCLE = 128, GAUSS_NODES = 4, SPECTRUM_ROWS = 64, LATTICE = 20 };
 
 double complex passage_transfer(const struct passage *passage, double frequency)
 {
@@ -231,6 +231,14 @@ double response_band(double cycles, double edge)
     return 1 - smoothstep(clamp((fabs(cycles) - 0.5) / edge + 0.5, 0, 1));
 }
 
+/* `z` is the reduced length. */
+static double band_share(double wavelength, double z, struct vec2 at, struct vec2 pitch)
+{
+    double per_area = 1 / (wavelength * sqrt(square(at.x) + square(at.y) + square(z)));
+    return response_band(at.x * pitch.x * per_area, BAND_EDGE) *
+           response_band(at.y * pitch.y * per_area, BAND_EDGE);
+}
+
 static void in_even_band(const struct passage *passage, struct axis x, struct axis y,
                          float complex *response, size_t stride, struct arena *arena)
 {
@@ -241,13 +249,11 @@ static void in_even_band(const struct passage *passage, struct axis x, struct ax
     for (int row = 0; row < y.count; row++) {
         for (int i = 0; i < x.count; i++) {
             struct vec2 at = {x.first + i * x.pitch, y.first + row * y.pitch};
-            double r2 = square(at.x) + square(at.y), r = sqrt(r2);
-            double per_area = 1 / (passage->wavelength * sqrt(r2 + square(z)));
+            double r = sqrt(square(at.x) + square(at.y));
             if (r < radial.reach)
                 response[row * stride + i] =
                     radial_at(&radial, r * radial.per_metre) *
-                    (float)(response_band(at.x * x.pitch * per_area, BAND_EDGE) *
-                            response_band(at.y * y.pitch * per_area, BAND_EDGE));
+                    (float)band_share(passage->wavelength, z, at, (struct vec2){x.pitch, y.pitch});
         }
     }
 }
@@ -329,6 +335,120 @@ static struct axis axis_of(int count, double pitch, double shift)
 {
     return (struct axis){shift - 0.5 * (count - 1) * pitch, pitch,
                          shift == 0 ? (count + 1) / 2 : count};
+}
+
+/* The offset at which an even band ends, along an axis; INFINITY if it never does. */
+static double band_end(const struct crossing *crossing, double pitch)
+{
+    double sine = (1 + BAND_EDGE) / 2 * crossing->passage.wavelength / pitch;
+    return crossing->between == BETWEEN_BANDS && sine < 1
+               ? reduced_length(&crossing->passage) * sine / sqrt(1 - square(sine))
+               : INFINITY;
+}
+
+int response_reach(const struct crossing *crossing, int more)
+{
+    double pitch = fmin(crossing->pitch.x, crossing->pitch.y),
+           points = band_end(crossing, pitch) / pitch;
+    return points < 1e6 ? (int)points + more : 0;
+}
+
+/* The response at an offset, where it is h as sampled. */
+static double complex sampled_at(const struct crossing *crossing, double x, double y)
+{
+    const struct passage *passage = &crossing->passage;
+    double share = crossing->between != BETWEEN_BANDS
+                       ? 1
+                       : band_share(passage->wavelength, reduced_length(passage),
+                                    (struct vec2){x, y}, crossing->pitch);
+    return share * crossing->pitch.x * crossing->pitch.y * point_spread(passage, hypot(x, y));
+}
+
+/* Offsets spread evenly over the lit part of an axis. */
+struct lattice {
+    struct axis axis;                   /* of all the offsets */
+    double at[LATTICE], pairs[LATTICE]; /* how many pairs of points lie so far apart */
+    double typical;                     /* the rms offset of the light */
+};
+
+static struct lattice lattice_of(const struct crossing *crossing, int in, int out, double pitch,
+                                 double shift)
+{
+    struct lattice lattice = {.axis = {shift - 0.5 * (in + out - 2) * pitch, pitch, in + out - 1}};
+    double half = 0.5 * (in + out) * pitch, end = band_end(crossing, pitch), total = 0, moment = 0;
+    double low = fmax(shift - half, -end), high = fmin(shift + half, end);
+    for (int i = 0; i < LATTICE && low < high; i++) {
+        double at = lattice.at[i] = low + (i + 0.5) / LATTICE * (high - low);
+        lattice.pairs[i] = fmin((half - fabs(at - shift)) / pitch, MIN(in, out));
+        double light =
+            lattice.pairs[i] * square(response_band((1 + BAND_EDGE) / 2 * at / end, BAND_EDGE));
+        total += light;
+        moment += light * square(at);
+    }
+    lattice.typical = total > 0 ? sqrt(moment / total) : 0;
+    return lattice;
+}
+
+/* h(x, y) is close to h(x, y0) h(x0, y) / h(x0, y0). What that misses is chiefly a phase of
+ * k (x^2 - x0^2) (y^2 - y0^2) / 4z^3, which is least when x0 and y0 are the typical offsets. */
+struct product {
+    struct lattice x, y;
+    double complex middle;
+};
+
+static struct product product_of(const struct crossing *crossing)
+{
+    struct product product = {lattice_of(crossing, crossing->in.columns, crossing->out.columns,
+                                         crossing->pitch.x, crossing->shift.x),
+                              .y = lattice_of(crossing, crossing->in.rows, crossing->out.rows,
+                                              crossing->pitch.y, -crossing->shift.y)};
+    product.middle = sampled_at(crossing, product.x.typical, product.y.typical);
+    return product;
+}
+
+static bool is_sampled(const struct crossing *crossing, const struct product *product)
+{
+    const struct passage *passage = &crossing->passage;
+    return crossing->between == BETWEEN_BANDS ||
+           (resolves(passage, product->x.axis) && resolves(passage, product->y.axis));
+}
+
+double response_product_error(const struct crossing *crossing)
+{
+    if (crossing->between == BETWEEN_SQUARES ||
+        crossing->passage.air < crossing->passage.wavelength)
+        return INFINITY;
+    struct product product = product_of(crossing);
+    if (product.middle == 0 || !is_sampled(crossing, &product))
+        return INFINITY;
+    double complex across[LATTICE];
+    double error = 0, total = 0;
+    for (int i = 0; i < LATTICE; i++)
+        across[i] = sampled_at(crossing, product.x.at[i], product.y.typical) / product.middle;
+    for (int row = 0; row < LATTICE; row++) {
+        double complex down = sampled_at(crossing, product.x.typical, product.y.at[row]);
+        for (int i = 0; i < LATTICE; i++) {
+            double complex exact = sampled_at(crossing, product.x.at[i], product.y.at[row]);
+            double pairs = product.x.pairs[i] * product.y.pairs[row];
+            error += pairs * power_of(exact - across[i] * down);
+            total += pairs * power_of(exact);
+        }
+    }
+    return total > 0 ? sqrt(error / total) : INFINITY;
+}
+
+float complex *response_factors(const struct crossing *crossing)
+{
+    struct product product = product_of(crossing);
+    struct axis x = product.x.axis, y = product.y.axis;
+    float complex *factors = MEM_NEW(float complex, (size_t)x.count + y.count);
+    double complex root = csqrt(product.middle);
+    for (int i = 0; factors && i < x.count; i++)
+        factors[i] = sampled_at(crossing, x.first + i * x.pitch, product.y.typical) / root;
+    for (int i = 0; factors && i < y.count; i++)
+        factors[x.count + i] =
+            sampled_at(crossing, product.x.typical, y.first + i * y.pitch) / root;
+    return factors;
 }
 
 double response_nodes(const struct crossing *crossing)

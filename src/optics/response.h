@@ -57,6 +57,21 @@ bool crossings_equal(const struct crossing *a, const struct crossing *b);
 
 /* The response that hop_from_response wants, from mem_alloc. NULL when memory runs out. */
 float complex *response_new(const struct crossing *crossing);
+/* The rms error, against the field, up to which a product may stand for a response. It is for light
+ * that fills the first window and the whole band of its grid. */
+#define SEPARABLE_ERROR 1e-3
+
+/* That error, as measured on a lattice of offsets; INFINITY where no product is tried. */
+double response_product_error(const struct crossing *crossing);
+static inline bool response_is_separable(const struct crossing *crossing)
+{
+    return response_product_error(crossing) <= SEPARABLE_ERROR;
+}
+/* For one that is: the product's row and then its column, from mem_alloc. */
+float complex *response_factors(const struct crossing *crossing);
+
+/* How many points sideways a response is dark beyond, with `more` added; 0 if that is not known. */
+int response_reach(const struct crossing *crossing, int more);
 /* The points of quadrature that it takes when shifted; 0 unless it averages over squares. */
 double response_nodes(const struct crossing *crossing);
 

@@ -84,7 +84,7 @@ void separable_free(struct separable *separable)
     *separable = (struct separable){0};
 }
 
-struct product {
+struct matrix_job {
     const struct kernels *kernels;
     const struct banded *matrix;
     const struct lanes *in;
@@ -93,7 +93,7 @@ struct product {
 
 static bool multiply_strip(void *context, size_t strip, int worker)
 {
-    const struct product *product = context;
+    const struct matrix_job *product = context;
     const struct banded *matrix = product->matrix;
     const struct banded_block *block = matrix->blocks;
     (void)worker;
@@ -109,8 +109,8 @@ void separable_apply(const struct separable *separable, const struct lanes *in, 
                      bool adjoint, const struct workspace *space)
 {
     const struct banded *x = &separable->matrix[0][adjoint], *y = &separable->matrix[1][adjoint];
-    struct product down = {separable->kernels, y, in, space->spare[0]};
-    struct product across = {separable->kernels, x, space->spare[1], space->spare[0]};
+    struct matrix_job down = {separable->kernels, y, in, space->spare[0]};
+    struct matrix_job across = {separable->kernels, x, space->spare[1], space->spare[0]};
     pool_run(space->hop.pool, field_strips(x->columns), multiply_strip, &down);
     field_transpose(space->spare[0], (struct shape){x->columns, y->rows}, space->spare[1]);
     pool_run(space->hop.pool, field_strips(y->rows), multiply_strip, &across);

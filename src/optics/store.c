@@ -27,6 +27,21 @@ void hop_store_give_back(struct hop_store *store, struct stored_hop *stored)
     mem_free(stored);
 }
 
+static struct hop *hop_of(const struct kernels *kernels, const struct crossing *crossing)
+{
+    bool separable = response_is_separable(crossing);
+    float complex *values = separable ? response_factors(crossing) : response_new(crossing);
+    if (!values)
+        return NULL;
+    struct hop_response factors = {NULL, values,
+                                   values + crossing->in.columns + crossing->out.columns - 1};
+    struct hop *hop = hop_within_reach(kernels, crossing->in, crossing->out,
+                                       separable ? factors : (struct hop_response){.whole = values},
+                                       crossing->reach);
+    mem_free(values);
+    return hop;
+}
+
 /* New entries are at the head of the list. */
 static bool build(void *context, size_t task, int worker)
 {
@@ -35,15 +50,7 @@ static bool build(void *context, size_t task, int worker)
     (void)worker;
     while (task--)
         entry = entry->next;
-    const struct crossing *crossing = &entry->crossing;
-    float complex *response = response_new(crossing);
-    if (response && crossing->reach)
-        entry->hop = hop_within_reach(store->kernels, crossing->in, crossing->out, response,
-                                      crossing->reach);
-    else if (response)
-        entry->hop = hop_from_response(store->kernels, crossing->in, crossing->out, response);
-    mem_free(response);
-    return entry->hop;
+    return (entry->hop = hop_of(store->kernels, &entry->crossing));
 }
 
 bool hop_store_build(struct hop_store *store)

@@ -24,7 +24,7 @@
 #define RELAY                                                                                      \
     "<source wavelength='1 um'/><input size='0.2 mm'/><optics><gap length='1 mm'/>"                \
     "<layer pixels='22x19' pitch='16 um' modulation='complex'/><gap length='20 mm'/>"              \
-    "<lens focal-length='20 mm'/><gap length='20 mm'/><aperture diameter='0.8 mm'/><mirror/>"      \
+    "<lens focal-length='20 mm'/><gap length='23 mm'/><aperture diameter='0.8 mm'/><mirror/>"      \
     "<gap length='30 mm'/><lens focal-length='30 mm'/><gap length='30.5 mm'/>"                     \
     "<layer pixels='17x20' pitch='20 um'/><gap length='10 mm'/><lens focal-length='10 mm'/>"       \
     "<gap length='10.2 mm'/></optics>"                                                             \
@@ -34,6 +34,10 @@
     "<layer pixels='200x180' pitch='8 um'/><gap length='20 mm'/><mirror/>"                         \
     "<lens focal-length='20 mm'/><gap length='20 mm'/>"                                            \
     "<layer pixels='210x190' pitch='10 um'/><gap length='3 mm'/></optics>"
+#define PARAXIAL                                                                                   \
+    "<source wavelength='0.5 um'/><input size='0.3 mm'/>"                                          \
+    "<layers count='3' pixels='26x21' pitch='16 um' spacing='15 mm'/>"                             \
+    "<tolerances lateral='9 um' axial='0.3 mm'/>"
 #define UNEQUAL                                                                                    \
     STAND_SOURCE STAND_INPUT                                                                       \
         "<optics><gap length='5 mm'/><layer pixels='20' pitch='0.6 mm' modulation='amplitude'/>"   \
@@ -80,6 +84,7 @@ static const struct example examples[] = {
      "<optics><gap length='7 mm'/><layer pixels='22x19' pitch='0.6 mm'/><gap length='4 mm'/>"
      "<mirror/><gap length='3 mm' n='1.4'/><layer pixels='18x21' pitch='0.7 mm' surround='open'/>"
      "<gap length='7 mm'/></optics>" STAND_DETECTORS},
+    {"separable hops", .elements = PARAXIAL},
     {"relay", .elements = RELAY},
     {"Fourier plane", .elements = FOURIER},
 };

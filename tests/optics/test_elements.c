@@ -13,7 +13,7 @@
 #define RELAY                                                                                      \
     "<source wavelength='1 um'/><input size='0.2 mm'/><optics><gap length='1 mm'/>"                \
     "<layer pixels='22x19' pitch='16 um' modulation='complex'/><gap length='20 mm'/>"              \
-    "<lens focal-length='20 mm'/><gap length='20 mm'/><aperture diameter='0.8 mm'/><mirror/>"      \
+    "<lens focal-length='20 mm'/><gap length='23 mm'/><aperture diameter='0.8 mm'/><mirror/>"      \
     "<gap length='30 mm'/><lens focal-length='30 mm'/><gap length='30.5 mm'/>"                     \
     "<layer pixels='17x20' pitch='20 um'/><gap length='10 mm'/><lens focal-length='10 mm'/>"       \
     "<gap length='10.2 mm'/></optics>"
@@ -119,15 +119,14 @@ static struct lanes *cross(const struct trial *trial, const struct lanes *field,
     const struct element_row *row = trial->stage->row;
     struct lanes *out = field_new(fields_arena(), back ? element->in.shape : element->out.shape);
     struct flow flow = {trial->stage, &trial->space.work, field, out, .shift = {0.3, -0.2}};
-    pool_task *strip = back ? row->adjoint_strip : row->forward_strip;
     if (row->set) {
         flow.kept = trial->kept;
         flow.sum = back ? trial->sum : NULL;
     }
     if (!back && row->keeps_input)
         memcpy(trial->kept, field, field_size(element->in.shape) * sizeof *field);
-    if (strip)
-        pool_run(NULL, field_strips(element->in.shape.columns), strip, &flow);
+    if (row->product)
+        flow_multiply(&flow, back);
     else
         (back ? row->adjoint : row->forward)(&flow);
     return out;

@@ -70,6 +70,133 @@ START_TEST(every_table_of_kernels_convolves_and_has_its_adjoint)
 }
 END_TEST
 
+static float complex *random_values(int count, uint64_t seed)
+{
+    float complex *values = ARENA_NEW(fields_arena(), float complex, (size_t)count);
+    field_to_complex(fields_random((struct shape){count, 1}, seed), values,
+                     (struct shape){count, 1});
+    return values;
+}
+
+static struct hop_response random_factors(struct shape in, struct shape out)
+{
+    return (struct hop_response){NULL, random_values(in.columns + out.columns - 1, 7),
+                                 random_values(in.rows + out.rows - 1, 8)};
+}
+
+static float complex *product_of(struct hop_response factors, struct shape in, struct shape out)
+{
+    float complex *response = random_response(in, out);
+    int columns = in.columns + out.columns - 1;
+    for (int i = 0; i < columns * (in.rows + out.rows - 1); i++)
+        response[i] = factors.across[i % columns] * factors.down[i / columns];
+    return response;
+}
+
+START_TEST(a_separable_hop_is_the_hop_of_its_product)
+{
+    struct shape in = windows[_i].in, out = windows[_i].out;
+    struct hop_response factors = random_factors(in, out);
+    struct workspace space = space_for(in, out);
+    for (int k = 0; kernels_available(k); k++) {
+        struct hop *hops[] = {
+            hop_within_reach(kernels_available(k), in, out, factors, 0),
+            hop_from_response(kernels_available(k), in, out, product_of(factors, in, out))};
+        for (int way = 0; way < 4; way++) {
+            struct shape from = way % 2 ? out : in, to = way % 2 ? in : out;
+            struct lanes *there[] = {fields_random(to, 2), fields_random(to, 3)};
+            for (int i = 0; i < 2; i++)
+                hop_apply(hops[i], fields_random(from, 1), there[i],
+                          way < 2 ? NO_SHIFT : (struct vec2){0.3, -1.2}, way % 2, space.hop);
+            ck_assert_double_lt(fields_distance(there[0], there[1], to), 3e-6);
+        }
+        struct hop_gain own = hop_gain(hops[0], fields_arena()), whole = hop_gain(hops[1], NULL);
+        ck_assert_uint_eq(own.floats, whole.floats);
+        for (size_t i = 0; i < own.floats; i++)
+            ck_assert(fabsf(own.values[i] - whole.values[i]) < 1e-6);
+        hop_free(hops[0]);
+        hop_free(hops[1]);
+    }
+}
+END_TEST
+
+/* Every radix, as the first pass and the last, at each share of the line that has its own code. */
+START_TEST(every_size_of_transform_filters_as_the_portable_one_does)
+{
+    const struct kernels *tables[] = {&kernels_portable, kernels_available(_i)};
+    for (int size = 12; tables[1] && size <= 1024; size++) {
+        for (int sixths = 1; isfinite(transform_cost(size)) && sixths <= 6; sixths++) {
+            struct arena arena = {0};
+            struct shape shape = {LANES, size * sixths / 6 - sixths % 2};
+            struct lanes *fields[2], *lines = ARENA_NEW(&arena, struct lanes, 2 * (size_t)size);
+            float complex *gain = ARENA_NEW(&arena, float complex, (size_t)size);
+            for (int i = 0; i < 2; i++) {
+                struct transform transform;
+                ck_assert(tables[i]->plan(&transform, size, &arena));
+                for (int k = 0; k < size; k++)
+                    gain[k] = cexpf((float)(transform.frequency[k] * 37 % 11) * I);
+                fields[i] = fields_random(shape, 1);
+                for (int lane = 0; lane < LANES; lane += tables[i]->width) {
+                    struct bundle signal = {fields[i]->re + lane, fields[i]->im + lane, 2 * LANES,
+                                            shape.rows};
+                    tables[i]->convolve(&transform, signal, NULL, signal, (float *)lines,
+                                        &(struct filter){.common = gain}, (float *)(lines + size),
+                                        &(struct ahead){0});
+                }
+                if (tables[i]->release)
+                    tables[i]->release(&transform);
+            }
+            ck_assert_msg(fields_distance(fields[1], fields[0], shape) < 2e-6, "size %d", size);
+            arena_free(&arena);
+        }
+    }
+}
+END_TEST
+
+/* Two hops with a trained mask between. Gives the last field; `kept` and `sum` are the mask's. */
+static struct lanes *cross_pair(const struct hop *hop, struct shape shape, bool back, bool fused,
+                                struct lanes *kept, struct lanes *sum)
+{
+    struct workspace space = fields_space(shape);
+    struct lanes *field = fields_random(shape, 1);
+    struct vec2 shift = {0.4, 0.7};
+    struct hop_sequel sequel = {{fields_random(shape, 2), .kept = kept, .sum = back ? sum : NULL},
+                                field,
+                                fused ? hop : NULL,
+                                shift};
+    space.hop.pool = fused ? pool_new(3) : NULL;
+    hop_apply_then(hop, field,
+                   !back   ? kept
+                   : fused ? NULL
+                           : field,
+                   (struct vec2){-1, 0.2}, back, space.hop, sequel);
+    hop_apply(hop, fused ? NULL : field, field, shift, back, space.hop);
+    pool_free(space.hop.pool);
+    return field;
+}
+
+START_TEST(a_hop_that_begins_the_next_gives_the_same_fields)
+{
+    struct shape shape = (struct shape[]){{37, 45}, {20, 200}}[_i / 4];
+    struct hop_response factors = random_factors(shape, shape);
+    factors.whole = _i & 2 ? random_response(shape, shape) : NULL;
+    for (int k = 0; kernels_available(k); k++) {
+        struct hop *hop = hop_within_reach(kernels_available(k), shape, shape, factors, 0);
+        struct lanes *fields[2][3];
+        ck_assert(hop_can_begin(hop, hop));
+        for (int fused = 0; fused < 2; fused++) {
+            fields[fused][0] = fields_random(shape, 3);
+            fields[fused][1] = fields_random(shape, 4);
+            fields[fused][2] =
+                cross_pair(hop, shape, _i % 2, fused, fields[fused][0], fields[fused][1]);
+        }
+        for (int i = 0; i < 3; i++)
+            ck_assert_double_lt(fields_distance(fields[1][i], fields[0][i], shape), 2e-6);
+        hop_free(hop);
+    }
+}
+END_TEST
+
 /* Wherever it crops, a response that is dark beyond the reach loses nothing. */
 START_TEST(a_hop_within_reach_keeps_every_offset_up_to_it)
 {
@@ -81,7 +208,8 @@ START_TEST(a_hop_within_reach_keeps_every_offset_up_to_it)
             abs(2 * (i / columns) + 1 - rows) > 2 * reach)
             response[i] = 0;
     struct lanes *field = fields_random(in, 1), *there = fields_random(out, 2);
-    struct hop *hop = hop_within_reach(kernels_best(), in, out, response, reach);
+    struct hop *hop =
+        hop_within_reach(kernels_best(), in, out, (struct hop_response){.whole = response}, reach);
     hop_apply(hop, field, there, NO_SHIFT, false, space_for(in, out).hop);
     ck_assert_double_lt(fields_distance(there, convolve_plainly(response, field, in, out), out),
                         2e-6);
@@ -288,12 +416,49 @@ START_TEST(close_planes_need_less_padding)
 }
 END_TEST
 
+static const struct {
+    double z, pitch;
+    enum between between;
+    bool separable;
+} products[] = {{1e4, 24, BETWEEN_BANDS, true},  {1e3, 12, BETWEEN_BANDS, true},
+                {8e3, 12, BETWEEN_BANDS, false}, {400, 5, BETWEEN_BANDS, false},
+                {1e4, 4, BETWEEN_POINTS, true},  {1e3, 2, BETWEEN_POINTS, false}};
+
+/* The error that is measured on a lattice is the one that a field of noise meets. */
+START_TEST(a_product_is_as_close_to_the_response_as_it_claims)
+{
+    struct shape in = {48, 40}, out = {44, 51};
+    struct crossing crossing =
+        in_air(products[_i].z, products[_i].pitch, products[_i].between, in, out);
+    crossing.shift = (struct vec2){1.3 * crossing.pitch.x, -0.4 * crossing.pitch.y};
+    if (_i == 1)
+        crossing.passage.denser = (struct matter){1, {{900, 1.5, 1e-5}}};
+    float complex *values = response_factors(&crossing);
+    struct hop *hop = hop_within_reach(
+        kernels_best(), in, out,
+        (struct hop_response){NULL, values, values + in.columns + out.columns - 1}, 0);
+    struct lanes *field = fields_random(in, 1), *there = fields_random(out, 2);
+    hop_apply(hop, field, there, NO_SHIFT, false, space_for(in, out).hop);
+    double error = fields_distance(there, fields_cross(&crossing, field), out),
+           claimed = response_product_error(&crossing);
+    ck_assert_double_eq_tol(error, claimed, 0.2 * claimed + 2e-4);
+    ck_assert_int_eq(response_is_separable(&crossing), products[_i].separable);
+    mem_free(values);
+    hop_free(hop);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, every_table_of_kernels_convolves_and_has_its_adjoint, 0,
                         COUNT_OF(windows));
     tcase_add_loop_test(tests, a_hop_within_reach_keeps_every_offset_up_to_it, 0,
                         COUNT_OF(windows));
+    tcase_add_loop_test(tests, a_separable_hop_is_the_hop_of_its_product, 0, COUNT_OF(windows));
+    tcase_add_loop_test(tests, every_size_of_transform_filters_as_the_portable_one_does, 1, 3);
+    tcase_add_loop_test(tests, a_hop_that_begins_the_next_gives_the_same_fields, 0, 8);
+    tcase_add_loop_test(tests, a_product_is_as_close_to_the_response_as_it_claims, 0,
+                        COUNT_OF(products));
     tcase_add_loop_test(tests, pointwise_kernels_match_plain_arithmetic, 0, 2);
     tcase_add_test(tests, threads_that_share_a_hop_give_the_same_bits);
     tcase_add_loop_test(tests, an_aperture_matches_direct_summation, 0, 6);

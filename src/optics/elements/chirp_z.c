@@ -74,20 +74,18 @@ static bool make_hop(struct stage *stage, struct vec2 rate, struct arena *arena)
     struct chirp_z *state = stage->state;
     struct shape in = stage->element->in.shape, out = stage->element->out.shape;
     struct shape count = {in.columns + out.columns - 1, in.rows + out.rows - 1};
-    float complex *response = ARENA_NEW(arena, float complex, shape_area(count));
+    float complex *down = ARENA_NEW(arena, float complex, (size_t)count.rows);
     float complex *across = ARENA_NEW(arena, float complex, (size_t)count.columns);
     close_stage(stage);
-    if (!response || !across)
+    if (!down || !across)
         return false;
     for (int column = 0; column < count.columns; column++)
         across[column] = chirp(rate.x, column, count.columns);
-    for (int row = 0; row < count.rows; row++) {
-        float complex down = chirp(rate.y, row, count.rows);
-        for (int column = 0; column < count.columns; column++)
-            response[(size_t)row * count.columns + column] = across[column] * down;
-    }
+    for (int row = 0; row < count.rows; row++)
+        down[row] = chirp(rate.y, row, count.rows);
     state->rate = rate;
-    return (state->hop = hop_from_response(stage->store->kernels, in, out, response));
+    return (state->hop = hop_within_reach(stage->store->kernels, in, out,
+                                          (struct hop_response){NULL, across, down}, 0));
 }
 
 static bool place(struct stage *stage, struct placing placing)
@@ -140,13 +138,10 @@ static void adjoint(const struct flow *flow)
 static struct element_cost cost(const struct stage *stage)
 {
     struct shape in = stage->element->in.shape, out = stage->element->out.shape;
-    double seconds = hop_seconds(in, out, hop_least_size(in, out, 0)) +
+    double seconds = hop_seconds(in, out, hop_least_size(in, out, 0), true) +
                      SECONDS_PER_POINT * (double)(shape_area(in) + shape_area(out)) / 2;
-    double bytes = field_bytes((struct shape){in.columns + out.columns, in.rows + out.rows});
-    return (struct element_cost){.forward = seconds,
-                                 .placing = 8 * seconds,
-                                 .bytes = bytes + field_bytes(in) + field_bytes(out),
-                                 .building = 2 * bytes};
+    return (struct element_cost){
+        .forward = seconds, .placing = 4 * seconds, .bytes = field_bytes(in) + field_bytes(out)};
 }
 
 static struct needs needs(const struct element *element, int threads)

@@ -59,10 +59,14 @@ static struct vec2 offset(const struct stage *stage, const struct unit *moved)
     return (struct vec2){metres.x / pitch.x, metres.y / pitch.y};
 }
 
+static const struct hop *hop_of(const struct stage *stage)
+{
+    return ((const struct diffraction *)stage->state)->stored->hop;
+}
+
 static void cross(const struct flow *flow, bool back)
 {
-    const struct diffraction *state = flow->stage->state;
-    hop_apply_then(state->stored->hop, flow->in, flow->out, flow->shift, back, flow->space->hop,
+    hop_apply_then(hop_of(flow->stage), flow->in, flow->out, flow->shift, back, flow->space->hop,
                    flow->sequel);
 }
 
@@ -92,12 +96,15 @@ static struct element_cost cost(const struct stage *stage)
 {
     struct shape in = stage->element->in.shape, out = stage->element->out.shape;
     struct crossing crossing = crossing_of(stage, NULL);
-    double bytes = field_bytes((struct shape){in.columns + out.columns, in.rows + out.rows});
-    return (struct element_cost){.forward =
-                                     hop_seconds(in, out, hop_least_size(in, out, crossing.reach)),
-                                 .replacing = SECONDS_PER_NODE * response_nodes(&crossing),
-                                 .shared = is_repeat(stage, &crossing) ? 0 : bytes,
-                                 .building = 2 * bytes}; /* its response, and a padded copy */
+    bool separable = response_is_separable(&crossing);
+    double bytes =
+        separable ? 0 : field_bytes((struct shape){in.columns + out.columns, in.rows + out.rows});
+    int reach = crossing.reach ? crossing.reach : response_reach(&crossing, HOP_SHIFT_ROOM);
+    return (struct element_cost){
+        .forward = hop_seconds(in, out, hop_least_size(in, out, reach), separable),
+        .replacing = SECONDS_PER_NODE * response_nodes(&crossing),
+        .shared = is_repeat(stage, &crossing) ? 0 : bytes,
+        .building = 2 * bytes}; /* its response, and a padded copy */
 }
 
 static struct needs needs(const struct element *element, int threads)
@@ -108,5 +115,5 @@ static struct needs needs(const struct element *element, int threads)
 const struct element_row diffraction_row = {"diffraction",        sizeof(struct diffraction),
                                             .close = close_stage, .reserve = reserve,
                                             .offset = offset,     .forward = forward,
-                                            .adjoint = adjoint,   .takes_sequel = true,
+                                            .adjoint = adjoint,   .hop = hop_of,
                                             .cost = cost,         .needs = needs};

@@ -147,14 +147,9 @@ static struct element_cost cost(const struct stage *stage)
     return cost;
 }
 
-const struct element_row effective_screen_row = {"effective screen",
-                                                 sizeof(struct effective_screen),
-                                                 .open = open_stage,
-                                                 .close = close_stage,
-                                                 .place = place,
-                                                 .forward_strip = plated_forward_strip,
-                                                 .adjoint_strip = plated_adjoint_strip,
-                                                 .set = set,
-                                                 .gradient = gradient,
-                                                 .keeps_input = true,
-                                                 .cost = cost};
+const struct element_row effective_screen_row = {
+    "effective screen",  sizeof(struct effective_screen),
+    .open = open_stage,  .close = close_stage,
+    .place = place,      .product = plated_product,
+    .set = set,          .gradient = gradient,
+    .keeps_input = true, .cost = cost};

@@ -50,16 +50,9 @@ static bool open_stage(struct stage *stage, struct arena *arena)
     return passed;
 }
 
-/* It is real, and so its own adjoint. */
-static bool cross_strip(void *context, size_t strip, int worker)
+static struct product product(const struct flow *flow)
 {
-    const struct flow *flow = context;
-    const struct stop *state = flow->stage->state;
-    size_t rows = flow->stage->element->in.shape.rows, at = strip * rows;
-    (void)worker;
-    flow->stage->store->kernels->multiply(flow->out + at, state->passed + at, flow->in + at, rows,
-                                          false);
-    return true;
+    return (struct product){.screen = ((const struct stop *)flow->stage->state)->passed};
 }
 
 static struct element_cost cost(const struct stage *stage)
@@ -70,9 +63,5 @@ static struct element_cost cost(const struct stage *stage)
                                  .bytes = field_bytes(shape)};
 }
 
-const struct element_row stop_row = {"stop",
-                                     sizeof(struct stop),
-                                     .open = open_stage,
-                                     .forward_strip = cross_strip,
-                                     .adjoint_strip = cross_strip,
-                                     .cost = cost};
+const struct element_row stop_row = {"stop", sizeof(struct stop), .open = open_stage,
+                                     .product = product, .cost = cost};
