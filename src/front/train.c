@@ -130,8 +130,12 @@ static void complete_optics(struct reader *reader)
     const struct node *node = node_child(reader->root, "optics", 0)->children;
     struct optics *optics = &design->optics;
     optics->list = ARENA_NEW(&design->arena, struct component, (size_t)syntax->component_count);
-    bool sound = optics->list;
-    for (; optics->list && optics->count < syntax->component_count && node; node = node->next) {
+    bool sound = true;
+    if (!optics->list) {
+        reader_break(reader, "optics");
+        return;
+    }
+    for (; optics->count < syntax->component_count && node; node = node->next) {
         int at = optics->count++;
         sound &= complete_component(reader, node, &syntax->components[at], &optics->list[at]);
     }

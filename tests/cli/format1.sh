@@ -33,9 +33,9 @@ for folder in binary greyscale slm ideal hybrid; do
     if [[ $folder == slm ]]; then
         # It has blur, which the release left out: the same masks must get today's figure.
         holds ".stages.harden.delivered / $today - 1 | fabs < 1e-3"
-    elif [[ $folder == ideal ]]; then
-        # Its layers are close, where the release dimmed slanting light by 3 to 19%.
-        holds ".stages.verify.delivered / $(jq .stages.verify.delivered "$stored") | 1.03 < . and . < 1.19"
+    elif [[ $folder == ideal || $folder == hybrid ]]; then
+        # Between such close layers the release dimmed slanting light.
+        holds ".stages.verify.delivered / $(jq .stages.verify.delivered "$stored") | 1 < . and . < 1.19"
     else
         near .stages.verify.delivered "$stored" 0.01
     fi

@@ -64,6 +64,7 @@ class Reader:
         self.environment = dict(os.environ, PATH=f"{program.parent}:{os.environ['PATH']}",
                                 OMPI_MCA_rmaps_base_oversubscribe="1", OMPI_ALLOW_RUN_AS_ROOT="1",
                                 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM="1")
+        self.unmade = []
         self.shell("d2nnc init thz > design.xml")
 
     def shell(self, command):
@@ -113,6 +114,7 @@ class Reader:
         modules = ", ".join(["numpy", *re.findall(r"^import (\w+)", text, re.M)])
         if subprocess.call([PYTHON, "-c", f"import {modules}"], stderr=subprocess.DEVNULL):
             print(f"skipped: an example that needs {modules} in $PYTHON")
+            self.unmade += re.findall(r'save\w*\(("[^"]+")', text)
             return
         if "layers/" in text:
             self.need_layers()
@@ -144,7 +146,9 @@ class Reader:
         table = re.search(r'"(\w+\.csv)"', text)
         if table and following[0] == "csv":
             (self.folder / table[1]).write_text(following[1], encoding="utf-8")
-        if re.match(r"<\?xml|<design", text):
+        if text.startswith("<") and any(name in text for name in self.unmade):
+            print("skipped: a design whose file a skipped example makes")
+        elif re.match(r"<\?xml|<design", text):
             self.design(text)
         elif text.startswith("<"):
             for elements in groups_of(text):

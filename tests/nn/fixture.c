@@ -92,7 +92,7 @@ void fixture_open(struct fixture *fixture, const struct head_case *head_case, do
     fixture->head = head_new(&fixture->plan, fixture->count, pool);
     ck_assert(fixture->head && !arena->failed);
 
-    struct random random = random_stream(1, "head", 0);
+    struct random random = random_stream(1, "rig", 0);
     head_start(fixture->head, random, fixture->values);
     for (int i = 0; i < fixture->plan.count; i++) {
         const struct operation *operation = &fixture->plan.operations[i];
