@@ -1,4 +1,4 @@
-EXTRA_DIST += bench/baseline.py bench/network.xml bench/run.py bench/traffic.py
+EXTRA_DIST += bench/baseline.py bench/network.xml bench/paraxial.xml bench/run.py bench/traffic.py
 
 EXTRA_PROGRAMS += bench/fftw_rows
 CLEANFILES += bench/fftw_rows$(EXEEXT)

@@ -45,6 +45,7 @@ class Job:
     ranks: int = 1
     chosen_batch: int = 0
     compute: str = "cpu"
+    release: str = ""  # another d2nnc
     # For the parts on a card:
     card: str = "opencl"
     torch_device: str = ""
@@ -154,6 +155,51 @@ def part_pytorch(job: Job) -> None:
     row(name, f"{theirs:.1f}", 1)
     ours = training_rate(job)
     row("d2nnc", f"{ours:.1f}", f"{ours / theirs:.2f}")
+
+
+def on_processor(program: str) -> list[str]:
+    """A d2nnc that cannot use a card has no option to refuse one."""
+    chooses = "--compute" in subprocess.check_output([program, "--help"], text=True)
+    return [program, "--compute", "cpu"] if chooses else [program]
+
+
+def processor_seconds(programs: Iterable[str], design: str, images: int,
+                      epochs: int) -> list[float]:
+    """What each program takes to train on one thread. They run at once, to meet the same load."""
+    settings = [f"data.train-limit={images}", "data.validation=16", "data.test-limit=16",
+                "train.batch=32", f"train.epochs={epochs}"]
+    words = [str(HERE / design), "-q", "-j", "1", "--stop-after", "train",
+             *(word for setting in settings for word in ("--set", setting))]
+    with tempfile.TemporaryDirectory() as folder:
+        processes = [subprocess.Popen([*on_processor(program), *words, "-o", f"{folder}/{index}"],
+                                      stdout=subprocess.DEVNULL)
+                     for index, program in enumerate(programs)]
+        ends = [os.wait4(process.pid, 0) for process in processes]
+    for process, (_, status, _) in zip(processes, ends):
+        if status != 0:
+            raise subprocess.CalledProcessError(os.waitstatus_to_exitcode(status), process.args)
+    return [usage.ru_utime + usage.ru_stime for _, _, usage in ends]
+
+
+def sample_seconds(job: Job, design: str) -> list[float]:
+    """The release's and ours: a long run less a run of one step, which leaves out the set-up."""
+    programs = job.release, str(job.build / "d2nnc")
+    epochs = max(1, round(3 * job.effort))
+    long = processor_seconds(programs, design, 1024, epochs)
+    short = processor_seconds(programs, design, 32, 1)
+    return [(more - less) / (1024 * epochs - 32) for more, less in zip(long, short)]
+
+
+def part_release(job: Job) -> None:
+    if not shutil.which(job.release):
+        raise Skipped("give the path of another d2nnc with --release")
+    heading("Processor time for a training sample of 5 × 200 × 200, in three runs", "",
+            "the other d2nnc, ms", "this one, ms", "ratio", "its range")
+    for name, design in (("0.53 λ neurons", "network.xml"), ("paraxial", "paraxial.xml")):
+        runs = [sample_seconds(job, design) for _ in range(3)]
+        least, middle, most = sorted(theirs / ours for theirs, ours in runs)
+        row(name, *(f"{1e3 * statistics.median(times):.2f}" for times in zip(*runs)),
+            f"{middle:.2f}", f"{least:.2f} to {most:.2f}")
 
 
 def fftw_hop(job: Job, before: int, after: int) -> float:
@@ -357,7 +403,8 @@ def part_traffic(job: Job) -> None:
 
 PARTS = {"pytorch": part_pytorch, "fftw": part_fftw, "threads": part_threads, "ranks": part_ranks,
          "pixels": part_pixels, "layers": part_layers, "megapixel": part_megapixel,
-         "largest": part_largest, "gpu": part_gpu, "traffic": part_traffic}
+         "largest": part_largest, "gpu": part_gpu, "traffic": part_traffic,
+         "release": part_release}
 
 
 def main() -> None:
@@ -366,12 +413,14 @@ def main() -> None:
     parser.add_argument("--build", type=Path, default=HERE.parent / "build")
     parser.add_argument("--threads", type=int, default=2)
     parser.add_argument("--effort", type=float, default=1, help="scales the length of each run")
+    parser.add_argument("--release", default="", help="the path of another d2nnc, for release")
     parser.add_argument("--card", default="opencl", help="opencl:N, for gpu and traffic")
     parser.add_argument("--torch-device", default="", help="the same card: cuda:N, xpu or mps")
     parser.add_argument("--sizes", default="200,1024", help="pixels, for gpu and traffic")
     options = parser.parse_args()
     job = Job(options.build.resolve(), options.threads, options.effort, card=options.card,
-              torch_device=options.torch_device, sizes=tuple(map(int, options.sizes.split(","))))
+              release=options.release, torch_device=options.torch_device,
+              sizes=tuple(map(int, options.sizes.split(","))))
     for name in set(options.parts) - set(PARTS):
         parser.error(f"there is no part '{name}'; there are {', '.join(PARTS)}")
     for name in options.parts or PARTS:
