@@ -6,6 +6,8 @@
 
 #include <string.h>
 
+enum { BAND_POINTS = 800 };
+
 static struct blur_taps taps_at(double place, double sigma)
 {
     struct blur_taps taps = {.reach =
@@ -60,11 +62,29 @@ static float *cleared(float *picture, struct shape shape)
     return memset(picture, 0, shape_area(shape) * sizeof *picture);
 }
 
+static void spill_between(float *restrict out, const float *before, const float *own,
+                          const float *after, size_t count, float share)
+{
+    for (size_t i = 0; i < count; i++)
+        out[i] = share * before[i] + (1 - 2 * share) * own[i] + share * after[i];
+}
+
+/* Along `count` items of `width` numbers each. */
+static void spill_line(const float *in, float *out, size_t count, size_t width, float share)
+{
+    size_t next = count > 1 ? width : 0, last = (count - 1) * width;
+    spill_between(out, in, in, in + next, width, share);
+    if (count == 1)
+        return;
+    spill_between(out + width, in, in + width, in + 2 * width, last - width, share);
+    spill_between(out + last, in + last - width, in + last, in + last, width, share);
+}
+
 void blur_spill(float *picture, struct shape shape, float share, float *scratch)
 {
-    struct blur_taps taps = {1, {share, 1 - 2 * share, share}};
-    add_across(&taps, picture, cleared(scratch, shape), shape, false);
-    add_down(&taps, scratch, cleared(picture, shape), shape, false);
+    for (size_t at = 0; at < shape_area(shape); at += shape.columns)
+        spill_line(picture + at, scratch + at, shape.columns, 1, share);
+    spill_line(scratch, picture, shape.rows, shape.columns, share);
 }
 
 void blur_picture(float *picture, struct shape shape, double sigma, bool adjoint, float *scratch)
@@ -88,46 +108,75 @@ struct blur_nodes blur_nodes_of(double sigma)
     return nodes;
 }
 
+/* The picture is blurred along x for one node at a time. The rest is done a band of rows at a time,
+ * which stays in the nearest cache. */
 struct quadrature {
+    const struct kernels *kernels;
+    struct shape shape;
+    float complex gain;
     struct blur_nodes nodes;
-    float *across, *both, *by_across;
-    struct planes wave;
+    int band;                  /* rows */
+    float *across, *by_across; /* pictures */
+    float *both;               /* a band */
+    struct planes wave;        /* a band */
     struct arena arena;
 };
 
-static bool quadrature_new(struct quadrature *rule, struct shape shape, double sigma)
+static bool quadrature_new(struct quadrature *rule, const struct kernels *kernels,
+                           struct shape shape, double sigma, float complex gain)
 {
-    *rule = (struct quadrature){.nodes = blur_nodes_of(sigma)};
+    *rule = (struct quadrature){kernels, shape, gain, blur_nodes_of(sigma),
+                                .band = MAX(1, BAND_POINTS / shape.columns)};
     rule->across = ARENA_NEW(&rule->arena, float, shape_area(shape));
-    rule->both = ARENA_NEW(&rule->arena, float, shape_area(shape));
     rule->by_across = ARENA_NEW(&rule->arena, float, shape_area(shape));
-    rule->wave = planes_new(&rule->arena, shape_area(shape));
+    rule->both = ARENA_NEW(&rule->arena, float, (size_t)rule->band *shape.columns);
+    rule->wave = planes_new(&rule->arena, (size_t)rule->band * shape.columns);
     return !rule->arena.failed;
 }
 
-static void wave_at(struct quadrature *rule, const struct kernels *kernels, const float *value,
-                    struct shape shape, float complex gain, int x, int y)
+/* Adds a picture, blurred along y, to the band that starts at `top`; or the adjoint of that. */
+static void add_band(const struct quadrature *rule, const struct blur_taps *taps, float *picture,
+                     int top, bool adjoint)
 {
-    if (y == 0)
-        add_across(&rule->nodes.taps[x], value, cleared(rule->across, shape), shape, false);
-    add_down(&rule->nodes.taps[y], rule->across, cleared(rule->both, shape), shape, false);
-    kernels->exponential(rule->wave, rule->both, gain, shape_area(shape));
+    int rows = rule->shape.rows, end = MIN(top + rule->band, rows);
+    size_t columns = rule->shape.columns;
+    for (int k = -taps->reach; k <= taps->reach; k++) {
+        int together = top + k >= 0 && end + k <= rows ? end - top : 1;
+        for (int row = top; row < end; row += together) {
+            float *own = rule->both + (row - top) * columns,
+                  *other = picture + MAX(0, MIN(row + k, rows - 1)) * columns;
+            rule->kernels->add_scaled(adjoint ? other : own, adjoint ? own : other,
+                                      together * columns, taps->weight[k + taps->reach]);
+        }
+    }
+}
+
+/* Sets the wave of the band that starts at `top`, at a node along y. Gives its count of points. */
+static size_t wave_at(const struct quadrature *rule, int top, int y)
+{
+    struct shape band = {rule->shape.columns, MIN(rule->band, rule->shape.rows - top)};
+    cleared(rule->both, band);
+    add_band(rule, &rule->nodes.taps[y], rule->across, top, false);
+    rule->kernels->exponential(rule->wave, rule->both, rule->gain, shape_area(band));
+    return shape_area(band);
 }
 
 bool blur_exponential(const struct kernels *kernels, const float *value, struct shape shape,
                       double sigma, float complex gain, struct planes mean)
 {
     struct quadrature rule;
-    bool ok = quadrature_new(&rule, shape, sigma);
+    bool ok = quadrature_new(&rule, kernels, shape, sigma, gain);
     cleared(mean.re, shape);
     cleared(mean.im, shape);
     for (int x = 0; ok && x < BLUR_NODES; x++) {
-        for (int y = 0; y < BLUR_NODES; y++) {
-            wave_at(&rule, kernels, value, shape, gain, x, y);
-            add_scaled(mean.re, rule.wave.re, shape_area(shape),
-                       rule.nodes.weight[x] * rule.nodes.weight[y]);
-            add_scaled(mean.im, rule.wave.im, shape_area(shape),
-                       rule.nodes.weight[x] * rule.nodes.weight[y]);
+        add_across(&rule.nodes.taps[x], value, cleared(rule.across, shape), shape, false);
+        for (int top = 0; top < shape.rows; top += rule.band) {
+            for (int y = 0; y < BLUR_NODES; y++) {
+                size_t count = wave_at(&rule, top, y), at = (size_t)top * shape.columns;
+                float weight = rule.nodes.weight[x] * rule.nodes.weight[y];
+                kernels->add_scaled(mean.re + at, rule.wave.re, count, weight);
+                kernels->add_scaled(mean.im + at, rule.wave.im, count, weight);
+            }
         }
     }
     arena_free(&rule.arena);
@@ -139,15 +188,19 @@ bool blur_exponential_adjoint(const struct kernels *kernels, const float *value,
                               float *by_value)
 {
     struct quadrature rule;
-    bool ok = quadrature_new(&rule, shape, sigma);
+    bool ok = quadrature_new(&rule, kernels, shape, sigma, gain);
     cleared(by_value, shape);
     for (int x = 0; ok && x < BLUR_NODES; x++) {
+        add_across(&rule.nodes.taps[x], value, cleared(rule.across, shape), shape, false);
         cleared(rule.by_across, shape);
-        for (int y = 0; y < BLUR_NODES; y++) {
-            wave_at(&rule, kernels, value, shape, gain, x, y);
-            planes_slope(rule.both, adjoint, rule.wave,
-                         rule.nodes.weight[x] * rule.nodes.weight[y] * gain, shape_area(shape));
-            add_down(&rule.nodes.taps[y], rule.both, rule.by_across, shape, true);
+        for (int top = 0; top < shape.rows; top += rule.band) {
+            for (int y = 0; y < BLUR_NODES; y++) {
+                size_t count = wave_at(&rule, top, y), at = (size_t)top * shape.columns;
+                kernels->slope(rule.both, (struct planes){adjoint.re + at, adjoint.im + at},
+                               rule.wave, rule.nodes.weight[x] * rule.nodes.weight[y] * gain,
+                               count);
+                add_band(&rule, &rule.nodes.taps[y], rule.by_across, top, true);
+            }
         }
         add_across(&rule.nodes.taps[x], rule.by_across, by_value, shape, true);
     }

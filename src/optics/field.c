@@ -119,12 +119,3 @@ void planes_multiply(struct planes planes, struct planes by, bool conjugate, siz
         im[i] = was * by_im + im[i] * by_re;
     }
 }
-
-void planes_slope(float *restrict slope, struct planes adjoint, struct planes wave,
-                  float complex gain, size_t count)
-{
-    float gain_re = crealf(gain), gain_im = cimagf(gain);
-    for (size_t i = 0; i < count; i++)
-        slope[i] = adjoint.re[i] * (gain_re * wave.re[i] - gain_im * wave.im[i]) +
-                   adjoint.im[i] * (gain_re * wave.im[i] + gain_im * wave.re[i]);
-}

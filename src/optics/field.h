@@ -65,8 +65,5 @@ void field_transpose(const struct lanes *restrict from, struct shape shape,
 double field_power(const struct lanes *field, struct shape shape);
 
 void planes_multiply(struct planes planes, struct planes by, bool conjugate, size_t count);
-/* slope = Re(conj(adjoint) gain wave) */
-void planes_slope(float *restrict slope, struct planes adjoint, struct planes wave,
-                  float complex gain, size_t count);
 
 #endif

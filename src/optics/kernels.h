@@ -111,6 +111,11 @@ struct kernels {
     void (*multiply_add)(struct lanes *out, const struct lanes *a, const struct lanes *b,
                          size_t count, bool conjugate);
     void (*add)(struct lanes *out, const struct lanes *a, size_t count);
+    /* out += weight in */
+    void (*add_scaled)(float *out, const float *in, size_t count, float weight);
+    /* out = Re(conj(adjoint) gain wave) */
+    void (*slope)(float *out, struct planes adjoint, struct planes wave, float complex gain,
+                  size_t count);
     /* out = exp(gain * value), to about 3e-7, for |gain * value| up to a few thousand. */
     void (*exponential)(struct planes out, const float *value, float complex gain, size_t count);
 };

@@ -50,6 +50,22 @@ static inline void add(struct lanes *restrict out, const struct lanes *restrict 
     }
 }
 
+static inline void add_scaled(float *restrict out, const float *restrict in, size_t count,
+                              float weight)
+{
+    for (size_t i = 0; i < count; i++)
+        out[i] += weight * in[i];
+}
+
+static inline void slope(float *restrict out, struct planes adjoint, struct planes wave,
+                         float complex gain, size_t count)
+{
+    float gain_re = crealf(gain), gain_im = cimagf(gain);
+    for (size_t i = 0; i < count; i++)
+        out[i] = adjoint.re[i] * (gain_re * wave.re[i] - gain_im * wave.im[i]) +
+                 adjoint.im[i] * (gain_re * wave.im[i] + gain_im * wave.re[i]);
+}
+
 static inline int nearest_integer(float x)
 {
     return (int)(x + __builtin_copysignf(0.5F, x));
@@ -67,25 +83,35 @@ static inline float real_exponential(float x)
     return scale * (1 + r * (1 + r * (0.5F + r * (1 / 6.F + r * tail))));
 }
 
+/* size exp(i angle). Half turns come off first, leaving an angle within a quarter turn of zero. */
+static inline __attribute__((always_inline)) void set_polar(float *re, float *im, float size,
+                                                            float angle)
+{
+    int n = nearest_integer(angle * 0.318309886F);
+    float r = angle - (float)n * 3.140625F - (float)n * 9.67653590e-4F, s = r * r;
+    float even = 1 / 40320.F + s * (-1 / 3628800.F + s * (1 / 479001600.F));
+    float odd = -1 / 5040.F + s * (1 / 362880.F + s * (-1 / 39916800.F));
+    size *= (float)(1 - 2 * (n & 1));
+    *re = size * (1 + s * (-0.5F + s * (1 / 24.F + s * (-1 / 720.F + s * even))));
+    *im = size * r * (1 + s * (-1 / 6.F + s * (1 / 120.F + s * odd)));
+}
+
 static inline void exponential(struct planes out, const float *restrict value, float complex gain,
                                size_t count)
 {
     float *restrict re = out.re, *restrict im = out.im;
     float growth = crealf(gain), turning = cimagf(gain);
-    for (size_t i = 0; i < count; i++) {
-        /* Half turns come off first, leaving an angle within a quarter turn of zero. */
-        float angle = turning * value[i];
-        int n = nearest_integer(angle * 0.318309886F);
-        float r = angle - (float)n * 3.140625F - (float)n * 9.67653590e-4F, s = r * r;
-        float size = real_exponential(growth * value[i]) * (float)(1 - 2 * (n & 1));
-        float even = 1 / 40320.F + s * (-1 / 3628800.F + s * (1 / 479001600.F));
-        float odd = -1 / 5040.F + s * (1 / 362880.F + s * (-1 / 39916800.F));
-        re[i] = size * (1 + s * (-0.5F + s * (1 / 24.F + s * (-1 / 720.F + s * even))));
-        im[i] = size * r * (1 + s * (-1 / 6.F + s * (1 / 120.F + s * odd)));
+    if (growth == 0) {
+        for (size_t i = 0; i < count; i++)
+            set_polar(&re[i], &im[i], 1, turning * value[i]);
+        return;
     }
+    for (size_t i = 0; i < count; i++)
+        set_polar(&re[i], &im[i], real_exponential(growth * value[i]), turning * value[i]);
 }
 
 #define POINTWISE_KERNELS                                                                          \
-    .multiply = multiply, .multiply_add = multiply_add, .add = add, .exponential = exponential
+    .multiply = multiply, .multiply_add = multiply_add, .add = add, .add_scaled = add_scaled,      \
+    .slope = slope, .exponential = exponential
 
 #endif

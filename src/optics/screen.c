@@ -340,7 +340,7 @@ static bool pull_amplitude(const struct screen *screen, struct planes adjoint,
     float *by_amplitude = by_phase ? ARENA_NEW(&work->arena, float, neurons) : slope.amplitude;
     if (!by_amplitude || !bare_wave(screen, work))
         return false;
-    planes_slope(work->scratch, adjoint, work->wave, 1, work->count);
+    screen->kernels->slope(work->scratch, adjoint, work->wave, 1, work->count);
     collect(screen, work->scratch, by_amplitude, sqrtf(1 - (float)screen->medium->leak));
     for (size_t i = 0; by_phase && i < neurons; i++)
         slope.phase[i] += by_amplitude[i] * by_phase[i];
@@ -366,7 +366,7 @@ static bool pull_thin(const struct screen *screen, const struct mask *mask, stru
         planes_multiply(adjoint, work->wave, true, work->count);
     }
     if (screen->blur == 0 && bare_wave(screen, work))
-        planes_slope(work->scratch, adjoint, work->wave, screen->gain, work->count);
+        screen->kernels->slope(work->scratch, adjoint, work->wave, screen->gain, work->count);
     else if (!blur_exponential_adjoint(screen->kernels, screen->delay, screen->points, screen->blur,
                                        screen->gain, adjoint, work->scratch))
         return false;

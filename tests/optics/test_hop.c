@@ -224,7 +224,7 @@ START_TEST(pointwise_kernels_match_plain_arithmetic)
     struct shape shape = {16, 5};
     struct lanes *a = fields_random(shape, 1), *b = fields_random(shape, 2);
     enum { COUNT = 80 };
-    float value[COUNT], re[COUNT], im[COUNT];
+    float value[COUNT], re[COUNT], im[COUNT], slope[COUNT];
     for (int i = 0; i < COUNT; i++)
         value[i] = 0.7F * (float)(i - 40);
     for (int k = 0; kernels_available(k); k++) {
@@ -233,12 +233,19 @@ START_TEST(pointwise_kernels_match_plain_arithmetic)
         kernels->multiply(out, a, b, 5, _i);
         kernels->multiply_add(out, b, a, 5, _i);
         kernels->add(out, a, 5);
-        kernels->exponential((struct planes){re, im}, value, -0.04F + I, COUNT);
+        float complex gain = _i ? -0.04F + I : I;
+        kernels->exponential((struct planes){re, im}, value, gain, COUNT);
+        kernels->slope(slope, (struct planes){value, re}, (struct planes){re, im}, gain, COUNT);
+        kernels->add_scaled(slope, value, COUNT, 0.3F);
         for (int i = 0; i < COUNT; i++) {
             double complex x = field_get(a, i), y = field_get(b, i);
             ck_assert_double_lt(
                 cabs(field_get(out, i) - (_i ? conj(x) * y + conj(y) * x : 2 * x * y) - x), 1e-6);
-            ck_assert_double_lt(cabs(re[i] + im[i] * I - cexp((-0.04 + I) * value[i])), 3e-6);
+            ck_assert_double_lt(cabs(re[i] + im[i] * I - cexp((double complex)gain * value[i])),
+                                3e-6);
+            ck_assert_double_eq_tol(
+                slope[i],
+                creal((value[i] - re[i] * I) * gain * (re[i] + im[i] * I)) + 0.3 * value[i], 3e-5);
         }
     }
 }
