@@ -151,6 +151,7 @@ struct pass {
     struct lanes *field;
     int step, end;  /* +1 or -1, and the stage that it stops before */
     int first_kept; /* of the trained masks, on the way forward */
+    bool sums_only; /* the field at its end is not wanted */
 };
 
 static int next_of(const struct pass *pass, int stage)
@@ -192,7 +193,10 @@ static void fuse(const struct pass *pass, struct flow *flow, int next, struct la
 {
     struct flow after = flow_of(pass, next, sums);
     int beyond = next_of(pass, next);
-    flow->sequel = (struct hop_sequel){after.stage->row->product(&after), .to = after.out};
+    flow->sequel =
+        (struct hop_sequel){after.stage->row->product(&after),
+                            .to = beyond == pass->end && pass->sums_only ? NULL : after.out};
+    flow->out = flow->out == pass->field ? NULL : flow->out;
     if (beyond == pass->end || !pass->chain->stages[beyond].row->hop || flow->sequel.product.bias)
         return;
     struct flow onward = flow_of(pass, beyond, NULL);
@@ -201,7 +205,6 @@ static void fuse(const struct pass *pass, struct flow *flow, int next, struct la
         return;
     flow->sequel.next = hop;
     flow->sequel.next_shift = onward.shift;
-    flow->out = flow->out == pass->field ? NULL : flow->out;
 }
 
 static void run_all(const struct pass *pass, int first, struct lanes *const *sums)
@@ -230,7 +233,8 @@ static void run_all(const struct pass *pass, int first, struct lanes *const *sum
 static void advance(const struct chain *chain, const struct tape *tape, int end,
                     struct lanes *field, const struct chain_space *space)
 {
-    struct pass pass = {chain, tape, &space->work, field, 1, end, chain->order[end] - tape->slots};
+    struct pass pass = {
+        chain, tape, &space->work, field, 1, end, .first_kept = chain->order[end] - tape->slots};
     object_forward(&chain->object, tape->cells, berth_of(&pass, next_of(&pass, -1)), space->object);
     run_all(&pass, 0, NULL);
 }
@@ -259,6 +263,7 @@ void chain_adjoint(const struct chain *chain, const struct tape *tape, struct la
         if (left < chain->trained)
             advance(chain, tape, stage_of_mask(chain, left - 1) + 1, space->replay, space);
         pass.end = stage_of_mask(chain, MAX(left - tape->slots, 0)) - 1;
+        pass.sums_only = left <= tape->slots && !by_cells;
         run_all(&pass, first, sums);
         first = pass.end;
     }

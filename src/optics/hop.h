@@ -74,7 +74,7 @@ void hop_apply(const struct hop *hop, const struct lanes *from, struct lanes *to
 /* A product that follows a hop, done to each strip of its output while that is still in cache. */
 struct hop_sequel {
     struct product product; /* with no screen for no sequel */
-    struct lanes *to;
+    struct lanes *to;       /* as product_apply's `out` */
     /* Or a product with no bias goes straight into this hop, the same way, which is left begun in
      * the working space. */
     const struct hop *next;
@@ -82,8 +82,8 @@ struct hop_sequel {
 };
 /* Whether a hop may be the `next` of another. */
 bool hop_can_begin(const struct hop *hop, const struct hop *next);
-/* `from` is NULL for a hop that was begun so. With a `next`, `to` is NULL unless the output is to
- * be kept, and its lanes past the last column may be left as they were. */
+/* `from` is NULL for a hop that was begun so. With a sequel, `to` may be NULL; with a `next`, its
+ * lanes past the last column may be left as they were. */
 void hop_apply_then(const struct hop *hop, const struct lanes *from, struct lanes *to,
                     struct vec2 shift, bool adjoint, struct hop_space space,
                     struct hop_sequel sequel);

@@ -119,8 +119,9 @@ static void want_for_sequel(const struct sweep *sweep, size_t first, size_t coun
                             struct ahead *ahead)
 {
     const struct product *product = &sweep->sequel.product;
-    const struct lanes *fields[] = {product->screen, product->sum ? product->kept : sweep->to,
-                                    product->sum};
+    bool multiplies = sweep->sequel.to || sweep->sequel.next;
+    const struct lanes *fields[] = {multiplies ? product->screen : NULL,
+                                    product->sum ? product->kept : sweep->to, product->sum};
     for (size_t i = 0; i < COUNT_OF(fields) && first < field_size(sweep->out); i++)
         if (fields[i])
             want(ahead, fields[i] + first, count * sizeof(struct lanes));
@@ -250,13 +251,15 @@ static bool finish_strip(void *context, size_t strip, int worker)
     const struct sweep *sweep = context;
     const struct hop_sequel *sequel = &sweep->sequel;
     size_t rows = sweep->out.rows, at = strip * rows;
+    struct lanes *arrived =
+        sweep->to ? sweep->to + at : (struct lanes *)line_of(sweep, worker, LINE);
     struct ahead ahead = {0};
     want_for_sequel(sweep, at, rows, &ahead);
     want_groups(sweep, strip + 1, sweep->out, &ahead);
-    restore_lanes(sweep, sweep->to + at, strip, worker, &ahead);
+    restore_lanes(sweep, arrived, strip, worker, &ahead);
     if (sequel->product.screen)
-        product_apply(sweep->hop->kernels, &sequel->product, sweep->adjoint, at, rows,
-                      sweep->to + at, sequel->to + at);
+        product_apply(sweep->hop->kernels, &sequel->product, sweep->adjoint, at, rows, arrived,
+                      sequel->to ? sequel->to + at : NULL);
     return true;
 }
 

@@ -14,7 +14,8 @@ void product_apply(const struct kernels *kernels, const struct product *product,
             kernels->multiply_add(product->sum + at, product->kept + at, in + i, some, true);
         if (product->bias_sum)
             kernels->add(product->bias_sum + at, in + i, some);
-        kernels->multiply(out + i, product->screen + at, in + i, some, back);
+        if (out)
+            kernels->multiply(out + i, product->screen + at, in + i, some, back);
         if (product->bias && !back)
             kernels->add(out + i, product->bias + at, some);
     }

@@ -13,7 +13,7 @@ struct product {
 };
 
 /* For `count` lanes of its fields from `first` on. `in` and `out` hold only those, and may be the
- * same. */
+ * same. On the way back, `out` is NULL if only the sums are wanted. */
 void product_apply(const struct kernels *kernels, const struct product *product, bool back,
                    size_t first, size_t count, const struct lanes *in, struct lanes *out);
 

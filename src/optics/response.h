@@ -59,7 +59,7 @@ bool crossings_equal(const struct crossing *a, const struct crossing *b);
 float complex *response_new(const struct crossing *crossing);
 /* The rms error, against the field, up to which a product may stand for a response. It is for light
  * that fills the first window and the whole band of its grid. */
-#define SEPARABLE_ERROR 1e-3
+#define SEPARABLE_ERROR 1.2e-3
 
 /* That error, as measured on a lattice of offsets; INFINITY where no product is tried. */
 double response_product_error(const struct crossing *crossing);
