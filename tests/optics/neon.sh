@@ -35,7 +35,7 @@ END
 done
 
 compile -ffp-contract=fast -fno-signed-zeros "$SOURCE/src/optics/kernels_neon.c"
-compile "$SOURCE"/src/optics/{field,hop,kernels,transform}.c \
+compile "$SOURCE"/src/optics/{field,hop,hop_sweep,kernels,product,transform}.c \
     "$SOURCE"/src/base/{cap,mem,pool,random}.c "$SOURCE/tests/optics/kernels_tool.c"
 # Only the portable kernels call FFTW, so there need be none for Arm.
 "${compiler[@]}" -static -pthread -o kernels_tool ./*.o -lm -Wl,--gc-sections \
