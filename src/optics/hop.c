@@ -128,6 +128,18 @@ static int faint_offsets(const double *energy, int count)
     return MAX(0, ends - HOP_SHIFT_ROOM);
 }
 
+static void add_energies(const float complex *values, struct shape count, double *columns,
+                         double *rows)
+{
+    for (int row = 0; row < count.rows; row++) {
+        for (int column = 0; column < count.columns; column++) {
+            float energy = power_of(*values++);
+            columns[column] += energy;
+            rows[row] += energy;
+        }
+    }
+}
+
 /* False when memory runs out. */
 static bool find_faint_border(struct hop_response response, struct shape count,
                               struct shape *border)
@@ -136,16 +148,12 @@ static bool find_faint_border(struct hop_response response, struct shape count,
     if (!columns)
         return false;
     double *rows = columns + count.columns;
-    for (int row = 0; row < count.rows; row++) {
-        for (int column = 0; response.whole && column < count.columns; column++) {
-            float energy = power_of(response.whole[(size_t)row * count.columns + column]);
-            columns[column] += energy;
-            rows[row] += energy;
-        }
-        rows[row] += response.whole ? 0 : power_of(response.down[row]);
+    if (response.across) {
+        add_energies(response.across, (struct shape){count.columns, 1}, columns, &(double){0});
+        add_energies(response.down, (struct shape){count.rows, 1}, rows, &(double){0});
+    } else {
+        add_energies(response.whole, count, columns, rows);
     }
-    for (int column = 0; !response.whole && column < count.columns; column++)
-        columns[column] = power_of(response.across[column]);
     *border =
         (struct shape){faint_offsets(columns, count.columns), faint_offsets(rows, count.rows)};
     mem_free(columns);
@@ -214,7 +222,7 @@ static bool transform_response(struct hop *hop, struct hop_response response, st
     struct shape count = offsets(hop->in, hop->out);
     struct wrapping x = {hop->in.columns, count.columns, border.columns, hop->size.columns};
     struct wrapping y = {hop->in.rows, count.rows, border.rows, hop->size.rows};
-    if (response.whole)
+    if (!response.across)
         return hop_transform_gain(hop, lay_response, &(struct wrapped){response.whole, x, y});
     return transform_factor(hop, &hop->along_x, response.across, x, hop->gain_x) &&
            transform_factor(hop, &hop->along_y, response.down, y, hop->gain_y);
@@ -252,7 +260,7 @@ struct hop *hop_within_reach(const struct kernels *kernels, struct shape in, str
     if (!reach && !find_faint_border(response, count, &border))
         return NULL;
     struct hop *hop =
-        hop_new(kernels, in, out, reach ? least : least_inside(in, out, border), !response.whole);
+        hop_new(kernels, in, out, reach ? least : least_inside(in, out, border), response.across);
     if (hop && transform_response(hop, response, border))
         return hop;
     hop_free(hop);

@@ -19,7 +19,7 @@ enum { HOP_SHIFT_ROOM = 8 }; /* offsets that are kept beyond that */
 struct hop *hop_from_response(const struct kernels *kernels, struct shape in, struct shape out,
                               const float complex *response);
 
-/* A response as above; or, if `whole` is NULL, the product of a row and a column. That makes a
+/* A response as above; or, if `across` is not NULL, the product of a row and a column. That makes a
  * separable hop, which needs fewer transforms and next to no memory. */
 struct hop_response {
     const float complex *whole, *across, *down;

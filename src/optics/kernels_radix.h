@@ -199,11 +199,12 @@ INLINE void butterfly_back(int first, int second, struct taps signal, struct tap
     rows_of_points held, stored;
     struct halfway middle = {held, stored, rows_held(first, second)};
     UNROLL
-    for (int i = first - 1; i >= 0; i--) { /* the held rows last */
+    for (int done = 0; done < first; done++) {
+        int i = first - 1 - done; /* the held rows last */
         struct point x[MAX_FACTOR];
         UNROLL
         for (int j = 0; j < second; j++) {
-            fetch_for(wanted, (first - 1 - i) * second + j);
+            fetch_for(wanted, done * second + j);
             x[j] = twiddled(swapped(read_tap(&spectrum, i * second + j)), twiddle, i * second + j);
         }
         dft(x, second);

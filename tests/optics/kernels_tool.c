@@ -98,6 +98,22 @@ static void gain_result(struct hop_gain gain)
     result("gain", size, sorted, 2 * shape_area(size));
 }
 
+/* Two hops with a trained mask between, there and back. */
+static void run_pair(const struct hop *hop, struct shape shape, struct hop_space space)
+{
+    struct lanes *field = random_field(shape), *kept = random_field(shape),
+                 *sum = random_field(shape);
+    struct hop_sequel sequel = {{random_field(shape), .kept = kept}, .next = hop};
+    for (int adjoint = 0; adjoint < 2; adjoint++) {
+        sequel.product.sum = adjoint ? sum : NULL;
+        hop_apply_then(hop, field, adjoint ? NULL : kept, (struct vec2){0, 0}, adjoint, space,
+                       sequel);
+        hop_apply(hop, NULL, field, (struct vec2){0, 0}, adjoint, space);
+    }
+    field_result("two hops", field, shape);
+    field_result("sum of a mask", sum, shape);
+}
+
 static void run_hop(struct hop *hop, struct shape in, struct shape out)
 {
     static const char *const names[] = {"hop", "adjoint", "shifted hop", "shifted adjoint"};
@@ -110,7 +126,9 @@ static void run_hop(struct hop *hop, struct shape in, struct shape out)
         hop_apply(hop, random_field(from), there, shift, adjoint, space);
         field_result(names[way], there, to);
     }
-    gain_result(hop_gain(hop));
+    if (shapes_equal(in, out))
+        run_pair(hop, in, space);
+    gain_result(hop_gain(hop, &arena));
     hop_free(hop);
     arena_free(&arena);
 }
@@ -120,6 +138,15 @@ static void run_convolution(const struct kernels *kernels, struct shape in, stru
     size_t count = (size_t)(in.columns + out.columns - 1) * (in.rows + out.rows - 1);
     float complex *response = (float complex *)random_floats(2 * count);
     run_hop(needed(hop_from_response(kernels, in, out, response)), in, out);
+}
+
+static void run_separable(const struct kernels *kernels, struct shape shape)
+{
+    float complex *across = (float complex *)random_floats(4 * (size_t)shape.columns);
+    float complex *down = (float complex *)random_floats(4 * (size_t)shape.rows);
+    run_hop(needed(hop_within_reach(kernels, shape, shape,
+                                    (struct hop_response){NULL, across, down}, 0)),
+            shape, shape);
 }
 
 static double complex defocus(const void *context, double along_x, double along_y)
@@ -135,9 +162,10 @@ static void run_hops(const struct kernels *kernels)
         struct shape wide = {columns, 1 + columns % 7}, tall = {1 + columns % 5, columns};
         run_convolution(kernels, wide, (struct shape){columns + 1, 5});
         run_convolution(kernels, wide, tall);
+        run_separable(kernels, columns % 2 ? wide : tall);
         run_hop(needed(hop_from_transfer(kernels, wide, defocus, NULL)), wide, wide);
     }
-    /* A line too long for the cache is finished part by part. */
+    /* A line of three passes is finished part by part. */
     run_convolution(kernels, (struct shape){700, 2}, (struct shape){701, 3});
 }
 

@@ -178,10 +178,11 @@ static struct lanes *cross_pair(const struct hop *hop, struct shape shape, bool 
 START_TEST(a_hop_that_begins_the_next_gives_the_same_fields)
 {
     struct shape shape = (struct shape[]){{37, 45}, {20, 200}}[_i / 4];
-    struct hop_response factors = random_factors(shape, shape);
-    factors.whole = _i & 2 ? random_response(shape, shape) : NULL;
+    struct hop_response response =
+        _i & 2 ? (struct hop_response){.whole = random_response(shape, shape)}
+               : random_factors(shape, shape);
     for (int k = 0; kernels_available(k); k++) {
-        struct hop *hop = hop_within_reach(kernels_available(k), shape, shape, factors, 0);
+        struct hop *hop = hop_within_reach(kernels_available(k), shape, shape, response, 0);
         struct lanes *fields[2][3];
         ck_assert(hop_can_begin(hop, hop));
         for (int fused = 0; fused < 2; fused++) {
