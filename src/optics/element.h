@@ -51,7 +51,8 @@ struct element_row {
     size_t state_size;
     bool (*open)(struct stage *stage, struct arena *arena);
     void (*close)(struct stage *stage);
-    /* Asks the store for hops, on one thread, before any stage is placed. */
+    /* Asks for hops that may be shared, on one thread, before any stage is placed. The stages of a
+     * chain lie one after another, and are asked in that order. */
     bool (*reserve)(struct stage *stage, const struct unit *unit);
     bool (*place)(struct stage *stage, struct placing placing);
     /* Sideways errors either shift each sample's flow, or need the stage placed again. */

@@ -184,15 +184,16 @@ static void lay_response(const void *context, int strip, struct lanes *lanes)
     const struct wrapped *wrapped = context;
     struct wrapping x = wrapped->x, y = wrapped->y;
     float scale = 1.0F / ((float)x.size * (float)y.size);
+    int columns[LANES];
+    for (int lane = 0, place = strip * LANES; lane < LANES; lane++, place++)
+        columns[lane] = place < x.size ? offset_at(x, place) : -1;
     memset(lanes, 0, y.size * sizeof *lanes);
     for (int row = y.border; row < y.count - y.border; row++) {
         struct lanes *own = &lanes[(row - (y.in - 1) + y.size) % y.size];
-        for (int place = strip * LANES; place < MIN((strip + 1) * LANES, x.size); place++) {
-            int column = offset_at(x, place);
-            if (column >= 0)
-                field_set(own, place % LANES,
-                          scale * wrapped->response[(size_t)row * x.count + column]);
-        }
+        const float complex *values = wrapped->response + (size_t)row * x.count;
+        for (int lane = 0; lane < LANES; lane++)
+            if (columns[lane] >= 0)
+                field_set(own, lane, scale * values[columns[lane]]);
     }
 }
 

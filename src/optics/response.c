@@ -58,11 +58,11 @@ static double reduced_length(const struct passage *passage)
     return ray_lengths(passage, 0).x;
 }
 
-/* h at a distance r from the axis. */
-static double complex point_spread(const struct passage *passage, double r)
+/* h at a distance r from the axis. `guess` is at or near the ray's tangent, and is set to it. */
+static double complex spread_from(const struct passage *passage, double r, double *guess)
 {
     /* Newton's method for the tangent of the ray in air; r is concave in it, so it cannot fail. */
-    double tangent = r / reduced_length(passage);
+    double tangent = *guess;
     struct vec2 lengths = ray_lengths(passage, tangent);
     for (int i = 0; passage->denser.count && i < 20; i++) {
         double step = (r - tangent * lengths.x) / lengths.y;
@@ -71,6 +71,7 @@ static double complex point_spread(const struct passage *passage, double r)
         tangent += step;
         lengths = ray_lengths(passage, tangent);
     }
+    *guess = tangent;
     double secant = sqrt(1 + square(tangent)), k = TWO_PI / passage->wavelength;
     double complex path = passage->air * square(tangent) / (secant + 1);
     for (int i = 0; i < passage->denser.count; i++) {
@@ -82,6 +83,11 @@ static double complex point_spread(const struct passage *passage, double r)
     double spread = sqrt(lengths.x * lengths.y);
     return cexp(k * path * I) * (1 / (k * spread * secant) - I) /
            (passage->wavelength * spread * square(secant));
+}
+
+static double complex point_spread(const struct passage *passage, double r)
+{
+    return spread_from(passage, r, &(double){r / reduced_length(passage)});
 }
 
 /* Offsets along one axis: first + i * pitch. */
@@ -121,11 +127,16 @@ static bool tabulate(const struct passage *passage, struct axis x, struct axis y
     radial->per_metre = fmin(radial->per_metre, 8e6 / radial->reach);
     size_t count = (size_t)(radial->reach * radial->per_metre) + 3;
     radial->value = ARENA_NEW(arena, float complex, count);
+    double before[3] = {0}; /* tangents, from which a parabola guesses the next */
     for (size_t i = 0; radial->value && i < count; i++) {
         double r = (double)i / radial->per_metre;
+        double tangent = i < 3 ? r / z : 3 * (before[2] - before[1]) + before[0];
         double faded = clamp((r / fade - 1) / (FADE_END - 1), 0, 1);
-        radial->value[i] =
-            point_spread(passage, r) * x.pitch * y.pitch * (1 + cos(M_PI * faded)) / 2;
+        radial->value[i] = spread_from(passage, r, &tangent) *
+                           (x.pitch * y.pitch * (faded > 0 ? (1 + cos(M_PI * faded)) / 2 : 1));
+        before[0] = before[1];
+        before[1] = before[2];
+        before[2] = tangent;
     }
     return radial->value;
 }
@@ -239,21 +250,42 @@ static double band_share(double wavelength, double z, struct vec2 at, struct vec
            response_band(at.y * pitch.y * per_area, BAND_EDGE);
 }
 
+/* response_band, with no comparison to keep the compiler from vectorising. */
+static float band_of(float cycles)
+{
+    float beyond = (fabsf(cycles) - 0.5F) * (float)(1 / BAND_EDGE) + 0.5F;
+    float within = 1 - (beyond + fabsf(beyond)) / 2;
+    within = (within + fabsf(within)) / 2;
+    return within * within * (3 - 2 * within);
+}
+
+/* band_share along a row. */
+static void band_shares(double wavelength, double z, struct axis x, double y, double y_pitch,
+                        float *shares)
+{
+    float across = (float)(x.pitch / wavelength), down = (float)(y_pitch / wavelength * y / z);
+    float rest = (float)(1 + square(y / z));
+    for (int i = 0; i < x.count; i++) {
+        float tangent = (float)((x.first + i * x.pitch) * (1 / z));
+        float cosine = 1 / sqrtf(rest + tangent * tangent);
+        shares[i] = band_of(across * tangent * cosine) * band_of(down * cosine);
+    }
+}
+
 static void in_even_band(const struct passage *passage, struct axis x, struct axis y,
                          float complex *response, size_t stride, struct arena *arena)
 {
     struct radial radial;
-    if (!tabulate(passage, x, y, &radial, arena))
+    float *shares = ARENA_NEW(arena, float, x.count);
+    if (!shares || !tabulate(passage, x, y, &radial, arena))
         return;
-    double z = reduced_length(passage);
     for (int row = 0; row < y.count; row++) {
+        double at_y = y.first + row * y.pitch;
+        band_shares(passage->wavelength, reduced_length(passage), x, at_y, y.pitch, shares);
         for (int i = 0; i < x.count; i++) {
-            struct vec2 at = {x.first + i * x.pitch, y.first + row * y.pitch};
-            double r = sqrt(square(at.x) + square(at.y));
+            double r = sqrt(square(x.first + i * x.pitch) + square(at_y));
             if (r < radial.reach)
-                response[row * stride + i] =
-                    radial_at(&radial, r * radial.per_metre) *
-                    (float)band_share(passage->wavelength, z, at, (struct vec2){x.pitch, y.pitch});
+                response[row * stride + i] = radial_at(&radial, r * radial.per_metre) * shares[i];
         }
     }
 }

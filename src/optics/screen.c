@@ -12,21 +12,24 @@
 
 #include <string.h>
 
-/* Gives each point its neuron's value. */
-static void spread(const struct screen *screen, const void *neurons, void *points, size_t size)
+/* Gives each point its neuron's value. In line, its small copies are plain moves. */
+static inline __attribute__((always_inline)) void
+spread(const struct screen *screen, const void *neurons, void *points, size_t size)
 {
     if (screen->samples == 1) {
         memcpy(points, neurons, shape_area(screen->points) * size);
         return;
     }
+    size_t samples = screen->samples, line = screen->points.columns * size;
+    const char *from = neurons;
     char *to = points;
-    for (size_t row = 0; row < (size_t)screen->points.rows; row++)
-        for (int column = 0; column < screen->points.columns; column++, to += size)
-            memcpy(to,
-                   (const char *)neurons + (row / screen->samples * screen->neurons.columns +
-                                            column / screen->samples) *
-                                               size,
-                   size);
+    for (int row = 0; row < screen->neurons.rows; row++) {
+        for (int column = 0; column < screen->neurons.columns; column++, from += size)
+            for (size_t within = 0; within < samples; within++, to += size)
+                memcpy(to, from, size);
+        for (size_t within = 1; within < samples; within++, to += line)
+            memcpy(to, to - line, line);
+    }
 }
 
 /* Its adjoint, scaled and added. */

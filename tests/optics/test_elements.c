@@ -2,6 +2,7 @@
  * differences. A row that no train here reaches fails the test. */
 #include "base/numeric.h"
 #include "optics/chain.h"
+#include "optics/elements/states.h"
 #include "optics/planner.h"
 #include "tests/engine/stand.h"
 #include "tests/optics/fields.h"
@@ -245,8 +246,31 @@ START_TEST(every_table_combines_rows_as_plain_c_does)
 }
 END_TEST
 
+static void place_all(struct trial *trial, double index_error)
+{
+    trial->unit.errors.size[ERROR_INDEX] = index_error;
+    ck_assert(chains_place(&trial->chain, 1, (struct placing){.unit = &trial->unit}));
+    set_mask(trial, NULL);
+}
+
+/* The last plate has its own hops at first, and then those of the plate before it. */
+START_TEST(effective_screens_share_hops_from_unit_to_unit)
+{
+    struct trial *trial = trial_of(ELEMENT_EFFECTIVE_SCREEN);
+    struct shape shape = trial->stage->element->in.shape;
+    struct lanes *field = fields_random(shape, 1), *alone = cross(trial, field, false);
+    place_all(trial, 0.1);
+    ck_assert(((const struct effective_screen *)trial->stage->state)->borrows);
+    ck_assert_double_gt(fields_distance(cross(trial, field, false), alone, shape), 0.01);
+    place_all(trial, 0);
+    ck_assert_double_eq(fields_distance(cross(trial, field, false), alone, shape), 0);
+    trial_free(trial);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, effective_screens_share_hops_from_unit_to_unit);
     use_checked_kernels();
     tcase_add_loop_test(tests, the_adjoint_keeps_inner_products, 0, ELEMENT_KINDS);
     tcase_add_loop_test(tests, the_gradients_match_differences, 0, ELEMENT_KINDS);

@@ -32,17 +32,24 @@ static bool open_stage(struct stage *stage, struct arena *arena)
         (struct workspace){{ARENA_NEW(arena, struct lanes, hop_space_filtering(shape, 1)), NULL},
                            {field_new(arena, shape)}};
     state->field = field_new(arena, shape);
-    state->slope = field_new(arena, shape);
-    state->sum = field_new(arena, shape);
     return plated_open(&state->plated, stage, EFFECTIVE_SAMPLES, arena);
+}
+
+static void release_hops(struct effective_screen *state)
+{
+    if (!state->borrows) {
+        relief_release(&state->fine.relief);
+        hop_free(state->back);
+    }
+    state->fine.relief.material = state->fine.relief.air = state->back = NULL;
+    state->borrows = false;
 }
 
 static void close_stage(struct stage *stage)
 {
     struct effective_screen *state = stage->state;
-    relief_release(&state->fine.relief);
-    hop_free(state->back);
-    state->back = NULL;
+    release_hops(state);
+    arena_free(&state->training);
 }
 
 /* Along one axis: a sample is a small square, and the mean of two samples is undone. */
@@ -64,30 +71,77 @@ static double complex back_transfer(const void *context, double along_x, double 
     return gain * cexp(-TWO_PI / wavelength * path * I);
 }
 
-static bool place(struct stage *stage, struct placing placing)
+/* Whether `other` owns the hops that `state` needs. */
+static bool has_hops(const struct effective_screen *other, const struct effective_screen *state,
+                     struct plate_index index)
+{
+    const struct relief *a = &other->fine.relief, *b = &state->fine.relief;
+    return other->back && !other->borrows && other->index.wavelength == index.wavelength &&
+           other->index.n == index.n && other->index.k == index.k && a->slices == b->slices &&
+           a->shape.columns == b->shape.columns && a->shape.rows == b->shape.rows &&
+           other->plated.screen.pitch == state->plated.screen.pitch;
+}
+
+/* Plates of one size share their hops. Stages are reserved in their order, so a lender is ready. */
+static bool borrow_hops(const struct stage *stage)
+{
+    struct effective_screen *state = stage->state;
+    for (const struct stage *before = stage - (stage->element - stage->layout->elements);
+         before < stage; before++) {
+        const struct effective_screen *other = before->state;
+        if (before->row != stage->row || !has_hops(other, state, state->index))
+            continue;
+        state->fine.relief.material = other->fine.relief.material;
+        state->fine.relief.air = other->fine.relief.air;
+        state->fine.relief.gain = other->fine.relief.gain;
+        state->back = other->back;
+        return state->borrows = true;
+    }
+    return false;
+}
+
+static bool reserve(struct stage *stage, const struct unit *unit)
 {
     struct effective_screen *state = stage->state;
     const struct screen *screen = &state->plated.screen;
-    struct plate_index index = leg_plate(stage->plan->network, stage->channel, placing.unit);
-    if (state->back && state->index.wavelength == index.wavelength && state->index.n == index.n &&
-        state->index.k == index.k)
+    struct plate_index index = leg_plate(stage->plan->network, stage->channel, unit);
+    if (has_hops(state, state, index))
         return true;
-    close_stage(stage);
+    release_hops(state);
     state->index = index;
-    plated_place(&state->plated, stage, placing.unit);
-    if (relief_place(&state->fine.relief, screen->kernels, index, medium_relief(screen->medium),
+    if (!borrow_hops(stage) &&
+        relief_place(&state->fine.relief, screen->kernels, index, medium_relief(screen->medium),
                      (struct vec2){screen->pitch, screen->pitch}))
         state->back = hop_from_transfer(screen->kernels, screen->points, back_transfer, state);
     return state->back;
 }
 
-/* Fills the field with ones; or, from `sum`, is the adjoint of average. */
-static void fill(const struct effective_screen *state, const struct lanes *sum)
+static bool place(struct stage *stage, struct placing placing)
+{
+    plated_place(stage->state, stage, placing.unit);
+    return true;
+}
+
+static void fill_with_ones(const struct effective_screen *state)
+{
+    struct shape points = state->plated.screen.points;
+    struct lanes *to = state->field;
+    for (int column = 0; column < points.columns; column += LANES) {
+        struct lanes ones = {0};
+        for (int lane = 0; lane < MIN(LANES, points.columns - column); lane++)
+            ones.re[lane] = 1;
+        for (int row = 0; row < points.rows; row++)
+            *to++ = ones;
+    }
+}
+
+/* The adjoint of average. */
+static void share_out(const struct effective_screen *state, const struct lanes *sum)
 {
     struct shape points = state->plated.screen.points, neurons = state->plated.screen.neurons;
-    for (int column = 0; column < neurons.columns; column++) {
-        for (int row = 0; row < neurons.rows; row++) {
-            float complex value = sum ? field_get(sum, field_index(neurons, column, row)) / 4 : 1;
+    for (int row = 0; row < neurons.rows; row++) {
+        for (int column = 0; column < neurons.columns; column++) {
+            float complex value = field_get(sum, field_index(neurons, column, row)) / 4;
             size_t at = field_index(points, 2 * column, 2 * row);
             for (size_t corner = 0; corner < 4; corner++)
                 field_set(state->field, at + corner / 2 * LANES + corner % 2, value);
@@ -98,8 +152,8 @@ static void fill(const struct effective_screen *state, const struct lanes *sum)
 static void average(const struct effective_screen *state)
 {
     struct shape points = state->plated.screen.points, neurons = state->plated.screen.neurons;
-    for (int column = 0; column < neurons.columns; column++) {
-        for (int row = 0; row < neurons.rows; row++) {
+    for (int row = 0; row < neurons.rows; row++) {
+        for (int column = 0; column < neurons.columns; column++) {
             float complex sum = 0;
             size_t at = field_index(points, 2 * column, 2 * row);
             for (size_t corner = 0; corner < 4; corner++)
@@ -107,6 +161,12 @@ static void average(const struct effective_screen *state)
             field_set(state->plated.plate.screen, field_index(neurons, column, row), sum / 4);
         }
     }
+}
+
+static void cast(const struct effective_screen *state)
+{
+    fill_with_ones(state);
+    relief_forward(&state->fine.relief, state->field, state->slope, &state->space);
 }
 
 static bool set(struct stage *stage, const struct mask *mask, const struct unit *unit)
@@ -118,18 +178,29 @@ static bool set(struct stage *stage, const struct mask *mask, const struct unit 
     if (!screen_set(&state->plated.screen, mask, &flaws, stage_displacement(stage, unit).rotation,
                     &state->fine))
         return false;
-    fill(state, NULL);
-    relief_forward(&state->fine.relief, state->field, state->slope, &state->space);
+    cast(state);
     hop_apply(state->back, state->field, state->field, NO_SHIFT, false, state->space.hop);
     average(state);
     return true;
 }
 
+/* Most screens are only scored, so the slopes are not kept until they are first wanted. */
+static bool start_training(struct effective_screen *state)
+{
+    state->sum = field_new(&state->training, state->fine.relief.shape);
+    state->slope = state->sum ? field_new(&state->training, state->fine.relief.shape) : NULL;
+    if (state->slope)
+        cast(state);
+    return state->slope;
+}
+
 static bool gradient(const struct stage *stage, const struct mask *mask, const struct lanes *sum,
                      struct mask_slope slope)
 {
-    const struct effective_screen *state = stage->state;
-    fill(state, sum);
+    struct effective_screen *state = stage->state;
+    if (!state->slope && !start_training(state))
+        return false;
+    share_out(state, sum);
     hop_apply(state->back, state->field, state->field, NO_SHIFT, true, state->space.hop);
     memset(state->sum, 0, field_size(state->fine.relief.shape) * sizeof *state->sum);
     relief_adjoint(&state->fine.relief, state->field, state->slope, state->sum, &state->space);
@@ -147,9 +218,14 @@ static struct element_cost cost(const struct stage *stage)
     return cost;
 }
 
-const struct element_row effective_screen_row = {
-    "effective screen",  sizeof(struct effective_screen),
-    .open = open_stage,  .close = close_stage,
-    .place = place,      .product = plated_product,
-    .set = set,          .gradient = gradient,
-    .keeps_input = true, .cost = cost};
+const struct element_row effective_screen_row = {"effective screen",
+                                                 sizeof(struct effective_screen),
+                                                 .open = open_stage,
+                                                 .close = close_stage,
+                                                 .reserve = reserve,
+                                                 .place = place,
+                                                 .product = plated_product,
+                                                 .set = set,
+                                                 .gradient = gradient,
+                                                 .keeps_input = true,
+                                                 .cost = cost};

@@ -24,8 +24,11 @@ struct effective_screen {
     struct plated plated; /* the screen is the fine plate's, and the plate is the thin one */
     struct plate fine;
     struct workspace space;
-    struct lanes *field, *slope, *sum;
+    struct lanes *field;
+    struct lanes *slope, *sum; /* in `training`, once a gradient has been asked for */
+    struct arena training;
     struct hop *back;
+    bool borrows;             /* that hop and the relief's are an earlier stage's */
     struct plate_index index; /* that the hops were made for */
 };
 
