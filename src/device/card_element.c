@@ -167,7 +167,24 @@ static bool send_tilt(struct card_stage *stage, const struct card_stage *before)
 {
     const struct tilt *tilt = stage->host->state;
     (void)before;
-    return !tilt->repeats || send_hop(stage, 0, tilt->step);
+    return !tilt->step || send_hop(stage, 0, tilt->step);
+}
+
+/* As stencil_apply. */
+static void cross_stencil(const struct card_stage *stage, struct card_stream *stream, bool back)
+{
+    _Static_assert(STENCIL_REACH == 4, "as the kernel has it");
+    const struct tilt *tilt = stage->host->state;
+    struct gpu_buffer *fields[] = {card_stream_settle(stream), stage->space->spare[0]};
+    float complex slope = (tilt->slope.x + tilt->slope.y * I) * (back ? -1 : 1);
+    for (int turn = 0; turn < 2; turn++) {
+        int axis = turn != back;
+        GPU_RUN(stream->gpu, card_field_kernels, "lean_slightly",
+                stream->count * shape_area(tilt->shape), fields[turn], fields[!turn],
+                tilt->shape.columns, tilt->shape.rows, stream->count, slope,
+                GPU_VALUE(tilt->stencil.axis[axis]), axis);
+        card_stream_count(stream, 2 * (double)shape_area(tilt->shape), 0);
+    }
 }
 
 static void cross_tilt(const struct card_stage *stage, struct card_stream *stream)
@@ -175,6 +192,10 @@ static void cross_tilt(const struct card_stage *stage, struct card_stream *strea
     const struct tilt *tilt = stage->host->state;
     struct gpu_buffer *here = card_stream_settle(stream), *const *spare = stage->space->spare;
     bool back = stream->back == (stage->host->element->kind == ELEMENT_TILT_ON);
+    if (tilt->repeats && !tilt->step) {
+        cross_stencil(stage, stream, back);
+        return;
+    }
     for (int i = 0; i < tilt->repeats; i++) {
         for (int side = 0; !back && side < 2; side++)
             card_stream_filter(stream, stage->hops, side, here, spare[side], false);

@@ -96,6 +96,32 @@ KERNEL lean(GLOBAL pair *here, GLOBAL pair *ahead, GLOBAL pair *behind, int colu
     }
 }
 
+/* As struct stencil_taps. */
+typedef struct {
+    float first[5], second[5];
+} stencil_taps;
+
+/* One axis of optics/stencil.h. */
+KERNEL lean_slightly(GLOBAL const pair *in, GLOBAL pair *out, int columns, int height, int samples,
+                     pair slope, stencil_taps taps, int down)
+{
+    int i = ITEM, column = i % columns, row = i / columns % height;
+    if (i >= columns * height * samples)
+        return;
+    float t = slope.re * ((float)column - 0.5F * (float)(columns - 1)) +
+              slope.im * (0.5F * (float)(height - 1) - (float)row);
+    pair sum = in[i];
+#pragma unroll
+    for (int k = -4; k <= 4; k++) {
+        int place = k + (down ? row : column), apart = k < 0 ? -k : k;
+        float there = t + (float)k * (down ? -slope.im : slope.re);
+        pair weight = pair_of(-t * there * taps.second[apart], 0.5F * (t + there) * taps.first[apart]);
+        if (place >= 0 && place < (down ? height : columns))
+            sum = plus(sum, times(weight, in[i + k * (down ? columns : 1)]));
+    }
+    out[i] = sum;
+}
+
 /* One slice of optics/relief.h. */
 typedef struct {
     int index, last;

@@ -146,9 +146,9 @@ double cost_unit(const struct plan *plan, double tilt, double images)
 {
     struct plan leaning = *plan;
     struct total total = total_of(plan);
-    int steps = layout_tilt_steps(plan->network, tilt);
+    double steps = layout_tilt_work(plan, tilt);
     leaning.tilted = true;
-    double tilting = steps ? steps * (cost_forward(&leaning) - total.cost.forward) : 0;
+    double tilting = steps > 0 ? steps * (cost_forward(&leaning) - total.cost.forward) : 0;
     return scoring(plan, &total, images) * (1 + tilting / total.cost.forward) +
            total.cost.replacing;
 }

@@ -77,6 +77,21 @@ struct screening {
     float *sum;  /* has conj(kept) u added */
 };
 
+/* The A and B of optics/stencil.h along one axis, by distance from the middle. */
+enum { STENCIL_REACH = 4 };
+struct stencil_taps {
+    float first[STENCIL_REACH + 1], second[STENCIL_REACH + 1];
+};
+
+/* Blocks of LANES points: a row, or if `down` a strip. It is read past both ends. */
+struct stencil_line {
+    struct planes in;
+    bool down;
+    int count;
+    size_t out_step;                /* from one block's result to the next */
+    float start, by_lane, by_block; /* of t */
+};
+
 struct kernels {
     const char *name;
     int width; /* divides LANES */
@@ -113,6 +128,8 @@ struct kernels {
     void (*add)(struct lanes *out, const struct lanes *a, size_t count);
     /* out += weight in */
     void (*add_scaled)(float *out, const float *in, size_t count, float weight);
+    void (*stencil)(struct lanes *out, const struct stencil_taps *taps,
+                    const struct stencil_line *line);
     /* out = Re(conj(adjoint) gain wave) */
     void (*slope)(float *out, struct planes adjoint, struct planes wave, float complex gain,
                   size_t count);

@@ -57,6 +57,68 @@ static inline void add_scaled(float *restrict out, const float *restrict in, siz
         out[i] += weight * in[i];
 }
 
+/* (t A + A t) u / 2 and B t u at a point, whose neighbours are `step` floats apart. `skew` is the
+ * taps times what t gains on the way to them. */
+struct stencil_sums {
+    float first, second;
+};
+
+static inline __attribute__((always_inline)) struct stencil_sums
+stencil_at(const float *u, int step, float t, const struct stencil_taps *taps,
+           const struct stencil_taps *skew)
+{
+    struct stencil_sums even = {taps->first[0] * *u, taps->second[0] * *u}, odd = {0, 0};
+#pragma GCC unroll 8
+    for (int k = 1, apart = step; k <= STENCIL_REACH; k++, apart += step) {
+        float sum = u[apart] + u[-apart], difference = u[apart] - u[-apart];
+        even.first += taps->first[k] * sum;
+        even.second += taps->second[k] * sum;
+        odd.first += skew->first[k] * difference;
+        odd.second += skew->second[k] * difference;
+    }
+    return (struct stencil_sums){t * even.first + odd.first, t * even.second + odd.second};
+}
+
+static inline __attribute__((always_inline)) void stencil_along(struct lanes *restrict out,
+                                                                struct stencil_taps taps,
+                                                                struct stencil_line line, int step)
+{
+    struct stencil_taps skew;
+    for (int k = 0; k <= STENCIL_REACH; k++) {
+        float rise = (float)k * (line.down ? line.by_block : line.by_lane);
+        skew.first[k] = taps.first[k] * rise / 2;
+        skew.second[k] = taps.second[k] * rise;
+    }
+    const float *re = line.in.re, *im = line.in.im;
+    int advance = step > LANES ? step : LANES;
+    for (int i = 0; i < line.count; i++, re += advance, im += advance, out += line.out_step) {
+        float start = line.start + line.by_block * (float)i;
+#ifdef __clang__
+#pragma clang loop vectorize(assume_safety)
+#else
+#pragma GCC ivdep
+#endif
+        for (int lane = 0; lane < LANES; lane++) {
+            float t = start + line.by_lane * (float)lane;
+            struct stencil_sums of_re = stencil_at(re + lane, step, t, &taps, &skew),
+                                of_im = stencil_at(im + lane, step, t, &taps, &skew);
+            float new_re = re[lane] - t * of_re.second - of_im.first,
+                  new_im = im[lane] - t * of_im.second + of_re.first;
+            out->re[lane] = new_re;
+            out->im[lane] = new_im;
+        }
+    }
+}
+
+static inline void stencil(struct lanes *out, const struct stencil_taps *taps,
+                           const struct stencil_line *line)
+{
+    if (line->down)
+        stencil_along(out, *taps, *line, 2 * LANES);
+    else
+        stencil_along(out, *taps, *line, 1);
+}
+
 static inline void slope(float *restrict out, struct planes adjoint, struct planes wave,
                          float complex gain, size_t count)
 {
@@ -112,6 +174,6 @@ static inline void exponential(struct planes out, const float *restrict value, f
 
 #define POINTWISE_KERNELS                                                                          \
     .multiply = multiply, .multiply_add = multiply_add, .add = add, .add_scaled = add_scaled,      \
-    .slope = slope, .exponential = exponential
+    .stencil = stencil, .slope = slope, .exponential = exponential
 
 #endif

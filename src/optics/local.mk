@@ -21,6 +21,7 @@ libcore_la_SOURCES += src/optics/product.c src/optics/product.h
 libcore_la_SOURCES += src/optics/plate.c src/optics/plate.h
 libcore_la_SOURCES += src/optics/separable.c src/optics/separable.h
 libcore_la_SOURCES += src/optics/kernels_combine.h
+libcore_la_SOURCES += src/optics/stencil.c src/optics/stencil.h
 libcore_la_SOURCES += src/optics/store.c src/optics/store.h
 libcore_la_SOURCES += src/optics/system.c src/optics/system.h
 libcore_la_SOURCES += src/optics/tilt.c src/optics/tilt.h

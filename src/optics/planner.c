@@ -54,6 +54,12 @@ int layout_most_slices(const struct plan *plan)
     return slices;
 }
 
+static struct vec2 half_size(const struct layer *layer)
+{
+    struct shape cells = layer_cells(layer);
+    return (struct vec2){layer->pitch * cells.columns / 2, layer->pitch * cells.rows / 2};
+}
+
 /* A panel's tilt only turns the beam. */
 int layout_tilt_steps(const struct network *network, double tilt)
 {
@@ -61,12 +67,24 @@ int layout_tilt_steps(const struct network *network, double tilt)
     int steps = 0;
     for (int i = 0; network->make != MAKE_PANEL && i < network->layers.count; i++) {
         const struct layer *layer = &network->layers.list[i];
-        struct shape cells = layer_cells(layer);
-        struct vec2 reach = {layer->pitch * cells.columns / 2, layer->pitch * cells.rows / 2};
-        steps =
-            MAX(steps, tilt_repeats((struct vec2){tilt, tilt}, reach, wavelength, layer->pitch));
+        steps = MAX(steps, tilt_repeats((struct vec2){tilt, tilt}, half_size(layer), wavelength,
+                                        layer->pitch));
     }
     return steps;
+}
+
+double layout_tilt_work(const struct plan *plan, double tilt)
+{
+    const struct network *network = plan->network;
+    double wavelength = leg_plate(network, source_longest(&network->source), NULL).wavelength;
+    double work = 0;
+    for (int i = 0; network->make != MAKE_PANEL && i < network->layers.count; i++) {
+        const struct layer *layer = &network->layers.list[i];
+        double pitch = layer->pitch / (MAX(plan->samples, 1) * layer->oversampling);
+        work = fmax(work, tilt_work((struct vec2){tilt, tilt}, half_size(layer), wavelength,
+                                    layer->pitch, (struct vec2){pitch, pitch}));
+    }
+    return work;
 }
 
 static int layer_at(const struct optics *optics, int plane)

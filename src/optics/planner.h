@@ -13,5 +13,7 @@ bool layout_any_tall(const struct network *network);
 int layout_most_slices(const struct plan *plan);
 /* The most steps in which a plate is crossed that leans by `tilt` about both axes. */
 int layout_tilt_steps(const struct network *network, double tilt);
+/* What such a tilt costs, in steps: less than one where it is slight. */
+double layout_tilt_work(const struct plan *plan, double tilt);
 
 #endif

@@ -9,6 +9,7 @@
  * corner of the plate: less than the first is left out, and one step makes at most the second. */
 #define NEGLIGIBLE_LAG 2e-3
 #define STEP_LAG 0.6
+#define STENCIL_WORK 0.3 /* against a step */
 
 enum { MOST_REPEATS = 32 };
 
@@ -22,6 +23,27 @@ int tilt_repeats(struct vec2 normal, struct vec2 reach, double wavelength, doubl
     double sine = fmin(wavelength / (4 * neuron), 0.7);
     double lag = TWO_PI / wavelength * furthest(normal, reach) * (1 - sqrt(1 - square(sine)));
     return lag < NEGLIGIBLE_LAG ? 0 : (int)fmin(ceil(lag / STEP_LAG), MOST_REPEATS);
+}
+
+static struct vec2 sine_of(double wavelength, struct vec2 pitch)
+{
+    return (struct vec2){wavelength / pitch.x, wavelength / pitch.y};
+}
+
+static bool is_slight(double distance, double wavelength, struct vec2 pitch,
+                      struct stencil *stencil)
+{
+    return stencil_fit(stencil, sine_of(wavelength, pitch), TWO_PI * distance / wavelength);
+}
+
+double tilt_work(struct vec2 normal, struct vec2 reach, double wavelength, double neuron,
+                 struct vec2 pitch)
+{
+    int repeats = tilt_repeats(normal, reach, wavelength, neuron);
+    struct stencil stencil;
+    return repeats == 1 && is_slight(furthest(normal, reach), wavelength, pitch, &stencil)
+               ? STENCIL_WORK
+               : repeats;
 }
 
 struct step {
@@ -48,8 +70,11 @@ bool tilt_place(struct tilt *tilt, const struct kernels *kernels, struct vec2 no
     double distance = furthest(normal, reach);
     tilt->slope =
         (struct vec2){-tan(normal.x) * pitch.x / distance, -tan(normal.y) * pitch.y / distance};
-    struct step step = {distance / tilt->repeats / wavelength,
-                        {wavelength / pitch.x, wavelength / pitch.y}};
+    tilt->kernels = kernels;
+    if (tilt->repeats == 1 && !tilt->by_steps &&
+        is_slight(distance, wavelength, pitch, &tilt->stencil))
+        return true;
+    struct step step = {distance / tilt->repeats / wavelength, sine_of(wavelength, pitch)};
     tilt->step = hop_from_transfer(kernels, tilt->shape, step_transfer, &step);
     return tilt->step;
 }
@@ -84,8 +109,8 @@ static void weigh(const struct tilt *tilt, struct lanes *here, struct lanes *ahe
                       (float)tilt->slope.x, here++, ahead++, behind++);
 }
 
-void tilt_apply(const struct tilt *tilt, struct lanes *field, bool adjoint,
-                const struct workspace *space)
+static void take_steps(const struct tilt *tilt, struct lanes *field, bool adjoint,
+                       const struct workspace *space)
 {
     struct lanes *ahead = space->spare[0], *behind = space->spare[1];
     size_t size = field_size(tilt->shape);
@@ -102,4 +127,17 @@ void tilt_apply(const struct tilt *tilt, struct lanes *field, bool adjoint,
         kernels_portable.add(field, ahead, size);
         kernels_portable.add(field, behind, size);
     }
+}
+
+void tilt_apply(const struct tilt *tilt, const struct lanes *from, struct lanes *to, bool adjoint,
+                const struct workspace *space)
+{
+    if (tilt->repeats && !tilt->step) {
+        stencil_apply(&tilt->stencil, tilt->kernels, tilt->shape, tilt->slope, adjoint, from, to,
+                      space->spare[0]);
+        return;
+    }
+    if (from != to)
+        memcpy(to, from, field_size(tilt->shape) * sizeof *to);
+    take_steps(tilt, to, adjoint, space);
 }

@@ -33,6 +33,11 @@ static const struct example {
      OPTICS DETECTORS "<lithography n='1.7' k='0.01' thickness='2 mm' levels='4'/>"
                       "<tolerances overlay='0.1 mm' blur='0.2 mm' tilt='9 deg'/>",
      LEVELS, .scored = 0},
+    {"a tilt by steps",
+     STAND_SOURCE INPUT(
+         "") "<layers count='1' pixels='6x5' pitch='0.5 mm' spacing='3 mm'/>" DETECTORS
+             "<tolerances tilt='5 deg'/>",
+     .scored = 0},
     {"thick", OPTICS DETECTORS PRINT, .plan = {.thick = true}},
     {"effective",
      STAND_SOURCE INPUT(

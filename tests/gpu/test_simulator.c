@@ -64,6 +64,11 @@ static const struct example examples[] = {
     {"shared masks", .elements = CHANNELS("") STAND_PRINT},
     {"separate masks", .elements = CHANNELS("masks='separate'")},
     {"flawed", .elements = STAND_PLAIN STAND_PRINT FLAWS, .plan = {.tilted = true}},
+    {"slightly tilted",
+     .elements = STAND_SOURCE STAND_INPUT
+     "<layers count='2' pixels='22x19' pitch='0.7 mm' spacing='7 mm'/>" STAND_DETECTORS
+     "<tolerances tilt='1.5 deg'/>",
+     .plan = {.tilted = true}},
     {"thick", .elements = STAND_PLAIN STAND_PRINT FLAWS,
      .plan = {.samples = 2, .thick = true, .tilted = true}},
     {"effective", .elements = STAND_FAR STAND_PRINT FLAWS,

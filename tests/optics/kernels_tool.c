@@ -190,6 +190,20 @@ static void run_pointwise(const struct kernels *kernels)
     }
 }
 
+static void run_stencil(const struct kernels *kernels)
+{
+    enum { BLOCKS = 3 };
+    struct stencil_taps taps;
+    memcpy(&taps, random_floats(sizeof taps / sizeof(float)), sizeof taps);
+    struct lanes *in = random_lanes(BLOCKS + 2 * STENCIL_REACH) + STENCIL_REACH;
+    struct lanes *out = random_lanes(BLOCKS);
+    for (int down = 0; down < 2; down++) {
+        struct stencil_line line = {{in->re, in->im}, down, BLOCKS, 1, -0.7F, 0.03F, 0.2F};
+        kernels->stencil(out, &taps, &line);
+        field_result("stencil", out, (struct shape){LANES, BLOCKS});
+    }
+}
+
 /* The count leaves a remainder for every width. The gains are powers of 2, so that fusing a product
  * with a sum changes no angle. */
 static void run_exponential(const struct kernels *kernels)
@@ -214,6 +228,7 @@ int main(int count, char **arguments)
     const struct kernels *kernels = kernels_best();
     draws = random_stream(1, "kernels", 0);
     run_pointwise(kernels);
+    run_stencil(kernels);
     run_exponential(kernels);
     run_hops(kernels);
     if (!writing)

@@ -12,6 +12,7 @@
 #include <jansson.h>
 #include <limits.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 enum { CELL = 8, SAMPLES = 2, PERIOD = CELL * SAMPLES, PERIODS = 9 };
 
@@ -152,14 +153,94 @@ START_TEST(a_tilted_plane_meets_an_oblique_wave_later)
     ck_assert(tilt_place(&tilt, kernels_best(), normal, 1, 0.5, (struct vec2){0.5, 0.5}));
     struct lanes *before = beam(shape, 0.5, sine), *field = fields_copy(before, shape);
     struct workspace space = fields_space(shape);
-    tilt_apply(&tilt, field, false, &space);
+    tilt_apply(&tilt, field, field, false, &space);
     double distance = -(normal.x * shape_x(shape, 64) + normal.y * shape_y(shape, 40)) * 0.5;
     double lag = TWO_PI * distance * (sqrt(1 - square(sine.x) - square(sine.y)) - 1);
     ck_assert_double_eq_tol(
         carg(fields_at(field, shape, 64, 40) / fields_at(before, shape, 64, 40)), lag,
         0.03 * fabs(lag));
-    tilt_apply(&tilt, field, true, &space);
+    tilt_apply(&tilt, field, field, true, &space);
     ck_assert_double_lt(fields_distance(field, before, shape), 0.01);
+    tilt_release(&tilt);
+}
+END_TEST
+
+static struct lanes *tilted(const struct tilt *tilt, const struct lanes *field, bool adjoint)
+{
+    struct workspace space = fields_space(tilt->shape);
+    struct lanes *out = field_new(fields_arena(), tilt->shape);
+    space.spare[0] = ARENA_NEW(fields_arena(), struct lanes,
+                               MAX(field_size(tilt->shape), stencil_space(tilt->shape)));
+    tilt_apply(tilt, field, out, adjoint, &space);
+    return out;
+}
+
+/* A plate whose corner moves by `corner` wavelengths. */
+static struct tilt tilt_of(struct shape shape, struct vec2 pitch, double corner, bool by_steps)
+{
+    struct tilt tilt = {.shape = shape, .by_steps = by_steps};
+    struct vec2 normal = {atan(1.4 * corner / (shape.columns * pitch.x)),
+                          atan(-0.6 * corner / (shape.rows * pitch.y))};
+    ck_assert(tilt_place(&tilt, kernels_best(), normal, 1, pitch.y, pitch));
+    ck_assert_int_gt(tilt.repeats, 0);
+    return tilt;
+}
+
+static const struct {
+    struct vec2 pitch;
+    double corner;
+} slight[] = {{{0.667, 0.667}, 0.1}, {{0.667, 0.667}, 0.46}, {{0.8, 1.1}, 0.3}, {{4, 4}, 8}};
+
+/* Speckle fills the band, as it does after a mask and a gap. */
+static struct lanes *speckle(struct shape shape, struct vec2 pitch)
+{
+    struct crossing gap = {
+        {1, .air = 30 * square(pitch.y)}, pitch, BETWEEN_BANDS, shape, .out = shape};
+    return fields_cross(&gap, fields_random(shape, 1));
+}
+
+START_TEST(a_stencil_follows_the_steps_for_a_slight_tilt)
+{
+    struct shape shape = {90, 75};
+    struct tilt quick = tilt_of(shape, slight[_i].pitch, slight[_i].corner, false),
+                exact = tilt_of(shape, slight[_i].pitch, slight[_i].corner, true);
+    ck_assert(!quick.step && exact.step);
+    struct lanes *field = speckle(shape, slight[_i].pitch);
+    for (int back = 0; back < 2; back++) {
+        struct lanes *own = tilted(&quick, field, back), *right = tilted(&exact, field, back);
+        double effect = fields_distance(right, field, shape);
+        ck_assert_double_gt(effect, 0.02);
+        ck_assert_double_lt(fields_distance(own, right, shape), 0.11 * effect);
+        ck_assert_double_gt(field_power(own, shape) / field_power(field, shape),
+                            1 - 0.3 * square(effect));
+    }
+    tilt_release(&exact);
+}
+END_TEST
+
+/* There and back many times brings out the field that gains most. */
+START_TEST(a_stencil_has_its_adjoint_and_adds_no_light)
+{
+    struct shape shape = _i % 2 ? (struct shape){48, 41} : (struct shape){37, 30};
+    struct tilt tilt = tilt_of(shape, slight[_i].pitch, slight[_i].corner, false);
+    struct lanes *a = fields_random(shape, 1), *b = fields_random(shape, 2);
+    double complex there = fields_inner(b, tilted(&tilt, a, false), shape),
+                   back = fields_inner(tilted(&tilt, b, true), a, shape);
+    ck_assert_double_lt(cabs(there - back), 1e-6 * field_power(a, shape));
+    struct workspace space = fields_space(shape);
+    for (int i = 0; i < 2000; i++)
+        tilt_apply(&tilt, a, a, i % 2, &space);
+    ck_assert_double_lt(field_power(tilted(&tilt, a, false), shape) / field_power(a, shape),
+                        1 + 1e-6);
+}
+END_TEST
+
+START_TEST(a_large_tilt_or_a_fine_grid_takes_steps)
+{
+    double pitch = _i ? 0.4 : 0.667;
+    struct tilt tilt =
+        tilt_of((struct shape){40, 40}, (struct vec2){pitch, pitch}, _i ? 0.05 : 0.6, false);
+    ck_assert_ptr_nonnull(tilt.step);
     tilt_release(&tilt);
 }
 END_TEST
@@ -185,6 +266,32 @@ START_TEST(a_quarter_turn_takes_the_right_to_the_top)
     rotation_apply(picture, (struct shape){3, 3}, M_PI / 2, false, scratch);
     for (int i = 0; i < 9; i++)
         ck_assert_double_eq_tol(picture[i], i == 1 ? 1 : i == 4 ? 2 : 0, 1e-6);
+}
+END_TEST
+
+/* Each cell takes what a tent about its place before the turn covers. */
+START_TEST(a_turn_weighs_the_nearest_cells)
+{
+    enum { COLUMNS = 23, ROWS = 14, CELLS = COLUMNS * ROWS };
+    struct shape shape = {COLUMNS, ROWS};
+    double angle = (double[]){0.003, -0.11, 0.7, 2.9}[_i / 2];
+    bool adjoint = _i % 2;
+    float before[CELLS], after[CELLS], scratch[CELLS];
+    for (int i = 0; i < CELLS; i++)
+        before[i] = after[i] = (float)sin(i * i);
+    rotation_apply(after, shape, angle, adjoint, scratch);
+    for (int i = 0; i < CELLS; i++) {
+        double sum = 0;
+        for (int other = 0; other < CELLS; other++) {
+            div_t to = div(adjoint ? other : i, COLUMNS), from = div(adjoint ? i : other, COLUMNS);
+            double complex apart = (shape_x(shape, to.rem) + shape_y(shape, to.quot) * I) *
+                                       (cos(angle) - sin(angle) * I) -
+                                   (shape_x(shape, from.rem) + shape_y(shape, from.quot) * I);
+            sum +=
+                before[other] * fmax(0, 1 - fabs(creal(apart))) * fmax(0, 1 - fabs(cimag(apart)));
+        }
+        ck_assert_double_eq_tol(after[i], sum, 1e-5);
+    }
 }
 END_TEST
 
@@ -224,7 +331,11 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, slices_agree_with_a_full_wave_solver, 0, 3);
     tcase_add_test(tests, flat_relief_is_a_slab);
     tcase_add_loop_test(tests, a_tilted_plane_meets_an_oblique_wave_later, 0, 2);
+    tcase_add_loop_test(tests, a_stencil_follows_the_steps_for_a_slight_tilt, 0, COUNT_OF(slight));
+    tcase_add_loop_test(tests, a_stencil_has_its_adjoint_and_adds_no_light, 0, COUNT_OF(slight));
+    tcase_add_loop_test(tests, a_large_tilt_or_a_fine_grid_takes_steps, 0, 2);
     tcase_add_loop_test(tests, a_blurred_step_matches_a_fine_integral, 0, 3);
+    tcase_add_loop_test(tests, a_turn_weighs_the_nearest_cells, 0, 8);
     tcase_add_test(tests, a_quarter_turn_takes_the_right_to_the_top);
     tcase_add_loop_test(tests, etch_errors_move_the_right_areas, 0, 4);
 }

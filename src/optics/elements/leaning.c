@@ -2,6 +2,7 @@
  */
 #include "optics/tilt.h"
 
+#include "base/numeric.h"
 #include "optics/element.h"
 
 static bool is_first(const struct stage *stage)
@@ -29,14 +30,12 @@ static void close_stage(struct stage *stage)
 
 static void forward(const struct flow *flow)
 {
-    flow_copy(flow);
-    tilt_apply(flow->stage->state, flow->out, !is_first(flow->stage), flow->space);
+    tilt_apply(flow->stage->state, flow->in, flow->out, !is_first(flow->stage), flow->space);
 }
 
 static void adjoint(const struct flow *flow)
 {
-    flow_copy(flow);
-    tilt_apply(flow->stage->state, flow->out, is_first(flow->stage), flow->space);
+    tilt_apply(flow->stage->state, flow->in, flow->out, is_first(flow->stage), flow->space);
 }
 
 /* For each step that the tilt takes. */
@@ -50,7 +49,8 @@ static struct element_cost cost(const struct stage *stage)
 static struct needs needs(const struct element *element, int threads)
 {
     size_t size = field_size(element->in.shape);
-    return (struct needs){hop_space_filtering(element->in.shape, threads), {size, size}};
+    return (struct needs){hop_space_filtering(element->in.shape, threads),
+                          {MAX(size, stencil_space(element->in.shape)), size}};
 }
 
 const struct element_row tilt_on_row = {"tilt on",      sizeof(struct tilt), .close = close_stage,
