@@ -6,5 +6,5 @@
   <input encoding="amplitude" size="44.52 lambda"/>
   <layers count="5" pixels="200" pitch="0.53 lambda" spacing="40 lambda" model="point"/>
   <detectors size="6.4 lambda"/>
-  <train epochs="1.5"/>
+  <train basis="yes" epochs="0.3" batch="64" rate="0.25"/>
 </design>

@@ -51,3 +51,12 @@ double random_normal(struct random *random)
     float radius = sqrtf(-2 * logf(((float)(bits >> 40) + 0.5F) * 0x1p-24F));
     return radius * cosf((float)(bits & 0xFFFFFF) * (float)(TWO_PI * 0x1p-24));
 }
+
+void random_order(struct random random, size_t *order, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        size_t other = random_below(&random, i + 1);
+        order[i] = order[other];
+        order[other] = i;
+    }
+}

@@ -2,6 +2,7 @@
 #ifndef BASE_RANDOM_H
 #define BASE_RANDOM_H
 
+#include <stddef.h>
 #include <stdint.h>
 
 struct random {
@@ -18,5 +19,7 @@ uint64_t random_below(struct random *random, uint64_t bound);
 double random_uniform(struct random *random); /* in [0, 1) */
 double random_signed(struct random *random);  /* in [-1, 1) */
 double random_normal(struct random *random);
+/* The numbers below `count`, shuffled. */
+void random_order(struct random random, size_t *order, size_t count);
 
 #endif

@@ -9,11 +9,6 @@
 #include "engine/whitening.h"
 #include "nn/head.h"
 
-/* Weighted means over the batch. `total` is the light in the output plane, where it is read. */
-struct outcome {
-    double loss, right, total;
-};
-
 struct batch;
 
 /* `fit` and `images` are borrowed. NULL when memory runs out. */

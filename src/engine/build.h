@@ -2,6 +2,7 @@
 #ifndef ENGINE_BUILD_H
 #define ENGINE_BUILD_H
 
+#include "engine/basis.h"
 #include "ir/fab.h"
 
 /* What the light passes through. */
@@ -11,6 +12,8 @@ struct build {
     int samples;                    /* multiplies the least sampling of every plane; 0 is 1 */
     bool thick;
     bool effective; /* as in a plan; not for surfaces */
+    /* With any axes, images are scored without what those miss, which is quicker. */
+    struct basis basis;
 };
 
 /* What to measure besides the figures. A zeroed struct asks for nothing more. */

@@ -23,6 +23,7 @@ struct card_scorer {
 
     int lit_count, parts; /* 2 if cells are complex, and otherwise 1 */
     struct gpu_buffer *lit;
+    struct gpu_buffer *axes;   /* in its place: [axis][cell], of pairs */
     struct gpu_buffer *matrix; /* [lit cell][part], each like an image's values */
     struct gpu_buffer *picked; /* [image][lit cell][part] */
     struct gpu_multiplier multiplier;
@@ -54,16 +55,35 @@ static int block_of(const struct card_scorer *own, size_t images)
                       own->lit_count ? MOST_BLOCK : MIN(own->card->chunk, MOST_BLOCK));
 }
 
-static void add_matrix(struct card_scorer *own, const size_t *lit)
+static void add_axes(struct card_scorer *own, const struct basis *basis)
 {
-    struct gpu_arena *buffers = &own->buffers;
-    size_t block = own->block, rows = (size_t)own->lit_count * own->parts;
+    size_t count = basis->count * basis->cells;
+    float complex *axes = ARENA_NEW(&own->arena, float complex, count);
+    if (!axes)
+        return;
+    for (size_t k = 0; k < (size_t)basis->count; k++)
+        basis_cells(basis, basis->axes + k * basis_size(basis), 1, axes + k * basis->cells);
+    own->axes = gpu_copy_of(&own->buffers, axes, count * sizeof *axes);
+}
+
+static void add_lit(struct card_scorer *own, const size_t *lit)
+{
     int *list = ARENA_NEW(&own->arena, int, own->lit_count);
     if (!list)
         return;
     for (int i = 0; i < own->lit_count; i++)
         list[i] = (int)lit[i];
-    own->lit = gpu_copy_of(buffers, list, own->lit_count * sizeof *list);
+    own->lit = gpu_copy_of(&own->buffers, list, own->lit_count * sizeof *list);
+}
+
+static void add_matrix(struct card_scorer *own, const struct card_scoring *scoring)
+{
+    struct gpu_arena *buffers = &own->buffers;
+    size_t block = own->block, rows = (size_t)own->lit_count * own->parts;
+    if (scoring->basis->count)
+        add_axes(own, scoring->basis);
+    else
+        add_lit(own, scoring->lit);
     own->matrix = GPU_NEW(buffers, float, rows * own->floats);
     own->picked = GPU_NEW(buffers, float, block *rows);
     own->cells = GPU_NEW(buffers, float complex, block * own->area);
@@ -87,11 +107,12 @@ static bool prepare(struct card_scorer *own, const struct card_scoring *scoring)
     const struct system *system = &scoring->simulator->system;
     const struct model *model = scoring->model;
     struct gpu_arena *buffers = &own->buffers;
-    own->lit_count = matrix_fits(own, scoring->lit_count) ? (int)scoring->lit_count : 0;
+    own->lit_count =
+        scoring->basis->count || matrix_fits(own, scoring->lit_count) ? (int)scoring->lit_count : 0;
     own->block = block_of(own, scoring->images);
     size_t block = own->block;
     if (own->lit_count)
-        add_matrix(own, scoring->lit);
+        add_matrix(own, scoring);
     if (own->network->head)
         add_head(own, model);
     if (task_rows[own->network->task].has_targets)
@@ -120,8 +141,10 @@ bool card_scorer_new(struct card_scorer **scorer, const struct card_scoring *sco
                                 .unit = scoring->unit,
                                 .area = (int)shape_area(system->plan.image),
                                 .floats = system->channel_count * (int)system_values(system),
-                                .parts =
-                                    system->plan.network->input.encoding == ENCODING_PHASE ? 2 : 1,
+                                .parts = system->plan.network->input.encoding == ENCODING_PHASE &&
+                                                 !scoring->basis->count
+                                             ? 2
+                                             : 1,
                                 .cells = card->cells,
                                 .values = card->values};
     if (!prepare(own, scoring)) {
@@ -152,8 +175,12 @@ bool card_scorer_fill(const struct card_scorer *scorer, size_t *done)
 {
     struct card *card = scorer->card;
     int first = (int)*done, count = MIN(card->chunk, scorer->lit_count - first);
-    GPU_RUN(card->gpu, card_scorer_kernels, "show_cells", count * scorer->area, count, scorer->area,
-            first, scorer->lit, card->cells);
+    size_t bytes = scorer->area * sizeof(float complex);
+    if (scorer->axes)
+        gpu_copy(card->gpu, card->cells, 0, scorer->axes, first * bytes, count * bytes);
+    else
+        GPU_RUN(card->gpu, card_scorer_kernels, "show_cells", count * scorer->area, count,
+                scorer->area, first, scorer->lit, card->cells);
     card_forward(card, count);
     GPU_RUN(card->gpu, card_scorer_kernels, "keep_columns", count * scorer->floats, count,
             scorer->floats, scorer->readout.terms.points, scorer->parts, first, card->values,
@@ -167,8 +194,14 @@ bool card_scorer_fill(const struct card_scorer *scorer, size_t *done)
 static void multiply(const struct card_scorer *own, int count)
 {
     int inner = own->lit_count * own->parts;
-    GPU_RUN(own->card->gpu, card_scorer_kernels, "pick_cells", count * inner, count, own->area,
-            own->lit_count, own->parts, own->lit, own->cells, own->picked);
+    if (own->axes)
+        gpu_multiply(&own->multiplier, count, inner, 2 * own->area,
+                     (struct gpu_matrix){.buffer = own->cells},
+                     (struct gpu_matrix){.buffer = own->axes},
+                     (struct gpu_matrix){.buffer = own->picked}, BLAS_TRANSPOSE_B);
+    else
+        GPU_RUN(own->card->gpu, card_scorer_kernels, "pick_cells", count * inner, count, own->area,
+                own->lit_count, own->parts, own->lit, own->cells, own->picked);
     gpu_multiply(
         &own->multiplier, count, own->floats, inner, (struct gpu_matrix){.buffer = own->picked},
         (struct gpu_matrix){.buffer = own->matrix}, (struct gpu_matrix){.buffer = own->values}, 0);

@@ -15,6 +15,7 @@ struct card_scoring {
     size_t images;
     size_t lit_count; /* the cells that the matrix is to have; 0 for the direct way */
     const size_t *lit;
+    const struct basis *basis; /* whose axes, if it has any, stand for those cells */
 };
 
 struct card_scorer;

@@ -410,7 +410,7 @@ bool card_stepper_take_over(struct stepper *stepper)
     struct batch_parts parts = batch_parts(stepper->batch);
     struct card *card = card_of(parts.simulator);
     struct card *layer = parts.virtual_layer ? card_of(parts.virtual_layer->simulator) : NULL;
-    if (!card || ranks_count() > 1 || (parts.virtual_layer && !layer))
+    if (!card || ranks_count() > 1 || stepper->fit->basis.images || (parts.virtual_layer && !layer))
         return true;
     struct card_stepper *own = MEM_NEW(struct card_stepper, 1);
     if (!own)

@@ -41,8 +41,13 @@ void engine_limit_memory(struct engine *engine, double bytes)
 static struct plan plan_for(const struct engine *engine, const struct build *build,
                             const struct images *images, enum view view)
 {
-    return (struct plan){engine->network, images->shape, build->samples,
-                         build->thick,    view,          .effective = build->effective};
+    return (struct plan){engine->network,
+                         images->shape,
+                         build->samples,
+                         build->thick,
+                         view,
+                         .effective = build->effective,
+                         .axes = build->basis.count};
 }
 
 struct scoring {

@@ -5,6 +5,15 @@
 #include "ir/training.h"
 #include "optics/plan.h"
 
+enum { MOST_PROBES = 64 };
+
+/* With any images, the batch is not of samples but of fields that span them. */
+struct fit_basis {
+    int images;   /* whose loss a step takes */
+    int probes;   /* the last fields of the batch, which stand for what the axes miss */
+    int whitened; /* the first axes, whose part of the gradient is scaled down */
+};
+
 struct fit {
     const char *name; /* for progress, and the purpose of its random draws */
     uint64_t stage;   /* its place among the fits of its pass */
@@ -12,6 +21,7 @@ struct fit {
     struct plan plan; /* the trainer chooses the view */
     double samples;
     int batch;
+    struct fit_basis basis;
     int axes;         /* along which the gradient is whitened; 0 for none */
     double rate;      /* radians a step */
     double head_pace; /* multiplies the rate of a head */

@@ -42,6 +42,7 @@ static void pack_plan(struct message *message, struct plan *plan)
     MESSAGE_NUMBER(message, plan->steepest);
     message_flag(message, &plan->blocks);
     message_flag(message, &plan->effective);
+    MESSAGE_NUMBER(message, plan->axes);
     message_flag(message, &plan->tilted);
     message_flag(message, &plan->slivers);
     message_flag(message, &plan->legs_only);
@@ -62,6 +63,9 @@ static void pack_fit(struct message *message, struct fit *fit)
     pack_plan(message, &fit->plan);
     MESSAGE_NUMBER(message, fit->samples);
     message_index(message, &fit->batch, 0, INT_MAX);
+    message_index(message, &fit->basis.images, 0, INT_MAX);
+    message_index(message, &fit->basis.probes, 0, MOST_PROBES);
+    message_index(message, &fit->basis.whitened, 0, MOST_AXES);
     message_index(message, &fit->axes, 0, MOST_AXES);
     MESSAGE_NUMBER(message, fit->rate);
     MESSAGE_NUMBER(message, fit->head_pace);
@@ -89,6 +93,12 @@ static void pack_build(struct message *message, struct build *build, const struc
     MESSAGE_NUMBER(message, build->samples);
     message_flag(message, &build->thick);
     message_flag(message, &build->effective);
+    message_index(message, &build->basis.count, 0, INT_MAX);
+    MESSAGE_NUMBER(message, build->basis.cells);
+    message_index(message, &build->basis.parts, 0, 2);
+    MESSAGE_ARRAY(message, build->basis.axes, build->basis.count * basis_size(&build->basis));
+    MESSAGE_ARRAY(message, build->basis.power, (size_t)build->basis.count);
+    MESSAGE_NUMBER(message, build->basis.rest);
 }
 
 /* Of an array with `size` bytes for each image, the drawn ones go straight into the message. */

@@ -28,12 +28,7 @@ static size_t image_at(struct sampler *sampler, uint64_t place)
     size_t count = sampler->images->count;
     if (sampler->epoch != place / count + 1) {
         sampler->epoch = place / count + 1;
-        struct random random = random_branch(sampler->random, 2 * sampler->epoch);
-        for (size_t i = 0; i < count; i++) {
-            size_t other = random_below(&random, i + 1);
-            sampler->order[i] = sampler->order[other];
-            sampler->order[other] = i;
-        }
+        random_order(random_branch(sampler->random, 2 * sampler->epoch), sampler->order, count);
     }
     return sampler->order[place % count];
 }

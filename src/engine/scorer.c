@@ -17,7 +17,8 @@ enum { MOST_PRODUCT_ROWS = 256, PRODUCT_FLOATS = 1 << 21, GATHERED_FLOATS = 1 <<
 /* A thread's part of a matrix product; of the direct way, only the power of one image. */
 struct product {
     float complex *object; /* [cell] */
-    float *cells;          /* [re, im][image][lit cell] */
+    float *cells;          /* [re, im][image][column] */
+    float *vectors;        /* [image], laid out like an axis */
     float *values;         /* [re, im][image][re, im][point] */
     float *power;          /* [image][channel][reading] */
 };
@@ -29,9 +30,11 @@ struct scorer {
     const struct system *system;
     const struct model *model;
     const struct unit *unit;
-    size_t lit_count, *lit; /* the cells that pass light in some image */
-    float *matrix;          /* [channel][lit cell][re, im][point]; NULL for the direct way */
-    int rows, parts;        /* images in one product, and 2 if their cells are complex */
+    struct basis basis;
+    size_t columns;  /* of the matrix: the basis's axes, or else the cells in `lit` */
+    size_t *lit;     /* those that pass light in some image */
+    float *matrix;   /* [channel][column][re, im][point]; NULL for the direct way */
+    int rows, parts; /* images in one product, and 2 if their cells are complex */
     struct product *products;
     struct card_scorer *card; /* if there is one, it stands for all of that */
 
@@ -59,6 +62,8 @@ static bool find_lit(struct scorer *scorer, const struct images *sets, int set_c
 {
     const struct system *system = scorer->system;
     size_t cells = shape_area(system->plan.image);
+    if ((scorer->columns = (size_t)scorer->basis.count))
+        return true;
     scorer->lit = ARENA_NEW(&scorer->arena, size_t, cells);
     float *brightest = ARENA_NEW(&scorer->arena, float, cells);
     uint8_t *grey = ARENA_NEW(&scorer->arena, uint8_t, cells);
@@ -70,8 +75,8 @@ static bool find_lit(struct scorer *scorer, const struct images *sets, int set_c
     ranks_broadcast(0, brightest, cells * sizeof *brightest);
     for (size_t i = 0; i < cells; i++)
         if (input_passes(&system->plan.network->input, brightest[i]) != 0 ||
-            (i == cells - 1 && !scorer->lit_count))
-            scorer->lit[scorer->lit_count++] = i;
+            (i == cells - 1 && !scorer->columns))
+            scorer->lit[scorer->columns++] = i;
     return true;
 }
 
@@ -86,6 +91,12 @@ static void show_cell(void *context, int sample, int worker, float complex *cell
     const struct scorer *scorer = context;
     (void)worker;
     (void)moved;
+    if (scorer->basis.count) {
+        basis_cells(&scorer->basis,
+                    scorer->basis.axes + (scorer->first + sample) * basis_size(&scorer->basis), 1,
+                    cells);
+        return;
+    }
     memset(cells, 0, shape_area(scorer->system->plan.image) * sizeof *cells);
     cells[scorer->lit[scorer->first + sample]] = 1;
 }
@@ -98,7 +109,7 @@ static void keep_column(void *context, int sample, int worker, const float compl
     (void)worker;
     (void)cells;
     for (size_t channel = 0; channel < (size_t)scorer->system->channel_count; channel++)
-        memcpy(scorer->matrix + (channel * scorer->lit_count + scorer->first + sample) * size,
+        memcpy(scorer->matrix + (channel * scorer->columns + scorer->first + sample) * size,
                values + channel * size, size * sizeof *values);
 }
 
@@ -135,9 +146,9 @@ static void exchange_columns(const struct scorer *scorer)
     size_t values = values_in(scorer);
     for (int channel = 0; channel < scorer->system->channel_count; channel++) {
         for (int rank = 0; rank < ranks_count(); rank++) {
-            struct portion cells = ranks_portion(rank, scorer->lit_count, 1);
+            struct portion cells = ranks_portion(rank, scorer->columns, 1);
             ranks_broadcast(rank,
-                            scorer->matrix + (channel * scorer->lit_count + cells.first) * values,
+                            scorer->matrix + (channel * scorer->columns + cells.first) * values,
                             cells.count * values * sizeof(float));
         }
     }
@@ -145,7 +156,7 @@ static void exchange_columns(const struct scorer *scorer)
 
 static bool fill_matrix(struct scorer *scorer, const char *task)
 {
-    size_t cells = scorer->lit_count, round = round_size(scorer);
+    size_t cells = scorer->columns, round = round_size(scorer);
     struct portion own = ranks_portion(ranks_own(), cells, 1);
     for (size_t done = 0; done < ranks_portion(0, cells, 1).count; done += round) {
         scorer->first = own.first + done;
@@ -171,7 +182,8 @@ static void add_products(struct scorer *scorer)
     for (int i = 0; scorer->products && i < threads; i++)
         scorer->products[i] = (struct product){
             ARENA_NEW(arena, float complex, rows ? shape_area(system->plan.image) : 0),
-            ARENA_NEW(arena, float, rows * scorer->lit_count),
+            ARENA_NEW(arena, float, rows * scorer->columns),
+            ARENA_NEW(arena, float, rows *basis_size(&scorer->basis)),
             ARENA_NEW(arena, float, rows *values_in(scorer)),
             ARENA_NEW(arena, float,
                       (size_t)MAX(scorer->rows, 1) * system->channel_count *
@@ -181,11 +193,13 @@ static void add_products(struct scorer *scorer)
 static void add_matrix(struct scorer *scorer)
 {
     size_t values = values_in(scorer);
-    scorer->parts = scorer->system->plan.network->input.encoding == ENCODING_PHASE ? 2 : 1;
-    scorer->rows = (int)clamp((double)PRODUCT_FLOATS / (double)(values + scorer->lit_count), 8,
+    scorer->parts =
+        scorer->system->plan.network->input.encoding == ENCODING_PHASE && !scorer->basis.count ? 2
+                                                                                               : 1;
+    scorer->rows = (int)clamp((double)PRODUCT_FLOATS / (double)(values + scorer->columns), 8,
                               MOST_PRODUCT_ROWS);
-    scorer->matrix = ARENA_NEW(&scorer->arena, float,
-                               scorer->system->channel_count * scorer->lit_count * values);
+    scorer->matrix =
+        ARENA_NEW(&scorer->arena, float, scorer->system->channel_count * scorer->columns * values);
 }
 
 static bool open_simulator(struct scorer *scorer, const struct plan *plan,
@@ -204,13 +218,13 @@ static bool open_simulator(struct scorer *scorer, const struct plan *plan,
 static bool matrix_is_better(const struct scorer *scorer, double images)
 {
     const struct plan *plan = &scorer->system->plan;
-    double cells = (double)scorer->lit_count;
+    double cells = (double)scorer->columns;
     int workers = scorer->simulator->workers;
     bool fits =
         cost_bytes(plan, (struct sharing){workers, 0, workers}) + cost_matrix_bytes(plan, cells) <=
         scorer->engine->device->memory;
     bool cheaper = cost_by_matrix(plan, cells, images) < images * cost_forward(plan);
-    return chosen(fits && cheaper && values_in(scorer));
+    return chosen((scorer->basis.count || (fits && cheaper)) && values_in(scorer));
 }
 
 static bool fill_card_matrix(const struct scorer *scorer, const char *task)
@@ -234,8 +248,9 @@ static bool choose_way(struct scorer *scorer, const struct images *like, size_t 
                                    scorer->unit,
                                    like,
                                    images,
-                                   by_matrix ? scorer->lit_count : 0,
-                                   scorer->lit};
+                                   by_matrix ? scorer->columns : 0,
+                                   scorer->lit,
+                                   &scorer->basis};
     if (ranks_count() == 1 && !card_scorer_new(&scorer->card, &scoring))
         return diag_no_memory(scorer->engine->diag);
     if (scorer->card)
@@ -261,7 +276,8 @@ struct scorer *scorer_new(struct engine *engine, const struct plan *plan, const 
     }
     struct scorer *scorer = MEM_NEW(struct scorer, 1);
     if (scorer)
-        *scorer = (struct scorer){.engine = engine, .model = build->model, .unit = unit};
+        *scorer = (struct scorer){
+            .engine = engine, .model = build->model, .unit = unit, .basis = build->basis};
     bool opened = scorer && open_simulator(scorer, plan, build, brief.images.count);
     if (!distribute_agree(engine->diag, opened) || !opened || !find_lit(scorer, sets, set_count))
         (void)diag_no_memory(engine->diag);
@@ -315,16 +331,27 @@ static void read_image(void *context, int sample, int worker, const float comple
     finish_image(scorer, (size_t)sample, scorer->products[worker].power);
 }
 
+static void lay_weights(const struct scorer *scorer, size_t first, size_t rows,
+                        const struct product *product)
+{
+    for (size_t row = 0; row < rows; row++) {
+        encode(scorer, first + row, product->object);
+        basis_flatten(&scorer->basis, product->object,
+                      product->vectors + row * basis_size(&scorer->basis));
+    }
+    basis_weigh(&scorer->basis, product->vectors, (int)rows, product->cells);
+}
+
 static void lay_cells(const struct scorer *scorer, size_t first, size_t rows,
                       const struct product *product)
 {
     float *cells = product->cells;
-    for (size_t row = 0; row < rows; row++, cells += scorer->lit_count) {
+    for (size_t row = 0; row < rows; row++, cells += scorer->columns) {
         encode(scorer, first + row, product->object);
-        for (size_t i = 0; i < scorer->lit_count; i++)
+        for (size_t i = 0; i < scorer->columns; i++)
             cells[i] = crealf(product->object[scorer->lit[i]]);
-        for (size_t i = 0; scorer->parts == 2 && i < scorer->lit_count; i++)
-            cells[rows * scorer->lit_count + i] = cimagf(product->object[scorer->lit[i]]);
+        for (size_t i = 0; scorer->parts == 2 && i < scorer->columns; i++)
+            cells[rows * scorer->columns + i] = cimagf(product->object[scorer->lit[i]]);
     }
 }
 
@@ -346,11 +373,10 @@ static bool multiply_images(void *context, size_t task, int worker)
            rows = MIN((size_t)scorer->rows, scorer->block.count - first);
     size_t values = values_in(scorer), readings = system->detection.readings;
     size_t channels = system->channel_count;
-    lay_cells(scorer, first, rows, product);
+    (scorer->basis.count ? lay_weights : lay_cells)(scorer, first, rows, product);
     for (size_t channel = 0; channel < channels; channel++) {
-        blas_multiply((int)rows * scorer->parts, (int)values, (int)scorer->lit_count,
-                      product->cells, scorer->matrix + channel * scorer->lit_count * values,
-                      product->values, 0);
+        blas_multiply((int)rows * scorer->parts, (int)values, (int)scorer->columns, product->cells,
+                      scorer->matrix + channel * scorer->columns * values, product->values, 0);
         double throughput = system->throughput[channel];
         for (size_t row = 0; row < rows; row++) {
             float *own = product->values + row * values;

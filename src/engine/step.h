@@ -24,4 +24,9 @@ struct step {
     struct model *virtual_gradient;
 };
 
+/* Weighted means over the batch. `total` is the light in the output plane, where it is read. */
+struct outcome {
+    double loss, right, total;
+};
+
 #endif

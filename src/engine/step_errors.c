@@ -1,7 +1,7 @@
 /* Drawing the errors of a step. */
 #include "engine/step_errors.h"
 
-enum { STEPS_PER_PLACING = 8 };
+enum { STEPS_PER_PLACING = 8, BASIS_STEPS_PER_PLACING = 2 };
 enum purpose { FOR_PLACING, FOR_SAMPLE, FOR_SURFACES, FOR_MOVING = 4 };
 
 static struct unit unit_of(const struct fit *fit, struct error_sizes sizes, enum purpose purpose,
@@ -35,16 +35,22 @@ struct unit step_errors_opening(const struct step_errors *errors)
     return unit;
 }
 
+struct unit step_errors_shared(const struct step_errors *errors, uint64_t step)
+{
+    return unit_of(errors->fit, errors->offsets, FOR_MOVING, step);
+}
+
 static struct unit shared_offsets(const struct step_errors *errors, uint64_t step)
 {
-    struct unit unit = unit_of(errors->fit, errors->offsets, FOR_MOVING, step);
+    struct unit unit = step_errors_shared(errors, step);
     unit.errors.size[ERROR_DETECTOR_NOISE] = 0;
     return unit;
 }
 
 bool step_errors_place(struct step_errors *errors, struct simulator *simulator, uint64_t step)
 {
-    uint64_t placing = error_sizes_any(&errors->slow) ? step / STEPS_PER_PLACING : 0;
+    uint64_t every = errors->fit->basis.images ? BASIS_STEPS_PER_PLACING : STEPS_PER_PLACING;
+    uint64_t placing = error_sizes_any(&errors->slow) ? step / every : 0;
     struct unit slow = unit_of(errors->fit, errors->slow, FOR_PLACING, placing);
     struct unit moved = shared_offsets(errors, step);
     if (placing != errors->placed && !simulator_place(simulator, &slow))

@@ -23,6 +23,8 @@ bool step_errors_place(struct step_errors *errors, struct simulator *simulator, 
 
 /* What to set the step's masks with. */
 struct unit step_errors_surfaces(const struct step_errors *errors, uint64_t step);
+/* The sideways errors and the noise of a step whose samples all meet the same optics. */
+struct unit step_errors_shared(const struct step_errors *errors, uint64_t step);
 /* Of a sample, by its place in the whole batch: its detectors' noise, and its sideways errors. */
 struct unit step_errors_sample(const struct step_errors *errors, uint64_t step, int sample);
 struct unit step_errors_moved(const struct step_errors *errors, const struct layout *layout,

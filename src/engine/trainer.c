@@ -20,7 +20,7 @@
 #define PRICE_DRIFT 0.03
 #define MOST_POOL_BYTES 2e8
 
-enum { WARM_UP_STEPS = 20, EFFICIENCY_IMAGES = 500, MOST_PARTS = 12 };
+enum { WARM_UP_STEPS = 20, BASIS_WARM_UP_STEPS = 5, EFFICIENCY_IMAGES = 500, MOST_PARTS = 12 };
 
 struct memory {
     float best_rank, best_merit, best_delivered;
@@ -88,7 +88,8 @@ double trainer_cost(const struct fit *fit, const struct dataset *data)
     double review = fit->units ? fit->units * cost_scoring(plan, validation) +
                                      (pool > 0 ? cost_scoring(plan, pool) : 0)
                                : cost_scoring(plan, validation + pool);
-    double step = (fit->batch + fit->axes) * cost_gradient(plan) + cost_step(plan);
+    double step = (fit->batch + fit->axes) * cost_gradient(plan) + cost_step(plan) +
+                  fit->basis.images * cost_on_basis(plan, fit->batch);
     return (double)steps_of(fit) * step + (fit->samples > 0 ? fit->reviews + 1 : 1) * review;
 }
 
@@ -315,7 +316,9 @@ static void remember(struct trainer *trainer, const struct outcome *outcome)
 static double pace_of(const struct trainer *trainer, uint64_t number)
 {
     double step = (double)number, steps = (double)trainer->steps;
-    double warm = fmin(1, (step + 1) / clamp(steps / 4, 1, WARM_UP_STEPS));
+    double warm = fmin(
+        1, (step + 1) / clamp(steps / 4, 1,
+                              trainer->fit->basis.images ? BASIS_WARM_UP_STEPS : WARM_UP_STEPS));
     return warm * (trainer->fit->decay == DECAY_LINEAR
                        ? 1 - (1 - trainer->fit->final_pace) * step / steps
                        : 1);

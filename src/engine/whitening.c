@@ -11,6 +11,11 @@
 #define STRENGTH 0.7
 #define LEAST_KEPT 0.02
 
+double whitening_kept(double power, double first_left_out)
+{
+    return power > 0 ? clamp(pow(first_left_out / power, STRENGTH), LEAST_KEPT, 1) : 1;
+}
+
 static size_t cells_of(const struct whitening *whitening)
 {
     return shape_area(whitening->simulator->system.plan.image);
@@ -45,8 +50,7 @@ bool whitening_learn(struct whitening *whitening, struct diag *diag, const struc
                                                          count + 1, whitening->axes, power)))
         return false;
     for (int axis = 0; axis < count && power[axis] > 0; axis++)
-        whitening->excess[axis] =
-            (float)(1 - clamp(pow(power[count] / power[axis], STRENGTH), LEAST_KEPT, 1));
+        whitening->excess[axis] = (float)(1 - whitening_kept(power[axis], power[count]));
     ranks_broadcast(0, whitening->axes, count * cells_of(whitening) * sizeof *whitening->axes);
     ranks_broadcast(0, whitening->excess, sizeof whitening->excess);
     return true;

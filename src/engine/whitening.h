@@ -17,6 +17,9 @@ struct whitening {
     float *adjoints;         /* [worker][axis], each like a sample's values */
 };
 
+/* The share of its part that an axis keeps, from the mean power along it and along another. */
+double whitening_kept(double power, double first_left_out);
+
 /* False when memory runs out. */
 bool whitening_new(struct whitening *whitening, struct simulator *simulator, int count,
                    struct arena *arena);

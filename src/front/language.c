@@ -250,6 +250,7 @@ static const struct attribute train_rows[] = {
     {"coarse", VALUE_SWITCH, AT(train.coarse), .fallback = "yes"},
     {"exact", VALUE_SHARE, AT(train.exact), RANGE(0.001, 1), .needs = &coarse},
     {"whiten", VALUE_SWITCH, AT(train.whiten), .fallback = "yes"},
+    {"basis", VALUE_WORD, AT(train.basis), WORDS("auto", "yes", "no"), .fallback = "auto"},
 };
 
 static const struct attribute augment_rows[] = {

@@ -1,4 +1,4 @@
-/* Refuses the modulations and the errors that a process cannot have. */
+/* Refuses the modulations, the errors and the training that a design cannot have. */
 #include "front/rules.h"
 
 #include "base/numeric.h"
@@ -30,6 +30,19 @@ static void check_modulation(const struct design *design, struct diag *diag)
         diag_fail(diag, D2NNC_BAD_INPUT, design_place(design, "verify.model"), "leave model out",
                   "the thick model slices a relief, and %s none",
                   design->process == PROCESS_SLM ? "an SLM has" : "ideal masks have");
+}
+
+static void check_basis(const struct design *design, struct diag *diag)
+{
+    const char *why =
+        !design_task(design)->has_classes ? "a picture needs all of its object's detail"
+        : design->layers.bias             ? "with a bias the optics are not linear"
+        : design->train.loss == LOSS_MSE  ? "the mse loss reads every point of the output"
+        : design->head.stages == 2        ? "the first of two stages needs each image"
+                                          : NULL;
+    if (design->train.basis == BASIS_ALWAYS && why)
+        diag_fail(diag, D2NNC_BAD_INPUT, design_place(design, "train.basis"), "leave basis out",
+                  "this design cannot train on a basis: %s", why);
 }
 
 static void check_object(const struct design *design, struct diag *diag)
@@ -150,6 +163,7 @@ static void check_error(const struct design *design, enum error_kind kind, struc
 void rules_check_process(const struct design *design, struct diag *diag)
 {
     check_modulation(design, diag);
+    check_basis(design, diag);
     check_object(design, diag);
     for (int kind = 0; kind < ERROR_COUNT; kind++)
         if (design->tolerances.errors.size[kind] > 0)

@@ -91,12 +91,20 @@ struct sweep {
     double layer_loss[MAX_LAYERS];
 };
 
+/* Units that are scored on so many of the images' axes have their fall below a perfect one
+ * multiplied by `ratio`. Those that were scored both ways then differed by `scatter`, RMS. */
+struct trial_axes {
+    int count; /* 0 for whole images */
+    double ratio, scatter;
+};
+
 struct tolerance_result {
     bool thick;       /* the optical model of the trials */
     size_t samples;   /* test images in each trial */
     double nominal;   /* the accuracy of a perfect unit */
     double offset;    /* added to each unit's, so that a perfect one scores what was verified */
     double threshold; /* the accuracy that yield is counted against */
+    struct trial_axes axes;
     struct spread hardened, unhardened;
     size_t sweep_samples; /* validation images in the sweeps and in the search for a budget */
     int sweep_count;

@@ -7,6 +7,7 @@
 enum decay { DECAY_LINEAR, DECAY_NONE };
 enum loss { LOSS_SCE, LOSS_MSE };
 enum sampling { SAMPLING_IMPORTANCE, SAMPLING_UNIFORM };
+enum basis_use { BASIS_AUTOMATIC, BASIS_ALWAYS, BASIS_NEVER };
 enum parameterization { PARAMETERIZATION_PERIODIC, PARAMETERIZATION_SIGMOID };
 
 /* For rate, scale and batch 0, and for any epochs a negative value, the compiler chooses. */
@@ -22,7 +23,7 @@ struct train_spec {
     bool coarse;  /* training may start on a coarser grid, or with hops of short reach */
     double exact; /* the share of the samples that follow that start; 0 for the default */
     bool whiten;
-    bool basis; /* steps may send a basis of the images, in place of the images */
+    enum basis_use basis; /* whether a basis of the images is sent in their place */
 };
 
 /* The most by which a training image is varied, either way. */

@@ -7,6 +7,7 @@
 #include "optics/planner.h"
 
 #define EFFICIENCY_SECONDS 10.0
+#define SECONDS_PER_LOSS 1e-6
 #define MOST_MATRIX_BYTES 4e8
 #define MOST_KEPT_BYTES 3e8
 
@@ -96,6 +97,14 @@ double cost_step(const struct plan *plan)
     return total_of(plan).cost.setting + SECONDS_PER_POINT * 4 * head_values(plan->network);
 }
 
+double cost_on_basis(const struct plan *plan, int fields)
+{
+    const struct network *network = plan->network;
+    double forms = (double)network->source.channel_count * network_readings(network);
+    return forms * fields * (4 * SECONDS_PER_FLOP * fields + SECONDS_PER_POINT) +
+           3 * head_seconds(network) + SECONDS_PER_LOSS;
+}
+
 double cost_placing(const struct plan *plan)
 {
     return total_of(plan).cost.placing;
@@ -119,7 +128,10 @@ static double by_matrix(const struct plan *plan, const struct total *total, doub
     double bytes = matrix_bytes(plan, total, cells);
     if (network->layers.bias || bytes > MOST_MATRIX_BYTES) /* a bias is not linear in the input */
         return INFINITY;
-    double flops = 2 * bytes / sizeof(float) * (network->input.encoding == ENCODING_PHASE ? 2 : 1);
+    double parts = network->input.encoding == ENCODING_PHASE ? 2 : 1,
+           floats = bytes / sizeof(float);
+    double flops = 2 * (plan->axes ? floats + parts * cells * (double)shape_area(plan->image)
+                                   : parts * floats);
     return cells * total->cost.forward + images * flops * SECONDS_PER_FLOP;
 }
 
@@ -131,9 +143,11 @@ double cost_by_matrix(const struct plan *plan, double cells, double images)
 
 static double scoring(const struct plan *plan, const struct total *total, double images)
 {
-    return total->cost.placing + images * head_seconds(plan->network) +
-           fmin(images * total->cost.forward,
-                by_matrix(plan, total, (double)shape_area(plan->image), images));
+    double optics = plan->axes
+                        ? by_matrix(plan, total, plan->axes, images)
+                        : fmin(images * total->cost.forward,
+                               by_matrix(plan, total, (double)shape_area(plan->image), images));
+    return total->cost.placing + images * head_seconds(plan->network) + optics;
 }
 
 double cost_scoring(const struct plan *plan, double images)
@@ -148,9 +162,9 @@ double cost_unit(const struct plan *plan, double tilt, double images)
     struct total total = total_of(plan);
     double steps = layout_tilt_work(plan, tilt);
     leaning.tilted = true;
-    double tilting = steps > 0 ? steps * (cost_forward(&leaning) - total.cost.forward) : 0;
-    return scoring(plan, &total, images) * (1 + tilting / total.cost.forward) +
-           total.cost.replacing;
+    if (steps > 0)
+        total.cost.forward += steps * (cost_forward(&leaning) - total.cost.forward);
+    return scoring(plan, &total, images) + total.cost.replacing;
 }
 
 double cost_efficiency_images(const struct plan *plan, double images)

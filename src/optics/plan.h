@@ -22,6 +22,7 @@ struct plan {
     double steepest;
     bool blocks;    /* its flat squares stand for blocks of 2 x 2 points */
     bool effective; /* tall relief is its effective screen, where that suits the network */
+    int axes;       /* above 0, scoring sends so many fields in place of the cells */
     /* What its units may have, which takes room: */
     bool tilted, slivers;
     bool legs_only; /* it has no masks, and each leg ends at its plate's flat face */

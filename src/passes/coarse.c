@@ -6,6 +6,9 @@
 
 #include <string.h>
 
+/* A round of training is worth another if it gains this share of a slight difference. */
+#define WORTHWHILE 0.3
+
 /* These take the shape of the smaller picture. With a `period`, values are averaged the short way
  * round. */
 typedef void resampling(float *to, const float *from, struct shape shape, double period);
@@ -56,8 +59,8 @@ static void resample(const struct job *job, struct model *to, const struct model
     memcpy(to->weight, from->weight, to->channels * sizeof *to->weight);
 }
 
-bool coarse_run(const struct job *job, const struct training *training, const struct fit *fit,
-                struct model *model)
+static bool run_fit(const struct job *job, const struct training *training, const struct fit *fit,
+                    struct model *model)
 {
     if (layers_neurons(&fit->plan.network->layers) == layers_neurons(&job->network->layers))
         return trainer_run(training, fit, model);
@@ -72,4 +75,29 @@ bool coarse_run(const struct job *job, const struct training *training, const st
         resample(job, model, &coarse, coarse.pixels[0], enlarge);
     model_free(&coarse);
     return ok;
+}
+
+/* A checkpoint's own fit was due, and its place tells whether a round before it had gained. */
+bool coarse_run(const struct job *job, const struct training *training,
+                const struct schedule *schedule, struct model *model)
+{
+    bool gaining = true, gained = false;
+    int first = job->resume ? (int)MIN(job->resume->stage, MAX_FITS) : 0;
+    for (int i = first; i < schedule->count; i++) {
+        enum when when = schedule->when[i];
+        if (job->resume && i == first)
+            gained =
+                when == IF_GAINED || (when == WHILE_GAINING && i && schedule->when[i - 1] == when);
+        if (when == WHILE_GAINING ? !gaining : when != ALWAYS && gained != (when == IF_GAINED))
+            continue;
+        double before = training->result->validation;
+        if (!run_fit(job, training, &schedule->fits[i], model))
+            return false;
+        if (when == WHILE_GAINING) {
+            gaining = training->result->validation - before >
+                      WORTHWHILE * design_task(job->design)->merit.slight;
+            gained |= gaining;
+        }
+    }
+    return true;
 }

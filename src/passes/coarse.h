@@ -4,8 +4,9 @@
 
 #include "passes/learning.h"
 
-/* Runs one fit. If it is on the coarse grid, the model is reduced, trained and enlarged. */
-bool coarse_run(const struct job *job, const struct training *training, const struct fit *fit,
-                struct model *model);
+/* Runs the fits that are due. For one on the coarse grid, the model is reduced, trained and
+ * enlarged. */
+bool coarse_run(const struct job *job, const struct training *training,
+                const struct schedule *schedule, struct model *model);
 
 #endif

@@ -3,7 +3,9 @@
 #include "base/pool.h"
 #include "optics/cost.h"
 #include "passes/fidelity.h"
+#include "passes/leading_axes.h"
 #include "passes/learning.h"
+#include "passes/tolerance/shortcut.h"
 
 /* The program and its libraries, with a thread's share of CBLAS. */
 #define PROGRAM_BYTES 1.3e7
@@ -17,13 +19,18 @@ static double training_seconds(struct subject subject, bool hardening)
 {
     struct schedule schedule;
     if (hardening)
-        schedule_for_hardening(&schedule, subject);
+        schedule_for_hardening(&schedule, subject, schedule_may_harden_on_basis(subject));
     else
         schedule_for_training(&schedule, subject, true);
     double seconds = learning_end_cost(subject);
-    for (const struct fit *fit = schedule.fits; fit < schedule.fits + schedule.count; fit++)
-        seconds += trainer_cost(fit, subject.data) +
-                   (fit->on_levels ? learning_refine_cost(subject, fit) : 0);
+    for (int i = 0; i < schedule.count; i++) {
+        const struct fit *fit = &schedule.fits[i];
+        bool likely = schedule.when[i] == WHILE_GAINING ? schedule.when[i - 1] == ALWAYS
+                                                        : schedule.when[i] != IF_GAINED;
+        if (likely)
+            seconds += trainer_cost(fit, subject.data) +
+                       (fit->on_levels ? learning_refine_cost(subject, fit) : 0);
+    }
     return seconds;
 }
 
@@ -37,17 +44,20 @@ static double verifying_seconds(struct subject subject)
     return seconds + cost_scoring(&plan, count);
 }
 
-/* Of one core, for one unit on so many images. */
-static double unit_seconds(struct subject subject, size_t images)
+/* Of one core, for one unit on so many images, or on their leading axes if those may serve. */
+static double unit_seconds(struct subject subject, size_t images, bool whole)
 {
     struct plan plan = fidelity_first_choice(subject);
+    plan.axes = whole ? 0 : leading_axes_for(subject, plan);
     return cost_unit(&plan, subject.design->tolerances.errors.size[ERROR_TILT], (double)images);
 }
 
 static double tolerance_seconds(struct subject subject, int threads)
 {
-    double each = unit_seconds(subject, subject.data->test.count);
-    return each * pass_tolerance_units(subject.design, each / threads);
+    double each = unit_seconds(subject, subject.data->test.count, false);
+    double whole = unit_seconds(subject, subject.data->test.count, true);
+    return each * pass_tolerance_units(subject.design, each / threads) +
+           (each < whole ? 2 * SHORTCUT_UNITS * (whole + each) : 0);
 }
 
 static double scoring_bytes(const struct plan *plan, int threads, double images, double limit)
@@ -63,6 +73,18 @@ static double set_bytes(const struct images *images)
     return (double)images->count * (double)images_bytes_each(images);
 }
 
+/* Steps on a basis keep all their fields for the way back. */
+static struct load heaviest_load(struct subject subject, const struct fit *usual)
+{
+    struct schedule schedule;
+    struct load load = {usual->batch, true, subject.network->head};
+    schedule_for_training(&schedule, subject, true);
+    for (const struct fit *fit = schedule.fits; fit < schedule.fits + schedule.count; fit++)
+        if (fit->basis.images && fit->plan.network == subject.network)
+            load = (struct load){fit->batch, true, true};
+    return load;
+}
+
 /* The peak, with all the memory that is wanted or with a `limit` of none. */
 static double peak_bytes(struct subject subject, int threads, double limit)
 {
@@ -73,8 +95,7 @@ static double peak_bytes(struct subject subject, int threads, double limit)
     const struct head_plan *head = subject.network->head;
     double neurons = (double)design_stacks(design) * (double)layers_neurons(&design->layers);
     double model = sizeof(float) * (neurons + (head ? (double)head->values : 0)), surfaces = 0;
-    struct sharing sharing =
-        cost_sharing(&fit.plan, threads, (struct load){fit.batch, true, head}, limit);
+    struct sharing sharing = cost_sharing(&fit.plan, threads, heaviest_load(subject, &fit), limit);
     /* Whitening keeps a sample's values for each axis. */
     double whitening = cost_matrix_bytes(&fit.plan, fit.axes * sharing.workers);
     /* A review shares its hops with training. */
@@ -111,7 +132,7 @@ struct estimate passes_estimate(const struct design *design, const struct networ
     if (design_hardens(design) && design->harden_epochs != 0)
         estimate.seconds[PASS_HARDEN] =
             training_seconds(subject, true) +
-            COMPARED_UNITS * unit_seconds(subject, dataset_held_out(data)->count);
+            COMPARED_UNITS * unit_seconds(subject, dataset_held_out(data)->count, false);
     estimate.seconds[PASS_VERIFY] = verifying_seconds(subject);
     if (design->tolerances.present)
         estimate.seconds[PASS_TOLERANCE] = tolerance_seconds(subject, threads);

@@ -49,8 +49,8 @@ static bool merit_of(const struct job *job, const struct build *build, const str
     return true;
 }
 
-bool fidelity_compare(const struct job *job, const struct build *quick, const struct build *fine,
-                      const struct images *images, struct comparison *comparison)
+static bool compare(const struct job *job, const struct build *quick, const struct build *fine,
+                    const struct images *images, struct comparison *comparison)
 {
     bool classify = design_task(job->design)->has_classes;
     uint16_t *by_quick = classify ? MEM_NEW(uint16_t, 2 * images->count) : NULL;
@@ -70,6 +70,17 @@ bool fidelity_compare(const struct job *job, const struct build *quick, const st
     return ok;
 }
 
+bool fidelity_compare(const struct job *job, struct build quick, struct build fine,
+                      struct basis basis, size_t count, struct comparison *comparison)
+{
+    struct images images = *dataset_held_out(job->data);
+    if (basis.count && (size_t)basis.count < count)
+        quick.basis = fine.basis = basis;
+    else
+        images = images_slice(&images, 0, count);
+    return compare(job, &quick, &fine, &images, comparison);
+}
+
 struct plan fidelity_first_choice(struct subject subject)
 {
     const struct design *design = subject.design;
@@ -83,7 +94,8 @@ struct plan fidelity_first_choice(struct subject subject)
     return plan;
 }
 
-bool fidelity_choose(const struct job *job, const struct model *model, struct build *build)
+bool fidelity_choose(const struct job *job, const struct model *model, struct basis basis,
+                     struct build *build)
 {
     const struct images *held_out = dataset_held_out(job->data);
     struct plan plan = fine_plan(job);
@@ -95,10 +107,9 @@ bool fidelity_choose(const struct job *job, const struct model *model, struct bu
     *build = quick_build(job, model);
     if (!fidelity_in_doubt(job->network))
         return true;
-    struct images images = images_slice(
-        held_out, 0, schedule_affordable(&plan, held_out->count, COMPARING_SECONDS, LEAST_IMAGES));
+    size_t count = schedule_affordable(&plan, held_out->count, COMPARING_SECONDS, LEAST_IMAGES);
     struct comparison seen;
-    if (!fidelity_compare(job, build, &fine, &images, &seen))
+    if (!fidelity_compare(job, *build, fine, basis, count, &seen))
         return false;
     if (fabs(seen.quick - seen.fine) > design_task(job->design)->merit.slack + 2 * seen.noise)
         *build = fine;

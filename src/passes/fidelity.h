@@ -16,13 +16,15 @@ struct comparison {
     double quick, fine; /* merits */
     double noise;       /* the standard error of their difference */
 };
-bool fidelity_compare(const struct job *job, const struct build *quick, const struct build *fine,
-                      const struct images *images, struct comparison *comparison);
+/* On `count` validation images; or on them all, where the `basis` has fewer axes than that. */
+bool fidelity_compare(const struct job *job, struct build quick, struct build fine,
+                      struct basis basis, size_t count, struct comparison *comparison);
 
 /* The fine model if it is cheap, or asked for; otherwise the quick one. */
 struct plan fidelity_first_choice(struct subject subject);
 /* The build in which to simulate many units: that first choice, unless it is the quick model and
- * is not like the fine one on validation images. */
-bool fidelity_choose(const struct job *job, const struct model *model, struct build *build);
+ * is not like the fine one on validation images, or on their `basis` if it has axes. */
+bool fidelity_choose(const struct job *job, const struct model *model, struct basis basis,
+                     struct build *build);
 
 #endif

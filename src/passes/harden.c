@@ -4,6 +4,7 @@
 #include "optics/cost.h"
 #include "passes/coarse.h"
 #include "passes/fidelity.h"
+#include "passes/leading_axes.h"
 
 /* Of one core, for one unit. */
 #define UNIT_SECONDS 4.0
@@ -14,6 +15,7 @@ enum { LEAST_UNITS = 5, MOST_UNITS = 24, LEAST_IMAGES = 100 };
 
 struct trial {
     struct build build;
+    struct basis basis;
     struct images images;
     int units;
     double before, delivered, gain, gain_squared; /* summed over the units */
@@ -52,10 +54,11 @@ static bool measure_gain(const struct job *job, const struct model *from, const 
                          struct trial *trial)
 {
     const struct images *held_out = dataset_held_out(job->data);
-    if (!fidelity_choose(job, out, &trial->build))
+    if (!fidelity_choose(job, out, trial->basis, &trial->build))
         return false;
+    trial->build.basis = trial->basis;
     struct plan plan = {job->network, held_out->shape, trial->build.samples,
-                        .thick = trial->build.thick};
+                        .thick = trial->build.thick, .axes = trial->basis.count};
     trial->images = images_slice(
         held_out, 0, schedule_affordable(&plan, held_out->count, UNIT_SECONDS, LEAST_IMAGES));
     while (!is_settled(trial)) {
@@ -67,10 +70,11 @@ static bool measure_gain(const struct job *job, const struct model *from, const 
     return true;
 }
 
-static bool keep_if_better(const struct job *job, const struct model *from, struct model *out)
+static bool keep_if_better(const struct job *job, const struct model *from, struct basis basis,
+                           struct model *out)
 {
     struct pass_result *result = &job->results->pass[PASS_HARDEN];
-    struct trial trial = {0};
+    struct trial trial = {.basis = basis};
     if (!measure_gain(job, from, out, &trial))
         return false;
     result->gain = trial.gain / trial.units;
@@ -83,17 +87,29 @@ static bool keep_if_better(const struct job *job, const struct model *from, stru
     return model_copy(out, from) || diag_no_memory(job->diag);
 }
 
-bool pass_harden(const struct job *job, const struct model *from, struct model *out)
+static bool harden(const struct job *job, const struct model *from, struct arena *arena,
+                   struct model *out)
 {
     struct training training = learning_begin(job, PASS_HARDEN);
+    struct subject subject = learning_subject(job);
     struct schedule schedule;
-    schedule_for_hardening(&schedule, learning_subject(job));
+    struct basis basis;
     if (!model_copy(out, from))
         return diag_no_memory(job->diag);
-    const struct fit *last = &schedule.fits[schedule.count - 1];
-    for (const struct fit *fit = schedule.fits; fit <= last; fit++)
-        if (!coarse_run(job, &training, fit, out))
-            return false;
-    return learning_refine(job, &training, last, out) && keep_if_better(job, from, out) &&
-           learning_end(job, &training, out);
+    if (!leading_axes_choose(job, from, arena, &basis))
+        return false;
+    schedule_for_hardening(&schedule, subject,
+                           (basis.count || job->design->train.basis == BASIS_ALWAYS) &&
+                               schedule_may_harden_on_basis(subject));
+    return coarse_run(job, &training, &schedule, out) &&
+           learning_refine(job, &training, &schedule.fits[schedule.count - 1], basis, out) &&
+           keep_if_better(job, from, basis, out) && learning_end(job, &training, out);
+}
+
+bool pass_harden(const struct job *job, const struct model *from, struct model *out)
+{
+    struct arena arena = {0};
+    bool ok = harden(job, from, &arena, out);
+    arena_free(&arena);
+    return ok;
 }

@@ -4,6 +4,7 @@
 #include "base/numeric.h"
 #include "optics/cost.h"
 #include "passes/fidelity.h"
+#include "passes/leading_axes.h"
 
 #define TEST_SECONDS 120.0
 #define GAP_SECONDS 40.0
@@ -84,23 +85,25 @@ double learning_refine_cost(struct subject subject, const struct fit *fit)
 {
     struct plan thin = thin_plan(subject), fine = fit_for_refining(fit).plan;
     double count = (double)gap_count(subject, fit);
+    int axes = leading_axes_for(subject, thin);
+    count = axes ? fmin(count, axes) : count;
     return count > 0 ? cost_scoring(&thin, count) + cost_scoring(&fine, count) : 0;
 }
 
 static bool find_gap(const struct job *job, const struct model *model, const struct plan *plan,
-                     const struct images *images, bool *wide)
+                     struct basis basis, size_t count, bool *wide)
 {
     struct build quick = {.model = model, .effective = true};
     struct build fine = {.model = model, .samples = plan->samples, .thick = plan->thick};
     struct comparison seen;
-    if (!fidelity_compare(job, &quick, &fine, images, &seen))
+    if (!fidelity_compare(job, quick, fine, basis, count, &seen))
         return false;
     *wide = seen.quick - seen.fine > design_task(job->design)->merit.slight + seen.noise;
     return true;
 }
 
 bool learning_refine(const struct job *job, const struct training *training, const struct fit *last,
-                     struct model *model)
+                     struct basis basis, struct model *model)
 {
     struct images images =
         images_slice(&job->data->validation, 0, gap_count(learning_subject(job), last));
@@ -110,7 +113,7 @@ bool learning_refine(const struct job *job, const struct training *training, con
     fine.validation_limit = images.count;
     if (!job->resume || job->resume->stage < fine.stage) {
         bool wide = false;
-        if (!find_gap(job, model, &fine.plan, &images, &wide))
+        if (!find_gap(job, model, &fine.plan, basis, images.count, &wide))
             return false;
         if (!wide)
             return true;

@@ -13,9 +13,10 @@ bool learning_end(const struct job *job, const struct training *training,
                   const struct model *model);
 
 /* Where the model does worse on validation in the fine model than in the quick one in which `last`
- * trained it, this fine-tunes it in the fine one. */
+ * trained it, this fine-tunes it in the fine one. `basis` is for that comparison, and may have no
+ * axes. */
 bool learning_refine(const struct job *job, const struct training *training, const struct fit *last,
-                     struct model *model);
+                     struct basis basis, struct model *model);
 /* The seconds of one core that these take, if there is no such gap. */
 double learning_end_cost(struct subject subject);
 double learning_refine_cost(struct subject subject, const struct fit *fit);

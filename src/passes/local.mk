@@ -1,4 +1,6 @@
 libcore_la_SOURCES += src/passes/coarse.c src/passes/coarse.h
+libcore_la_SOURCES += src/passes/coarse_grid.c src/passes/coarse_grid.h
+libcore_la_SOURCES += src/passes/leading_axes.c src/passes/leading_axes.h
 libcore_la_SOURCES += src/passes/constants.c src/passes/constants.h
 libcore_la_SOURCES += src/passes/estimate.c
 libcore_la_SOURCES += src/passes/fidelity.c src/passes/fidelity.h src/passes/harden.c

@@ -25,6 +25,13 @@ struct job {
     bool imported; /* the masks of --from are another program's */
 };
 
+/* What a plan of work depends on. */
+struct subject {
+    const struct design *design;
+    const struct network *network;
+    const struct dataset *data;
+};
+
 /* Each makes a new model `out` and fills in results->pass[its own], `seconds` included, all but
  * `done`, `reused` and `resumed`. For training `from` is NULL, or the model of --from, which has
  * the design's layers and pixels but may come from another process. */

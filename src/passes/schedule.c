@@ -3,10 +3,13 @@
 #include "passes/schedule.h"
 
 #include "base/numeric.h"
-#include "ir/rays.h"
 #include "optics/cost.h"
 #include "optics/planner.h"
 #include "passes/passes.h"
+
+#include "passes/coarse_grid.h"
+#include "passes/leading_axes.h"
+#include <string.h>
 
 #define MOST_TRAINING_SECONDS 1800.0
 #define VERIFY_SECONDS 400.0
@@ -25,13 +28,28 @@
 /* Samples: masks take so many to settle under errors, however short their training was. */
 #define LEAST_HARDENING 20000.0
 
-enum {
-    LEAST_COARSE_PIXELS = 48,
-    LEAST_COARSE_STEPS = 200,
-    RECOVERY_STEPS = 600,
-    VALIDATION_UNITS = 4
-};
+enum { LEAST_COARSE_STEPS = 200, RECOVERY_STEPS = 600, VALIDATION_UNITS = 4 };
 enum { BATCH = 32, AXES = 8, USUAL_SAMPLES = 165000, LEAST_SAMPLES = 4000, MOST_REVIEWS = 60 };
+
+/* On a basis. A step's gradient has little noise, so a few hundred steps are enough. A higher rate
+ * gains no accuracy, and loses light. */
+#define BASIS_RATE 0.08
+#define BASIS_FINE_PACE 0.5
+#define BASIS_SCALE 12.0
+#define BASIS_EXACT_SHARE 0.085
+enum { BASIS_STEPS = 320, BASIS_IMAGES = 2048, LEAST_BASIS_IMAGES = 512, BASIS_WHITENED = 10 };
+enum {
+    BASIS_FIELDS = 112,
+    BASIS_EXACT_FIELDS = 80,
+    LEAST_BASIS_FIELDS = 56,
+    MOST_BASIS_FIELDS = 224
+};
+enum {
+    DIRECT_ROUNDS = 3,
+    HARDENING_COARSE_STEPS = 400,
+    HARDENING_STEPS = 100,
+    HARDENING_FIELDS = 64
+};
 
 size_t schedule_affordable(const struct plan *plan, size_t available, double seconds, size_t least)
 {
@@ -175,68 +193,10 @@ static bool in_two_stages(const struct design *design)
            (design->head.stages ? design->head.stages == 2 : strong);
 }
 
-/* Equal, trained layers with gaps between them, and nothing else. */
-static bool is_plain_stack(const struct design *design)
-{
-    const struct layers_spec *layers = &design->layers;
-    bool plain =
-        layers->count && layers_alike(layers) && design->optics.plane_count == layers->count + 2;
-    for (int i = 0; plain && i <= layers->count; i++) {
-        const struct layer *layer = &layers->list[MIN(i, layers->count - 1)];
-        plain = optics_only_gaps(&design->optics, layers, i) &&
-                !design->optics.planes[i + 1].paraxial && !layer->fixed && !layer->file &&
-                layer->surround == SURROUND_OPAQUE;
-    }
-    return plain;
-}
-
-/* Whether half the neurons each way still resolve the detectors, and send light far enough sideways
- * between layers. */
-static bool suits_coarse(const struct design *design)
-{
-    const struct layers_spec *layers = &design->layers;
-    struct shape pixels = layers->list->pixels, view = design->optics.exit.shape;
-    double finest = INFINITY, gap = INFINITY, pitch = layers->list->pitch;
-    if (!design->train.coarse || !design_task(design)->has_classes || layers->bias ||
-        !is_plain_stack(design) || pixels.columns % 2 || pixels.rows % 2 ||
-        !shapes_equal(pixels, view) || MIN(pixels.columns, pixels.rows) < LEAST_COARSE_PIXELS)
-        return false;
-    for (int i = 0; i <= layers->count; i++)
-        gap = fmin(gap, rays_of_leg(&design->optics, 0, i + 1).b);
-    for (int i = 0; i < design->detectors.count; i++)
-        finest =
-            fmin(finest, fmin(design->detectors.list[i].size.x, design->detectors.list[i].size.y));
-    if (shape_area(design->sensor.pixels))
-        finest = design->sensor.size.x / design->sensor.pixels.columns;
-    double reach = design_least_wavelength(design) * gap / square(2 * pitch);
-    return finest >= 3.9 * pitch && reach >= 0.12 * MAX(pixels.columns, pixels.rows);
-}
-
-static struct window halved_window(struct window window)
-{
-    return (struct window){{window.shape.columns / 2, window.shape.rows / 2},
-                           {2 * window.pitch.x, 2 * window.pitch.y}};
-}
-
 static struct subject coarsened(struct schedule *schedule, struct subject subject)
 {
-    struct network *network = &schedule->coarse;
-    *network = *subject.network;
-    for (struct layer *layer = network->layers.list;
-         layer < network->layers.list + network->layers.count; layer++) {
-        layer->pixels = (struct shape){layer->pixels.columns / 2, layer->pixels.rows / 2};
-        layer->pitch *= 2;
-    }
-    for (int i = 0; i < network->optics.plane_count; i++)
-        network->optics.planes[i].window = halved_window(network->optics.planes[i].window);
-    network->optics.exit = halved_window(network->optics.exit);
-    network->layers.model = NEURON_PIXEL;
-    subject.network = network;
-    struct plan plan = plan_for(subject);
-    struct layout layout;
-    layout_of(&plan, &layout);
-    if (!layout.all_far) /* averaging over such wide squares would dim the light */
-        network->layers.model = NEURON_POINT;
+    coarse_grid_of(subject.network, subject.data->train.shape, &schedule->coarse);
+    subject.network = &schedule->coarse;
     return subject;
 }
 
@@ -256,7 +216,7 @@ static double coarse_samples(struct subject subject, double samples, double leas
     struct plan exact = plan_for(subject), coarse = coarse_plan(subject);
     if (!design->train.coarse || !design_task(design)->has_classes ||
         samples < LEAST_COARSE_STEPS * batch_for(subject) ||
-        (!suits_coarse(design) && sample_seconds(&coarse) > 0.75 * sample_seconds(&exact)))
+        (!coarse_grid_suits(design) && sample_seconds(&coarse) > 0.75 * sample_seconds(&exact)))
         return 0;
     return samples - fmin(0.2 * samples, 125 * batch_for(subject) + least_exact * samples);
 }
@@ -271,7 +231,90 @@ static struct fit *add_coarse(struct schedule *schedule, struct subject subject,
     return fit;
 }
 
-void schedule_for_training(struct schedule *schedule, struct subject subject, bool fresh)
+/* Makes a fit's steps send so many fields, and take as many images as a part of that time allows.
+ */
+static void put_on_basis(struct fit *fit, struct subject subject, int fields)
+{
+    int probes = MIN(fields / 7, MOST_PROBES), cells = (int)shape_area(fit->plan.image);
+    const struct network *network = subject.network;
+    fit->batch = MIN(fields - probes, cells) + probes;
+    double images =
+        clamp(fit->batch * cost_gradient(&fit->plan) / cost_on_basis(&fit->plan, fit->batch) / 2,
+              LEAST_BASIS_IMAGES, BASIS_IMAGES);
+    images = fmin(images, network->head ? head_batch_limit(network->head) : images);
+    fit->basis = (struct fit_basis){(int)fmin(images, (double)subject.data->train.count), probes,
+                                    fit->axes ? MIN(BASIS_WHITENED, fit->batch - probes) : 0};
+    fit->axes = 0;
+    fit->sampling = SAMPLING_UNIFORM;
+    fit->rate *= subject.design->train.rate > 0 ? 1 : BASIS_RATE / rate_for(subject);
+    fit->scale = subject.design->train.scale > 0 ? fit->scale : BASIS_SCALE;
+    fit->reviews = 1;
+}
+
+/* What the design has not settled itself, a basis may: where it saves a fair time. */
+static bool basis_is_welcome(struct subject subject, double epochs)
+{
+    const struct design *design = subject.design;
+    const struct train_spec *train = &design->train;
+    struct plan plan = plan_for(subject);
+    if (train->basis != BASIS_AUTOMATIC)
+        return train->basis == BASIS_ALWAYS;
+    return epochs < 0 && !train->batch && train->rate == 0 && train->exact == 0 && train->whiten &&
+           train->sampling == SAMPLING_IMPORTANCE && train->loss == LOSS_SCE &&
+           train->efficiency <= 0 && train->decay == DECAY_LINEAR && !subject.network->head &&
+           layers_any_trained(&design->layers) && leading_axes_for(subject, plan) &&
+           LEAST_BASIS_IMAGES * cost_on_basis(&plan, BASIS_FIELDS) <
+               BASIS_FIELDS * cost_gradient(&plan) / 4;
+}
+
+/* The first fits of a pass are coarse, if the design allows and that saves time. */
+static struct fit *add_first(struct schedule *schedule, struct subject subject, const char *name,
+                             double samples, double pace)
+{
+    bool coarse = coarse_samples(subject, USUAL_SAMPLES, 0) > 0;
+    bool halved = coarse && coarse_grid_suits(subject.design);
+    struct subject first = halved ? coarsened(schedule, subject) : subject;
+    struct fit *fit = (coarse ? add_coarse : add_fit)(schedule, first, name, samples, pace);
+    fit->plan.blocks = halved && subject.design->layers.model == NEURON_POINT;
+    fit->final_pace = COARSE_END_PACE;
+    plan_reviews(fit, subject);
+    return fit;
+}
+
+/* A basis cannot teach what its axes miss. So unless it was asked for, the images themselves
+ * follow, in rounds that double for as long as they gain. */
+static void train_on_basis(struct schedule *schedule, struct subject subject, bool fresh)
+{
+    const struct train_spec *train = &subject.design->train;
+    double usual = BASIS_STEPS * BASIS_FIELDS, pace = fresh ? 1 : FINE_PACE;
+    double samples = samples_for(subject, train->epochs, fresh ? usual : usual / 4);
+    double exact = samples * (train->exact > 0 ? train->exact : BASIS_EXACT_SHARE);
+    int fields = train->batch
+                     ? train->batch
+                     : (int)clamp(samples / BASIS_STEPS, LEAST_BASIS_FIELDS, MOST_BASIS_FIELDS);
+    schedule->count = 0;
+    if (fresh)
+        put_on_basis(add_first(schedule, subject, "train", samples - exact, pace), subject, fields);
+    for (int round = 0; train->basis == BASIS_AUTOMATIC && round < DIRECT_ROUNDS; round++) {
+        add_first(schedule, subject, "train", ldexp(usual_samples(subject) / 12, round),
+                  FINE_PACE * (round ? 2 : 1));
+        schedule->when[schedule->count - 1] = WHILE_GAINING;
+    }
+    struct fit *last =
+        add_fit(schedule, subject, "train", fresh ? exact : samples, BASIS_FINE_PACE);
+    plan_reviews(last, subject);
+    put_on_basis(last, subject, fresh && !train->batch ? MIN(fields, BASIS_EXACT_FIELDS) : fields);
+    if (train->basis == BASIS_ALWAYS)
+        return;
+    schedule->when[schedule->count - 1] = UNLESS_GAINED;
+    exact = usual_samples(subject) - coarse_samples(subject, usual_samples(subject), EXACT_SHARE);
+    plan_reviews(add_fit(schedule, subject, "train", fmin(exact, usual_samples(subject) / 5),
+                         AFTER_COARSE_PACE),
+                 subject);
+    schedule->when[schedule->count - 1] = IF_GAINED;
+}
+
+static void train_on_images(struct schedule *schedule, struct subject subject, bool fresh)
 {
     const struct design *design = subject.design;
     double samples =
@@ -279,7 +322,7 @@ void schedule_for_training(struct schedule *schedule, struct subject subject, bo
     double coarse = fresh ? coarse_samples(subject, samples, EXACT_SHARE) : 0;
     if (coarse > 0 && design->train.exact > 0)
         coarse = samples * (1 - design->train.exact);
-    bool halved = coarse > 0 && suits_coarse(design);
+    bool halved = coarse > 0 && coarse_grid_suits(design);
     struct subject first = halved ? coarsened(schedule, subject) : subject;
     double headless = fresh && in_two_stages(design) ? samples / 3 : 0;
     schedule->count = 0;
@@ -305,6 +348,15 @@ void schedule_for_training(struct schedule *schedule, struct subject subject, bo
             coarse > 0 ? AFTER_COARSE_PACE : pace);
     for (int i = 0; i < schedule->count; i++)
         plan_reviews(&schedule->fits[i], subject);
+}
+
+void schedule_for_training(struct schedule *schedule, struct subject subject, bool fresh)
+{
+    const struct train_spec *train = &subject.design->train;
+    bool on_basis =
+        (fresh || train->basis == BASIS_ALWAYS) && basis_is_welcome(subject, train->epochs);
+    memset(schedule->when, 0, sizeof schedule->when);
+    (on_basis && train->epochs != 0 ? train_on_basis : train_on_images)(schedule, subject, fresh);
 }
 
 /* The fewer the levels, the more there is to win back. */
@@ -359,11 +411,47 @@ static struct error_sizes errors_to_train_for(struct subject subject)
     return errors;
 }
 
-/* Errors of a neuron or more leave little use for fine detail, so most of the work is coarse. */
-void schedule_for_hardening(struct schedule *schedule, struct subject subject)
+static void give_sideways_errors(struct fit *fit, const struct design *design)
 {
     static const enum error_kind sideways[] = {ERROR_LATERAL, ERROR_ROTATION, ERROR_INPUT_SHIFT,
                                                ERROR_DETECTOR_SHIFT};
+    for (size_t i = 0; i < COUNT_OF(sideways); i++)
+        fit->errors.size[sideways[i]] = design->tolerances.errors.size[sideways[i]];
+}
+
+/* A step on a basis meets only one unit, which is too few for errors of a neuron or more. */
+bool schedule_may_harden_on_basis(struct subject subject)
+{
+    const struct design *design = subject.design;
+    return design->harden_epochs < 0 && basis_is_welcome(subject, design->harden_epochs) &&
+           severity(design) < 0.9 && !design_moves_any_wrap(design) &&
+           media_least_levels(subject.network->media, design_stacks(design)) > 4;
+}
+
+static void harden_on_basis(struct schedule *schedule, struct subject subject)
+{
+    const struct design *design = subject.design;
+    schedule->count = 0;
+    if (severity(design) >= 0.4 && coarse_grid_suits(design)) {
+        struct fit *fit = add_first(schedule, subject, "harden",
+                                    HARDENING_COARSE_STEPS * BASIS_EXACT_FIELDS, 0.75);
+        give_sideways_errors(fit, design);
+        put_on_basis(fit, subject, BASIS_EXACT_FIELDS);
+    }
+    struct fit *last =
+        add_fit(schedule, subject, "harden", HARDENING_STEPS * HARDENING_FIELDS, BASIS_FINE_PACE);
+    last->on_levels = true;
+    last->errors = errors_to_train_for(subject);
+    last->units = VALIDATION_UNITS / 2;
+    plan_reviews(last, subject);
+    put_on_basis(last, subject, HARDENING_FIELDS);
+    for (int i = 0; i < schedule->count; i++)
+        schedule->fits[i].parameterization = PARAMETERIZATION_PERIODIC;
+}
+
+/* Errors of a neuron or more leave little use for fine detail, so most of the work is coarse. */
+static void harden_on_images(struct schedule *schedule, struct subject subject)
+{
     const struct design *design = subject.design;
     double neurons = severity(design), pace = clamp(0.3 + 0.4 * neurons, 0.3, 0.7);
     double share = neurons < 0.9 ? 0.1 + 0.15 * neurons : 2;
@@ -373,7 +461,7 @@ void schedule_for_hardening(struct schedule *schedule, struct subject subject)
         pace = 0.7;
     }
     double samples = samples_for(subject, design->harden_epochs, share * main_samples(subject));
-    double coarse = neurons >= 0.9 && suits_coarse(design)
+    double coarse = neurons >= 0.9 && coarse_grid_suits(design)
                         ? coarse_samples(subject, samples, EXACT_SHARE_HARDENING)
                         : 0;
     schedule->count = 0;
@@ -381,8 +469,7 @@ void schedule_for_hardening(struct schedule *schedule, struct subject subject)
         struct fit *fit =
             add_coarse(schedule, coarsened(schedule, subject), "harden", coarse, pace);
         fit->plan.blocks = design->layers.model == NEURON_POINT;
-        for (size_t i = 0; i < COUNT_OF(sideways); i++)
-            fit->errors.size[sideways[i]] = design->tolerances.errors.size[sideways[i]];
+        give_sideways_errors(fit, design);
     }
     struct fit *last =
         add_fit(schedule, subject, "harden", samples - coarse, coarse > 0 ? FINE_PACE : pace);
@@ -398,6 +485,12 @@ void schedule_for_hardening(struct schedule *schedule, struct subject subject)
     }
 }
 
+void schedule_for_hardening(struct schedule *schedule, struct subject subject, bool on_basis)
+{
+    memset(schedule->when, 0, sizeof schedule->when);
+    (on_basis ? harden_on_basis : harden_on_images)(schedule, subject);
+}
+
 struct fit fit_for_refining(const struct fit *last)
 {
     struct fit fit = *last;
@@ -408,6 +501,7 @@ struct fit fit_for_refining(const struct fit *last)
     fit.samples =
         fmin(fmax(last->samples, 100.0 * fit.batch), TUNING_SECONDS / cost_gradient(&fit.plan));
     fit.axes = 0;
+    fit.basis = (struct fit_basis){0};
     fit.sampling = SAMPLING_UNIFORM;
     fit.units = MIN(fit.units, 2);
     fit.reviews = 1;

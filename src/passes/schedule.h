@@ -4,20 +4,19 @@
 
 #include "engine/trainer.h"
 #include "ir/design.h"
+#include "passes/passes.h"
 
-enum { MAX_FITS = 3 };
+enum { MAX_FITS = 6 };
+
+/* Some fits depend on whether those that run WHILE_GAINING did better on validation. */
+enum when { ALWAYS, WHILE_GAINING, UNLESS_GAINED, IF_GAINED };
 
 /* The fits of a pass, in order. They point into this, so it cannot be moved. */
 struct schedule {
     int count;
     struct fit fits[MAX_FITS];
+    enum when when[MAX_FITS];
     struct network coarse, headless; /* variants of the network */
-};
-
-struct subject {
-    const struct design *design;
-    const struct network *network;
-    const struct dataset *data;
 };
 
 /* `fresh` is false when training starts from another model. */
@@ -25,7 +24,9 @@ void schedule_for_training(struct schedule *schedule, struct subject subject, bo
 struct fit fit_for_quantizing(struct subject subject);
 /* To follow it, where the levels have cost much of the accuracy. */
 struct fit fit_for_recovering(struct subject subject);
-void schedule_for_hardening(struct schedule *schedule, struct subject subject);
+/* It should only if the model makes little use of what the basis misses. */
+bool schedule_may_harden_on_basis(struct subject subject);
+void schedule_for_hardening(struct schedule *schedule, struct subject subject, bool on_basis);
 /* A short fine-tune to follow `last`, as finely sampled as verification, and through the slices of
  * tall relief. */
 struct fit fit_for_refining(const struct fit *last);

@@ -98,7 +98,5 @@ bool pass_train(const struct job *job, const struct model *from, struct model *o
         ok = (untrained && (job->imported || !from)) || !is_bounded(job) ||
              constants_choose(job, out);
     }
-    for (const struct fit *fit = schedule.fits; ok && fit < schedule.fits + schedule.count; fit++)
-        ok = coarse_run(job, &training, fit, out);
-    return ok && learning_end(job, &training, out);
+    return ok && coarse_run(job, &training, &schedule, out) && learning_end(job, &training, out);
 }

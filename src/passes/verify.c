@@ -125,8 +125,8 @@ bool pass_verify(const struct job *job, const struct model *model, const struct 
         ok = (request.predictions && request.readings && request.leaving && verify->mean_reading) ||
              diag_no_memory(job->diag);
     }
-    ok = ok && score(job, (struct build){model, surfaces, plan.samples, plan.thick, false}, &images,
-                     request);
+    ok = ok && score(job, (struct build){model, surfaces, plan.samples, .thick = plan.thick},
+                     &images, request);
     if (ok && classify) {
         warn_of_guessing(job, &images);
         average_readings(design, &images, request.readings, verify->mean_reading);

@@ -168,7 +168,7 @@ static uint64_t start_with_training(enum pass pass, const struct project *projec
     mix(&key, project->data.fingerprint);
     MIX(&key, train->epochs, train->batch, train->rate, train->scale, train->decay, train->loss,
         train->sampling, train->efficiency, train->parameterization, train->coarse, train->whiten,
-        train->exact);
+        train->exact, train->basis);
     MIX(&key, augment->shift, augment->stretch, augment->rotation);
     return key;
 }

@@ -168,6 +168,12 @@ static void add_tolerance(struct json_cursor object, const struct report *report
     json_add_number(object, "nominal", tolerance->nominal);
     json_add_number(object, "offset", tolerance->offset);
     json_add_number(object, "threshold", tolerance->threshold);
+    if (tolerance->axes.count) {
+        struct json_cursor axes = json_add_object(object, "axes");
+        json_add_integer(axes, "count", tolerance->axes.count);
+        json_add_number(axes, "ratio", tolerance->axes.ratio);
+        json_add_number(axes, "scatter", tolerance->axes.scatter);
+    }
     add_errors(json_add_object(object, "errors"), design, &design->tolerances.errors, true);
     struct json_cursor assumed = json_add_array(object, "assumed");
     for (int kind = 0; kind < ERROR_COUNT; kind++)

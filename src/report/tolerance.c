@@ -107,6 +107,14 @@ static void add_units(const struct report *report, struct strbuf *html)
                       "trials' own figure for a perfect one.",
                       show_loss(design, fabs(tolerance->offset)).text,
                       tolerance->offset > 0 ? "added" : "taken off");
+    if (tolerance->axes.count)
+        strbuf_printf(
+            html,
+            " Units are scored on the images' first %d principal axes, and their fall below "
+            "a perfect one is multiplied by %.2f. Those that were also scored on whole "
+            "images then agreed to %s (RMS).",
+            tolerance->axes.count, tolerance->axes.ratio,
+            show_loss(design, tolerance->axes.scatter).text);
     strbuf_puts(html, "</p>\n");
     if (tolerance->hardened.merits)
         add_histogram(report, html);

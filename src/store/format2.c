@@ -318,6 +318,11 @@ static void code_tolerance(struct node *node, struct tolerance_result *tolerance
     codec_double(node, "nominal", &tolerance->nominal);
     codec_double(node, "offset", &tolerance->offset);
     codec_double(node, "threshold", &tolerance->threshold);
+    if (codec_has(node, "axes", tolerance->axes.count)) {
+        codec_int(node, "axes", &tolerance->axes.count, INT_MAX);
+        codec_double(node, "axes_ratio", &tolerance->axes.ratio);
+        codec_double(node, "axes_scatter", &tolerance->axes.scatter);
+    }
     code_spread(node, "hardened", &tolerance->hardened);
     code_spread(node, "unhardened", &tolerance->unhardened);
     codec_size(node, "sweep_samples", &tolerance->sweep_samples);

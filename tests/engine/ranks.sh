@@ -46,6 +46,7 @@ for count in 2 3; do
     on_ranks "$count" 0 "$build/tests/engine/ranks_tool" agree plain.xml + hardened.xml + \
         hybrid.xml + hybrid.xml train.batch=2 + virtual.xml + train.xml + deep.xml + \
         plain.xml layers.bias=true layers.modulation=complex train.efficiency=10% + \
+        hardened.xml train.basis=yes + hybrid.xml train.basis=yes + \
         channels.xml input.encoding=phase augment.shift=10%
     cat out
     prints '^channels:'

@@ -111,6 +111,10 @@ static void load(struct example *example, char **words, int count)
                     : 2,
         .scale = 10,
         .errors = project->design.tolerances.errors};
+    if (project->design.train.basis == BASIS_ALWAYS) {
+        example->fit.basis = (struct fit_basis){200, 2, 2};
+        example->fit.axes = 0;
+    }
     start_model(example);
     example->draws = ARENA_NEW(&project->arena, struct draw, example->fit.batch);
     need(example->draws, "draws");
@@ -167,8 +171,11 @@ static bool score(struct example *example, size_t count, struct score_request re
     struct images images = images_slice(&project->data.train, 0, count);
     struct unit unit = {project->design.tolerances.errors, random_stream(1, "unit", 0), 0};
     struct figures figures;
-    return engine_score(project->engine, &(struct build){.model = &example->model}, &unit, &images,
-                        request, &figures);
+    struct build build = {.model = &example->model};
+    need(!example->fit.basis.images || basis_of_images(&build.basis, &project->network.input,
+                                                       &project->data.train, 7, &project->arena),
+         "a basis");
+    return engine_score(project->engine, &build, &unit, &images, request, &figures);
 }
 
 static struct vector scored(struct example *example, size_t count)

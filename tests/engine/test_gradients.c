@@ -43,7 +43,8 @@ enum {
     EFFECTIVE = 64,
     COARSE = 128,
     ALIKE = 256,
-    WHITENED = 512
+    WHITENED = 512,
+    BASIS = 1024
 };
 enum { BATCH = 4 };
 
@@ -86,6 +87,10 @@ static const struct {
      0},
     {MIXED, 0},
     {MIXED, FINE},
+    {STAND_PLAIN STAND_PRINT "<tolerances " PLACING MAKING "detector-noise='0.01%'/>", BASIS},
+    {CHANNELS("masks='separate' merge='modulus'"), BASIS},
+    {STAND_PLAIN "<train efficiency='10%'/>", BASIS | REWARD},
+    {SENSOR "<head type='fc'/>", BASIS},
 };
 
 struct trial {
@@ -133,6 +138,7 @@ static void trial_new(struct trial *trial, const char *elements, int flags, doub
                                              .steepest = flags & COARSE ? 0.3 : 0,
                                              .effective = flags & EFFECTIVE},
                                     .batch = BATCH,
+                                    .basis = {flags & BASIS ? 140 : 0, .probes = 1},
                                     .axes = flags & WHITENED ? 3 : 0,
                                     .scale = 5,
                                     .loss = design->train.loss,

@@ -127,6 +127,11 @@ static struct brief *new_brief(void)
     brief->compute.index = 1;
     brief->fit.plan.network = new_network();
     brief->fit.axes = 2;
+    brief->fit.basis = (struct fit_basis){3, 4, 5};
+    brief->build.basis.count = brief->build.basis.parts = 2;
+    brief->build.basis.cells = CELLS;
+    NUMBERS(brief->build.basis.axes, (size_t)4 * CELLS);
+    NUMBERS(brief->build.basis.power, 2);
     fill_images(&brief->images);
     brief->build.model = new_model();
     brief->build.surfaces = new_surfaces();
@@ -305,6 +310,7 @@ START_TEST(every_field_of_a_brief_arrives)
     SAME_ARRAY(images.value, 0);
     same_model(got->build.model, sent->build.model);
     same_surfaces(got->build.surfaces, sent->build.surfaces);
+    SAME_ARRAY(build.basis.axes, (size_t)4 * CELLS), SAME_ARRAY(build.basis.power, 2);
     same_unit(got->unit, sent->unit);
     SETTLED(fit.plan.network), SETTLED(build.model), SETTLED(build.surfaces), SETTLED(unit);
     SAME(struct brief);

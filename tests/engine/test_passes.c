@@ -31,9 +31,9 @@ static struct figures run(struct stand *stand, enum pass pass)
 static double accuracy_of(struct stand *stand, bool thick, const struct unit *unit)
 {
     struct figures figures;
-    ck_assert(engine_score(stand->engine,
-                           &(struct build){&stand->model, NULL, 1 + thick, thick, false}, unit,
-                           &stand->data.test, (struct score_request){0}, &figures));
+    ck_assert(engine_score(
+        stand->engine, &(struct build){&stand->model, NULL, 1 + thick, thick, .effective = false},
+        unit, &stand->data.test, (struct score_request){0}, &figures));
     return figures.accuracy;
 }
 
@@ -43,8 +43,10 @@ START_TEST(every_kind_of_network_learns)
         SQUARE SHORT,
         SQUARE
         "<train epochs='8' batch='12' loss='mse' parameterization='sigmoid' schedule='constant'/>",
-        SENSOR "<head type='fc' stages='1'/>" SHORT, SENSOR "<head type='fc' stages='2'/>" SHORT,
-        STAND_PLAIN "<head type='fc' stages='2'/>" SHORT};
+        SENSOR "<head type='fc' stages='1'/>" SHORT,
+        SENSOR "<head type='fc' stages='2'/>" SHORT,
+        STAND_PLAIN "<head type='fc' stages='2'/>" SHORT,
+        SQUARE "<train epochs='8' batch='20' basis='yes'/>"};
     struct stand *stand = stand_new("", designs[_i]);
     ck_assert_double_gt(run(stand, PASS_TRAIN).accuracy, 0.9);
     ck_assert_double_eq_tol(stand->results.pass[PASS_TRAIN].trained_samples, 2400, 24);
@@ -144,7 +146,7 @@ START_TEST(fine_tuning_through_the_slices_narrows_a_gap)
     struct fit fit = fit_for_quantizing(learning_subject(&stand->job));
     struct training training = learning_begin(&stand->job, PASS_QUANTIZE);
     ck_assert(trainer_run(&training, &fit, &stand->model) &&
-              learning_refine(&stand->job, &training, &fit, &stand->model));
+              learning_refine(&stand->job, &training, &fit, (struct basis){0}, &stand->model));
     ck_assert_double_gt(accuracy_of(stand, true, NULL), before + 0.15);
     stand_free(stand);
 }
@@ -198,7 +200,8 @@ START_TEST(an_interrupted_pass_ends_in_the_same_model)
         SQUARE "<train epochs='4' batch='12' efficiency='30%'/><augment shift='10%'/>",
         SENSOR "<head type='fc' stages='2'/><train epochs='4' batch='12'/>",
         STAND_PLAIN "<slm device='pluto' pitch='0.6 mm' levels='4'/><train batch='12'/><harden "
-                    "epochs='4'/><tolerances lateral='0.3 mm' axial='0.2 mm'/>"};
+                    "epochs='4'/><tolerances lateral='0.3 mm' axial='0.2 mm'/>",
+        SQUARE "<train epochs='6' batch='14' basis='yes'/><augment shift='10%'/>"};
     struct stand *stand = stand_new("", designs[_i]);
     training_pass *pass = _i == 2 ? pass_harden : pass_train;
     const struct model *from = _i == 2 ? &stand->model : NULL;
@@ -229,7 +232,7 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
-    tcase_add_loop_test(tests, every_kind_of_network_learns, 0, 5);
+    tcase_add_loop_test(tests, every_kind_of_network_learns, 0, 6);
     tcase_add_test(tests, an_imager_beats_free_space);
     tcase_add_test(tests, a_floor_on_efficiency_is_reached);
     tcase_add_test(tests, fine_tuning_beats_plain_rounding);
@@ -237,5 +240,5 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, the_thick_model_catches_a_wrap_in_the_light);
     tcase_add_test(tests, fine_tuning_through_the_slices_narrows_a_gap);
     tcase_add_test(tests, importance_sampling_favours_doubt_and_undoes_it_by_weight);
-    tcase_add_loop_test(tests, an_interrupted_pass_ends_in_the_same_model, 0, 3);
+    tcase_add_loop_test(tests, an_interrupted_pass_ends_in_the_same_model, 0, 4);
 }

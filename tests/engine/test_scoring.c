@@ -54,7 +54,8 @@ START_TEST(flat_plates_pass_what_absorption_and_reflection_leave)
         stand->model.phase[i] = (float)stand->media->delay[3];
     struct figures figures;
     struct images images = images_slice(&stand->data.test, 0, FEW);
-    ck_assert(engine_score(stand->engine, &(struct build){&stand->model, NULL, 1 + _i, _i, false},
+    ck_assert(engine_score(stand->engine,
+                           &(struct build){&stand->model, NULL, 1 + _i, _i, .effective = false},
                            NULL, &images, (struct score_request){0}, &figures));
     double plate = exp(-4 * M_PI * 0.001 * 0.5 / 0.01) * square(1 - square(0.5 / 2.5));
     ck_assert_double_eq_tol(figures.delivered, square(plate), 0.01 * square(plate));

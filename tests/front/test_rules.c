@@ -37,6 +37,8 @@ static const char *const errors[][2] = {
     {LITHO "layers.modulation=complex", "lithography sets only each neuron's height"},
     {"print.n=1.5;layers.modulation=amplitude", "printing sets only"},
     {"slm.device=pluto;layers.bias=yes", "a passive layer"},
+    {"train.basis=yes;layers.bias=yes", "cannot train on a basis: with a bias"},
+    {"train.basis=yes;train.loss=mse", "cannot train on a basis: the mse loss"},
     {"verify.model=thick", "ideal masks have none"},
     {"tolerances.height=1 um", "ideal masks have no relief"},
     {"slm.device=pluto;tolerances.index=0.01", "an SLM has no relief"},

@@ -403,11 +403,54 @@ START_TEST(running_out_of_memory_is_reported)
 }
 END_TEST
 
+/* Axes that flatter are corrected, those that scatter are doubled, and those that mislead are left.
+ */
+START_TEST(trials_on_axes_agree_with_those_on_whole_images)
+{
+    static const struct {
+        double share, scatter;
+        int axes;
+    } cases[] = {{0.8, 0, 96}, {0.9, 1.1, 192}, {0.5, 0, 0}};
+    struct toy *toy = toy_new(TASK_CLASSIFY);
+    toy_enlarge_images(toy);
+    toy->design.tolerances.errors.size[ERROR_LATERAL] = 2.5e-4;
+    toy->design.train.basis = BASIS_NEVER;
+    double truth = analyse(toy, NULL)->hardened.mean, slow = toy->engine.spent;
+    ck_assert_int_eq(toy->results.tolerance.axes.count, 0);
+    toy->design.train.basis = BASIS_AUTOMATIC;
+    toy->engine.axes_share = cases[_i].share;
+    toy->engine.axes_scatter = cases[_i].scatter;
+    toy->engine.spent = 0;
+    const struct tolerance_result *result = analyse(toy, NULL);
+    ck_assert_int_eq(result->axes.count, cases[_i].axes);
+    ck_assert_double_eq_tol(result->hardened.mean, truth, 0.002);
+    ck_assert(result->has_budget);
+    ck_assert_double_gt(true_yield(toy, &result->budget, 0.02), 0.85);
+    ck_assert(!cases[_i].axes || toy->engine.spent < (_i ? 1 : 0.5) * slow);
+    toy_free(toy);
+}
+END_TEST
+
+/* When all pass, when half do, and when the design counts them. */
+START_TEST(slow_trials_stop_once_the_yield_is_known)
+{
+    struct toy *toy = toy_new(TASK_CLASSIFY);
+    toy->design.tolerances.trials = _i == 2 ? 100 : 0;
+    toy->design.tolerances.errors.size[ERROR_LATERAL] = _i == 1 ? 2.5e-4 : 1e-4;
+    const struct tolerance_result *result = analyse(toy, &toy->fragile);
+    ck_assert_int_eq(result->hardened.trials, _i ? 100 : 40);
+    ck_assert(_i == 2 ? result->unhardened.trials == 25 : result->unhardened.trials >= 10);
+    toy_free(toy);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, the_interval_is_wilsons, 0, 5);
     tcase_add_test(tests, the_percentile_lies_between_ranks);
     tcase_add_test(tests, only_the_costliest_errors_are_tightened);
+    tcase_add_loop_test(tests, trials_on_axes_agree_with_those_on_whole_images, 0, 3);
+    tcase_add_loop_test(tests, slow_trials_stop_once_the_yield_is_known, 0, 3);
     tcase_add_test(tests, both_models_meet_the_same_draws);
     tcase_add_test(tests, sweeps_find_each_loss_and_rank_them);
     tcase_add_loop_test(tests, losses_from_few_images_are_unbiased, 0, 2);

@@ -29,7 +29,8 @@ double engine_score_cost(const struct engine *engine, const struct build *build,
                          const struct images *images)
 {
     (void)tilt;
-    return (build->thick ? 20 : 1) * engine->seconds_per_image * (4.0 + MIN(images->count, 700));
+    return (build->thick ? 20 : 1) * engine->seconds_per_image *
+           (4.0 + (build->basis.count ? build->basis.count : (double)MIN(images->count, 700)));
 }
 
 bool engine_score(struct engine *engine, const struct build *build, const struct unit *unit,
@@ -44,8 +45,14 @@ bool engine_score(struct engine *engine, const struct build *build, const struct
     engine->spent += engine_score_cost(engine, build, 0, images);
     double damage = build->model->layers * toy_damage(engine, unit), right = 0, leads = 0;
     damage += build->thick ? engine->thick_damage : 0;
-    for (size_t i = 0; i < images->count; i++) {
-        double lead = (images->grey[2 * i] * 256 + images->grey[2 * i + 1]) / 65536.0 - 0.03;
+    if (build->basis.count && unit) {
+        struct random random = unit->stream;
+        damage = engine->axes_share * damage +
+                 engine->axes_scatter * random_signed(&random) / build->basis.count;
+    }
+    for (size_t i = 0, cells = shape_area(images->shape); i < images->count; i++) {
+        double lead =
+            (images->grey[cells * i] * 256 + images->grey[cells * i + 1]) / 65536.0 - 0.03;
         right += lead > damage;
         leads += lead;
         if (request.predictions)
@@ -74,6 +81,21 @@ static struct images new_images(struct toy *toy, size_t count, size_t stride)
     }
     return (struct images){count, {2, 1}, {2, 1},
                            grey,  label,  .target = toy->design.task == TASK_IMAGE ? grey : NULL};
+}
+
+void toy_enlarge_images(struct toy *toy)
+{
+    struct images *sets[] = {&toy->data.train, &toy->data.validation, &toy->data.test};
+    struct shape shape = {24, 24};
+    toy->data.train.count = 20;
+    for (size_t set = 0; set < COUNT_OF(sets); set++) {
+        uint8_t *grey = ARENA_NEW(&toy->data.arena, uint8_t, sets[set]->count * shape_area(shape));
+        ck_assert_ptr_nonnull(grey);
+        for (size_t i = 0; i < sets[set]->count; i++)
+            memcpy(grey + i * shape_area(shape), sets[set]->grey + 2 * i, 2);
+        sets[set]->grey = grey;
+        sets[set]->shape = shape;
+    }
 }
 
 static bool save(void *context, const struct checkpoint *checkpoint)

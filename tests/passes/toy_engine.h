@@ -12,7 +12,9 @@ struct engine {
     /* An error e adds |e / scale|^power to the damage. Placement errors do so in each layer, with
      * weights of 1/6, 2/6 and 3/6. An error with no scale does no harm. */
     double scale[ERROR_COUNT], power;
-    double thick_damage;      /* that only the thick model sees */
+    double thick_damage; /* that only the thick model sees */
+    /* On axes, the damage is so much less, and is off by up to this over their number: */
+    double axes_share, axes_scatter;
     double seconds_per_image; /* until 700 images, after which more are free */
     double spent;             /* seconds, by engine_score_cost */
     long calls, thick_calls;
@@ -35,6 +37,8 @@ struct toy {
 
 /* Lateral and axial errors of 0.1 mm, which cost 1/3 and 1/12 of a point on average. */
 struct toy *toy_new(enum task task);
+/* Gives its images so many cells that axes would save time. */
+void toy_enlarge_images(struct toy *toy);
 void toy_free(struct toy *toy);
 
 double toy_damage(const struct engine *engine, const struct unit *unit);

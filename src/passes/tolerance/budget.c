@@ -5,6 +5,7 @@
 #include "base/numeric.h"
 #include "passes/tolerance/allocation.h"
 #include "passes/tolerance/limits.h"
+#include "passes/tolerance/shortcut.h"
 #include "passes/tolerance/spread.h"
 #include "passes/tolerance/study.h"
 
@@ -214,7 +215,10 @@ bool study_budget(struct study *study, int units)
     study->result->budget_threshold = study->stock.merit - study->margin;
     study_begin(study, "budget", ROUNDS * round);
     double load = 0;
-    if (!find_load(&search, round, &load) || !confirm(&search, units, load))
+    if (!find_load(&search, round, &load))
+        return false;
+    struct error_sizes sizes = sizes_at(&search, load);
+    if (!shortcut_check(study, &sizes) || !confirm(&search, units, load))
         return false;
     if (!study->result->has_budget)
         warn_of_none(&search);

@@ -4,6 +4,7 @@ libcore_la_SOURCES += \
 	src/passes/tolerance/journal.c src/passes/tolerance/journal.h \
 	src/passes/tolerance/limits.c src/passes/tolerance/limits.h \
 	src/passes/tolerance/sample.c src/passes/tolerance/sample.h \
+	src/passes/tolerance/shortcut.c src/passes/tolerance/shortcut.h \
 	src/passes/tolerance/spread.c src/passes/tolerance/spread.h \
 	src/passes/tolerance/study.c src/passes/tolerance/study.h \
 	src/passes/tolerance/sweep.c \

@@ -150,6 +150,10 @@ bool sample_plan(struct study *study, const char *purpose, double seconds, int l
     double whole = seconds / study_cost(study, &stock->images, stock->images.count);
     size_t units = (size_t)clamp(fmax(usual, whole), least_units, MOST_UNITS);
     size_t images = study_affordable(study, &stock->images, seconds / (double)units, LEAST_IMAGES);
+    if (study->shortcut.basis.count) { /* the images then cost little */
+        units = (size_t)clamp(whole, least_units, MOST_UNITS);
+        images = stock->images.count;
+    }
     if (!journal_settle(&study->journal, &units, MOST_UNITS) ||
         !journal_settle(&study->journal, &images, stock->images.count))
         return false;
@@ -200,6 +204,11 @@ bool sample_loss(struct study *study, const struct sample *sample, int index,
     struct unit unit = {*errors,
                         random_stream(study->job->design->seed, sample->purpose, (uint64_t)index),
                         only_layer};
+    if (study->shortcut.basis.count) {
+        bool ok = study_merit(study, &study->build, &unit, &study->stock.images, loss);
+        *loss = sample->merit - *loss;
+        return ok;
+    }
     if (!journal_recall(&study->journal, loss) &&
         !((sample->drawn ? weighted_loss(study, sample, index, &unit, loss)
                          : plain_loss(study, sample, &unit, loss)) &&

@@ -11,7 +11,9 @@ enum { LEAST_UNIT_IMAGES = 250 };
 double study_cost(const struct study *study, const struct images *images, size_t count)
 {
     struct images some = images_slice(images, 0, count);
-    return engine_score_cost(study->job->engine, &study->build,
+    struct build build = study->build;
+    build.basis = study->shortcut.basis;
+    return engine_score_cost(study->job->engine, &build,
                              study->job->design->tolerances.errors.size[ERROR_TILT], &some);
 }
 
@@ -63,15 +65,52 @@ bool study_score(struct study *study, const struct build *build, const struct un
     return true;
 }
 
-bool study_unit(struct study *study, const struct build *build, const struct error_sizes *errors,
-                const char *purpose, int index, const struct images *images, double *merit)
+static bool count_unit(struct study *study, const struct build *build, const struct unit *unit,
+                       const struct images *images, double *merit)
 {
-    struct unit unit = {*errors, random_stream(study->job->design->seed, purpose, (uint64_t)index),
-                        0};
     if (!journal_recall(&study->journal, merit) &&
-        !(study_score(study, build, &unit, images, (struct score_request){0}, merit) &&
+        !(study_score(study, build, unit, images, (struct score_request){0}, merit) &&
           journal_add(&study->journal, *merit)))
         return false;
     study_count(study);
     return true;
+}
+
+static struct unit unit_for(const struct study *study, const struct error_sizes *errors,
+                            const char *purpose, int index)
+{
+    return (struct unit){*errors, random_stream(study->job->design->seed, purpose, (uint64_t)index),
+                         0};
+}
+
+bool study_unit_as_built(struct study *study, const struct build *build,
+                         const struct error_sizes *errors, const char *purpose, int index,
+                         const struct images *images, double *merit)
+{
+    struct unit unit = unit_for(study, errors, purpose, index);
+    return count_unit(study, build, &unit, images, merit);
+}
+
+bool study_merit(struct study *study, const struct build *build, const struct unit *unit,
+                 const struct images *images, double *merit)
+{
+    const struct shortcut *shortcut = &study->shortcut;
+    struct build own = *build;
+    own.basis = shortcut->basis;
+    if (!count_unit(study, &own, unit, images, merit))
+        return false;
+    bool test = images == &study->test;
+    double fall = (test ? shortcut->test_merit : shortcut->stock_merit) - *merit;
+    if (own.basis.count)
+        *merit =
+            merit_clamp(&design_task(study->job->design)->merit,
+                        (test ? study->test_merit : study->stock.merit) - shortcut->ratio * fall);
+    return true;
+}
+
+bool study_unit(struct study *study, const struct build *build, const struct error_sizes *errors,
+                const char *purpose, int index, const struct images *images, double *merit)
+{
+    struct unit unit = unit_for(study, errors, purpose, index);
+    return study_merit(study, build, &unit, images, merit);
 }

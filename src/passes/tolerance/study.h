@@ -22,6 +22,14 @@ struct stock {
     struct entrant *entrants; /* one for each image; NULL with task="image" */
 };
 
+/* See shortcut.h. */
+struct shortcut {
+    struct basis basis;             /* with no axes, units are scored on whole images */
+    double stock_merit, test_merit; /* of a perfect unit, on the axes */
+    double ratio, scatter;
+    int checked; /* units so far */
+};
+
 struct study {
     const struct job *job;
     struct tolerance_result *result;
@@ -29,7 +37,9 @@ struct study {
     struct journal journal;
     struct build build;
     struct images test; /* of each trial */
+    double test_merit;  /* of a perfect unit */
     struct stock stock;
+    struct shortcut shortcut;
     /* On validation: the loss that a unit can bear and still count in the yield, and the loss by
      * which errors are compared, which is that unless it is slight. */
     double margin, serious_loss;
@@ -54,8 +64,15 @@ void study_count(struct study *study);
 bool study_score(struct study *study, const struct build *build, const struct unit *unit,
                  const struct images *images, struct score_request request, double *merit);
 /* The merit of unit `index` of those drawn for `purpose`, from the journal if it is there. */
+bool study_unit_as_built(struct study *study, const struct build *build,
+                         const struct error_sizes *errors, const char *purpose, int index,
+                         const struct images *images, double *merit);
+/* The same by the shortcut, if there is one. `images` are the study's `test`, or its stock's. */
 bool study_unit(struct study *study, const struct build *build, const struct error_sizes *errors,
                 const char *purpose, int index, const struct images *images, double *merit);
+/* The same for any unit. */
+bool study_merit(struct study *study, const struct build *build, const struct unit *unit,
+                 const struct images *images, double *merit);
 
 /* The stages that follow the trials. The test set has no part in them. */
 bool study_sweeps(struct study *study, double seconds);

@@ -2,12 +2,19 @@
  * budget on the validation set. docs/tolerances.md describes the method. */
 #include "base/numeric.h"
 #include "passes/fidelity.h"
+#include "passes/leading_axes.h"
 #include "passes/tolerance/sample.h"
+#include "passes/tolerance/shortcut.h"
 #include "passes/tolerance/spread.h"
 
 #include <string.h>
 
-enum { USUAL_TRIALS = 100 };
+/* Unless the design counts them, slow trials stop once the yield's interval is this narrow, and the
+ * mean's standard error this share of a unit's slack. */
+enum { USUAL_TRIALS = 100, LEAST_TRIALS = 40, LEAST_COMPARED = 10 };
+#define ENOUGH_WIDTH 0.1
+#define ENOUGH_DOUBT 0.05
+#define CLEAR_ERRORS 5.0
 /* The later stages are planned as for the trials' count of units. But a budget needs some dozens,
  * so a small count is multiplied, up to ENOUGH_UNITS. */
 enum { LEAST_UNITS = 25, ENOUGH_UNITS = 75, FEW_TRIALS_FACTOR = 4 };
@@ -73,6 +80,7 @@ static bool anchor_trials(struct study *study)
     if ((job->design->verify_samples <= 0 && !study_choose_images(study, &all, &study->test)) ||
         !study_score(study, &study->build, NULL, &study->test, (struct score_request){0}, &own))
         return false;
+    study->test_merit = own;
     result->thick = study->build.thick;
     result->samples = study->test.count;
     result->nominal = isnan(verified) ? own : verified;
@@ -81,8 +89,25 @@ static bool anchor_trials(struct study *study)
     return true;
 }
 
+/* Whether more units would tell little. Those from before hardening need only show what it gained.
+ */
+static bool is_settled(const struct study *study, const struct spread *spread)
+{
+    const struct spread *hardened = &study->result->hardened;
+    double scatter = 0, count = spread->trials;
+    for (int i = 0; i < spread->trials; i++)
+        scatter += square(spread->merits[i] - spread->mean);
+    double doubt = sqrt(scatter / count / fmax(count - 1, 1));
+    if (spread != hardened)
+        return spread->trials >= LEAST_COMPARED &&
+               CLEAR_ERRORS * doubt < hardened->mean - spread->mean;
+    return spread->trials >= LEAST_TRIALS &&
+           spread->yield_high - spread->yield_low <= ENOUGH_WIDTH &&
+           doubt <= ENOUGH_DOUBT * design_task(study->job->design)->merit.slack;
+}
+
 /* Every model meets the same draws. */
-static bool build_units(struct study *study, const struct model *model, int trials,
+static bool build_units(struct study *study, const struct model *model, int trials, bool may_stop,
                         struct spread *spread)
 {
     const struct job *job = study->job;
@@ -92,19 +117,25 @@ static bool build_units(struct study *study, const struct model *model, int tria
     double *merits = ARENA_NEW(&job->results->arena, double, (size_t)trials);
     if (!merits)
         return diag_no_memory(job->diag);
-    for (int i = 0; i < trials; i++) {
+    *spread = (struct spread){.merits = merits};
+    while (spread->trials < trials && !(may_stop && spread->trials && is_settled(study, spread))) {
+        int i = spread->trials++;
         if (i > 0 && !error_sizes_vary(errors)) {
             merits[i] = merits[0];
             study_count(study);
-            continue;
-        }
-        if (!study_unit(study, &build, errors, "tolerance trial", i, &study->test, &merits[i]))
+        } else if (study_unit(study, &build, errors, "tolerance trial", i, &study->test,
+                              &merits[i])) {
+            merits[i] =
+                merit_clamp(&design_task(job->design)->merit, merits[i] + study->result->offset);
+        } else {
             return false;
-        merits[i] =
-            merit_clamp(&design_task(job->design)->merit, merits[i] + study->result->offset);
+        }
+        if ((may_stop || spread->trials == trials) &&
+            !spread_summarize(spread, study->result->threshold))
+            return diag_no_memory(job->diag);
     }
-    *spread = (struct spread){.trials = trials, .merits = merits};
-    return spread_summarize(spread, study->result->threshold) || diag_no_memory(job->diag);
+    study->progress.total -= trials - spread->trials;
+    return true;
 }
 
 /* The masks from before hardening are only there to compare with, so slow ones get fewer units. */
@@ -117,13 +148,22 @@ static bool run_trials(struct study *study, const struct model *unhardened)
 {
     struct tolerance_result *result = study->result;
     int trials = trials_of(study->job->design);
-    size_t earlier = (size_t)unhardened_units(study->job->design,
-                                              study_cost(study, &study->test, study->test.count));
-    if (!journal_settle(&study->journal, &earlier, (size_t)trials))
+    const struct design *design = study->job->design;
+    double seconds = study_cost(study, &study->test, study->test.count);
+    size_t earlier = (size_t)unhardened_units(design, seconds);
+    size_t ways = 1 + (!design->tolerances.trials && error_sizes_vary(&design->tolerances.errors) &&
+                       trials * seconds > COMPARISON_SECONDS);
+    if (!journal_settle(&study->journal, &earlier, (size_t)trials) ||
+        !journal_settle(&study->journal, &ways, 2))
         return false;
+    bool may_stop = ways == 2;
     study_begin(study, "tolerance", trials + (unhardened ? (double)earlier : 0));
-    return build_units(study, study->build.model, trials, &result->hardened) &&
-           (!unhardened || build_units(study, unhardened, (int)earlier, &result->unhardened));
+    bool ok = build_units(study, study->build.model, trials, may_stop, &result->hardened) &&
+              (!unhardened ||
+               build_units(study, unhardened, (int)earlier, may_stop, &result->unhardened));
+    if (ok && may_stop)
+        diag_progress(study->job->diag, study->progress);
+    return ok;
 }
 
 /* A fixed mark is met by the accuracy itself, so that is taken from the fine model, and less what
@@ -191,7 +231,7 @@ static bool explore(struct study *study)
 {
     const struct images *stock = &study->stock.images;
     size_t sweeping = 0, checking = 0;
-    if (!stock_open(study) || !find_margin(study) || !plan_units(study, SWEEP_SHARE, &sweeping) ||
+    if (!find_margin(study) || !plan_units(study, SWEEP_SHARE, &sweeping) ||
         !plan_units(study, CHECK_SHARE, &checking) ||
         !study_sweeps(study, (double)sweeping * study_cost(study, stock, stock->count)))
         return false;
@@ -203,12 +243,29 @@ static bool explore(struct study *study)
            (!study->result->has_budget || withhold_if_refuted(study));
 }
 
-static bool analyse(struct study *study, const struct model *model, const struct model *unhardened)
+static bool choose_model(struct study *study, const struct model *model)
 {
     const struct job *job = study->job;
-    return fidelity_choose(job, model, &study->build) && anchor_trials(study) &&
-           run_trials(study, unhardened) &&
-           (!error_sizes_vary(&job->design->tolerances.errors) || explore(study));
+    struct subject subject = {job->design, job->network, job->data};
+    struct basis basis = {0};
+    int axes = fidelity_in_doubt(job->network)
+                   ? leading_axes_for(subject, fidelity_first_choice(subject))
+                   : 0;
+    return (!axes || leading_axes_find(job, axes, &study->arena, &basis)) &&
+           fidelity_choose(job, model, basis, &study->build);
+}
+
+static bool analyse(struct study *study, const struct model *model, const struct model *unhardened)
+{
+    const struct shortcut *shortcut = &study->shortcut;
+    bool vary = error_sizes_vary(&study->job->design->tolerances.errors);
+    if (!choose_model(study, model) || !anchor_trials(study) ||
+        (vary && (!stock_open(study) || !shortcut_open(study))))
+        return false;
+    if (shortcut->basis.count)
+        study->result->axes =
+            (struct trial_axes){shortcut->basis.count, shortcut->ratio, shortcut->scatter};
+    return run_trials(study, unhardened) && (!vary || explore(study));
 }
 
 /* The pass's own figures are those of the mean unit. */
@@ -272,7 +329,7 @@ static bool count_passing(struct study *study, double *yield)
 bool pass_validation_yield(const struct job *job, const struct model *model, double *yield)
 {
     struct study study = {.job = job};
-    bool good = journal_open(&study.journal, job, 0) && fidelity_choose(job, model, &study.build) &&
+    bool good = journal_open(&study.journal, job, 0) && choose_model(&study, model) &&
                 stock_open(&study) && find_margin(&study) && count_passing(&study, yield);
     journal_close(&study.journal);
     arena_free(&study.arena);
