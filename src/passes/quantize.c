@@ -1,4 +1,5 @@
 /* The quantizing pass: on to the levels of the process, and fine-tuning through the rounding. */
+#include "base/numeric.h"
 #include "passes/constants.h"
 #include "passes/fidelity.h"
 #include "passes/leading_axes.h"
