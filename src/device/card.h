@@ -63,8 +63,14 @@ bool card_set(struct card *card, const struct card_masks *masks, const struct un
 bool card_pull(struct card *card, const struct card_masks *masks,
                const struct card_masks *gradient);
 /* Gives each of the next chunk's samples its sideways errors. `moved` is [count], or NULL for none.
- */
+ * If there are any, this one does wait, to send them. */
 void card_shift(struct card *card, const struct unit *moved, int count);
+/* The same with no wait, for a caller that sends many chunks' lists at once. A list has so many
+ * pairs, and holds however the simulator is placed. `lists` is borrowed until the next shift. */
+size_t card_shift_pairs(const struct card *card);
+void card_list_shifts(const struct card *card, const struct unit *moved, int count,
+                      float complex *list);
+void card_shift_by(struct card *card, const struct gpu_buffer *lists, int index);
 /* From `cells` to `values`. */
 void card_forward(struct card *card, int count);
 /* After that, from adjoints in `values` to the sums, and to `by_cells` if asked. */

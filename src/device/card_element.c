@@ -72,7 +72,8 @@ static bool send_diffraction(struct card_stage *stage, const struct card_stage *
 
 static void cross_diffraction(const struct card_stage *stage, struct card_stream *stream)
 {
-    card_stream_hop(stream, stage->hops, stage->space->shifts, stage->first_shift);
+    card_stream_hop(stream, stage->hops, stage->space->shifts,
+                    stage->space->first_shift + stage->first_shift);
 }
 
 static bool send_chirp_z(struct card_stage *stage, const struct card_stage *before)

@@ -13,6 +13,7 @@ struct card_space {
     struct card_lines *lines;
     struct gpu_buffer *field, *spare[SPARE_FIELDS], *spectra[2];
     const struct gpu_buffer *shifts; /* [channel][stage][sample of a chunk]; NULL for none */
+    int first_shift;                 /* of those, in their buffer */
 };
 
 struct card_stage {

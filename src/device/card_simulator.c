@@ -199,8 +199,7 @@ bool card_open(struct card_simulator *own, struct card_lines *lines, double byte
     for (int chunk = first_chunk(own, bytes); !take_chunk(own, chunk); chunk /= 2)
         if (chunk == 1 || !gpu_ok(own->card.gpu))
             return false;
-    own->host_shifts =
-        ARENA_NEW(&own->arena, float complex, (size_t)stage_count(own) * own->card.chunk);
+    own->host_shifts = ARENA_NEW(&own->arena, float complex, card_shift_pairs(&own->card));
     return own->host_shifts;
 }
 
@@ -275,24 +274,43 @@ bool card_pull(struct card *card, const struct card_masks *masks, const struct c
     return ok;
 }
 
+size_t card_shift_pairs(const struct card *card)
+{
+    return (size_t)stage_count((const struct card_simulator *)card) * card->chunk;
+}
+
+void card_list_shifts(const struct card *card, const struct unit *moved, int count,
+                      float complex *list)
+{
+    const struct card_simulator *own = (const struct card_simulator *)card;
+    for (const struct card_stage *stage = own->stages; stage < own->stages + stage_count(own);
+         stage++) {
+        for (int sample = 0; stage->host->row->offset && sample < count; sample++) {
+            struct vec2 shift = stage->host->row->offset(stage->host, &moved[sample]);
+            list[stage->first_shift + sample] = shift.x + shift.y * I;
+        }
+    }
+}
+
+void card_shift_by(struct card *card, const struct gpu_buffer *lists, int index)
+{
+    struct card_space *space = &simulator_of(card)->space;
+    space->shifts = lists;
+    space->first_shift = index * (int)card_shift_pairs(card);
+}
+
 void card_shift(struct card *card, const struct unit *moved, int count)
 {
     struct card_simulator *own = simulator_of(card);
     bool any = false;
     for (int sample = 0; moved && sample < count; sample++)
         any |= error_sizes_any(&moved[sample].errors);
-    own->space.shifts = any ? own->shifts : NULL;
+    card_shift_by(card, any ? own->shifts : NULL, 0);
     if (!any)
         return;
-    for (const struct card_stage *stage = own->stages; stage < own->stages + stage_count(own);
-         stage++) {
-        for (int sample = 0; stage->host->row->offset && sample < count; sample++) {
-            struct vec2 shift = stage->host->row->offset(stage->host, &moved[sample]);
-            own->host_shifts[stage->first_shift + sample] = shift.x + shift.y * I;
-        }
-    }
+    card_list_shifts(card, moved, count, own->host_shifts);
     gpu_write(card->gpu, own->shifts, 0, own->host_shifts,
-              (size_t)stage_count(own) * card->chunk * sizeof *own->host_shifts);
+              card_shift_pairs(card) * sizeof *own->host_shifts);
 }
 
 static void lay_object(const struct card_simulator *own, int channel,

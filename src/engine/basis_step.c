@@ -53,15 +53,19 @@ static size_t values_of(const struct basis_step *own)
     return own->system->channel_count * system_values(own->system);
 }
 
-static void encode(const struct basis_step *own, const struct worker *worker, size_t image,
-                   uint64_t variant, float complex *cells)
+static struct draw draw_of(const struct basis_step *own, size_t image, uint64_t variant)
+{
+    return (struct draw){image, 1, own->random.key + variant * own->images->count + image};
+}
+
+static void encode(const struct basis_step *own, const struct worker *worker, struct draw draw,
+                   float complex *cells)
 {
     if (!augment_varies(&own->fit->augment)) {
-        system_encode(own->system, own->images, image, cells);
+        system_encode(own->system, own->images, draw.image, cells);
         return;
     }
-    augment_image(&own->fit->augment, own->fit->seed,
-                  own->random.key + variant * own->images->count + image, own->images, image,
+    augment_image(&own->fit->augment, own->fit->seed, draw.variant, own->images, draw.image,
                   worker->variant);
     system_encode_values(own->system, worker->variant, cells);
 }
@@ -69,7 +73,7 @@ static void encode(const struct basis_step *own, const struct worker *worker, si
 static void give_object(void *context, size_t object, float complex *cells)
 {
     const struct basis_step *own = context;
-    encode(own, own->workers, own->order[object], 0, cells);
+    encode(own, own->workers, draw_of(own, own->order[object], 0), cells);
 }
 
 static void add_workers(struct basis_step *own)
@@ -169,6 +173,39 @@ const struct head *basis_step_head(const struct basis_step *own)
     return own->objective.head;
 }
 
+const struct basis *basis_step_basis(const struct basis_step *own)
+{
+    return &own->basis;
+}
+
+float basis_step_kept(const struct basis_step *own, int axis)
+{
+    return axis < own->fit->basis.whitened ? own->kept[axis] : 1;
+}
+
+/* Each image keeps a variant for a while, and they change theirs in turn. From 1. */
+static uint64_t variant_of(const struct basis_step *own, uint64_t step, size_t image)
+{
+    uint64_t steps = 1 + own->images->count / VARIANTS_A_STEP;
+    return 1 + (augment_varies(&own->fit->augment) ? (step + image) / steps : 0);
+}
+
+struct draw basis_step_image(const struct basis_step *own, uint64_t step, int sample)
+{
+    size_t image = own->order[(step * own->fit->basis.images + sample) % own->images->count];
+    return draw_of(own, image, variant_of(own, step, image));
+}
+
+struct draw basis_step_probe(const struct basis_step *own, uint64_t step, struct draw drawn)
+{
+    return draw_of(own, drawn.image, step);
+}
+
+struct random basis_step_signs(const struct basis_step *own, uint64_t step)
+{
+    return random_branch(own->random, step);
+}
+
 void basis_step_share(struct basis_step *own)
 {
     const struct basis *basis = &own->basis;
@@ -184,7 +221,8 @@ static void make_probes(const struct basis_step *own)
     int probes = own->fit->basis.probes;
     size_t size = basis_size(basis);
     for (int i = 0; i < probes; i++) {
-        encode(own, worker, own->step->draws[i].image, own->step->number, worker->cells);
+        encode(own, worker, basis_step_probe(own, own->step->number, own->step->draws[i]),
+               worker->cells);
         basis_flatten(basis, worker->cells, worker->vectors + i * size);
     }
     basis_remove(basis, worker->vectors, probes, worker->fresh);
@@ -219,13 +257,6 @@ static void give_back(void *context, int field, int worker, const float complex 
     memcpy(values, own->by_values + field * values_of(own), values_of(own) * sizeof *values);
 }
 
-/* Each image keeps a variant for a while, and they change theirs in turn. From 1. */
-static uint64_t variant_of(const struct basis_step *own, size_t image)
-{
-    uint64_t steps = 1 + own->images->count / VARIANTS_A_STEP;
-    return 1 + (augment_varies(&own->fit->augment) ? (own->step->number + image) / steps : 0);
-}
-
 static float *held_of(const struct basis_step *own, size_t image)
 {
     return own->held + image * (HELD_WEIGHTS + own->basis.count);
@@ -240,10 +271,10 @@ static void renew(const struct basis_step *own, const struct worker *worker,
     int found = 0;
     for (const struct draw *draw = draws; draw < draws + count; draw++) {
         float *held = held_of(own, draw->image);
-        uint64_t variant = variant_of(own, draw->image);
+        uint64_t variant = variant_of(own, own->step->number, draw->image);
         if (held[HELD_VARIANT] == (float)variant)
             continue;
-        encode(own, worker, draw->image, variant, worker->cells);
+        encode(own, worker, *draw, worker->cells);
         basis_flatten(basis, worker->cells, worker->vectors + found * size);
         held[HELD_VARIANT] = (float)variant;
         held[HELD_LEAVING] =
@@ -266,7 +297,7 @@ static void weigh(const struct basis_step *own, int sample)
 {
     const float *held = held_of(own, own->draws[sample].image);
     float *weights = own->weights + (size_t)sample * own->fit->batch;
-    struct random random = random_branch(random_branch(own->random, own->step->number), sample);
+    struct random random = random_branch(basis_step_signs(own, own->step->number), sample);
     uint64_t signs = random_bits(&random);
     memcpy(weights, held + HELD_WEIGHTS, own->basis.count * sizeof *weights);
     for (int i = 0; i < own->fit->basis.probes; i++)
@@ -341,10 +372,9 @@ static void find_adjoints(const struct basis_step *own)
 
 static struct outcome teach(struct basis_step *own)
 {
-    size_t shares = (size_t)pool_threads(own->pool), count = (size_t)own->fit->basis.images;
-    for (size_t i = 0; i < count; i++)
-        own->draws[i] = (struct draw){
-            .image = own->order[(own->step->number * count + i) % own->images->count], .weight = 1};
+    size_t shares = (size_t)pool_threads(own->pool);
+    for (int i = 0; i < own->fit->basis.images; i++)
+        own->draws[i] = basis_step_image(own, own->step->number, i);
     objective_begin(&own->objective, own->step, own->draws);
     forms_set(&own->forms, own->values);
     pool_run(own->pool, shares, do_share, &(struct dealing){own, read_block});

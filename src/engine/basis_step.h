@@ -6,6 +6,7 @@
 #define ENGINE_BASIS_STEP_H
 
 #include "device/device.h"
+#include "engine/basis.h"
 #include "engine/fit.h"
 #include "engine/step.h"
 #include "nn/head.h"
@@ -17,6 +18,16 @@ struct basis_step *basis_step_new(struct simulator *simulator, const struct fit 
                                   const struct images *images, struct pool *pool);
 void basis_step_free(struct basis_step *own);
 const struct head *basis_step_head(const struct basis_step *own);
+
+/* What a step is made of, for a card that takes it itself. On rank 0. */
+const struct basis *basis_step_basis(const struct basis_step *own);
+/* The share of an axis's part of the gradient that whitening leaves. */
+float basis_step_kept(const struct basis_step *own, int axis);
+/* One of a step's images; and the one whose remainder is a probe, given the sampler's draw. */
+struct draw basis_step_image(const struct basis_step *own, uint64_t step, int sample);
+struct draw basis_step_probe(const struct basis_step *own, uint64_t step, struct draw drawn);
+/* The first bits of its branch for a sample are the signs of that sample's probes. */
+struct random basis_step_signs(const struct basis_step *own, uint64_t step);
 
 /* These are for all ranks together. Each sends a portion of the fields; rank 0 has the images. */
 void basis_step_share(struct basis_step *own);

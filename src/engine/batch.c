@@ -5,7 +5,6 @@
 #include "base/numeric.h"
 #include "device/card.h"
 #include "engine/augment.h"
-#include "engine/basis_step.h"
 #include "engine/distribute.h"
 #include "engine/objective.h"
 
@@ -89,7 +88,8 @@ static bool prepare(struct batch *batch, struct engine *engine)
     struct unit unit = step_errors_opening(&batch->errors);
     /* A card sends the axes along with the samples. */
     int count = MAX(batch->count, 1) + (card_gpu(engine->device) ? batch->fit->axes : 0);
-    batch->simulator = simulator_open(engine->device, &plan, (struct load){count, true, keep}, &unit);
+    batch->simulator =
+        simulator_open(engine->device, &plan, (struct load){count, true, keep}, &unit);
     if (!batch->simulator)
         return false;
     batch->system = &batch->simulator->system;
@@ -153,7 +153,7 @@ const struct network *batch_virtual_layer(const struct batch *batch)
 struct batch_parts batch_parts(struct batch *batch)
 {
     return (struct batch_parts){batch->simulator, &batch->errors, &batch->whitening,
-                                batch->virtual_layer};
+                                batch->virtual_layer, batch->basis};
 }
 
 static void show(void *context, int sample, int worker, float complex *cells, struct unit *moved)

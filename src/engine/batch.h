@@ -2,6 +2,7 @@
 #ifndef ENGINE_BATCH_H
 #define ENGINE_BATCH_H
 
+#include "engine/basis_step.h"
 #include "engine/core.h"
 #include "engine/step.h"
 #include "engine/step_errors.h"
@@ -25,6 +26,7 @@ struct batch_parts {
     struct step_errors *errors;
     const struct whitening *whitening;
     const struct virtual_layer *virtual_layer; /* or NULL */
+    const struct basis_step *basis;            /* or NULL */
 };
 struct batch_parts batch_parts(struct batch *batch);
 

@@ -5,6 +5,14 @@ extern const char card_loss_kernels[];
 
 _Static_assert((int)CARD_CLASSES >= (int)MAX_CLASSES, "the kernels hold every class");
 
+/* By name, and not by what its row says of it, so that a new task has none until it is put here. */
+enum card_losses card_losses_of(enum task task)
+{
+    return task == TASK_CLASSIFY ? CARD_CLASS_LOSSES
+           : task == TASK_IMAGE  ? CARD_PICTURE_LOSS
+                                 : CARD_NO_LOSS;
+}
+
 void card_loss_detectors(const struct card_readout *readout, struct chunk chunk, double scale,
                          struct gpu_buffer *digests)
 {

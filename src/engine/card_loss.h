@@ -5,6 +5,11 @@
 
 #include "engine/card_readout.h"
 
+/* The losses that a task has on a card. One with none is trained and judged by the host, from its
+ * row of engine/tasks.h. */
+enum card_losses { CARD_NO_LOSS, CARD_CLASS_LOSSES, CARD_PICTURE_LOSS };
+enum card_losses card_losses_of(enum task task);
+
 void card_loss_detectors(const struct card_readout *readout, struct chunk chunk, double scale,
                          struct gpu_buffer *digests);
 /* The rest set the readout's own digests. */

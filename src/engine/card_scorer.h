@@ -22,7 +22,7 @@ struct card_scorer;
 
 /* What returns a bool here is false when the host's memory runs out, or the card has failed. */
 
-/* Makes none unless the simulator is on a card that has room. */
+/* Makes none unless the simulator is on a card that has room, and the task's loss. */
 bool card_scorer_new(struct card_scorer **scorer, const struct card_scoring *scoring);
 void card_scorer_free(struct card_scorer *scorer);
 

@@ -1,28 +1,24 @@
 /* batch.c and the optimiser on a card. The axes of whitening follow the batch's samples through the
- * optics, in the same chunks, so they cost no launches of their own. */
+ * optics, in the same chunks, so they cost no launches of their own. On a basis the samples are not
+ * the batch, which is of fields, but the images that those span. */
 #include "engine/card_stepper.h"
 
 #include "base/numeric.h"
 #include "base/ranks.h"
-#include "engine/augment.h"
-#include "engine/card_images.h"
+#include "engine/card_basis.h"
+#include "engine/card_feed.h"
 #include "engine/card_loss.h"
 #include "engine/card_optimiser.h"
-#include "engine/tasks.h"
 #include "nn/card_head.h"
 
 extern const char card_stepper_kernels[];
-
-/* The steps that are taken at once would keep one core busy for about this long. */
-#define STEPS_SECONDS 1.0
-/* Of images that are sent as they are needed. */
-#define STEPS_BYTES 3e7
 
 enum { OUTCOME_FLOATS = 3 };
 
 /* A simulator, with what reads it and what trains its masks. */
 struct trainee {
     struct card *card;
+    struct gpu_buffer *cells, *values; /* of the samples: the card's own, unless on a basis */
     struct card_readout readout;
     struct card_optimiser optimiser;
 };
@@ -34,15 +30,12 @@ struct card_stepper {
     const struct fit *fit;
     struct batch_parts parts;
     struct trainee optics, virtual_layer; /* the second may have no card */
-    int chunk, most_steps;
-    bool fetched; /* the host's optimisers are up to date */
+    struct card_feed feed;
+    struct card_basis basis; /* zeroed unless the fit is on one */
+    int chunk;               /* the samples that are read out at once */
+    bool fetched;            /* the host's optimisers are up to date */
 
-    struct card_images images;
-    struct image_buffer gathered; /* empty if all the images stay on the card */
-    struct ticket *host_tickets;
-    struct gpu_buffer *tickets;  /* [step][sample] */
     struct gpu_buffer *outcomes; /* [step][loss, right, total] */
-    struct unit *moved;          /* [chunk] */
 
     struct gpu_buffer *targets; /* or NULL */
     struct card_head *head;     /* or NULL */
@@ -74,39 +67,6 @@ static size_t value_floats(const struct trainee *trainee)
     return system_of(trainee)->channel_count * system_values(system_of(trainee));
 }
 
-static void set_warp(struct ticket *ticket, struct warp warp)
-{
-    struct vec2 parts[] = {warp.origin, warp.across, warp.down};
-    for (size_t i = 0; i < COUNT_OF(parts); i++) {
-        ticket->warp[2 * i] = (float)parts[i].x;
-        ticket->warp[2 * i + 1] = (float)parts[i].y;
-    }
-}
-
-static void send_tickets(struct card_stepper *own, const struct images *images,
-                         const struct steps *steps)
-{
-    const struct fit *fit = own->fit;
-    size_t count = (size_t)steps->count * fit->batch;
-    struct images gathered = images_slice(&own->gathered.images, 0, count);
-    for (size_t i = 0; i < count; i++) {
-        const struct draw *draw = &steps->draws[i];
-        struct unit unit = step_errors_sample(own->parts.errors, steps->first + i / fit->batch,
-                                              (int)(i % fit->batch));
-        own->host_tickets[i] =
-            ticket_of(gathered.count ? i : draw->image, images->label[draw->image],
-                      (double)draw->weight / fit->batch, &unit, 0);
-        if (augment_varies(&fit->augment))
-            set_warp(&own->host_tickets[i],
-                     augment_warp(&fit->augment, fit->seed, draw->variant, images->shape));
-        if (gathered.count)
-            image_buffer_take(&own->gathered, i, images, draw->image);
-    }
-    if (gathered.count)
-        card_images_send(&own->images, &gathered);
-    gpu_write(own->gpu, own->tickets, 0, own->host_tickets, count * sizeof *own->host_tickets);
-}
-
 /* A stretch of the batch's samples, followed by its axes. */
 struct stretch {
     int first; /* sample */
@@ -114,19 +74,15 @@ struct stretch {
     int first_axis, axes;
 };
 
-static int rows_of(const struct card_stepper *own)
-{
-    return own->fit->batch + own->parts.whitening->count;
-}
-
 static struct stretch stretch_at(const struct card_stepper *own, struct turn turn, int first)
 {
-    int batch = own->fit->batch, rows = MIN(own->chunk, rows_of(own) - first);
-    int samples = MIN(rows, MAX(batch - first, 0));
-    return (struct stretch){first,
-                            {samples, turn.index * batch + first, own->head ? first : 0},
-                            MAX(first - batch, 0),
-                            rows - samples};
+    int rows = MIN(own->chunk, own->feed.rows - first);
+    int samples = MIN(rows, MAX(own->feed.samples - first, 0));
+    return (struct stretch){
+        first,
+        {samples, card_feed_ticket(&own->feed, turn.index, first), own->head ? first : 0},
+        MAX(first - own->feed.samples, 0),
+        rows - samples};
 }
 
 /* To the rows that follow the samples'. Each axis has so many floats. */
@@ -139,27 +95,31 @@ static void copy_axes(const struct card_stepper *own, struct stretch stretch,
     card_tally(own->gpu, stretch.axes, 2.0 * (double)floats, 0);
 }
 
-static void go_forward(struct card_stepper *own, struct turn turn, struct stretch stretch)
+static void send_fields(const struct card_stepper *own, struct turn turn)
+{
+    struct chunk probes = {own->basis.probes,
+                           .ticket = card_feed_ticket(&own->feed, turn.index, own->feed.samples)};
+    card_feed_shift(&own->feed, turn.index, 0);
+    card_feed_encode(&own->feed, probes, own->basis.field_cells);
+    card_basis_forward(&own->basis);
+}
+
+static void go_forward(const struct card_stepper *own, struct turn turn, struct stretch stretch)
 {
     struct card *card = own->optics.card;
-    int samples = stretch.samples.count, rows = samples + stretch.axes;
-    for (int i = 0; i < rows; i++) {
-        own->moved[i] = i < samples
-                            ? step_errors_moved(own->parts.errors, &card->simulator.system.layout,
-                                                turn.number, stretch.first + i)
-                            : (struct unit){0};
-        own->moved[i].errors.size[ERROR_DETECTOR_NOISE] = 0; /* which needs no shifts sent */
+    card_feed_encode(&own->feed, stretch.samples, own->optics.cells);
+    if (own->parts.basis) {
+        card_basis_combine(&own->basis, turn.number, stretch.first, stretch.samples.count);
+        return;
     }
-    card_shift(card, own->moved, rows);
-    card_images_encode(&own->images, own->tickets, stretch.samples,
-                       augment_varies(&own->fit->augment), card->cells);
+    card_feed_shift(&own->feed, turn.index, stretch.first);
     copy_axes(own, stretch, own->axes, card->cells, cell_floats(&own->optics));
-    card_forward(card, rows);
+    card_forward(card, stretch.samples.count + stretch.axes);
 }
 
 static void read_out(const struct trainee *trainee, struct chunk chunk)
 {
-    card_readout_read(&trainee->readout, chunk, trainee->card->cells, trainee->card->values);
+    card_readout_read(&trainee->readout, chunk, trainee->cells, trainee->values);
 }
 
 static void relay(const struct card_stepper *own, struct chunk chunk, bool back)
@@ -191,7 +151,7 @@ static void teach(const struct card_stepper *own, struct chunk chunk)
     if (own->virtual_layer.card) {
         teach_virtually(own, chunk);
     } else if (own->targets) {
-        card_images_targets(&own->images, own->tickets, chunk, own->targets);
+        card_images_targets(&own->feed.images, own->feed.tickets, chunk, own->targets);
         card_loss_picture(readout, chunk, own->targets);
     } else if (readout->system->plan.view == VIEW_PLANE) {
         card_loss_plane(readout, chunk);
@@ -204,15 +164,17 @@ static void teach_by_head(struct card_stepper *own, struct turn turn)
 {
     const struct card_readout *readout = &own->optics.readout;
     const struct card_optimiser *optimiser = &own->optics.optimiser;
-    int batch = own->fit->batch;
-    for (int first = 0; first < batch; first += own->chunk) {
+    int samples = own->feed.samples;
+    for (int first = 0; first < samples; first += own->chunk) {
         struct stretch stretch = stretch_at(own, turn, first);
         go_forward(own, turn, stretch);
         read_out(&own->optics, stretch.samples);
     }
-    card_head_forward(own->head, optimiser->head, readout->readings, readout->terms.readings, batch,
+    card_head_forward(own->head, optimiser->head, readout->readings, readout->terms.readings,
+                      samples, own->scores);
+    card_loss_softmax(readout,
+                      (struct chunk){samples, card_feed_ticket(&own->feed, turn.index, 0), 0},
                       own->scores);
-    card_loss_softmax(readout, (struct chunk){batch, turn.index * batch, 0}, own->scores);
     card_head_backward(own->head, optimiser->head, own->scores, optimiser->by_head,
                        readout->by_readings);
 }
@@ -239,11 +201,15 @@ static void go_back(const struct card_stepper *own, struct turn turn, struct str
     const struct trainee *optics = &own->optics;
     const struct card_readout *readout = &optics->readout;
     int channels = readout->terms.channels;
-    card_readout_back(readout, stretch.samples, turn.reward, optics->card->values);
+    card_readout_back(readout, stretch.samples, turn.reward, optics->values);
     GPU_RUN_GROUPS(own->gpu, card_stepper_kernels, "add_outcomes", OUTCOME_FLOATS + channels,
                    GPU_VALUE(readout->terms), GPU_VALUE(stretch.samples), stretch.first > 0,
-                   own->tickets, readout->digests, readout->by_weight, turn.index, own->outcomes,
-                   optics->optimiser.by_weight);
+                   own->feed.tickets, readout->digests, readout->by_weight, turn.index,
+                   own->outcomes, optics->optimiser.by_weight);
+    if (own->parts.basis) {
+        card_basis_gather(&own->basis, stretch.first, stretch.samples.count);
+        return;
+    }
     note_axes(own, stretch);
     copy_axes(own, stretch, own->adjoints, optics->card->values, value_floats(optics));
     card_backward(optics->card, stretch.samples.count + stretch.axes, false);
@@ -275,11 +241,13 @@ static bool take_step(struct card_stepper *own, struct turn turn, double pace)
 {
     if (!set_up(own, turn.number))
         return false;
+    if (own->parts.basis)
+        send_fields(own, turn);
     if (own->head)
         teach_by_head(own, turn);
-    for (int first = 0; first < rows_of(own); first += own->chunk) {
+    for (int first = 0; first < own->feed.rows; first += own->chunk) {
         struct stretch stretch = stretch_at(own, turn, first);
-        if (!own->head || rows_of(own) > own->chunk)
+        if (!own->head || own->feed.rows > own->chunk)
             go_forward(own, turn, stretch);
         if (!own->head && stretch.samples.count) {
             read_out(&own->optics, stretch.samples);
@@ -287,6 +255,8 @@ static bool take_step(struct card_stepper *own, struct turn turn, double pace)
         }
         go_back(own, turn, stretch);
     }
+    if (own->parts.basis)
+        card_basis_backward(&own->basis);
     return descend(&own->optics, turn.number, pace) &&
            descend(&own->virtual_layer, turn.number, pace);
 }
@@ -297,7 +267,7 @@ static bool take(struct stepper *stepper, const struct steps *steps, struct outc
     struct reward reward = {(float)steps->price, (float)steps->usual};
     float sums[MOST_STEPS][OUTCOME_FLOATS];
     own->fetched = false;
-    send_tickets(own, stepper->images, steps);
+    card_feed_send(&own->feed, steps);
     for (int i = 0; i < steps->count; i++)
         if (!take_step(own, (struct turn){i, steps->first + i, reward}, steps->pace[i]))
             return false;
@@ -332,23 +302,24 @@ static const struct stepper_ops card_ops = {take, fetch, send};
 static bool add_trainee(struct card_stepper *own, struct trainee *trainee, struct optimiser *host,
                         const struct error_sizes *errors)
 {
-    int rows = host->head ? own->fit->batch : own->chunk;
+    int rows = host->head ? own->feed.samples : own->chunk;
+    trainee->cells = own->parts.basis ? own->basis.cells : trainee->card->cells;
+    trainee->values = own->parts.basis ? own->basis.values : trainee->card->values;
     trainee->optimiser = card_optimiser_new(&own->buffers, &own->arena, host);
     return card_readout_new(&trainee->readout, &own->buffers,
                             (struct readout_setting){system_of(trainee), errors, rows, true,
-                                                     own->tickets, trainee->optimiser.weight});
+                                                     own->feed.tickets, trainee->optimiser.weight});
 }
 
 static void add_teacher(struct card_stepper *own)
 {
     const struct network *network = own->fit->plan.network;
-    size_t batch = own->fit->batch;
-    if (task_rows[network->task].has_targets)
+    if (card_losses_of(network->task) == CARD_PICTURE_LOSS)
         own->targets = GPU_NEW(&own->buffers, float, (size_t)own->chunk *network_readings(network));
     if (!network->head)
         return;
-    own->head = card_head_new(&own->buffers, &own->arena, network->head, (int)batch, true);
-    own->scores = GPU_NEW(&own->buffers, float, batch * network->class_count);
+    own->head = card_head_new(&own->buffers, &own->arena, network->head, own->feed.samples, true);
+    own->scores = GPU_NEW(&own->buffers, float, (size_t)own->feed.samples * network->class_count);
 }
 
 static void add_axes(struct card_stepper *own)
@@ -362,55 +333,35 @@ static void add_axes(struct card_stepper *own)
     own->adjoints = GPU_NEW(&own->buffers, float, axes *value_floats(&own->optics));
 }
 
-/* The whole set is sent once, if it fits and the fit will draw as many. */
-static void add_images(struct card_stepper *own, const struct images *images)
-{
-    double bytes = (double)images_bytes_each(images) * (double)images->count;
-    double most =
-        fmin(fmin(gpu_room(own->gpu) / 4, gpu_info_of(own->gpu)->largest_buffer), INT32_MAX);
-    bool whole = bytes <= most && (double)images->count <= own->fit->samples;
-    if (!whole) {
-        double step = (double)images_bytes_each(images) * own->fit->batch;
-        own->most_steps = (int)clamp(STEPS_BYTES / step, 1, own->most_steps);
-        own->gathered =
-            image_buffer_new(&own->arena, images, (size_t)own->most_steps * own->fit->batch, false);
-    }
-    own->images =
-        card_images_new(&own->buffers, &own->arena, system_of(&own->optics), images,
-                        whole ? images->count : own->gathered.images.count, images->value);
-    if (whole && !own->buffers.failed && !own->arena.failed)
-        card_images_send(&own->images, images);
-}
-
 static bool prepare(struct card_stepper *own, struct stepper *stepper)
 {
-    const struct fit *fit = own->fit;
     struct trainee *layer = &own->virtual_layer;
-    double seconds = fit->batch * cost_gradient(&fit->plan) + cost_step(&fit->plan);
-    own->most_steps = (int)clamp(STEPS_SECONDS / seconds, 1, MOST_STEPS);
-    own->chunk = MIN(own->optics.card->chunk, layer->card ? layer->card->chunk : INT32_MAX);
-    size_t tickets = (size_t)own->most_steps * fit->batch;
-    own->host_tickets = ARENA_NEW(&own->arena, struct ticket, tickets);
-    own->moved = ARENA_NEW(&own->arena, struct unit, own->chunk);
-    own->tickets = GPU_NEW(&own->buffers, struct ticket, tickets);
+    own->feed = card_feed_new(&own->buffers, &own->arena, stepper, own->chunk);
     own->outcomes = GPU_NEW(&own->buffers, float, (size_t)MOST_STEPS *OUTCOME_FLOATS);
+    if (own->parts.basis)
+        own->basis = card_basis_new(&own->buffers, &own->arena, own->optics.card, own->fit,
+                                    own->parts.basis, own->chunk);
     if (!add_trainee(own, &own->optics, &stepper->optimiser, &own->parts.errors->offsets) ||
         (layer->card && !add_trainee(own, layer, &stepper->virtual_layer, NULL)))
         return false;
     add_teacher(own);
     add_axes(own);
-    add_images(own, stepper->images);
     return !own->buffers.failed && !own->arena.failed;
 }
 
 /* Ranks add their gradients on the host, so they leave the steps to it. So does a card that has
- * room for the optics and not for the rest. */
+ * room for the optics and not for the rest, or that lacks the task's loss. */
 bool card_stepper_take_over(struct stepper *stepper)
 {
     struct batch_parts parts = batch_parts(stepper->batch);
     struct card *card = card_of(parts.simulator);
     struct card *layer = parts.virtual_layer ? card_of(parts.virtual_layer->simulator) : NULL;
-    if (!card || ranks_count() > 1 || stepper->fit->basis.images || (parts.virtual_layer && !layer))
+    if (!card || ranks_count() > 1 || (parts.virtual_layer && !layer) ||
+        card_losses_of(stepper->fit->plan.network->task) == CARD_NO_LOSS)
+        return true;
+    int chunk = parts.basis ? card_basis_block(card, stepper->fit)
+                            : MIN(card->chunk, layer ? layer->chunk : INT32_MAX);
+    if (!chunk)
         return true;
     struct card_stepper *own = MEM_NEW(struct card_stepper, 1);
     if (!own)
@@ -420,14 +371,15 @@ bool card_stepper_take_over(struct stepper *stepper)
                                  .fit = stepper->fit,
                                  .parts = parts,
                                  .optics.card = card,
-                                 .virtual_layer.card = layer};
+                                 .virtual_layer.card = layer,
+                                 .chunk = chunk};
     if (!prepare(own, stepper)) {
         card_stepper_free(own);
         return gpu_ok(card->gpu) && gpu_was_short(card->gpu);
     }
     stepper->card = own;
     stepper->ops = &card_ops;
-    stepper->most_steps = own->most_steps;
+    stepper->most_steps = own->feed.most_steps;
     send(stepper);
     return gpu_ok(card->gpu);
 }

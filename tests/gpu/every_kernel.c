@@ -14,7 +14,7 @@
 #define PRINT "<print n='2.2' k='0.03' layer-height='0.1 mm' base='0.5 mm'/>"
 
 enum { BATCH = 2, FEW = 2, MANY = 12 };
-enum { PICTURES = 1, VIRTUAL = 2, LEVELS = 4, WHITENED = 8, RESIDUAL = 16 };
+enum { PICTURES = 1, VIRTUAL = 2, LEVELS = 4, WHITENED = 8, RESIDUAL = 16, BASIS = 32 };
 
 static const struct example {
     const char *name, *elements;
@@ -29,6 +29,7 @@ static const struct example {
      WHITENED, .scored = FEW},
     {"the whole plane", OPTICS DETECTORS "<train loss='mse'/>", .plan = {.samples = 2}},
     {"a matrix", STAND_SOURCE INPUT("encoding='phase'") LAYER("") DETECTORS, .scored = MANY},
+    {"a basis", OPTICS DETECTORS "<tolerances lateral='0.3 mm'/>", BASIS, .scored = 0},
     {"slivers",
      OPTICS DETECTORS "<lithography n='1.7' k='0.01' thickness='2 mm' levels='4'/>"
                       "<tolerances overlay='0.1 mm' blur='0.2 mm' tilt='9 deg'/>",
@@ -91,6 +92,8 @@ static struct answer ask(const struct example *example, struct stand *stand, str
                       .augment = design->augment,
                       .on_levels = example->flags & LEVELS,
                       .errors = design->tolerances.errors};
+    if (example->flags & BASIS)
+        fit.basis = (struct fit_basis){.images = 3, .probes = 1};
     fit.plan.network = &stand->network;
     fit.plan.image = stand->data.train.shape;
     struct draw draws[BATCH] = {{1, 1, 1}, {2, 1, 2}};

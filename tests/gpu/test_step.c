@@ -1,6 +1,9 @@
 /* Steps, scoring and whole fits on a card, against the processor's. */
 #include "base/numeric.h"
 #include "device/card.h"
+#include "engine/card_basis.h"
+#include "engine/card_scorer.h"
+#include "engine/card_stepper.h"
 #include "engine/stepper.h"
 #include "engine/trainer.h"
 #include "tests/engine/stand.h"
@@ -34,11 +37,14 @@ enum {
     DEEP = 32,      /* the images have values */
     STREAMED = 64,  /* and are not kept on the card */
     BY_POWER = 128, /* the noise does not follow the light */
-    LARGE = 256     /* enough cells and points for sums over them to be shared between groups */
+    LARGE = 256,    /* enough cells and points for sums over them to be shared between groups */
+    BASIS = 512,
+    NO_PROBES = 1024
 };
 enum { BATCH = 5, AXES = 3, CHUNK = 3, LATER_STEPS = 3, FEW = 7, MANY = 100 };
+enum { FIELDS = 11, PROBES = 4, BASIS_IMAGES = 290 };
 
-static const struct example {
+static const struct row {
     const char *name, *elements;
     int flags;
 } examples[] = {
@@ -93,10 +99,29 @@ static const struct example {
      LARGE},
     {"a head on many cells", OPTICS SENSOR("34") DENSE FLOOR, CHUNKED},
     {"small pictures", OPTICS SENSOR("4") FLOOR, PICTURES | CHUNKED | STREAMED},
+    {"a basis", PLAIN, BASIS | WHITENED},
+    {"a basis with no probes", PLAIN WAFER("4"), BASIS | NO_PROBES | LEVELS | DEEP},
+    {"a basis of phases",
+     STAND_SOURCE INPUT("encoding='phase'") LAYERS("") DETECTORS("readout='differential'")
+         FLOOR AUGMENT,
+     BASIS | WHITENED | STREAMED},
+    {"a basis of moduli",
+     CHANNELS("masks='separate' merge='modulus'") INPUT("") LAYERS("modulation='complex'")
+         DETECTORS(""),
+     BASIS | CHUNKED},
+    {"a basis under errors",
+     CHANNELS("") INPUT("") LAYERS("") DETECTORS("") STAND_PRINT AUGMENT
+     "<tolerances lateral='0.3 mm' axial='0.3 mm' input-shift='0.3 mm' source-tilt='1 deg' "
+     "height='30 um' detector-noise='0.1%'/>",
+     BASIS | WHITENED | CHUNKED},
+    {"a basis and a head", OPTICS SENSOR("4") DENSE FLOOR, BASIS | WHITENED},
+    {"a basis and a head in blocks",
+     PLAIN DENSE "<tolerances lateral='0.3 mm' rotation='3 deg' detector-noise='0.1%'/>",
+     BASIS | CHUNKED},
 };
 
 struct trial {
-    const struct example *example;
+    const struct row *example;
     struct stand *stand;
     struct fit fit;
     struct engine card; /* beside the stand's own */
@@ -127,8 +152,16 @@ static void deepen(struct images *images, struct arena *arena)
     images->value = value;
 }
 
+static void put_on_basis(struct fit *fit, int flags)
+{
+    fit->batch = FIELDS;
+    fit->basis = (struct fit_basis){BASIS_IMAGES, flags & NO_PROBES ? 0 : PROBES, fit->axes};
+    fit->axes = 0;
+    fit->samples = flags & STREAMED ? FIELDS : fit->samples;
+}
+
 /* The first image is black, which teaches nothing and must do no harm. */
-static void trial_new(struct trial *trial, const struct example *example, struct device *card)
+static void trial_new(struct trial *trial, const struct row *example, struct device *card)
 {
     int flags = example->flags;
     struct stand *stand = stand_new(flags & PICTURES ? "task='image'" : "", example->elements);
@@ -159,6 +192,8 @@ static void trial_new(struct trial *trial, const struct example *example, struct
          .errors = design->tolerances.errors},
         {&stand->network, test_diag(), card->pool, card, .processor = stand->engine->processor}};
     trial->fit.errors.noise_is_power = flags & BY_POWER;
+    if (flags & BASIS)
+        put_on_basis(&trial->fit, flags);
     for (size_t i = 0; i < COUNT_OF(sets); i++) {
         memset((uint8_t *)sets[i]->grey, 0, shape_area(sets[i]->shape));
         if (flags & DEEP)
@@ -222,20 +257,24 @@ static void open_stepper(struct trial *trial, struct stepper *stepper)
     for (device->memory = chunked ? 3e4 : ample;; device->memory *= 1.3) {
         assert_done(trial, stepper_new(stepper, &trial->card, &trial->fit,
                                        &trial->stand->data.train, &trial->stand->model));
-        ck_assert_msg(stepper->card, "%s: the host takes the steps", trial->example->name);
         int chunk = card_of(batch_parts(stepper->batch).simulator)->chunk;
         ck_assert(!chunked || chunk <= CHUNK);
         if (chunk >= CHUNK)
             break;
         stepper_free(stepper);
     }
+    ck_assert_msg(stepper->card, "%s: the host takes the steps", trial->example->name);
+    if (chunked && trial->fit.basis.images)
+        ck_assert_int_lt(
+            card_basis_block(card_of(batch_parts(stepper->batch).simulator), &trial->fit),
+            BASIS_IMAGES);
     device->memory = ample;
 }
 
 static void compare_steps(const struct trial *trial, struct stepper steppers[2], uint64_t first,
                           int count)
 {
-    struct draw draws[LATER_STEPS * BATCH];
+    struct draw draws[LATER_STEPS * FIELDS];
     struct steps steps = {first, count,        draws, trial->fit.efficiency > 0 ? 0.5 : 0,
                           0.01,  {1, 0.7, 0.4}};
     struct outcome outcomes[2][LATER_STEPS];
@@ -287,7 +326,8 @@ static void compare_figures(const struct trial *trial, struct figures found, str
     compare_numbers(trial, "SSIM", found.ssim + 1, wanted.ssim + 1);
 }
 
-/* A few images go the direct way, and many through the matrix. */
+/* A few images go the direct way, and many through the matrix. On a basis, all go through its axes.
+ */
 static void try_scoring(struct trial *trial, size_t count)
 {
     struct stand *stand = trial->stand;
@@ -298,6 +338,10 @@ static void try_scoring(struct trial *trial, size_t count)
     size_t readings = count * network_readings(&stand->network);
     struct score_request requests[2];
     struct figures figures[2];
+    struct build build = {.model = &stand->model};
+    if (trial->fit.basis.images)
+        ck_assert(basis_of_images(&build.basis, &stand->network.input, &stand->data.train, FIELDS,
+                                  &stand->data.arena));
     for (int i = 0; i < 2; i++) {
         struct arena *arena = &stand->results.arena;
         requests[i] =
@@ -307,8 +351,8 @@ static void try_scoring(struct trial *trial, size_t count)
                                    ARENA_NEW(arena, float, count),
                                    ARENA_NEW(arena, float, count),
                                    .scale = 5};
-        assert_done(trial, engine_score(engines[i], &(struct build){.model = &stand->model}, &unit,
-                                        &images, requests[i], &figures[i]));
+        assert_done(trial,
+                    engine_score(engines[i], &build, &unit, &images, requests[i], &figures[i]));
     }
     compare_figures(trial, figures[0], figures[1]);
     compare_arrays(trial, "a reading", requests[0].readings, requests[1].readings, NULL, readings);
@@ -319,8 +363,7 @@ static void try_scoring(struct trial *trial, size_t count)
 
 static void try_examples(struct device *card)
 {
-    for (const struct example *example = examples; example < examples + COUNT_OF(examples);
-         example++) {
+    for (const struct row *example = examples; example < examples + COUNT_OF(examples); example++) {
         struct trial trial;
         trial_new(&trial, example, card);
         try_steps(&trial);
@@ -335,7 +378,7 @@ static void try_examples(struct device *card)
 /* A sample's cells alone have 288 bytes, and a mask has 672. */
 static void check_the_bus(struct device *card)
 {
-    static const struct example example = {"the bus", OPTICS SENSOR("8") DENSE AUGMENT, WHITENED};
+    static const struct row example = {"the bus", OPTICS SENSOR("8") DENSE AUGMENT, WHITENED};
     struct gpu_counts *counts = gpu_counts(card_gpu(card));
     struct trial trial;
     struct stepper stepper;
@@ -356,7 +399,70 @@ static void check_the_bus(struct device *card)
     stand_free(trial.stand);
 }
 
+/* An image's cells have 288 bytes, as have a field's. */
+static void check_the_bus_on_a_basis(struct device *card)
+{
+    static const struct row example = {"the bus on a basis", PLAIN AUGMENT, BASIS | WHITENED};
+    struct gpu_counts *counts = gpu_counts(card_gpu(card));
+    struct trial trial;
+    struct stepper stepper;
+    trial_new(&trial, &example, card);
+    open_stepper(&trial, &stepper);
+    *counts = (struct gpu_counts){0};
+    assert_done(&trial,
+                stepper.ops->take(&stepper,
+                                  &(struct steps){0, 1, (struct draw[FIELDS]){{0}}, .pace = {1}},
+                                  &(struct outcome){0}));
+    ck_assert_double_le(counts->sent, 44 * (BASIS_IMAGES + PROBES));
+    ck_assert_double_le(counts->fetched, 12);
+    stepper_free(&stepper);
+    stand_free(trial.stand);
+}
+
+static void leave_large_blocks_to_the_host(struct device *card)
+{
+    static const struct row example = {"no room for a block", PLAIN, BASIS};
+    struct trial trial;
+    struct stepper steppers[2];
+    double ample = card->memory;
+    trial_new(&trial, &example, card);
+    struct stand *stand = trial.stand;
+    card->memory = 1e4;
+    for (int i = 0; i < 2; i++)
+        assert_done(&trial, stepper_new(&steppers[i], i ? stand->engine : &trial.card, &trial.fit,
+                                        &stand->data.train, &stand->model));
+    card->memory = ample;
+    ck_assert(!steppers[0].card || !gpu_info_of(card_gpu(card))->shares_memory);
+    compare_steps(&trial, steppers, 0, 1);
+    compare_models(&trial, &steppers[0].optimiser.first, &steppers[1].optimiser.first, NULL);
+    stepper_free(&steppers[0]);
+    stepper_free(&steppers[1]);
+    stand_free(stand);
+}
+
+/* The task has no row, so it is named only once the batch is ready. */
+static void leave_a_new_task_to_the_host(struct device *card)
+{
+    struct trial trial;
+    struct stepper stepper;
+    struct card_scorer *scorer;
+    trial_new(&trial, examples, card);
+    struct stand *stand = trial.stand;
+    open_stepper(&trial, &stepper);
+    card_stepper_free(stepper.card);
+    stepper.card = NULL;
+    memset(&stand->network.task, 1, sizeof stand->network.task);
+    ck_assert(card_stepper_take_over(&stepper) && !stepper.card);
+    struct card_scoring scoring = {batch_parts(stepper.batch).simulator, &stand->model,
+                                   .like = &stand->data.test, .images = FEW,
+                                   .basis = &(struct basis){0}};
+    ck_assert(card_scorer_new(&scorer, &scoring) && !scorer);
+    stepper_free(&stepper);
+    stand_free(stand);
+}
+
 struct stopper {
+    int batch;
     const struct pass_result *result;
     struct checkpoint checkpoint;
 };
@@ -364,7 +470,7 @@ struct stopper {
 static bool stop_midway(void *user)
 {
     const struct stopper *stopper = user;
-    return stopper->result->trained_samples >= 4 * BATCH;
+    return stopper->result->trained_samples >= 4 * stopper->batch;
 }
 
 static bool keep(void *context, const struct checkpoint *checkpoint)
@@ -380,7 +486,7 @@ static bool keep(void *context, const struct checkpoint *checkpoint)
 static struct model fit_on(const struct trial *trial, struct engine *first, struct engine *second)
 {
     struct pass_result *result = MEM_NEW(struct pass_result, 1);
-    struct stopper stopper = {.result = result};
+    struct stopper stopper = {trial->fit.batch, .result = result};
     struct training training = {first, &trial->stand->data, .result = result};
     struct model model;
     ck_assert(model_copy(&model, &trial->stand->model));
@@ -402,16 +508,16 @@ static struct model fit_on(const struct trial *trial, struct engine *first, stru
     return model;
 }
 
-static void trial_to_fit(struct trial *trial, const struct example *example, struct device *card)
+static void trial_to_fit(struct trial *trial, const struct row *example, struct device *card)
 {
     trial_new(trial, example, card);
-    trial->fit.samples = 6 * BATCH;
+    trial->fit.samples = 6 * trial->fit.batch;
     trial->fit.reviews = 3;
     trial->fit.validation_limit = FEW;
     trial->fit.final_pace = 0.5; /* so that the last model is handed on */
 }
 
-static void move_checkpoints(struct device *card, const struct example *example)
+static void move_checkpoints(struct device *card, const struct row *example)
 {
     struct trial trial;
     trial_to_fit(&trial, example, card);
@@ -443,18 +549,22 @@ static void diverge(struct device *card)
 
 START_TEST(steps_and_scores_are_the_processors)
 {
-    static const struct example fits[] = {
+    static const struct row fits[] = {
         {"a fit with a floor",
          CHANNELS("") INPUT("") LAYERS("") DETECTORS("") AUGMENT
          "<train efficiency='10%' parameterization='sigmoid'/>",
          0},
         {"a fit with a head", OPTICS SENSOR("4") DENSE, WHITENED},
-        {"a fit with a virtual layer", OPTICS SENSOR("4") DENSE, VIRTUAL}};
+        {"a fit with a virtual layer", OPTICS SENSOR("4") DENSE, VIRTUAL},
+        {"a fit on a basis", PLAIN AUGMENT, BASIS | WHITENED}};
     struct device *card = open_card();
     if (!card)
         return;
     try_examples(card);
     check_the_bus(card);
+    check_the_bus_on_a_basis(card);
+    leave_large_blocks_to_the_host(card);
+    leave_a_new_task_to_the_host(card);
     for (size_t i = 0; i < COUNT_OF(fits); i++)
         move_checkpoints(card, &fits[i]);
     diverge(card);
