@@ -89,6 +89,26 @@ static void measure(struct basis *basis, const float *vectors, int objects, floa
     basis->rest = (float)fmax(rest, 0);
 }
 
+/* Sums of the objects with random signs, less what the axes hold, are like their remainders. An
+ * axis's weights are unrelated to those, and to the other axes' weights. */
+static void add_remainders(const struct basis *basis, const float *vectors, int objects,
+                           float *weights)
+{
+    size_t size = basis_size(basis), first = (size_t)basis->count / 3;
+    struct random random = random_stream(0, "remainders", 0);
+    for (size_t k = 0; k < (size_t)basis->count; k++) {
+        bool carries = k >= first && basis->power[k] > ROUNDING_SHARE * basis->power[0];
+        double gain =
+            carries ? 1 / sqrt((double)(basis->count - first) * objects * basis->power[k]) : 0;
+        for (size_t i = 0; i < (size_t)objects; i++)
+            weights[k * objects + i] = (float)(random_bits(&random) & 1 ? gain : -gain);
+    }
+    blas_multiply(basis->count, (int)size, objects, weights, vectors, basis->sent, 0);
+    basis_remove(basis, basis->sent, basis->count, weights);
+    for (size_t i = 0; i < basis->count * size; i++)
+        basis->sent[i] += basis->axes[i];
+}
+
 bool basis_find(struct basis *basis, basis_object *object, void *context, size_t objects,
                 struct arena *arena)
 {
@@ -98,8 +118,9 @@ bool basis_find(struct basis *basis, basis_object *object, void *context, size_t
     struct arena scratch = {0};
     float complex *cells = ARENA_NEW(&scratch, float complex, basis->cells);
     float *vectors = ARENA_NEW(&scratch, float, rows *size);
-    float *weights = ARENA_NEW(&scratch, float, (size_t)rows * basis->count);
+    float *weights = ARENA_NEW(&scratch, float, (size_t)MAX(rows, basis->count) * basis->count);
     basis->axes = ARENA_NEW(arena, float, all);
+    basis->sent = ARENA_NEW(arena, float, all);
     basis->power = ARENA_NEW(arena, float, (size_t)basis->count);
     bool ok = !scratch.failed && !arena->failed;
     struct random random = random_stream(0, "axes", 0);
@@ -115,8 +136,10 @@ bool basis_find(struct basis *basis, basis_object *object, void *context, size_t
                       BLAS_TRANSPOSE_A);
         straighten(basis, weights);
     }
-    if (ok)
+    if (ok) {
         measure(basis, vectors, rows, weights);
+        add_remainders(basis, vectors, rows, weights);
+    }
     arena_free(&scratch);
     return ok;
 }

@@ -18,6 +18,9 @@ struct basis {
     float *axes;  /* [axis][cell][part], of length 1; or 0 where the objects span no more */
     float *power; /* [axis]: the mean squared weight */
     float rest;   /* the mean power that the axes miss */
+    /* What to send for each axis when scoring. The later ones each carry a share of what the axes
+     * miss, so that every object has such a remainder, as noise. */
+    float *sent;
 };
 
 /* One that is yet to be found. */

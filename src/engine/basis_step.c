@@ -266,6 +266,7 @@ static float *held_of(const struct basis_step *own, size_t image)
 static void renew(const struct basis_step *own, const struct worker *worker,
                   const struct draw *draws, int count)
 {
+    static const float first_channel[MAX_CHANNELS] = {1}; /* all light the object alike */
     const struct basis *basis = &own->basis;
     size_t size = basis_size(basis), stale[FORMS_BLOCK];
     int found = 0;
@@ -277,8 +278,7 @@ static void renew(const struct basis_step *own, const struct worker *worker,
         encode(own, worker, *draw, worker->cells);
         basis_flatten(basis, worker->cells, worker->vectors + found * size);
         held[HELD_VARIANT] = (float)variant;
-        held[HELD_LEAVING] =
-            (float)system_leaving(own->system, worker->cells, own->step->masks.model->weight);
+        held[HELD_LEAVING] = (float)system_leaving(own->system, worker->cells, first_channel);
         stale[found++] = draw->image;
     }
     if (found) /* a whole block, so that rounding does not depend on what was held */

@@ -23,9 +23,9 @@ struct card_scorer {
 
     int lit_count, parts; /* 2 if cells are complex, and otherwise 1 */
     struct gpu_buffer *lit;
-    struct gpu_buffer *axes;   /* in its place: [axis][cell], of pairs */
-    struct gpu_buffer *matrix; /* [lit cell][part], each like an image's values */
-    struct gpu_buffer *picked; /* [image][lit cell][part] */
+    struct gpu_buffer *axes, *sent; /* in its place, as in a basis, but of pairs */
+    struct gpu_buffer *matrix;      /* [lit cell][part], each like an image's values */
+    struct gpu_buffer *picked;      /* [image][lit cell][part] */
     struct gpu_multiplier multiplier;
 
     struct card_images images;
@@ -55,15 +55,16 @@ static int block_of(const struct card_scorer *own, size_t images)
                       own->lit_count ? MOST_BLOCK : MIN(own->card->chunk, MOST_BLOCK));
 }
 
-static void add_axes(struct card_scorer *own, const struct basis *basis)
+static struct gpu_buffer *send_axes(struct card_scorer *own, const struct basis *basis,
+                                    const float *vectors)
 {
     size_t count = basis->count * basis->cells;
     float complex *axes = ARENA_NEW(&own->arena, float complex, count);
     if (!axes)
-        return;
+        return NULL;
     for (size_t k = 0; k < (size_t)basis->count; k++)
-        basis_cells(basis, basis->axes + k * basis_size(basis), 1, axes + k * basis->cells);
-    own->axes = gpu_copy_of(&own->buffers, axes, count * sizeof *axes);
+        basis_cells(basis, vectors + k * basis_size(basis), 1, axes + k * basis->cells);
+    return gpu_copy_of(&own->buffers, axes, count * sizeof *axes);
 }
 
 static void add_lit(struct card_scorer *own, const size_t *lit)
@@ -80,10 +81,12 @@ static void add_matrix(struct card_scorer *own, const struct card_scoring *scori
 {
     struct gpu_arena *buffers = &own->buffers;
     size_t block = own->block, rows = (size_t)own->lit_count * own->parts;
-    if (scoring->basis->count)
-        add_axes(own, scoring->basis);
-    else
+    if (scoring->basis->count) {
+        own->axes = send_axes(own, scoring->basis, scoring->basis->axes);
+        own->sent = send_axes(own, scoring->basis, scoring->basis->sent);
+    } else {
         add_lit(own, scoring->lit);
+    }
     own->matrix = GPU_NEW(buffers, float, rows * own->floats);
     own->picked = GPU_NEW(buffers, float, block *rows);
     own->cells = GPU_NEW(buffers, float complex, block * own->area);
@@ -178,7 +181,7 @@ bool card_scorer_fill(const struct card_scorer *scorer, size_t *done)
     int first = (int)*done, count = MIN(card->chunk, scorer->lit_count - first);
     size_t bytes = scorer->area * sizeof(float complex);
     if (scorer->axes)
-        gpu_copy(card->gpu, card->cells, 0, scorer->axes, first * bytes, count * bytes);
+        gpu_copy(card->gpu, card->cells, 0, scorer->sent, first * bytes, count * bytes);
     else
         GPU_RUN(card->gpu, card_scorer_kernels, "show_cells", count * scorer->area, count,
                 scorer->area, first, scorer->lit, card->cells);

@@ -97,6 +97,7 @@ static void pack_build(struct message *message, struct build *build, const struc
     MESSAGE_NUMBER(message, build->basis.cells);
     message_index(message, &build->basis.parts, 0, 2);
     MESSAGE_ARRAY(message, build->basis.axes, build->basis.count * basis_size(&build->basis));
+    MESSAGE_ARRAY(message, build->basis.sent, build->basis.count * basis_size(&build->basis));
     MESSAGE_ARRAY(message, build->basis.power, (size_t)build->basis.count);
     MESSAGE_NUMBER(message, build->basis.rest);
 }

@@ -93,7 +93,7 @@ static void show_cell(void *context, int sample, int worker, float complex *cell
     (void)moved;
     if (scorer->basis.count) {
         basis_cells(&scorer->basis,
-                    scorer->basis.axes + (scorer->first + sample) * basis_size(&scorer->basis), 1,
+                    scorer->basis.sent + (scorer->first + sample) * basis_size(&scorer->basis), 1,
                     cells);
         return;
     }

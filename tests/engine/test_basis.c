@@ -72,7 +72,9 @@ START_TEST(scoring_nears_the_truth_as_axes_are_added)
                               designs[_i].axes, &stand->data.arena));
     double last = stand_distance(stand, stand_read(stand, build, NULL, IMAGES), truth, IMAGES);
     ck_assert_double_lt(last, 1e-4);
-    for (build.basis.count = CELLS / 2; build.basis.count > 2; build.basis.count /= 3) {
+    for (int count = CELLS / 2; count > 2; count /= 3) {
+        ck_assert(basis_of_images(&build.basis, &stand->network.input, &stand->data.train, count,
+                                  &stand->data.arena));
         double apart = stand_distance(stand, stand_read(stand, build, NULL, IMAGES), truth, IMAGES);
         ck_assert_double_gt(apart, fmax(last, 0.01));
         last = apart;
@@ -100,7 +102,24 @@ START_TEST(the_axes_are_the_principal_ones)
 }
 END_TEST
 
-/* One axis holds only what all the classes share, so it teaches nothing, and the rounds gain. */
+START_TEST(what_is_sent_has_the_power_of_whole_objects)
+{
+    struct stand *stand = stand_new("", STAND_PLAIN);
+    struct basis basis;
+    double held = 0, sent = 0;
+    ck_assert(
+        basis_of_images(&basis, &stand->network.input, &stand->data.train, 12, &stand->data.arena));
+    for (size_t k = 0; k < (size_t)basis.count; k++) {
+        held += basis.power[k];
+        sent += basis.power[k] * basis_power(basis.sent + k * CELLS, CELLS);
+    }
+    ck_assert_double_gt(basis.rest, 0.01 * held);
+    ck_assert_double_eq_tol(sent - held, basis.rest, 0.3 * basis.rest);
+    stand_free(stand);
+}
+END_TEST
+
+/* A basis of one axis, for one step, teaches nothing, and so the first round gains. */
 START_TEST(images_follow_a_basis_for_as_long_as_they_gain)
 {
     static const enum when when[] = {ALWAYS,        WHILE_GAINING, WHILE_GAINING,
@@ -139,6 +158,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_whole_basis_gives_the_gradient_of_all_the_images, 0,
                         COUNT_OF(designs));
     tcase_add_loop_test(tests, scoring_nears_the_truth_as_axes_are_added, 0, 3);
+    tcase_add_test(tests, what_is_sent_has_the_power_of_whole_objects);
     tcase_add_test(tests, the_axes_are_the_principal_ones);
     tcase_add_loop_test(tests, images_follow_a_basis_for_as_long_as_they_gain, 0, 2);
 }

@@ -131,6 +131,7 @@ static struct brief *new_brief(void)
     brief->build.basis.count = brief->build.basis.parts = 2;
     brief->build.basis.cells = CELLS;
     NUMBERS(brief->build.basis.axes, (size_t)4 * CELLS);
+    NUMBERS(brief->build.basis.sent, (size_t)4 * CELLS);
     NUMBERS(brief->build.basis.power, 2);
     fill_images(&brief->images);
     brief->build.model = new_model();
@@ -310,6 +311,7 @@ START_TEST(every_field_of_a_brief_arrives)
     SAME_ARRAY(images.value, 0);
     same_model(got->build.model, sent->build.model);
     same_surfaces(got->build.surfaces, sent->build.surfaces);
+    SAME_ARRAY(build.basis.sent, (size_t)4 * CELLS);
     SAME_ARRAY(build.basis.axes, (size_t)4 * CELLS), SAME_ARRAY(build.basis.power, 2);
     same_unit(got->unit, sent->unit);
     SETTLED(fit.plan.network), SETTLED(build.model), SETTLED(build.surfaces), SETTLED(unit);
