@@ -92,10 +92,11 @@ struct sweep {
 };
 
 /* Units that are scored on so many of the images' axes have their fall below a perfect one
- * multiplied by `ratio`. Those that were scored both ways then differed by `scatter`, RMS. */
+ * multiplied by `ratio`, and `shift` added. Those scored both ways then differed by `scatter`, RMS.
+ */
 struct trial_axes {
     int count; /* 0 for whole images */
-    double ratio, scatter;
+    double ratio, shift, scatter;
 };
 
 struct tolerance_result {

@@ -57,7 +57,7 @@ static double tolerance_seconds(struct subject subject, int threads)
     double each = unit_seconds(subject, subject.data->test.count, false);
     double whole = unit_seconds(subject, subject.data->test.count, true);
     return each * pass_tolerance_units(subject.design, each / threads) +
-           (each < whole ? 2 * SHORTCUT_UNITS * (whole + each) : 0);
+           (each < whole ? 3 * SHORTCUT_UNITS * (whole + each) : 0);
 }
 
 static double scoring_bytes(const struct plan *plan, int threads, double images, double limit)

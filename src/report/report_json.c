@@ -172,6 +172,7 @@ static void add_tolerance(struct json_cursor object, const struct report *report
         struct json_cursor axes = json_add_object(object, "axes");
         json_add_integer(axes, "count", tolerance->axes.count);
         json_add_number(axes, "ratio", tolerance->axes.ratio);
+        json_add_number(axes, "shift", tolerance->axes.shift);
         json_add_number(axes, "scatter", tolerance->axes.scatter);
     }
     add_errors(json_add_object(object, "errors"), design, &design->tolerances.errors, true);

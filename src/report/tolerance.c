@@ -110,11 +110,9 @@ static void add_units(const struct report *report, struct strbuf *html)
     if (tolerance->axes.count)
         strbuf_printf(
             html,
-            " Units are scored on the images' first %d principal axes, and their fall below "
-            "a perfect one is multiplied by %.2f. Those that were also scored on whole "
-            "images then agreed to %s (RMS).",
-            tolerance->axes.count, tolerance->axes.ratio,
-            show_loss(design, tolerance->axes.scatter).text);
+            " Units are scored on the images' first %d principal axes, and corrected by a "
+            "few that were also scored on whole images. Those then agree to %s (RMS).",
+            tolerance->axes.count, show_loss(design, tolerance->axes.scatter).text);
     strbuf_puts(html, "</p>\n");
     if (tolerance->hardened.merits)
         add_histogram(report, html);

@@ -321,6 +321,7 @@ static void code_tolerance(struct node *node, struct tolerance_result *tolerance
     if (codec_has(node, "axes", tolerance->axes.count)) {
         codec_int(node, "axes", &tolerance->axes.count, INT_MAX);
         codec_double(node, "axes_ratio", &tolerance->axes.ratio);
+        codec_double(node, "axes_shift", &tolerance->axes.shift);
         codec_double(node, "axes_scatter", &tolerance->axes.scatter);
     }
     code_spread(node, "hardened", &tolerance->hardened);

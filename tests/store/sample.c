@@ -65,7 +65,7 @@ static void fill_tolerance(struct tolerance_result *tolerance)
         .threshold = 0.88,
         .hardened = {2, 0.1, 0.2, 0.3, 0.4, 0.5, merits},
         .unhardened = {1, 1.1, 1.2, 1.3, 1.4, 1.5, merits + 2},
-        .axes = {96, 1.1, 0.002},
+        .axes = {96, 1.1, 0.003, 0.002},
         .sweep_samples = 9,
         .sweep_count = 2,
         .sweeps = {{ERROR_SOURCE_CURVATURE, 0.25, 2, {0, 1e-3}, {0.9, 0.6}, 0, {0}},
@@ -180,7 +180,7 @@ static void same_sweep(const struct sweep *a, const struct sweep *b)
 
 static void same_tolerance(const struct tolerance_result *a, const struct tolerance_result *b)
 {
-    SAME(axes.count), SAME_DOUBLE(axes.ratio), SAME_DOUBLE(axes.scatter);
+    SAME(axes.count), SAME_DOUBLE(axes.ratio), SAME_DOUBLE(axes.shift), SAME_DOUBLE(axes.scatter);
     SAME(thick), SAME(samples), SAME(sweep_samples), SAME(sweep_count), SAME(has_budget);
     SAME_DOUBLE(nominal), SAME_DOUBLE(offset), SAME_DOUBLE(threshold);
     SAME_DOUBLE(budget_threshold), SAME(budget.size), SAME(budget.noise_is_power);

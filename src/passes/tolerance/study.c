@@ -100,11 +100,11 @@ bool study_merit(struct study *study, const struct build *build, const struct un
     if (!count_unit(study, &own, unit, images, merit))
         return false;
     bool test = images == &study->test;
-    double fall = (test ? shortcut->test_merit : shortcut->stock_merit) - *merit;
+    const struct shortcut_line *line = test ? &shortcut->test : &shortcut->stock;
+    double fall = line->shift + shortcut->ratio * (line->perfect - *merit);
     if (own.basis.count)
-        *merit =
-            merit_clamp(&design_task(study->job->design)->merit,
-                        (test ? study->test_merit : study->stock.merit) - shortcut->ratio * fall);
+        *merit = merit_clamp(&design_task(study->job->design)->merit,
+                             (test ? study->test_merit : study->stock.merit) - fall);
     return true;
 }
 

@@ -22,11 +22,17 @@ struct stock {
     struct entrant *entrants; /* one for each image; NULL with task="image" */
 };
 
-/* See shortcut.h. */
+/* A unit's fall on whole images is `shift` plus the shortcut's `ratio` times its fall on the axes.
+ */
+struct shortcut_line {
+    double perfect; /* the merit on the axes */
+    double shift, scatter;
+};
+
 struct shortcut {
-    struct basis basis;             /* with no axes, units are scored on whole images */
-    double stock_merit, test_merit; /* of a perfect unit, on the axes */
-    double ratio, scatter;
+    struct basis basis; /* with no axes, units are scored on whole images */
+    double ratio;
+    struct shortcut_line stock, test;
     int checked; /* units so far */
 };
 

@@ -263,8 +263,8 @@ static bool analyse(struct study *study, const struct model *model, const struct
         (vary && (!stock_open(study) || !shortcut_open(study))))
         return false;
     if (shortcut->basis.count)
-        study->result->axes =
-            (struct trial_axes){shortcut->basis.count, shortcut->ratio, shortcut->scatter};
+        study->result->axes = (struct trial_axes){shortcut->basis.count, shortcut->ratio,
+                                                  shortcut->test.shift, shortcut->test.scatter};
     return run_trials(study, unhardened) && (!vary || explore(study));
 }
 
