@@ -279,7 +279,7 @@ static const struct attribute tolerances_rows[] = {
     ERROR_TABLE(ERROR_ROW) /* and those of them that need not be given as shares: */
     {"wavelength", VALUE_LENGTH, SYNTAX(wavelength_error), UP_TO(1)},
     {"detector-noise", VALUE_POWER, SYNTAX(noise_power), UP_TO(1e6)},
-    {"trials", VALUE_INT, AT(tolerances.trials), RANGE(1, 100000), .fallback = "100"},
+    {"trials", VALUE_INT, AT(tolerances.trials), RANGE(1, 100000)},
     {"accept", VALUE_SHARE, AT(tolerances.accept), RANGE(0, 1), .flags = QUIET},
     {"accept", VALUE_DECIBELS, SYNTAX(least_psnr), RANGE(0, 200), .flags = QUIET},
     {"typical", VALUE_SWITCH, AT(tolerances.typical), .fallback = "yes"},

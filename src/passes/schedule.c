@@ -31,13 +31,17 @@
 enum { LEAST_COARSE_STEPS = 200, RECOVERY_STEPS = 600, VALIDATION_UNITS = 4 };
 enum { BATCH = 32, AXES = 8, USUAL_SAMPLES = 165000, LEAST_SAMPLES = 4000, MOST_REVIEWS = 60 };
 
-/* On a basis. A step's gradient has little noise, so a few hundred steps are enough. A higher rate
- * gains no accuracy, and loses light. */
-#define BASIS_RATE 0.08
+/* On a basis. A step's gradient has little noise, so a few hundred steps are enough. Higher rates
+ * lose light. */
+#define BASIS_RATE 0.14
 #define BASIS_FINE_PACE 0.5
-#define BASIS_SCALE 12.0
-#define BASIS_EXACT_SHARE 0.085
-enum { BASIS_STEPS = 320, BASIS_IMAGES = 2048, LEAST_BASIS_IMAGES = 512, BASIS_WHITENED = 10 };
+#define BASIS_SCALE 14.0
+#define BASIS_EXACT_SHARE 0.2
+#define HARDENING_COARSE_PACE 0.43
+#define HARDENING_PACE 0.3
+/* Hardening that would take longer than this does most of its steps on the coarse grid. */
+#define EXACT_HARDENING_SECONDS 70.0
+enum { BASIS_STEPS = 360, BASIS_IMAGES = 2048, LEAST_BASIS_IMAGES = 512, BASIS_WHITENED = 10 };
 enum {
     BASIS_FIELDS = 112,
     BASIS_EXACT_FIELDS = 80,
@@ -47,8 +51,9 @@ enum {
 enum {
     DIRECT_ROUNDS = 3,
     HARDENING_COARSE_STEPS = 400,
-    HARDENING_STEPS = 100,
-    HARDENING_FIELDS = 64
+    HARDENING_STEPS = 250,
+    HARDENING_STEPS_AFTER_COARSE = 110,
+    HARDENING_FIELDS = 96
 };
 
 size_t schedule_affordable(const struct plan *plan, size_t available, double seconds, size_t least)
@@ -296,8 +301,10 @@ static void train_on_basis(struct schedule *schedule, struct subject subject, bo
     if (fresh)
         put_on_basis(add_first(schedule, subject, "train", samples - exact, pace), subject, fields);
     for (int round = 0; train->basis == BASIS_AUTOMATIC && round < DIRECT_ROUNDS; round++) {
-        add_first(schedule, subject, "train", ldexp(usual_samples(subject) / 12, round),
-                  FINE_PACE * (round ? 2 : 1));
+        struct fit *fit =
+            add_first(schedule, subject, "train", ldexp(usual_samples(subject) / 12, round),
+                      round ? 2 * FINE_PACE : FINE_PACE);
+        fit->final_pace = 0; /* so that its best is kept, which may be its start */
         schedule->when[schedule->count - 1] = WHILE_GAINING;
     }
     struct fit *last =
@@ -431,15 +438,19 @@ bool schedule_may_harden_on_basis(struct subject subject)
 static void harden_on_basis(struct schedule *schedule, struct subject subject)
 {
     const struct design *design = subject.design;
+    struct plan plan = plan_for(subject);
+    double steps = HARDENING_STEPS;
     schedule->count = 0;
-    if (severity(design) >= 0.4 && coarse_grid_suits(design)) {
+    if (steps * HARDENING_FIELDS * cost_gradient(&plan) > EXACT_HARDENING_SECONDS &&
+        coarse_grid_suits(design)) {
+        steps = HARDENING_STEPS_AFTER_COARSE;
         struct fit *fit = add_first(schedule, subject, "harden",
-                                    HARDENING_COARSE_STEPS * BASIS_EXACT_FIELDS, 0.75);
+                                    HARDENING_COARSE_STEPS * BASIS_FIELDS, HARDENING_COARSE_PACE);
         give_sideways_errors(fit, design);
-        put_on_basis(fit, subject, BASIS_EXACT_FIELDS);
+        put_on_basis(fit, subject, BASIS_FIELDS);
     }
     struct fit *last =
-        add_fit(schedule, subject, "harden", HARDENING_STEPS * HARDENING_FIELDS, BASIS_FINE_PACE);
+        add_fit(schedule, subject, "harden", steps * HARDENING_FIELDS, HARDENING_PACE);
     last->on_levels = true;
     last->errors = errors_to_train_for(subject);
     last->units = VALIDATION_UNITS / 2;
