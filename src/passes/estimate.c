@@ -19,7 +19,7 @@ static double training_seconds(struct subject subject, bool hardening)
 {
     struct schedule schedule;
     if (hardening)
-        schedule_for_hardening(&schedule, subject, schedule_may_harden_on_basis(subject));
+        schedule_for_hardening(&schedule, subject, basis_schedule_may_harden(subject));
     else
         schedule_for_training(&schedule, subject, true);
     double seconds = learning_end_cost(subject);

@@ -100,7 +100,7 @@ static bool harden(const struct job *job, const struct model *from, struct arena
         return false;
     schedule_for_hardening(&schedule, subject,
                            (basis.count || job->design->train.basis == BASIS_ALWAYS) &&
-                               schedule_may_harden_on_basis(subject));
+                               basis_schedule_may_harden(subject));
     return coarse_run(job, &training, &schedule, out) &&
            learning_refine(job, &training, &schedule.fits[schedule.count - 1], basis, out) &&
            keep_if_better(job, from, basis, out) && learning_end(job, &training, out);

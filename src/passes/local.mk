@@ -1,3 +1,5 @@
+libcore_la_SOURCES += src/passes/basis_schedule.c src/passes/basis_schedule.h
+libcore_la_SOURCES += src/passes/defaults.c src/passes/defaults.h
 libcore_la_SOURCES += src/passes/coarse.c src/passes/coarse.h
 libcore_la_SOURCES += src/passes/coarse_grid.c src/passes/coarse_grid.h
 libcore_la_SOURCES += src/passes/leading_axes.c src/passes/leading_axes.h
