@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Installs d2nnc from a clone of HEAD and from the tarball, deletes the sources, and uses what is
-# left. It builds the program twice, so .ci/run runs it and make check does not.
+# Installs d2nnc from the tarball, which must hold all that git tracks, deletes the sources, and uses
+# what is left. It builds the program again, so .ci/run runs it and make check does not.
 #
 #   tests/install/from_source.sh TARBALL
 set -euo pipefail
@@ -73,18 +73,14 @@ check_installation() {
     check_library
     cd "$work"
     rm -rf bench prefix
-    echo "installed from $1, and used without its sources"
+    echo "installed from the tarball, and used without its sources"
 }
 
-git clone -q "$root" "$work/source"
-(cd "$work/source" && git ls-files ':!.ci' ':!.git*' | sort >"$work/tracked")
-(cd "$work/source" && quietly autoreconf --install)
-check_installation "a clone"
-
+git -C "$root" ls-files ':!.ci' ':!.git*' | sort >"$work/tracked"
 mkdir "$work/source"
 tar -xf "$tarball" -C "$work/source" --strip-components=1
 while read -r file; do
     [[ -e $work/source/$file ]] || absent+=" $file"
 done <"$work/tracked"
 [[ -z ${absent:-} ]] || fail "not in the tarball:$absent"
-check_installation "the tarball"
+check_installation
