@@ -14,7 +14,7 @@
 #define BASIS_EXACT_SHARE 0.2
 #define HARDENING_COARSE_PACE 0.43
 #define HARDENING_PACE 0.3
-/* Hardening that would take longer than this does most of its steps on the coarse grid. */
+/* Hardening that would take longer than this starts on the coarse grid. */
 #define EXACT_HARDENING_SECONDS 70.0
 enum { BASIS_STEPS = 360, BASIS_IMAGES = 2048, LEAST_BASIS_IMAGES = 512, BASIS_WHITENED = 10 };
 enum {
@@ -27,7 +27,6 @@ enum {
     DIRECT_ROUNDS = 3,
     HARDENING_COARSE_STEPS = 400,
     HARDENING_STEPS = 250,
-    HARDENING_STEPS_AFTER_COARSE = 110,
     HARDENING_FIELDS = 96
 };
 
@@ -128,18 +127,16 @@ void basis_schedule_hardening(struct schedule *schedule, struct subject subject)
 {
     const struct design *design = subject.design;
     struct plan plan = defaults_plan(subject);
-    double steps = HARDENING_STEPS;
     schedule->count = 0;
-    if (steps * HARDENING_FIELDS * cost_gradient(&plan) > EXACT_HARDENING_SECONDS &&
+    if (HARDENING_STEPS * HARDENING_FIELDS * cost_gradient(&plan) > EXACT_HARDENING_SECONDS &&
         coarse_grid_suits(design)) {
-        steps = HARDENING_STEPS_AFTER_COARSE;
         struct fit *fit = add_first(schedule, subject, "harden",
                                     HARDENING_COARSE_STEPS * BASIS_FIELDS, HARDENING_COARSE_PACE);
         defaults_sideways_errors(fit, design);
         put_on_basis(fit, subject, BASIS_FIELDS);
     }
-    struct fit *last =
-        schedule_add(schedule, subject, "harden", steps * HARDENING_FIELDS, HARDENING_PACE);
+    struct fit *last = schedule_add(schedule, subject, "harden", HARDENING_STEPS * HARDENING_FIELDS,
+                                    HARDENING_PACE);
     last->on_levels = true;
     last->errors = defaults_errors(subject);
     last->units = VALIDATION_UNITS / 2;

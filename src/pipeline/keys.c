@@ -15,7 +15,7 @@
  * otherwise; that is in the key of every pass. */
 enum { SIMULATION_REVISION = 2 };
 static const int revisions[PASS_COUNT] = {
-    [PASS_TRAIN] = 1, [PASS_QUANTIZE] = 1, [PASS_HARDEN] = 1,
+    [PASS_TRAIN] = 1, [PASS_QUANTIZE] = 1, [PASS_HARDEN] = 2,
     [PASS_EMIT] = 1,  [PASS_VERIFY] = 1,   [PASS_TOLERANCE] = 1,
 };
 

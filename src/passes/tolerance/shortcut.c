@@ -5,7 +5,7 @@
 #include "passes/leading_axes.h"
 
 /* The scatter may be this share of a unit's slack, and this share of the falls themselves. */
-#define SLACK_SHARE 0.1
+#define SLACK_SHARE 0.15
 #define FALL_SHARE 0.05
 /* Falls that differ by under this share of the slack cannot show a slope, and leave it near 1. */
 #define FAINT_SHARE 0.25
