@@ -410,7 +410,7 @@ START_TEST(trials_on_axes_agree_with_those_on_whole_images)
     static const struct {
         double share, scatter;
         int axes;
-    } cases[] = {{0.8, 0, 96}, {0.9, 1.1, 192}, {0.5, 0, 0}};
+    } cases[] = {{0.8, 0, 96}, {0.9, 1.5, 192}, {0.5, 0, 0}};
     struct toy *toy = toy_new(TASK_CLASSIFY);
     toy_enlarge_images(toy);
     toy->design.tolerances.errors.size[ERROR_LATERAL] = 2.5e-4;
