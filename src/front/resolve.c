@@ -89,7 +89,7 @@ static void spell_stack(struct syntax *syntax)
 {
     const struct design *design = &syntax->design;
     int layers = design->layers.count;
-    double gaps[MAX_LAYERS + 1];
+    double gaps[MAX_LAYERS + 1] = {0};
     for (int layer = 0; layer <= layers; layer++)
         gaps[layer] = design_gap(design, layer);
     syntax->layer = design->layers.list[0];
