@@ -255,7 +255,7 @@ START_TEST(one_picture_is_resampled_by_area)
     struct dataset data = {.test.shape = {2, 1}};
     ck_assert(data_read_picture(&design, &data, save_picture("shirt.png"), &data.arena, &data.train,
                                 test_diag()));
-    ck_assert_mem_eq(data.train.grey, meant, 2);
+    ck_assert(data.train.grey && memcmp(data.train.grey, meant, sizeof meant) == 0);
     ck_assert_ptr_null(data.train.value);
     dataset_free(&data);
 }
