@@ -18,6 +18,7 @@ libcore_la_SOURCES += \
 	export/print/raster.c export/print/raster.h \
 	export/print/relief.c export/print/relief.h \
 	export/print/rules.c \
+	export/print/echoes.c \
 	export/print/sheet.c \
 	export/print/stl.c export/print/stl.h \
 	export/print/threemf.h export/print/threemf_read.c export/print/threemf_write.c \

@@ -234,6 +234,7 @@ void print_sheet(const struct stack *stack, struct strbuf *text)
         describe_each_stop(design, text);
     if (layers_open(design))
         describe_aprons(stack, text);
+    print_sheet_echoes(design, text);
     if (design->kit)
         strbuf_printf(text, "\nKit\n  %s has %s.\n", kit_name(stack, "ASSEMBLY.txt").text,
                       design_why_no_holder(design)

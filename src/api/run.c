@@ -214,8 +214,9 @@ static bool run_picture(struct run *run, int picture)
 static struct work work_of(const struct run *run)
 {
     struct build build = project_build(run->project);
-    struct plan plan = {&run->project->network, run->images->shape, build.samples, build.thick,
-                        .view = VIEW_TOTAL};
+    struct plan plan = {&run->project->network, run->images->shape,
+                        build.samples,          build.thick,
+                        .view = VIEW_TOTAL,     .full_wave = build.full_wave};
     double each = cost_forward(&plan);
     return (struct work){2 * each * run->pictures->count, each};
 }
@@ -232,7 +233,8 @@ static bool run_all(struct run *run, const char *folder)
         ((pictures->plane || pictures->scan || run->fields) && !open_outputs(run)) ||
         (project->shown[PASS_EMIT] && !project_read_surfaces(project)))
         return false;
-    const char *model = optics_name(project_build(project).thick);
+    struct build build = project_build(project);
+    const char *model = optics_name(build.thick, build.full_wave);
     json_add_string(run->call->json, "model", model);
     json_add_bool(run->call->json, "from_files", project->shown[PASS_EMIT]);
     run->list = json_add_array(run->call->json, "pictures");

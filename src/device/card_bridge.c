@@ -72,8 +72,8 @@ static struct simulator *open_bridged(struct device *device, const struct plan *
     own->card.gpu = card->gpu;
     own->load = load;
     own->store = &card->store;
-    bool ok = system_new(&simulator->system, plan),
-         suits = card_suits(card->gpu, &simulator->system.layout);
+    bool ok = system_new(&simulator->system, plan);
+    bool suits = ok && card_suits(card->gpu, &simulator->system, load);
     double bytes = gpu_info_of(card->gpu)->shares_memory ? device->memory : INFINITY;
     if (ok && suits && checked(bridged, card_open(own, &card->lines, bytes)))
         return simulator;

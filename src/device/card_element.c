@@ -1,4 +1,4 @@
-/* The table of elements on a card. */
+/* The scalar elements on a card. */
 #include "device/card_element.h"
 
 #include "base/numeric.h"
@@ -37,16 +37,16 @@ static bool send_hop(struct card_stage *stage, int which, const struct hop *hop)
     return card_hop_send(&stage->hops[which], hop, stage->space->lines, &stage->placed);
 }
 
-static struct card_needs hop_needs(const struct element *element)
+struct card_needs card_hop_needs(const struct stage *host)
 {
-    struct shape in = element->in.shape, out = element->out.shape,
+    struct shape in = host->element->in.shape, out = host->element->out.shape,
                  least = hop_least_size(in, out, 0);
     return (struct card_needs){least, .spectrum = card_hop_spectrum(least, MAX(in.rows, out.rows))};
 }
 
-static struct card_needs filter_needs(const struct element *element)
+static struct card_needs filter_needs(const struct stage *host)
 {
-    struct shape shape = element->in.shape,
+    struct shape shape = host->element->in.shape,
                  least = {shape.columns + HOP_MARGIN, shape.rows + HOP_MARGIN};
     return (struct card_needs){least, card_hop_spectrum(least, shape.rows),
                                .spare = shape_area(shape)};
@@ -108,9 +108,9 @@ static void cross_stop(const struct card_stage *stage, struct card_stream *strea
     card_stream_multiply(stream, (struct card_product){.screen = stage->tables[0]});
 }
 
-static struct card_needs matrix_needs(const struct element *element)
+static struct card_needs matrix_needs(const struct stage *host)
 {
-    struct shape in = element->in.shape, out = element->out.shape;
+    struct shape in = host->element->in.shape, out = host->element->out.shape;
     return (struct card_needs){
         .spare = MAX((size_t)in.columns * out.rows, (size_t)out.columns * in.rows)};
 }
@@ -222,7 +222,7 @@ static struct gpu_buffer *field_if(struct gpu_arena *buffers, const void *wanted
     return wanted ? GPU_NEW(buffers, float complex, area) : NULL;
 }
 
-static bool open_mask(struct card_stage *stage, struct gpu_arena *buffers, struct arena *arena)
+bool card_open_mask(struct card_stage *stage, struct gpu_arena *buffers, struct arena *arena)
 {
     const struct screen *screen = &((const struct plated *)stage->host->state)->screen;
     const struct plate *plate = plate_of(stage);
@@ -262,8 +262,7 @@ bool card_send_plate(struct card_stage *stage)
     return ok;
 }
 
-static bool set_mask(struct card_stage *stage, const struct card_mask *mask,
-                     const struct unit *unit)
+bool card_set_mask(struct card_stage *stage, const struct card_mask *mask, const struct unit *unit)
 {
     const struct stage *host = stage->host;
     struct surface_flaws flaws = flaws_of_surface(
@@ -353,10 +352,10 @@ static void cross_relief(const struct card_stage *stage, struct card_stream *str
         card_stream_multiply(stream, slivers);
 }
 
-static struct card_needs effective_needs(const struct element *element)
+static struct card_needs effective_needs(const struct stage *host)
 {
-    struct element fine = {.in = window_refined(element->in, EFFECTIVE_SAMPLES)};
-    struct card_needs needs = filter_needs(&fine);
+    struct element fine = {.in = window_refined(host->element->in, EFFECTIVE_SAMPLES)};
+    struct card_needs needs = filter_needs(&(struct stage){.element = &fine});
     return (struct card_needs){needs.transform, .lone_spectrum = needs.spectrum,
                                .lone_field = needs.spare};
 }
@@ -366,7 +365,7 @@ static bool open_effective(struct card_stage *stage, struct gpu_arena *buffers, 
     stage->effective = GPU_NEW(buffers, float complex, shape_area(stage->host->element->in.shape));
     stage->cast = GPU_NEW(buffers, float complex, shape_area(plate_of(stage)->relief.shape));
     stage->slope = GPU_NEW(buffers, float complex, shape_area(plate_of(stage)->relief.shape));
-    return open_mask(stage, buffers, arena);
+    return card_open_mask(stage, buffers, arena);
 }
 
 static bool send_effective(struct card_stage *stage, const struct card_stage *before)
@@ -388,7 +387,7 @@ static bool set_effective(struct card_stage *stage, const struct card_mask *mask
 {
     struct card_stream stream =
         card_stream_of(stage->space, plate_of(stage)->relief.shape, 1, false);
-    if (!set_mask(stage, mask, unit))
+    if (!card_set_mask(stage, mask, unit))
         return false;
     halve(stage, NULL, true);
     cross_slices(stage, &stream, stage->cast);
@@ -413,20 +412,30 @@ static bool pull_effective(const struct card_stage *stage, const struct card_mas
     return card_screen_pull(stage->screen, mask, &stage->plate, stage->slope, NULL, slope);
 }
 
-const struct card_row card_rows[ELEMENT_KINDS] = {
-    [ELEMENT_DIFFRACTION] = {hop_needs, .send = send_diffraction, .cross = cross_diffraction},
-    [ELEMENT_CHIRP_Z] = {hop_needs, .send = send_chirp_z, .cross = cross_chirp_z},
-    [ELEMENT_RESAMPLING] = {matrix_needs, .send = send_matrices, .cross = cross_matrices},
-    [ELEMENT_COLLINS] = {matrix_needs, .send = send_matrices, .cross = cross_matrices},
-    [ELEMENT_STOP] = {.open = open_stop, .cross = cross_stop},
-    [ELEMENT_TILT_ON] = {filter_needs, .send = send_tilt, .cross = cross_tilt},
-    [ELEMENT_TILT_OFF] = {filter_needs, .send = send_tilt, .cross = cross_tilt},
-    [ELEMENT_THIN_MASK] = {.open = open_mask,
-                           .cross = cross_thin,
-                           .set = set_mask,
-                           .pull = pull_mask},
-    [ELEMENT_EFFECTIVE_SCREEN] = {effective_needs, open_effective, send_effective, cross_thin,
-                                  set_effective, pull_effective},
-    [ELEMENT_SLICED_RELIEF] = {filter_needs, open_mask, send_relief, cross_relief, set_mask,
-                               pull_mask},
-};
+const struct card_row card_diffraction_row = {card_hop_needs, .send = send_diffraction,
+                                              .cross = cross_diffraction};
+const struct card_row card_chirp_z_row = {card_hop_needs, .send = send_chirp_z,
+                                          .cross = cross_chirp_z};
+const struct card_row card_matrices_row = {matrix_needs, .send = send_matrices,
+                                           .cross = cross_matrices};
+const struct card_row card_stop_row = {.open = open_stop, .cross = cross_stop};
+const struct card_row card_tilt_row = {filter_needs, .send = send_tilt, .cross = cross_tilt};
+const struct card_row card_thin_row = {.open = card_open_mask,
+                                       .cross = cross_thin,
+                                       card_set_mask,
+                                       pull_mask,
+                                       .send_set = card_send_plate};
+const struct card_row card_effective_row = {effective_needs,
+                                            open_effective,
+                                            send_effective,
+                                            cross_thin,
+                                            set_effective,
+                                            pull_effective,
+                                            .send_set = card_send_plate};
+const struct card_row card_relief_row = {filter_needs,
+                                         card_open_mask,
+                                         send_relief,
+                                         cross_relief,
+                                         card_set_mask,
+                                         pull_mask,
+                                         .send_set = card_send_plate};

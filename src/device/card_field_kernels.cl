@@ -7,20 +7,22 @@ typedef struct {
 } overlap;
 
 /* From cells to the object's lit samples; or `back`, adding. `first` is [column + 1], and then
- * [row + 1]: where the overlaps of each start. */
-KERNEL lay(GLOBAL const pair *in, int in_columns, int in_rows, GLOBAL pair *out, int columns, int height,
-           int samples, GLOBAL const int *first, GLOBAL const overlap *overlaps, GLOBAL const pair *light,
-           int back)
+ * [row + 1]: where the overlaps of each start. Of a sample's `parts` only the first is lit. */
+KERNEL lay(GLOBAL const pair *in, int in_columns, int in_rows, GLOBAL pair *out, int columns,
+           int height, int samples, GLOBAL const int *first, GLOBAL const overlap *overlaps,
+           GLOBAL const pair *light, int back, int parts)
 {
-    int i = ITEM, sample = i / (columns * height), point = i - sample * columns * height;
-    if (sample >= samples)
+    int i = ITEM, field = i / (columns * height), point = i - field * columns * height,
+        sample = field / parts;
+    if (field >= samples)
         return;
     int column = point % columns, row = columns + 1 + point / columns;
     pair sum = pair_of(0, 0);
-    for (int y = first[row]; y < first[row + 1]; y++) {
+    for (int y = first[row]; field % parts == 0 && y < first[row + 1]; y++) {
         for (int x = first[column]; x < first[column + 1]; x++) {
             int at = overlaps[y].other * in_columns + overlaps[x].other;
-            pair value = scaled(in[sample * in_columns * in_rows + at], overlaps[x].share * overlaps[y].share);
+            pair value = scaled(in[sample * in_columns * in_rows + at],
+                                overlaps[x].share * overlaps[y].share);
             sum = plus(sum, back ? times(conjugate(light[at]), value) : value);
         }
     }
@@ -64,7 +66,8 @@ KERNEL banded(GLOBAL const pair *in, int columns, int in_rows, GLOBAL pair *out,
     if (sample >= samples)
         return;
     pair sum[4] = {{0, 0}, {0, 0}, {0, 0}, {0, 0}};
-    int at = (sample * in_rows + blocks[3 * block]) * columns + column, weight = blocks[3 * block + 2];
+    int at = (sample * in_rows + blocks[3 * block]) * columns + column,
+        weight = blocks[3 * block + 2];
     for (int k = blocks[3 * block + 1]; k > 0; k--, at += columns, weight += 4) {
         pair value = in[at];
 #pragma unroll
@@ -115,7 +118,8 @@ KERNEL lean_slightly(GLOBAL const pair *in, GLOBAL pair *out, int columns, int h
     for (int k = -4; k <= 4; k++) {
         int place = k + (down ? row : column), apart = k < 0 ? -k : k;
         float there = t + (float)k * (down ? -slope.im : slope.re);
-        pair weight = pair_of(-t * there * taps.second[apart], 0.5F * (t + there) * taps.first[apart]);
+        pair weight =
+            pair_of(-t * there * taps.second[apart], 0.5F * (t + there) * taps.first[apart]);
         if (place >= 0 && place < (down ? height : columns))
             sum = plus(sum, times(weight, in[i + k * (down ? columns : 1)]));
     }
@@ -132,8 +136,9 @@ typedef struct {
 /* Forward it mixes the fields that crossed material and air, and where the surface ends in this
  * slice keeps the slope by its height. Back it deals the adjoint out, and turns that slope into the
  * loss's. */
-KERNEL slice(GLOBAL pair *air, GLOBAL pair *material, GLOBAL pair *slope, GLOBAL const float *height,
-             GLOBAL const pair *thin, int area, int samples, cut of, int back)
+KERNEL slice(GLOBAL pair *air, GLOBAL pair *material, GLOBAL pair *slope,
+             GLOBAL const float *height, GLOBAL const pair *thin, int area, int samples, cut of,
+             int back)
 {
     int i = ITEM;
     if (i >= area * samples)
@@ -177,4 +182,31 @@ KERNEL halve(GLOBAL pair *fine, GLOBAL pair *coarse, int columns, int height, in
     }
     if (!back)
         coarse[i] = scaled(sum, 0.25F);
+}
+
+KERNEL scale(GLOBAL const pair *in, GLOBAL pair *out, int area, pair by)
+{
+    int i = ITEM;
+    if (i < area)
+        out[i] = times(by, in[i]);
+}
+
+/* As struct reflecting, for a mask that lies in the middle of its surround. */
+KERNEL reflect(GLOBAL pair *screen, int columns, int height, GLOBAL const float *phase,
+               int mask_columns, int mask_rows, int samples, float surround, float start, pair face,
+               pair base, pair inside, pair nearer)
+{
+    int i = ITEM;
+    if (i >= columns * height)
+        return;
+    int column = i % columns / samples - (columns / samples - mask_columns) / 2;
+    int row = i / columns / samples - (height / samples - mask_rows) / 2;
+    int within = column >= 0 && column < mask_columns && row >= 0 && row < mask_rows;
+    float delay = !within ? surround : phase ? phase[row * mask_columns + column] : 0;
+    delay -= TWO_PI * floor((delay - start) / TWO_PI);
+    pair trip = times(base, exponential(inside, delay)), one = pair_of(1, 0);
+    pair below = minus(one, times(times(face, face), trip));
+    screen[i] = scaled(
+        times(times(exponential(nearer, delay), face), times(minus(one, trip), conjugate(below))),
+        1 / power_of(below));
 }

@@ -199,6 +199,11 @@ struct gpu_buffer *card_stream_settle(struct card_stream *stream)
     return stream->field;
 }
 
+void card_stream_add(struct card_stream *stream)
+{
+    launch_rows(stream, NULL, stream->field, true);
+}
+
 void card_stream_multiply(struct card_stream *stream, struct card_product product)
 {
     if (stream->multiplies)

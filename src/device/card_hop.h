@@ -57,7 +57,7 @@ struct card_product {
 struct card_stream {
     struct gpu *gpu;
     struct gpu_buffer *spectra[2];
-    int count;
+    int count; /* of fields: [sample][part] */
     bool back; /* it takes the adjoint of everything */
     struct gpu_buffer *field;
     struct shape shape;
@@ -73,6 +73,8 @@ void card_stream_hop(struct card_stream *stream, const struct card_hop *hop,
 void card_stream_multiply(struct card_stream *stream, struct card_product product);
 /* Finishes what was put off, and gives the stream's field. */
 struct gpu_buffer *card_stream_settle(struct card_stream *stream);
+/* Finishes it by adding to the field, which has not been touched since the first hop. */
+void card_stream_add(struct card_stream *stream);
 /* One hop, or its adjoint, between two fields of a settled stream's shape; they may be the same. */
 void card_stream_filter(const struct card_stream *stream, const struct card_hop *hop, bool adjoint,
                         struct gpu_buffer *from, struct gpu_buffer *to, bool adding);

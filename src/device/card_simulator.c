@@ -8,6 +8,24 @@
 
 extern const char card_field_kernels[];
 
+/* A kind with no row is left to the processor, with its whole simulation; and so is training
+ * through a mask with no `pull`. */
+static const struct card_row *const card_rows[ELEMENT_KINDS] = {
+    [ELEMENT_DIFFRACTION] = &card_diffraction_row,
+    [ELEMENT_CHIRP_Z] = &card_chirp_z_row,
+    [ELEMENT_RESAMPLING] = &card_matrices_row,
+    [ELEMENT_COLLINS] = &card_matrices_row,
+    [ELEMENT_STOP] = &card_stop_row,
+    [ELEMENT_TILT_ON] = &card_tilt_row,
+    [ELEMENT_TILT_OFF] = &card_tilt_row,
+    [ELEMENT_THIN_MASK] = &card_thin_row,
+    [ELEMENT_EFFECTIVE_SCREEN] = &card_effective_row,
+    [ELEMENT_SLICED_RELIEF] = &card_relief_row,
+    [ELEMENT_FULL_WAVE] = &card_wave_row,
+    [ELEMENT_ECHO_BEFORE] = &card_echo_row,
+    [ELEMENT_ECHO_AFTER] = &card_echo_row,
+};
+
 static struct card_simulator *simulator_of(struct card *card)
 {
     return (struct card_simulator *)card;
@@ -24,33 +42,42 @@ static int stage_count(const struct card_simulator *own)
 }
 
 /* `field` is set to the largest window of all. */
-static struct card_needs needs_of(const struct layout *layout, size_t *field)
+static struct card_needs needs_of(const struct system *system, size_t *field)
 {
+    const struct layout *layout = &system->layout;
     struct card_needs most = {0};
     *field = shape_area(layout->object.shape);
     for (const struct element *element = layout->elements;
          element < layout->elements + layout->count; element++) {
-        const struct card_row *row = &card_rows[element->kind];
-        struct card_needs own = row->needs ? row->needs(element) : (struct card_needs){0};
+        const struct card_row *row = card_rows[element->kind];
+        struct card_needs own =
+            row->needs ? row->needs(&(struct stage){.plan = &system->plan, .element = element})
+                       : (struct card_needs){0};
         int widest = MAX(own.transform.columns, element->out.shape.columns);
         most = (struct card_needs){
             {MAX(most.transform.columns, widest), MAX(most.transform.rows, own.transform.rows)},
             MAX(most.spectrum, own.spectrum),
             MAX(most.spare, own.spare),
             MAX(most.lone_spectrum, own.lone_spectrum),
-            MAX(most.lone_field, own.lone_field)};
+            MAX(most.lone_field, own.lone_field),
+            MAX(most.state, own.state)};
         *field = MAX(*field, shape_area(element->out.shape));
     }
+    *field *= layout->parts;
+    most.spectrum *= layout->parts;
+    most.spare *= layout->parts;
     return most;
 }
 
-bool card_suits(const struct gpu *gpu, const struct layout *layout)
+bool card_suits(const struct gpu *gpu, const struct system *system, struct load load)
 {
     size_t field = 0;
-    for (int i = 0; i < layout->count; i++)
-        if (!card_rows[layout->elements[i].kind].cross)
+    for (int i = 0; i < system->layout.count; i++) {
+        const struct card_row *row = card_rows[system->layout.elements[i].kind];
+        if (!row || (load.training && row->set && !row->pull))
             return false;
-    return card_hop_fits(gpu, needs_of(layout, &field).transform);
+    }
+    return card_hop_fits(gpu, needs_of(system, &field).transform);
 }
 
 /* The kernel's own. */
@@ -94,7 +121,7 @@ static void send_overlaps(struct card_simulator *own, bool by_cell)
 static void send_numbers(struct card_simulator *own)
 {
     const struct detection *detection = &system_of(own)->detection;
-    size_t area = shape_area(system_of(own)->layout.read.shape);
+    size_t area = system_of(own)->layout.parts * shape_area(system_of(own)->layout.read.shape);
     int *number = ARENA_NEW(&own->arena, int, area);
     if (!number)
         return;
@@ -119,8 +146,8 @@ static bool open_stages(struct card_simulator *own)
             &own->chains[i / system->layout.count].stages[i % system->layout.count];
         struct card_stage *stage = &own->stages[i];
         size_t area = shape_area(host->element->in.shape);
-        *stage = (struct card_stage){host, &card_rows[host->element->kind], &own->space,
-                                     .placed.gpu = own->card.gpu};
+        *stage = (struct card_stage){host, card_rows[host->element->kind], &own->space,
+                                     .placed.gpu = own->card.gpu, .setting.gpu = own->card.gpu};
         if (stage->row->open && !stage->row->open(stage, &own->buffers, &own->arena))
             return false;
         if (is_trained(own, i))
@@ -140,22 +167,23 @@ static bool take_chunk(struct card_simulator *own, int chunk)
 {
     const struct system *system = system_of(own);
     size_t field = 0, cells = shape_area(system->plan.image);
-    struct card_needs needs = needs_of(&system->layout, &field);
+    struct card_needs needs = needs_of(system, &field);
     gpu_arena_free(&own->batch);
     own->card.chunk = chunk;
     own->card.cells = fields(own, cells, 0);
     own->card.by_cells = fields(own, own->load.training ? cells : 0, 0);
     own->card.values = fields(own, system->channel_count * system->detection.point_count, 0);
-    own->shifts = fields(own, (size_t)stage_count(own), 0);
+    own->shifts = fields(own, (size_t)stage_count(own) * system->layout.parts, 0);
     own->space.field = fields(own, field, needs.lone_field);
     own->space.spare[0] = fields(own, needs.spare, needs.lone_field);
     own->space.spare[1] = fields(own, system->plan.tilted ? needs.spare : 0, 0);
+    own->space.state = fields(own, 0, needs.state);
     for (int i = 0; i < 2; i++)
         own->space.spectra[i] = fields(own, needs.spectrum, needs.lone_spectrum);
     for (int i = 0; i < stage_count(own); i++) {
         struct card_stage *stage = &own->stages[i];
         size_t area = shape_area(stage->host->element->in.shape);
-        stage->first_shift = i * chunk;
+        stage->first_shift = i * chunk * system->layout.parts;
         stage->kept = stage->sum ? fields(own, area, 0) : NULL;
         stage->kept_bias = stage->bias_sum ? fields(own, area, 0) : NULL;
     }
@@ -167,7 +195,7 @@ static int first_chunk(const struct card_simulator *own, double bytes)
 {
     const struct system *system = system_of(own);
     size_t field = 0;
-    struct card_needs needs = needs_of(&system->layout, &field);
+    struct card_needs needs = needs_of(system, &field);
     double pairs =
         (double)(field + 2 * needs.spare + 2 * needs.spectrum + 2 * shape_area(system->plan.image) +
                  system->channel_count * system->detection.point_count);
@@ -205,8 +233,10 @@ bool card_open(struct card_simulator *own, struct card_lines *lines, double byte
 
 void card_close(struct card_simulator *own)
 {
-    for (int i = 0; own->stages && i < stage_count(own); i++)
+    for (int i = 0; own->stages && i < stage_count(own); i++) {
         gpu_arena_free(&own->stages[i].placed);
+        gpu_arena_free(&own->stages[i].setting);
+    }
     for (int channel = 0; channel < MAX_CHANNELS; channel++)
         chain_close(&own->chains[channel]);
     gpu_arena_free(&own->batch);
@@ -237,17 +267,17 @@ bool card_set_on_host(struct card_simulator *own, struct masks_view masks, const
     bool ok = chains_set(own->chains, system_of(own)->channel_count, masks, unit);
     for (struct card_stage *stage = own->stages; ok && stage < own->stages + stage_count(own);
          stage++)
-        ok = !stage->row->set || card_send_plate(stage);
+        ok = !stage->row->send_set || stage->row->send_set(stage);
     return ok;
 }
 
 static const struct card_mask *mask_for(const struct card_stage *stage,
-                                        const struct card_masks *masks)
+                                        const struct card_masks *masks, int layer)
 {
     const struct stage *host = stage->host;
     return &masks->list[source_stack_of(&host->plan->network->source, host->channel) *
                             masks->layers +
-                        host->element->layer];
+                        layer];
 }
 
 bool card_set(struct card *card, const struct card_masks *masks, const struct unit *unit)
@@ -255,8 +285,12 @@ bool card_set(struct card *card, const struct card_masks *masks, const struct un
     struct card_simulator *own = simulator_of(card);
     bool ok = true;
     for (struct card_stage *stage = own->stages; ok && stage < own->stages + stage_count(own);
-         stage++)
-        ok = !stage->row->set || stage->row->set(stage, mask_for(stage, masks), unit);
+         stage++) {
+        ok = !stage->row->set ||
+             stage->row->set(stage, mask_for(stage, masks, stage->host->element->layer), unit);
+        for (int layer = 0; stage->row->see && !stage->host->idle && layer < masks->layers; layer++)
+            stage->row->see(stage, layer, mask_for(stage, masks, layer));
+    }
     return ok;
 }
 
@@ -266,8 +300,9 @@ bool card_pull(struct card *card, const struct card_masks *masks, const struct c
     bool ok = true;
     for (struct card_stage *stage = own->stages; ok && stage < own->stages + stage_count(own);
          stage++) {
-        ok = !stage->sum ||
-             stage->row->pull(stage, mask_for(stage, masks), mask_for(stage, gradient));
+        int layer = stage->host->element->layer;
+        ok = !stage->sum || stage->row->pull(stage, mask_for(stage, masks, layer),
+                                             mask_for(stage, gradient, layer));
         gpu_clear(card->gpu, stage->sum);
         gpu_clear(card->gpu, stage->bias_sum);
     }
@@ -276,18 +311,20 @@ bool card_pull(struct card *card, const struct card_masks *masks, const struct c
 
 size_t card_shift_pairs(const struct card *card)
 {
-    return (size_t)stage_count((const struct card_simulator *)card) * card->chunk;
+    return (size_t)stage_count((const struct card_simulator *)card) * card->chunk *
+           card->simulator.system.layout.parts;
 }
 
 void card_list_shifts(const struct card *card, const struct unit *moved, int count,
                       float complex *list)
 {
     const struct card_simulator *own = (const struct card_simulator *)card;
+    int parts = system_of(own)->layout.parts;
     for (const struct card_stage *stage = own->stages; stage < own->stages + stage_count(own);
          stage++) {
-        for (int sample = 0; stage->host->row->offset && sample < count; sample++) {
-            struct vec2 shift = stage->host->row->offset(stage->host, &moved[sample]);
-            list[stage->first_shift + sample] = shift.x + shift.y * I;
+        for (int i = 0; stage->host->row->offset && i < count * parts; i++) {
+            struct vec2 shift = stage->host->row->offset(stage->host, &moved[i / parts]);
+            list[stage->first_shift + i] = shift.x + shift.y * I;
         }
     }
 }
@@ -323,7 +360,7 @@ static void lay_object(const struct card_simulator *own, int channel,
             stream->back ? stream->field : own->card.cells, in.columns, in.rows,
             stream->back ? own->card.by_cells : stream->field, out.columns, out.rows, stream->count,
             own->overlaps[stream->back].first, own->overlaps[stream->back].list,
-            own->light[channel], stream->back);
+            own->light[channel], stream->back, system->layout.parts);
     card_stream_count(stream, (double)(shape_area(in) + shape_area(out)),
                       (double)shape_area(points));
 }
@@ -333,9 +370,10 @@ static void read_points(const struct card_simulator *own, int channel,
 {
     const struct system *system = system_of(own);
     size_t area = shape_area(stream->shape), points = system->detection.point_count;
+    int parts = system->layout.parts;
     GPU_RUN(stream->gpu, card_field_kernels, "read_points", stream->count * area, stream->field,
-            (int)area, stream->count, own->numbers, own->card.values, (int)points, channel,
-            system->channel_count, stream->back);
+            (int)area * parts, stream->count / parts, own->numbers, own->card.values, (int)points,
+            channel, system->channel_count, stream->back);
     card_stream_count(stream, (double)(points + (stream->back ? area : points)), (double)area / 2);
 }
 
@@ -357,8 +395,8 @@ void card_forward(struct card *card, int count)
     const struct card_simulator *own = simulator_of(card);
     const struct system *system = system_of(own);
     for (int channel = 0; channel < system->channel_count; channel++) {
-        struct card_stream stream =
-            card_stream_of(&own->space, system->layout.object.shape, count, false);
+        struct card_stream stream = card_stream_of(&own->space, system->layout.object.shape,
+                                                   count * system->layout.parts, false);
         lay_object(own, channel, &stream);
         cross(own, channel, 0, system->layout.count, &stream);
         read_points(own, channel, &stream);
@@ -392,12 +430,14 @@ bool card_carry(struct card_simulator *own, int channel, int first, int end,
     const struct system *system = system_of(own);
     struct shape in =
         (first > 0 ? system->layout.elements[first - 1].out : system->layout.object).shape;
-    struct card_stream stream = card_stream_of(&own->space, in, 1, false);
+    struct card_stream stream = card_stream_of(&own->space, in, system->layout.parts, false);
     card_shift(&own->card, NULL, 0);
     gpu_write(stream.gpu, first < 0 ? own->card.cells : stream.field, 0, from,
-              shape_area(first < 0 ? system->plan.image : in) * sizeof *from);
+              (first < 0 ? shape_area(system->plan.image) : stream.count * shape_area(in)) *
+                  sizeof *from);
     if (first < 0)
         lay_object(own, channel, &stream);
     cross(own, channel, MAX(first, 0), end, &stream);
-    return gpu_read(stream.gpu, stream.field, 0, to, shape_area(stream.shape) * sizeof *to);
+    return gpu_read(stream.gpu, stream.field, 0, to,
+                    stream.count * shape_area(stream.shape) * sizeof *to);
 }

@@ -26,8 +26,8 @@ struct card_simulator {
     struct unit unit; /* that it was placed for */
 };
 
-/* Whether a card can run the layout. */
-bool card_suits(const struct gpu *gpu, const struct layout *layout);
+/* Whether a card can run the system. */
+bool card_suits(const struct gpu *gpu, const struct system *system, struct load load);
 
 /* These are false when memory runs out. `own` starts with its card and its store, and is closed
  * even then. It is given as large a chunk as `bytes` allow. */

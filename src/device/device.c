@@ -13,6 +13,7 @@ struct simulator *simulator_open(struct device *device, const struct plan *plan,
     struct plan own = *plan;
     const double *size = unit ? unit->errors.size : (const double[ERROR_COUNT]){0};
     own.tilted = size[ERROR_TILT] > 0;
+    own.echoes = unit && error_sizes_echo(&unit->errors);
     own.slivers =
         plan->network->media->etch_masks && (size[ERROR_OVERLAY] > 0 || size[ERROR_CD_BIAS] > 0);
     struct simulator *simulator = device->ops->open(device, &own, load);

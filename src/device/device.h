@@ -56,8 +56,8 @@ struct device_ops {
     /* Adds what the runs have summed to `gradient`, and clears the sums. */
     bool (*pull)(struct simulator *simulator, struct masks_view masks,
                  const struct model *gradient);
-    /* Takes one field, [row][column], through the elements from `first` up to `end`. Element -1 is
-     * the object, whose field is its cells. `from` and `to` may be the same. */
+    /* Takes one field, [part][row][column], through the elements from `first` up to `end`. Element
+     * -1 is the object, whose field is its cells. `from` and `to` may be the same. */
     bool (*carry)(struct simulator *simulator, int channel, int first, int end,
                   const float complex *from, float complex *to);
 };

@@ -7,3 +7,4 @@ libcore_la_SOURCES += src/device/card_hop.c src/device/card_hop.h
 libcore_la_SOURCES += src/device/card_simulator.c src/device/card_simulator.h
 libcore_la_SOURCES += src/device/card_hop_kernels.cl
 libcore_la_SOURCES += src/device/card_field_kernels.cl
+libcore_la_SOURCES += src/device/card_echo.c src/device/card_wave.c src/device/card_wave_kernels.cl

@@ -116,10 +116,13 @@ static bool furnish(struct machine *machine)
                         machine->store, &machine->arena))
             return false;
     machine->points = ARENA_NEW(&machine->arena, size_t, detection->point_count);
-    for (size_t i = 0; machine->points && i < detection->point_count; i++)
-        machine->points[i] = field_index(read, detection->index[i] % read.columns,
-                                         detection->index[i] / read.columns);
     add_workers(machine);
+    for (size_t i = 0; !machine->arena.failed && i < detection->point_count; i++) {
+        int row = detection->index[i] / read.columns;
+        machine->points[i] =
+            field_index(read, detection->index[i] % read.columns, row % read.rows) +
+            row / read.rows * machine->workers->space.work.part * LANES;
+    }
     add_samples(machine);
     return !machine->arena.failed;
 }
@@ -243,6 +246,9 @@ static void go_back(const struct running *running, int index, int worker,
     if (by_cells)
         memset(by_cells, 0, shape_area(system->plan.image) * sizeof *by_cells);
     for (int channel = 0; channel < channels_of(machine); channel++) {
+        if (system->layout.parts > 1)
+            memset(own->space.field + own->space.work.part, 0,
+                   field_size(system->layout.read.shape) * sizeof(struct lanes));
         field_scatter(own->space.field, system->layout.read.shape, machine->points,
                       system->detection.point_count,
                       sample->values + channel * system_values(system));
@@ -293,14 +299,15 @@ static bool carry(struct simulator *simulator, int channel, int first, int end,
     const struct machine *machine = machine_of(simulator);
     const struct layout *layout = &simulator->system.layout;
     const struct chain_space *space = &machine->workers->space;
+    struct shape in = (first > 0 ? layout->elements[first - 1].out : layout->object).shape;
+    struct shape out = (end ? layout->elements[end - 1].out : layout->object).shape;
     if (first < 0)
-        object_forward(&machine->chains[channel].object, from, space->field, space->object);
-    else
-        field_from_complex(space->field, from,
-                           (first ? layout->elements[first - 1].out : layout->object).shape);
+        chain_light(&machine->chains[channel], from, space->field, space);
+    for (size_t i = 0; first >= 0 && i < (size_t)layout->parts; i++)
+        field_from_complex(space->field + i * space->work.part, from + i * shape_area(in), in);
     chain_carry(&machine->chains[channel], MAX(first, 0), end, space);
-    field_to_complex(space->field, to,
-                     (end ? layout->elements[end - 1].out : layout->object).shape);
+    for (size_t i = 0; i < (size_t)layout->parts; i++)
+        field_to_complex(space->field + i * space->work.part, to + i * shape_area(out), out);
     return true;
 }
 

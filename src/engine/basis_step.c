@@ -308,8 +308,11 @@ static void read_sample(const struct basis_step *own, int sample, int share)
 {
     float *reading = objective_read(&own->objective, sample, share,
                                     own->power + (size_t)sample * own->forms.count);
+    size_t count = network_readings(own->fit->plan.network);
+    for (size_t i = 0; own->fit->correction && i < count; i++)
+        reading[i] += own->fit->correction[own->draws[sample].image * count + i];
     flaws_add_noise(own->unit, sample, held_of(own, own->draws[sample].image)[HELD_LEAVING],
-                    reading, network_readings(own->fit->plan.network));
+                    reading, (int)count);
 }
 
 static void read_block(const struct basis_step *own, int share, int first, int count)

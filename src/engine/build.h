@@ -12,6 +12,7 @@ struct build {
     int samples;                    /* multiplies the least sampling of every plane; 0 is 1 */
     bool thick;
     bool effective; /* as in a plan; not for surfaces */
+    bool full_wave; /* likewise */
     /* With any axes, images are scored without what those miss, which is quicker. */
     struct basis basis;
 };

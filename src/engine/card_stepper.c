@@ -356,7 +356,7 @@ bool card_stepper_take_over(struct stepper *stepper)
     struct batch_parts parts = batch_parts(stepper->batch);
     struct card *card = card_of(parts.simulator);
     struct card *layer = parts.virtual_layer ? card_of(parts.virtual_layer->simulator) : NULL;
-    if (!card || ranks_count() > 1 || (parts.virtual_layer && !layer) ||
+    if (!card || ranks_count() > 1 || stepper->fit->correction || (parts.virtual_layer && !layer) ||
         card_losses_of(stepper->fit->plan.network->task) == CARD_NO_LOSS)
         return true;
     int chunk = parts.basis ? card_basis_block(card, stepper->fit)

@@ -3,6 +3,7 @@
 #define ENGINE_CORE_H
 
 #include "device/device.h"
+#include "engine/build.h"
 #include "engine/compute.h"
 #include "ir/results.h"
 
@@ -18,6 +19,9 @@ struct engine {
     bool card_failed, told_of_planes;
     struct devices devices; /* whose work has been kept */
 };
+
+struct plan engine_plan(const struct engine *engine, const struct build *build,
+                        const struct images *images, enum view view);
 
 /* Runs a task, which frees all that it opens on the device. If a card fails, on any rank, the task
  * is run again on the processor; or that is an error, if the card was asked for by name. */

@@ -38,14 +38,15 @@ void engine_limit_memory(struct engine *engine, double bytes)
         engine->device->memory = engine->processor->memory = bytes;
 }
 
-static struct plan plan_for(const struct engine *engine, const struct build *build,
-                            const struct images *images, enum view view)
+struct plan engine_plan(const struct engine *engine, const struct build *build,
+                        const struct images *images, enum view view)
 {
     return (struct plan){engine->network,
                          images->shape,
                          build->samples,
                          build->thick,
                          view,
+                         build->full_wave,
                          .effective = build->effective,
                          .axes = build->basis.count};
 }
@@ -78,16 +79,25 @@ static bool score_in(struct engine *engine, struct plan plan, const struct build
                           &(struct scoring){engine, plan, build, unit, images, request, figures});
 }
 
+bool engine_unconverged(const struct engine *engine)
+{
+    return diag_error(
+        engine->diag, NOWHERE, "give the material its loss k, or use <verify model=\"thick\"/>",
+        "the full-wave model did not converge in these plates, so it gives no figure");
+}
+
 bool engine_score(struct engine *engine, const struct build *build, const struct unit *unit,
                   const struct images *images, struct score_request request,
                   struct figures *figures)
 {
-    if (!score_in(engine, plan_for(engine, build, images, VIEW_READINGS), build, unit, images,
+    if (!score_in(engine, engine_plan(engine, build, images, VIEW_READINGS), build, unit, images,
                   request, figures))
         return false;
+    if (build->full_wave && !isfinite(figures->delivered))
+        return engine_unconverged(engine);
     if (!request.efficiency)
         return true;
-    struct plan plan = plan_for(engine, build, images, VIEW_TOTAL);
+    struct plan plan = engine_plan(engine, build, images, VIEW_TOTAL);
     struct images first =
         images_slice(images, 0, (size_t)cost_efficiency_images(&plan, (double)images->count));
     struct figures light;
@@ -98,9 +108,9 @@ bool engine_score(struct engine *engine, const struct build *build, const struct
     return true;
 }
 
-double engine_score_cost(const struct engine *engine, const struct build *build, double tilt,
-                         const struct images *images)
+double engine_score_cost(const struct engine *engine, const struct build *build,
+                         const struct error_sizes *errors, const struct images *images)
 {
-    struct plan plan = plan_for(engine, build, images, VIEW_READINGS);
-    return cost_unit(&plan, tilt, (double)images->count) / pool_threads(engine->pool);
+    struct plan plan = engine_plan(engine, build, images, VIEW_READINGS);
+    return cost_unit(&plan, errors, (double)images->count) / pool_threads(engine->pool);
 }

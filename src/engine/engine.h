@@ -32,13 +32,16 @@ bool engine_score(struct engine *engine, const struct build *build, const struct
                   const struct images *images, struct score_request request,
                   struct figures *figures);
 
+/* Reports that as an error, which engine_score does itself. Always false. */
+bool engine_unconverged(const struct engine *engine);
+
 /* Follows each image through a perfect build. The arrays of `traces` [image] go in `arena`. */
 bool engine_trace(struct engine *engine, const struct build *build, const struct images *images,
                   struct arena *arena, struct trace *traces);
 
-/* Seconds that engine_score would take for a unit whose plates lean by `tilt`, by a model of its
+/* Seconds that engine_score would take for a unit with such errors, by a model of its
  * cost that uses no clock. */
-double engine_score_cost(const struct engine *engine, const struct build *build, double tilt,
-                         const struct images *images);
+double engine_score_cost(const struct engine *engine, const struct build *build,
+                         const struct error_sizes *errors, const struct images *images);
 
 #endif

@@ -41,6 +41,8 @@ struct fit {
     int units;                 /* validated under those errors */
     int reviews;               /* validations after the first */
     size_t validation_limit;
+    /* For a fit on a basis, on rank 0: what to add to each training image's readings; or NULL. */
+    const float *correction;
 };
 
 #endif

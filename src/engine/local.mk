@@ -26,6 +26,7 @@ libcore_la_SOURCES += src/engine/readout.c src/engine/readout.h
 libcore_la_SOURCES += src/engine/virtual_layer.c src/engine/virtual_layer.h
 libcore_la_SOURCES += src/engine/tasks.c src/engine/tasks.h
 libcore_la_SOURCES += src/engine/sampler.c src/engine/sampler.h
+libcore_la_SOURCES += src/engine/corrected.c src/engine/corrected.h
 libcore_la_SOURCES += src/engine/scorer.c src/engine/scorer.h
 libcore_la_SOURCES += src/engine/trace.c
 libcore_la_SOURCES += src/engine/trainer.c src/engine/trainer.h

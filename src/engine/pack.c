@@ -28,6 +28,7 @@ static void pack_unit(struct message *message, struct unit *unit)
     MESSAGE_NUMBER(message, unit->stream.key);
     MESSAGE_NUMBER(message, unit->stream.counter);
     MESSAGE_NUMBER(message, unit->only_layer);
+    message_flag(message, &unit->few_echoes);
 }
 
 static void pack_plan(struct message *message, struct plan *plan)
@@ -38,6 +39,7 @@ static void pack_plan(struct message *message, struct plan *plan)
     pack_shape(message, &plan->image);
     MESSAGE_NUMBER(message, plan->samples);
     message_flag(message, &plan->thick);
+    message_flag(message, &plan->full_wave);
     MESSAGE_NUMBER(message, plan->view);
     MESSAGE_NUMBER(message, plan->steepest);
     message_flag(message, &plan->blocks);
@@ -45,6 +47,7 @@ static void pack_plan(struct message *message, struct plan *plan)
     MESSAGE_NUMBER(message, plan->axes);
     message_flag(message, &plan->tilted);
     message_flag(message, &plan->slivers);
+    message_flag(message, &plan->echoes);
     message_flag(message, &plan->legs_only);
 }
 
@@ -92,6 +95,7 @@ static void pack_build(struct message *message, struct build *build, const struc
                   network ? source_stacks(&network->source) * network->layers.count : 0);
     MESSAGE_NUMBER(message, build->samples);
     message_flag(message, &build->thick);
+    message_flag(message, &build->full_wave);
     message_flag(message, &build->effective);
     message_index(message, &build->basis.count, 0, INT_MAX);
     MESSAGE_NUMBER(message, build->basis.cells);

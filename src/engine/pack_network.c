@@ -37,6 +37,7 @@ static void pack_source(struct message *message, struct source_spec *source)
     MESSAGE_NUMBER(message, source->masks);
     MESSAGE_NUMBER(message, source->merge);
     MESSAGE_NUMBER(message, source->weights);
+    MESSAGE_NUMBER(message, source->polarisation);
 }
 
 static void pack_input(struct message *message, struct input_spec *input)
@@ -227,6 +228,8 @@ void pack_network(struct message *message, struct network *network)
     pack_material(message, &network->material);
     pack_panel(message, &network->panel);
     MESSAGE_NUMBER(message, network->blur);
+    for (int i = 0; i < OPENNESS_CELLS * OPENNESS_CELLS; i++)
+        MESSAGE_NUMBER(message, network->openness[i]);
 
     MESSAGE_NUMBER(message, network->task);
     message_index(message, &network->class_count, 0, MAX_CLASSES);

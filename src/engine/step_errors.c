@@ -9,7 +9,8 @@ static struct unit unit_of(const struct fit *fit, struct error_sizes sizes, enum
 {
     struct random random = random_stream(fit->seed, fit->name, fit->stage);
     return (struct unit){.errors = sizes,
-                         .stream = random_branch(random_branch(random, purpose), number)};
+                         .stream = random_branch(random_branch(random, purpose), number),
+                         .few_echoes = true};
 }
 
 struct step_errors step_errors_of(const struct fit *fit)

@@ -15,8 +15,9 @@ struct follower {
 static bool follower_open(struct follower *follower, struct engine *engine,
                           const struct build *build, struct shape image, bool legs_only)
 {
-    struct plan plan = {engine->network, image,      build->samples,
-                        build->thick,    VIEW_TOTAL, .legs_only = legs_only};
+    struct plan plan = {engine->network,       image,      build->samples,
+                        build->thick,          VIEW_TOTAL, build->full_wave,
+                        .legs_only = legs_only};
     *follower = (struct follower){
         .simulator = simulator_open(engine->device, &plan, (struct load){.batch = 1}, NULL)};
     if (!follower->simulator)
@@ -26,7 +27,7 @@ static bool follower_open(struct follower *follower, struct engine *engine,
     for (int i = 0; i < layout->station_count; i++)
         largest = MAX(largest, shape_area(layout->stations[i].window.shape));
     follower->cells = ARENA_NEW(&follower->arena, float complex, shape_area(image));
-    follower->field = ARENA_NEW(&follower->arena, float complex, largest);
+    follower->field = ARENA_NEW(&follower->arena, float complex, layout->parts *largest);
     struct masks_view masks = {build->model, NULL, build->surfaces};
     return !follower->arena.failed &&
            (legs_only || simulator_ops(follower->simulator)->set(follower->simulator, masks, NULL));
@@ -45,27 +46,30 @@ static bool carry(const struct follower *follower, int channel, int first, int e
         ->carry(follower->simulator, channel, first, end, from, follower->field);
 }
 
-static double power_in(const float complex *field, struct shape shape)
+static double power_in(const struct follower *follower, struct shape shape)
 {
     double power = 0;
-    for (size_t i = 0; i < shape_area(shape); i++)
-        power += power_of(field[i]);
+    for (size_t i = 0; i < follower->system->layout.parts * shape_area(shape); i++)
+        power += power_of(follower->field[i]);
     return power;
 }
 
-/* Adds a field's intensity to the cells of a snapshot. */
-static bool add_intensity(const float complex *field, struct window window, double weight,
+/* Adds the field's intensity to the cells of a snapshot. */
+static bool add_intensity(const struct follower *follower, struct window window, double weight,
                           const struct snapshot *snapshot)
 {
     struct arena arena = {0};
     struct overlaps across, down;
     overlaps_on_window(&arena, window_size(snapshot->window), snapshot->window.shape, window,
                        &across, &down);
-    for (const struct overlap *y = down.list; y < down.list + down.count; y++)
-        for (const struct overlap *x = across.list; x < across.list + across.count; x++)
-            snapshot->share[(size_t)y->cell * snapshot->window.shape.columns + x->cell] +=
-                (float)weight * x->share * y->share *
-                power_of(field[(size_t)y->point * window.shape.columns + x->point]);
+    const float complex *field = follower->field;
+    for (int part = 0; part < follower->system->layout.parts;
+         part++, field += shape_area(window.shape))
+        for (const struct overlap *y = down.list; y < down.list + down.count; y++)
+            for (const struct overlap *x = across.list; x < across.list + across.count; x++)
+                snapshot->share[(size_t)y->cell * snapshot->window.shape.columns + x->cell] +=
+                    (float)weight * x->share * y->share *
+                    power_of(field[(size_t)y->point * window.shape.columns + x->point]);
     bool ok = !arena.failed;
     arena_free(&arena);
     return ok;
@@ -87,16 +91,15 @@ static bool trace_channel(const struct follower *follower, int channel, const fl
             continue;
         }
         ok = carry(follower, channel, station->leg, station->own, follower->field);
-        double lost = before - power_in(follower->field, station->window.shape);
+        double lost = before - power_in(follower, station->window.shape);
         if (leaving > 0)
             trace->stopped[station->layer] +=
                 passed / system->plate_passing[channel] * fmax(0, lost) / leaving;
-        ok =
-            ok && carry(follower, channel, station->own, station->end, follower->field) &&
-            add_intensity(follower->field, station->window, passed, &trace->planes[station->layer]);
-        before = power_in(follower->field, station->window.shape);
+        ok = ok && carry(follower, channel, station->own, station->end, follower->field) &&
+             add_intensity(follower, station->window, passed, &trace->planes[station->layer]);
+        before = power_in(follower, station->window.shape);
     }
-    return ok && add_intensity(follower->field, layout->read, weight * system->throughput[channel],
+    return ok && add_intensity(follower, layout->read, weight * system->throughput[channel],
                                &trace->planes[system->plan.network->layers.count]);
 }
 

@@ -129,5 +129,6 @@ bool front_finish(struct design *design, const struct dataset *data, const struc
     rules_check_geometry(design, media, diag);
     bool pictures = data && shape_area(data->test.shape);
     return diag->errors == errors &&
-           sampling_choose(design, pictures ? data->test.shape : usual_image, diag);
+           sampling_choose(design, pictures ? data->test.shape : usual_image, diag) &&
+           rules_settle_echoes(design, diag);
 }

@@ -79,6 +79,7 @@ static const struct condition optical = {is_optical, "with a head, which trains 
 static const struct condition layers = {has_layers, "with no layers"};
 static const struct condition classifier = {classifies, "on an imager"};
 static const struct condition coarse = {may_start_coarse, "where training has no coarse start"};
+static const struct condition relief = {design_has_relief, "on layers that have no relief"};
 static const struct condition typical = {is_typical, "with typical=\"no\""};
 
 static const struct attribute design_rows[] = {
@@ -96,6 +97,8 @@ static const struct attribute source_rows[] = {
     {"waist", VALUE_LENGTH, AT(source.waist), DISTANCE},
     {"distance", VALUE_LENGTH, AT(source.distance), DISTANCE},
     {"power", VALUE_POWER, AT(source.power), RANGE(1e-18, 1e6)},
+    {"polarisation", VALUE_WORD, AT(source.polarisation), WORDS("x", "y"), .fallback = "x",
+     .needs = &relief},
     {"masks", VALUE_WORD, AT(source.masks), WORDS("shared", "separate"), .fallback = "shared",
      .needs = &channels},
     {"merge", VALUE_WORD, AT(source.merge), WORDS("intensity", "modulus"), .fallback = "intensity"},
@@ -269,7 +272,7 @@ static const struct attribute harden_rows[] = {
 
 static const struct attribute verify_rows[] = {
     {"samples", VALUE_LONG, AT(verify_samples), PICTURES},
-    {"model", VALUE_WORD, AT(verify_model), WORDS("", "thin", "thick")},
+    {"model", VALUE_WORD, AT(verify_model), WORDS("", "thin", "thick", "maxwell")},
 };
 
 #define ERROR_ROW(kind, name, measure, most, ...)                                                  \

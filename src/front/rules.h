@@ -9,6 +9,9 @@
 
 /* What the process can make, and which errors it can have. */
 void rules_check_process(const struct design *design, struct diag *diag);
+/* Once the planes are chosen: an echo that no gap has is dropped if it was assumed, and is
+ * otherwise refused. */
+bool rules_settle_echoes(struct design *design, struct diag *diag);
 /* Refuses to train on an encoding that makes different pictures into one and the same object. */
 void rules_check_objects(const struct design *design, const struct images *images,
                          struct diag *diag);

@@ -26,9 +26,10 @@ static void check_modulation(const struct design *design, struct diag *diag)
         diag_fail(diag, D2NNC_BAD_INPUT, design_place(design, "layers.bias"),
                   "remove bias, or remove the process for ideal masks",
                   "a bias adds light at each neuron, which a passive layer cannot do");
-    if (design->verify_model == OPTICS_THICK && !design_has_relief(design))
+    if (design->verify_model >= OPTICS_THICK && !design_has_relief(design))
         diag_fail(diag, D2NNC_BAD_INPUT, design_place(design, "verify.model"), "leave model out",
-                  "the thick model slices a relief, and %s none",
+                  "the %s model slices a relief, and %s none",
+                  design->verify_model == OPTICS_THICK ? "thick" : "full-wave",
                   design->process == PROCESS_SLM ? "an SLM has" : "ideal masks have");
 }
 
@@ -108,7 +109,8 @@ static const char *why_not(const struct design *design, enum error_kind kind, co
     enum error_site site = error_info[kind].site;
     *hint = "remove it";
     if (site == SITE_RELIEF) {
-        *hint = "for an error in the phase stroke use height-scale, or remove it";
+        if (kind < ERROR_ECHO)
+            *hint = "for an error in the phase stroke use height-scale, or remove it";
         return design_has_relief(design)        ? NULL
                : design->process == PROCESS_SLM ? "an SLM has no relief, and no material"
                                                 : "ideal masks have no relief, and no material";
@@ -168,4 +170,28 @@ void rules_check_process(const struct design *design, struct diag *diag)
     for (int kind = 0; kind < ERROR_COUNT; kind++)
         if (design->tolerances.errors.size[kind] > 0)
             check_error(design, (enum error_kind)kind, diag);
+}
+
+bool rules_settle_echoes(struct design *design, struct diag *diag)
+{
+    struct tolerances_spec *tolerances = &design->tolerances;
+    bool followed[ERROR_COUNT] = {0}, ok = true;
+    for (int plane = 1, last = design->optics.plane_count - 1; plane <= last; plane++)
+        followed[plane == 1     ? ERROR_OBJECT_ECHO
+                 : plane < last ? ERROR_ECHO
+                                : ERROR_DETECTOR_ECHO] |= optics_has_echo(&design->optics, plane);
+    for (int kind = ERROR_ECHO; kind <= ERROR_DETECTOR_ECHO; kind++) {
+        char key[40];
+        if (followed[kind] || tolerances->errors.size[kind] == 0)
+            continue;
+        (void)snprintf(key, sizeof key, "tolerances.%s", error_info[kind].name);
+        if (!tolerances->assumed[kind])
+            ok = diag_error(diag, design_place(design, key), "remove it",
+                            "this train cannot have the error %s: an echo is followed only across "
+                            "a plain gap, between layers of one pitch",
+                            error_info[kind].name);
+        tolerances->errors.size[kind] = 0;
+        tolerances->assumed[kind] = false;
+    }
+    return ok;
 }

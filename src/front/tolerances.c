@@ -49,6 +49,14 @@ static double typical_size(const struct sources *sources, enum error_kind kind)
     return sources->machine ? sources->machine->typical.size[kind] : 0;
 }
 
+/* Printed plates are bare, and their stencils are foil. */
+static double typical_echo(const struct design *design, enum error_kind kind)
+{
+    bool stencil = design->input.encoding != ENCODING_PHASE;
+    return design->process == PROCESS_PRINT &&
+           (kind == ERROR_ECHO ? design->layers.count > 1 : kind == ERROR_OBJECT_ECHO && stencil);
+}
+
 static void assume_typical(struct reader *reader, const struct node *node, struct sources *sources)
 {
     struct tolerances_spec *tolerances = &reader->syntax.design.tolerances;
@@ -56,6 +64,8 @@ static void assume_typical(struct reader *reader, const struct node *node, struc
     find_sources(reader, asked, sources);
     for (int kind = 0; kind < ERROR_COUNT; kind++) {
         double size = typical_size(sources, (enum error_kind)kind);
+        if (size == 0 && (known || node)) /* echoes come after all that presets know */
+            size = typical_echo(&reader->syntax.design, (enum error_kind)kind);
         known |= size > 0;
         if (size > 0 && !node_entry(node, error_info[kind].name)) {
             tolerances->errors.size[kind] = size;

@@ -12,7 +12,7 @@
 
 #include <stdint.h>
 
-enum optical_model { OPTICS_AUTOMATIC, OPTICS_THIN, OPTICS_THICK };
+enum optical_model { OPTICS_AUTOMATIC, OPTICS_THIN, OPTICS_THICK, OPTICS_MAXWELL };
 enum process { PROCESS_IDEAL, PROCESS_PRINT, PROCESS_LITHOGRAPHY, PROCESS_SLM };
 enum litho_method { LITHO_BINARY, LITHO_GREYSCALE };
 enum tone { TONE_ETCHED, TONE_PROTECTED };
@@ -218,6 +218,10 @@ bool design_moves_wraps(const struct design *design, int layer);
 bool design_moves_any_wrap(const struct design *design);
 /* Whether there is anything to harden against: errors that vary, or such wraps. */
 bool design_hardens(const struct design *design);
+static inline bool design_runs_hardening(const struct design *design)
+{
+    return design_hardens(design) && design->harden_epochs != 0;
+}
 /* The readings that the output plane gives: one for each sensor cell or detector. */
 int design_readings(const struct design *design);
 /* Whether an SLM's frames pass other light than their masks alone would: for those wraps, or for a

@@ -48,7 +48,10 @@
     ROW(MIRROR_TILT, "mirror-tilt", ANGLE, DEGREES(5), SITE_MIRROR, EACH_PLACING, MOVES_ASLANT, \
         .largest = {0.25, SCALE_BAND}) \
     ROW(APERTURE_SHIFT, "aperture-shift", LENGTH, 1, SITE_APERTURE, EACH_SAMPLE, MOVES_SIDEWAYS, \
-        .largest = {0.5, SCALE_WIDTH})
+        .largest = {0.5, SCALE_WIDTH}) \
+    ROW(ECHO, "echo", SHARE, 1, SITE_RELIEF, EACH_PLACING, .machine = true, .largest = {1}) \
+    ROW(OBJECT_ECHO, "object-echo", SHARE, 1, SITE_RELIEF, EACH_PLACING, .largest = {1}) \
+    ROW(DETECTOR_ECHO, "detector-echo", SHARE, 1, SITE_RELIEF, EACH_PLACING, .largest = {1})
 /* clang-format on */
 
 #endif

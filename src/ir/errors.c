@@ -37,3 +37,9 @@ struct error_sizes error_sizes_at(const struct error_sizes *sizes, enum error_pa
         some.size[kind] = error_info[kind].pace == pace ? sizes->size[kind] : 0;
     return some;
 }
+
+bool error_sizes_echo(const struct error_sizes *sizes)
+{
+    return sizes->size[ERROR_ECHO] > 0 || sizes->size[ERROR_OBJECT_ECHO] > 0 ||
+           sizes->size[ERROR_DETECTOR_ECHO] > 0;
+}

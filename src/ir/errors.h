@@ -92,6 +92,7 @@ bool error_sizes_any(const struct error_sizes *sizes);
 /* Whether the error is there, and differs from one unit to the next. */
 bool error_varies(const struct error_sizes *sizes, enum error_kind kind);
 bool error_sizes_vary(const struct error_sizes *sizes);
+bool error_sizes_echo(const struct error_sizes *sizes);
 /* Those that are drawn at a pace. */
 struct error_sizes error_sizes_at(const struct error_sizes *sizes, enum error_pace pace);
 

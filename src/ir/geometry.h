@@ -3,6 +3,7 @@
 #ifndef IR_GEOMETRY_H
 #define IR_GEOMETRY_H
 
+#include <math.h>
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -29,6 +30,11 @@ static inline size_t shape_area(struct shape shape)
 static inline bool shapes_equal(struct shape a, struct shape b)
 {
     return a.columns == b.columns && a.rows == b.rows;
+}
+
+static inline bool windows_share_pitch(struct window a, struct window b)
+{
+    return fabs(a.pitch.x / b.pitch.x - 1) < 1e-9 && fabs(a.pitch.y / b.pitch.y - 1) < 1e-9;
 }
 
 static inline struct vec2 window_size(struct window window)

@@ -10,6 +10,7 @@ enum encoding { ENCODING_AMPLITUDE, ENCODING_INTENSITY, ENCODING_PHASE };
 enum masks { MASKS_SHARED, MASKS_SEPARATE };
 enum merge { MERGE_INTENSITY, MERGE_MODULUS };
 enum weights { WEIGHTS_LEARNED, WEIGHTS_EQUAL };
+enum polarisation { POLARISATION_X, POLARISATION_Y };
 
 struct source_spec {
     int channel_count;
@@ -18,6 +19,7 @@ struct source_spec {
     enum masks masks;
     enum merge merge;
     enum weights weights;
+    enum polarisation polarisation; /* of E at the object */
 };
 
 /* Physical stacks: one, or one for each channel. Stack s is built for channel s. */

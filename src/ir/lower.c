@@ -1,6 +1,10 @@
 /* Lowering a design. */
 #include "ir/lower.h"
 
+#include "base/numeric.h"
+
+enum { OBJECTS_SEEN = 1000 };
+
 /* An SLM's turn may be listed for each channel; otherwise it keeps its optical path. */
 static double panel_dispersion(const struct design *design, int channel)
 {
@@ -46,4 +50,21 @@ struct model_shape network_model_shape(const struct network *network)
 {
     return model_shape_for_layers(&network->source, &network->layers,
                                   network->head ? network->head->values : 0);
+}
+
+void network_see_objects(struct network *network, const struct images *images)
+{
+    size_t count = MIN(images->count, OBJECTS_SEEN), cells = shape_area(images->shape);
+    for (size_t i = 0; count && i < COUNT_OF(network->openness); i++) {
+        size_t row = (2 * (i / OPENNESS_CELLS) + 1) * images->shape.rows / OPENNESS_CELLS / 2;
+        size_t column = (2 * (i % OPENNESS_CELLS) + 1) * images->shape.columns / OPENNESS_CELLS / 2;
+        double sum = 0;
+        for (size_t image = 0; image < count; image++) {
+            size_t at =
+                image * images->count / count * cells + row * images->shape.columns + column;
+            sum += cabsf(input_passes(&network->input, images->value ? images->value[at]
+                                                                     : images->grey[at] / 255.0));
+        }
+        network->openness[i] = sum / (double)count;
+    }
 }

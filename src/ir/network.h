@@ -24,6 +24,8 @@ struct panel {
     bool wrap_moves[MAX_LAYERS]; /* a carrier or a flatness map moves where a layer's codes wrap */
 };
 
+enum { OPENNESS_CELLS = 16 };
+
 struct network {
     struct source_spec source;
     struct input_spec input;
@@ -35,6 +37,8 @@ struct network {
     struct material_spec material;
     struct panel panel;
     double blur; /* the sigma by which every step of a layer is rounded */
+    /* [row][column]: the mean amplitude that the objects pass, where they send no echo back. */
+    double openness[OPENNESS_CELLS * OPENNESS_CELLS];
 
     enum task task;
     int class_count;

@@ -144,3 +144,23 @@ struct shape layer_cells(const struct layer *layer)
     return (struct shape){layer->pixels.columns + 2 * layer->margin.columns,
                           layer->pixels.rows + 2 * layer->margin.rows};
 }
+
+int optics_layer_at(const struct optics *optics, int plane)
+{
+    int place = optics->planes[plane].component;
+    bool inner = place >= 0 && place < optics->count;
+    return inner && optics->list[place].kind == COMPONENT_LAYER ? optics->list[place].number : -1;
+}
+
+bool optics_has_echo(const struct optics *optics, int plane)
+{
+    const struct plane *to = &optics->planes[plane], *from = to - 1;
+    bool starts = optics_layer_at(optics, plane - 1) >= 0,
+         ends = optics_layer_at(optics, plane) >= 0;
+    bool faces = starts && ends ? windows_share_pitch(from->window, to->window)
+                 : starts       ? plane + 1 == optics->plane_count
+                                : ends && plane == 1;
+    return faces && !to->paraxial &&
+           !optics_count(optics, COMPONENT_MIRROR, from->component,
+                         MIN(to->component + 1, optics->count));
+}

@@ -104,6 +104,11 @@ bool optics_of_stack(struct optics *optics, struct layers_spec *layers, struct l
 double optics_length(const struct optics *optics);
 /* Components of a kind strictly between two places in the train. */
 int optics_count(const struct optics *optics, enum component_kind kind, int after, int before);
+/* The number of the layer at a plane; or -1. */
+int optics_layer_at(const struct optics *optics, int plane);
+/* Whether an echo is followed across the leg to a plane: a plain gap, between two layers of one
+ * pitch or a layer and an end. */
+bool optics_has_echo(const struct optics *optics, int plane);
 /* The place of a layer in the train; -1 gives the object's, and `layers->count` the output's. */
 int optics_place(const struct optics *optics, const struct layers_spec *layers, int layer);
 /* Whether only gaps lie between a layer and what comes before it; `layers->count` is the output. */

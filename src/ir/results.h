@@ -62,10 +62,12 @@ struct pass_result {
 bool pass_dropped(const struct pass_result *hardening);
 
 struct verify_result {
-    bool thick;
+    bool thick, full_wave;
+    int axes;              /* that the full-wave model was solved for; 0 for whole images */
     int samples_across;    /* samples across a neuron */
     int slices;            /* of each plate, when thick */
     double thin;           /* the merit by the thin model, on the same images */
+    double sliced;         /* likewise by the slices, where the model is full-wave */
     size_t available;      /* test images; pass_result.test.samples were used */
     uint16_t *predictions; /* [sample]; NULL with task="image" */
     /* [class][reading]: mean light, as a share of that falling on the object; or NULL */

@@ -3,6 +3,8 @@
 
 #include "base/numeric.h"
 
+#include <string.h>
+
 bool chain_trains(const struct chain *chain, int stage)
 {
     return chain->order[stage + 1] > chain->order[stage];
@@ -11,7 +13,8 @@ bool chain_trains(const struct chain *chain, int stage)
 bool chain_open(struct chain *chain, const struct plan *plan, const struct layout *layout,
                 int channel, struct hop_store *store, struct arena *arena)
 {
-    *chain = (struct chain){.object = object_new(arena, store->kernels, plan->network->input.size,
+    *chain = (struct chain){.parts = layout->parts,
+                            .object = object_new(arena, store->kernels, plan->network->input.size,
                                                  plan->image, layout->object),
                             .stages = ARENA_NEW(arena, struct stage, (size_t)layout->count),
                             .order = ARENA_NEW(arena, int, (size_t)layout->count + 1)};
@@ -87,6 +90,10 @@ static bool set_mask(void *context, size_t task, int worker)
     bool ok = wide_mask_open(&wide, network, job->masks, NULL,
                              source_stack_of(&network->source, channel), layer) &&
               stage->row->set(stage, &wide.mask, job->placing.unit);
+    for (int i = 0; ok && i < job->chains->count; i++) {
+        stage = &job->chains[channel].stages[i];
+        ok = !stage->row->see || stage->idle || stage->row->see(stage, layer, &wide.mask);
+    }
     wide_mask_close(&wide);
     return ok;
 }
@@ -109,7 +116,7 @@ struct tape chain_tape(const struct chain *chain, int slots, struct arena *arena
             MAX(*own, chain_trains(chain, i) ? field_size(chain->stages[i].element->in.shape) : 0);
     }
     for (int slot = 0; slot < tape.slots; slot++)
-        tape.kept[slot] = ARENA_NEW(arena, struct lanes, size[slot]);
+        tape.kept[slot] = ARENA_NEW(arena, struct lanes, chain->parts * size[slot]);
     return tape;
 }
 
@@ -119,20 +126,23 @@ struct chain_space chain_space(const struct chain *chain, int slots, struct pool
     struct needs most = {0};
     size_t field = field_size(chain->object.window.shape);
     for (const struct stage *stage = chain->stages; stage < chain->stages + chain->count; stage++) {
-        struct needs own = stage->row->needs
-                               ? stage->row->needs(stage->element, pool_threads(sharing))
-                               : (struct needs){0};
+        struct needs own =
+            stage->row->needs ? stage->row->needs(stage, pool_threads(sharing)) : (struct needs){0};
         most = (struct needs){MAX(most.hop, own.hop),
-                              {MAX(most.spare[0], own.spare[0]), MAX(most.spare[1], own.spare[1])}};
+                              {MAX(most.spare[0], own.spare[0]),
+                               MAX(most.spare[1], MAX(own.spare[1], slots ? own.learning : 0))},
+                              0};
         field = MAX(field, field_size(stage->element->out.shape));
     }
-    return (struct chain_space){
-        {{ARENA_NEW(arena, struct lanes, most.hop), sharing},
-         {ARENA_NEW(arena, struct lanes, most.spare[0]),
-          ARENA_NEW(arena, struct lanes, most.spare[1])}},
-        ARENA_NEW(arena, struct lanes, field),
-        slots && slots < chain->trained ? ARENA_NEW(arena, struct lanes, field) : NULL,
-        ARENA_NEW(arena, struct lanes, object_scratch(&chain->object))};
+    return (struct chain_space){{{ARENA_NEW(arena, struct lanes, most.hop), sharing},
+                                 {ARENA_NEW(arena, struct lanes, most.spare[0]),
+                                  ARENA_NEW(arena, struct lanes, most.spare[1])},
+                                 field},
+                                ARENA_NEW(arena, struct lanes, chain->parts * field),
+                                slots && slots < chain->trained
+                                    ? ARENA_NEW(arena, struct lanes, chain->parts * field)
+                                    : NULL,
+                                ARENA_NEW(arena, struct lanes, object_scratch(&chain->object))};
 }
 
 void chain_shift(const struct chain *chain, const struct unit *moved, const struct tape *tape)
@@ -207,6 +217,21 @@ static void fuse(const struct pass *pass, struct flow *flow, int next, struct la
     flow->sequel.next_shift = onward.shift;
 }
 
+/* With nothing fused. A field of two parts stays where it is, since its masks keep it themselves.
+ */
+static void run_parts(const struct pass *pass, struct flow flow)
+{
+    const struct element_row *row = flow.stage->row;
+    for (int part = 0; part < (row->mixes_parts ? 1 : pass->chain->parts); part++) {
+        if (row->product)
+            flow_multiply(&flow, pass->step < 0);
+        else
+            (pass->step > 0 ? row->forward : row->adjoint)(&flow);
+        if (pass->chain->parts > 1)
+            flow.in = flow.out = pass->field + pass->space->part;
+    }
+}
+
 static void run_all(const struct pass *pass, int first, struct lanes *const *sums)
 {
     bool begun = false;
@@ -215,8 +240,8 @@ static void run_all(const struct pass *pass, int first, struct lanes *const *sum
         const struct element_row *row = pass->chain->stages[stage].row;
         struct flow flow = flow_of(pass, stage, sums);
         int next = next_of(pass, stage);
-        if (row->product) {
-            flow_multiply(&flow, pass->step < 0);
+        if (row->product || pass->chain->parts > 1) {
+            run_parts(pass, flow);
             continue;
         }
         if (row->hop && next != pass->end && pass->chain->stages[next].row->product) {
@@ -229,13 +254,21 @@ static void run_all(const struct pass *pass, int first, struct lanes *const *sum
     }
 }
 
+void chain_light(const struct chain *chain, const float complex *cells, struct lanes *field,
+                 const struct chain_space *space)
+{
+    object_forward(&chain->object, cells, field, space->object);
+    if (chain->parts > 1)
+        memset(field + space->work.part, 0, field_size(chain->object.window.shape) * sizeof *field);
+}
+
 /* From the cells up to a stage, leaving the last masks before it on the tape. */
 static void advance(const struct chain *chain, const struct tape *tape, int end,
                     struct lanes *field, const struct chain_space *space)
 {
     struct pass pass = {
         chain, tape, &space->work, field, 1, end, .first_kept = chain->order[end] - tape->slots};
-    object_forward(&chain->object, tape->cells, berth_of(&pass, next_of(&pass, -1)), space->object);
+    chain_light(chain, tape->cells, berth_of(&pass, next_of(&pass, -1)), space);
     run_all(&pass, 0, NULL);
 }
 

@@ -8,6 +8,7 @@
 
 struct chain {
     struct object object;
+    int parts; /* of a field */
     int count;
     struct stage *stages;
     int trained; /* masks */
@@ -52,6 +53,9 @@ struct chain_space chain_space(const struct chain *chain, int slots, struct pool
 
 /* Shifts a tape's hops by a unit's sideways errors, which may be NULL. */
 void chain_shift(const struct chain *chain, const struct unit *moved, const struct tape *tape);
+/* The field just after the object, which is all along the source's polarisation. */
+void chain_light(const struct chain *chain, const float complex *cells, struct lanes *field,
+                 const struct chain_space *space);
 /* From the tape's cells to the space's field. */
 void chain_forward(const struct chain *chain, const struct tape *tape,
                    const struct chain_space *space);

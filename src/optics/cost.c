@@ -30,7 +30,7 @@ static double points_read(const struct plan *plan, const struct layout *layout)
         points += (size.x / layout->read.pitch.x + 1) * (size.y / layout->read.pitch.y + 1);
     }
     bool whole = shape_area(network->sensor.pixels) || plan->view != VIEW_READINGS;
-    return whole ? (double)shape_area(layout->read.shape) : points;
+    return layout->parts * (whole ? (double)shape_area(layout->read.shape) : points);
 }
 
 static void add_stage(struct total *total, const struct stage *stage)
@@ -38,7 +38,8 @@ static void add_stage(struct total *total, const struct stage *stage)
     const struct element *element = stage->element;
     struct element_cost own = stage->row->cost(stage), *sum = &total->cost;
     double channels = stage->plan->network->source.channel_count;
-    sum->forward += channels * own.forward;
+    double parts = stage->layout->parts;
+    sum->forward += channels * own.forward * (stage->row->mixes_parts ? 1 : parts);
     sum->setting += channels * own.setting;
     sum->placing += channels * own.placing;
     sum->replacing += channels * own.replacing;
@@ -47,9 +48,8 @@ static void add_stage(struct total *total, const struct stage *stage)
     sum->building = fmax(sum->building, own.building);
     if (stage->row->placed_by_offsets && element->layer < 0)
         total->spare = fmax(total->spare, 2 * field_bytes(element->out.shape));
-    else if (element->kind == ELEMENT_SLICED_RELIEF)
-        total->spare = fmax(total->spare, field_bytes(element->out.shape));
-    total->largest = fmax(total->largest, field_bytes(element->out.shape));
+    total->spare = fmax(total->spare, own.working);
+    total->largest = fmax(total->largest, parts * field_bytes(element->out.shape));
     total->large |= (double)shape_area(element->out.shape) > LARGE_HOP;
     if (element->layer >= 0 && !stage->plan->network->layers.list[element->layer].fixed) {
         total->trained += channels * field_bytes(element->in.shape);
@@ -156,14 +156,15 @@ double cost_scoring(const struct plan *plan, double images)
     return scoring(plan, &total, images);
 }
 
-double cost_unit(const struct plan *plan, double tilt, double images)
+double cost_unit(const struct plan *plan, const struct error_sizes *errors, double images)
 {
-    struct plan leaning = *plan;
-    struct total total = total_of(plan);
-    double steps = layout_tilt_work(plan, tilt);
+    struct plan leaning = *plan, echoing = *plan;
+    echoing.echoes = error_sizes_echo(errors);
     leaning.tilted = true;
+    struct total total = total_of(&echoing);
+    double steps = layout_tilt_work(plan, errors->size[ERROR_TILT]);
     if (steps > 0)
-        total.cost.forward += steps * (cost_forward(&leaning) - total.cost.forward);
+        total.cost.forward += steps * (cost_forward(&leaning) - cost_forward(plan));
     return scoring(plan, &total, images) + total.cost.replacing;
 }
 

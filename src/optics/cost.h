@@ -3,6 +3,7 @@
 #ifndef OPTICS_COST_H
 #define OPTICS_COST_H
 
+#include "ir/errors.h"
 #include "optics/plan.h"
 
 /* One image through all channels; forward alone, or with its gradient. */
@@ -20,8 +21,8 @@ double cost_placing(const struct plan *plan);
 double cost_by_matrix(const struct plan *plan, double cells, double images);
 /* Scoring in the cheaper way, from nothing. */
 double cost_scoring(const struct plan *plan, double images);
-/* The same for a unit with errors, whose legs are its own and whose plates lean by `tilt`. */
-double cost_unit(const struct plan *plan, double tilt, double images);
+/* The same for a unit with errors, whose legs are its own and whose plates may lean and echo. */
+double cost_unit(const struct plan *plan, const struct error_sizes *errors, double images);
 
 /* Efficiency needs the whole output plane, so it is taken from only the first so many images. */
 double cost_efficiency_images(const struct plan *plan, double images);

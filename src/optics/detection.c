@@ -48,7 +48,7 @@ struct window detection_window(const struct network *network, struct window view
 
 /* Adds a patch's taps, whose `point` is for now a place in the window; with no list, counts them.
  */
-static void add_taps(struct detection *detection, struct patch patch, struct window read,
+static void add_taps(struct detection *detection, struct patch patch, struct window read, int parts,
                      struct vec2 shift, struct arena *arena)
 {
     struct shape window = read.shape;
@@ -59,12 +59,14 @@ static void add_taps(struct detection *detection, struct patch patch, struct win
         overlaps_new(arena, (struct ruler){patch.cells.rows, patch.size.y, -patch.centre.y},
                      (struct ruler){window.rows, window_size(read).y, shift.y});
     for (int row = 0; row < down.count; row++) {
-        for (int column = 0; column < across.count; column++, detection->tap_count++) {
+        for (int column = 0; column < across.count; column++) {
             struct overlap x = across.list[column], y = down.list[row];
-            if (detection->taps)
-                detection->taps[detection->tap_count] = (struct tap){
-                    y.point * window.columns + x.point,
-                    detection->readings + y.cell * patch.cells.columns + x.cell, x.share * y.share};
+            for (int part = 0; part < parts; part++, detection->tap_count++)
+                if (detection->taps)
+                    detection->taps[detection->tap_count] =
+                        (struct tap){(part * window.rows + y.point) * window.columns + x.point,
+                                     detection->readings + y.cell * patch.cells.columns + x.cell,
+                                     x.share * y.share};
         }
     }
     detection->readings += (int)shape_area(patch.cells);
@@ -96,13 +98,15 @@ struct detection detection_new(struct arena *arena, const struct plan *plan,
     struct detection counted = {0}, detection = {0};
     int patches = own_patches(plan->network) + (int)plan->view;
     for (int i = 0; i < patches; i++)
-        add_taps(&counted, patch_at(plan->network, i, layout->view), layout->read, shift, &scratch);
+        add_taps(&counted, patch_at(plan->network, i, layout->view), layout->read, layout->parts,
+                 shift, &scratch);
     detection.taps = ARENA_NEW(arena, struct tap, counted.tap_count);
     if (detection.taps && !scratch.failed) {
         for (int i = 0; i < patches; i++)
-            add_taps(&detection, patch_at(plan->network, i, layout->view), layout->read, shift,
-                     &scratch);
-        number_points(&detection, shape_area(layout->read.shape), !layout->count, arena, &scratch);
+            add_taps(&detection, patch_at(plan->network, i, layout->view), layout->read,
+                     layout->parts, shift, &scratch);
+        number_points(&detection, layout->parts * shape_area(layout->read.shape), !layout->count,
+                      arena, &scratch);
     }
     arena->failed |= scratch.failed;
     arena_free(&scratch);

@@ -12,7 +12,7 @@ struct tap {
 struct detection {
     int readings;
     size_t point_count, tap_count;
-    /* [point]: its place in the window that is computed, as row * columns + column. Only points
+    /* [point]: its place in the window that is computed, as [part][row][column]. Only points
      * that are read are listed; but all of a perfect imager's, whose readings may move. */
     int *index;
     struct tap *taps;

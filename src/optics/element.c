@@ -47,6 +47,8 @@ void stage_collins(const struct stage *stage, struct placing placing, struct col
 
 size_t stage_sum_size(const struct stage *stage)
 {
+    if (stage->row->sum_size)
+        return stage->row->sum_size(stage);
     return field_size(stage->element->in.shape) * (stage->plan->network->layers.bias ? 2 : 1);
 }
 
@@ -75,8 +77,10 @@ void flow_multiply(const struct flow *flow, bool back)
 
 void flow_copy(const struct flow *flow)
 {
-    if (flow->in != flow->out)
-        memcpy(flow->out, flow->in, field_size(flow->stage->element->in.shape) * sizeof *flow->out);
+    size_t parts = flow->stage->row->mixes_parts ? WAVE_PARTS : 1;
+    for (size_t i = 0; flow->in != flow->out && i < parts; i++)
+        memcpy(flow->out + i * flow->space->part, flow->in + i * flow->space->part,
+               field_size(flow->stage->element->in.shape) * sizeof *flow->out);
 }
 
 double field_bytes(struct shape shape)

@@ -42,6 +42,7 @@ struct element_cost {
     double bytes;            /* of its state */
     double shared;           /* more, which equal elements and simulations share */
     double building;         /* more, for a while, as it is placed */
+    double working;          /* of each worker's space, beyond a hop's */
 };
 
 /* Any function but the ways through may be NULL. Those that return a bool are false when memory
@@ -61,6 +62,8 @@ struct element_row {
 
     void (*forward)(const struct flow *flow);
     void (*adjoint)(const struct flow *flow);
+    /* Where a field has two parts, the ways through take both. Others are given each in turn. */
+    bool mixes_parts;
     /* Or it is a product, which can be done between two hops while each strip is in cache. */
     struct product (*product)(const struct flow *flow);
     /* A row that is nothing but a hop passes on the flow's `in`, `out` and sequel as they are. */
@@ -71,9 +74,12 @@ struct element_row {
     bool (*gradient)(const struct stage *stage, const struct mask *mask, const struct lanes *sum,
                      struct mask_slope slope);
     bool keeps_input; /* `kept` is the field that arrived, and the chain puts it there */
+    size_t (*sum_size)(const struct stage *stage); /* in lanes, if its sum is not a field */
+    /* For a row that has no mask, but depends on some. It is shown every layer's. */
+    bool (*see)(struct stage *stage, int layer, const struct mask *mask);
 
     struct element_cost (*cost)(const struct stage *stage);
-    struct needs (*needs)(const struct element *element, int threads);
+    struct needs (*needs)(const struct stage *stage, int threads);
 
     /* Another way to the same answer as a row that the planner uses, for the stages that it serves.
      */
@@ -101,7 +107,9 @@ struct leg stage_leg(const struct stage *stage, struct placing placing);
 struct displacement stage_displacement(const struct stage *stage, const struct unit *unit);
 /* The two axes of a paraxial leg. */
 void stage_collins(const struct stage *stage, struct placing placing, struct collins axes[2]);
-/* The lanes of a mask's sum: a field, and another for a bias. */
+/* That of an exact leg. */
+struct crossing stage_crossing(const struct stage *stage, const struct unit *unit);
+/* The lanes of a mask's sum: as a rule a field, and another for a bias. */
 size_t stage_sum_size(const struct stage *stage);
 
 /* Takes a flow through a row that is a product. */

@@ -14,7 +14,10 @@
     ROW(THIN_MASK, thin_mask_row) \
     ROW(EFFECTIVE_SCREEN, effective_screen_row) \
     ROW(SLICED_RELIEF, sliced_relief_row) \
-    ROW(CHIRP_Z, chirp_z_row)
+    ROW(CHIRP_Z, chirp_z_row) \
+    ROW(FULL_WAVE, full_wave_row) \
+    ROW(ECHO_BEFORE, echo_before_row) \
+    ROW(ECHO_AFTER, echo_after_row)
 /* clang-format on */
 
 #endif

@@ -54,6 +54,30 @@ struct displacement flaws_of_place(const struct unit *unit, const struct optics 
     return moved;
 }
 
+static double spared(const struct unit *unit, int gap, int layers)
+{
+    const double *size = unit->errors.size;
+    struct random random = stream_for(unit, ERROR_ECHO, UINT64_MAX);
+    bool inner = gap > 0 && gap<layers, has_inner = size[ERROR_ECHO]> 0 && layers > 1;
+    bool has_ends = size[ERROR_OBJECT_ECHO] > 0 || size[ERROR_DETECTOR_ECHO] > 0;
+    if (!has_inner || (has_ends && random_uniform(&random) < 0.5))
+        return !inner;
+    return gap == 1 + (int)(random_uniform(&random) * (layers - 1)) ? sqrt(layers - 1) : 0;
+}
+
+/* The phase turns once in half a wavelength of the gap, so it may be anything. */
+double complex flaws_of_echo(const struct unit *unit, int stack, int gap, int layers)
+{
+    enum error_kind kind = gap == 0       ? ERROR_OBJECT_ECHO
+                           : gap < layers ? ERROR_ECHO
+                                          : ERROR_DETECTOR_ECHO;
+    if (!unit || unit->errors.size[kind] == 0)
+        return 0;
+    struct random random = stream_for(unit, kind, (uint64_t)stack * MAX_LAYERS + gap);
+    return unit->errors.size[kind] * (unit->few_echoes ? spared(unit, gap, layers) : 1) *
+           cexp(TWO_PI * random_uniform(&random) * I);
+}
+
 struct surface_flaws flaws_of_surface(const struct unit *unit, int stack, int layer)
 {
     if (!unit)

@@ -13,6 +13,9 @@ struct unit {
     struct error_sizes errors;
     struct random stream;
     int only_layer; /* placement errors apply to this layer alone, counting from 1; 0 for all */
+    /* To save time it has either the echoes of the two ends, or one between plates that has the
+     * power of them all. */
+    bool few_echoes;
 };
 
 struct etch_flaws {
@@ -34,6 +37,9 @@ struct vec2 flaws_draw(const struct unit *unit, enum error_kind kind, uint64_t w
 /* Of the component at a place in the train; -1 is the object, and `optics->count` the output. */
 struct displacement flaws_of_place(const struct unit *unit, const struct optics *optics, int stack,
                                    int place);
+/* What a round trip multiplies an echo by, besides its way and the plates' faces. `gap` is the
+ * layer that the gap leads to, of so many. */
+double complex flaws_of_echo(const struct unit *unit, int stack, int gap, int layers);
 struct surface_flaws flaws_of_surface(const struct unit *unit, int stack, int layer);
 
 /* The sigma of a reading's noise, as a share of the light falling on the object. */

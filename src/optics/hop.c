@@ -95,12 +95,12 @@ void hop_free(struct hop *hop)
 }
 
 static struct hop *hop_new(const struct kernels *kernels, struct shape in, struct shape out,
-                           struct shape least, bool separable)
+                           struct shape size, bool separable)
 {
     struct hop *hop = MEM_NEW(struct hop, 1);
     if (!hop)
         return NULL;
-    *hop = (struct hop){.kernels = kernels, .in = in, .out = out, .size = padded(least)};
+    *hop = (struct hop){.kernels = kernels, .in = in, .out = out, .size = size};
     hop->arena.for_fields = shape_area(hop->size) >= LEAST_PAGED_POINTS;
     if (separable) {
         hop->gain_x = ARENA_NEW(&hop->arena, float complex, 2 * (size_t)hop->size.columns);
@@ -260,8 +260,8 @@ struct hop *hop_within_reach(const struct kernels *kernels, struct shape in, str
                            MAX(0, count.rows - padded(least).rows)};
     if (!reach && !find_faint_border(response, count, &border))
         return NULL;
-    struct hop *hop =
-        hop_new(kernels, in, out, reach ? least : least_inside(in, out, border), response.across);
+    struct hop *hop = hop_new(
+        kernels, in, out, padded(reach ? least : least_inside(in, out, border)), response.across);
     if (hop && transform_response(hop, response, border))
         return hop;
     hop_free(hop);
@@ -277,9 +277,9 @@ struct hop *hop_from_response(const struct kernels *kernels, struct shape in, st
 struct hop *hop_from_transfer(const struct kernels *kernels, struct shape shape,
                               transfer_function *transfer, const void *context)
 {
-    struct shape least = with_margin(shape);
-    struct hop *hop = hop_new(kernels, shape, shape, least, false);
-    struct shape size = padded(least), quarter = {size.columns / 2 + 1, size.rows / 2 + 1};
+    struct shape size = padded(with_margin(shape));
+    struct hop *hop = hop_new(kernels, shape, shape, size, false);
+    struct shape quarter = {size.columns / 2 + 1, size.rows / 2 + 1};
     float complex *gains = MEM_NEW(float complex, shape_area(quarter)), *gain = gains;
     if (!hop || !gains) {
         hop_free(hop);
@@ -297,4 +297,28 @@ struct hop *hop_from_transfer(const struct kernels *kernels, struct shape shape,
     }
     mem_free(gains);
     return hop;
+}
+
+struct hop *hop_of_products(const struct kernels *kernels, struct shape size)
+{
+    return hop_new(kernels, size, size, size, false);
+}
+
+static int point_of(const struct transform *transform, int place)
+{
+    return transform->frequency[place] + (transform->frequency[place] < 0 ? transform->size : 0);
+}
+
+void hop_set_products(struct hop *hop, const float complex *values)
+{
+    float scale = 1 / (float)shape_area(hop->size);
+    int width = hop->kernels->width;
+    for (int row = 0; row < hop->size.rows; row++) {
+        const float complex *own =
+            values + (size_t)point_of(&hop->along_y, row) * hop->size.columns;
+        float *line = hop->gain + floats_in(hop, (size_t)(row / width) * hop->size.columns);
+        for (int column = 0, lane = row % width; column < hop->size.columns; column++)
+            set_point(line + floats_in(hop, column), width, lane,
+                      scale * own[point_of(&hop->along_x, column)]);
+    }
 }

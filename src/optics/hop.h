@@ -36,6 +36,12 @@ typedef double complex transfer_function(const void *context, double along_x, do
 struct hop *hop_from_transfer(const struct kernels *kernels, struct shape shape,
                               transfer_function *transfer, const void *context);
 
+/* A circular convolution of exactly this size, which is a transform_size. Given a spectrum, it
+ * multiplies the field of that by values at each point: so here the gain lies in space. */
+struct hop *hop_of_products(const struct kernels *kernels, struct shape size);
+/* `values` is [row][column], for a field that is the sum of spectrum[m] exp(-2 pi i m x / size). */
+void hop_set_products(struct hop *hop, const float complex *values);
+
 void hop_free(struct hop *hop);
 
 /* What a hop multiplies its spectrum by, for a device that takes a copy. It borrows from the hop

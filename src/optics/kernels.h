@@ -4,7 +4,7 @@
 #ifndef OPTICS_KERNELS_H
 #define OPTICS_KERNELS_H
 
-#include "optics/field.h"
+#include "optics/wave/terms.h"
 
 #include <stdint.h>
 
@@ -135,6 +135,19 @@ struct kernels {
                   size_t count);
     /* out = exp(gain * value), to about 3e-7, for |gain * value| up to a few thousand. */
     void (*exponential)(struct planes out, const float *value, float complex gain, size_t count);
+    /* The sum of conj(a) b, in floats: so keep `count` to some hundreds. */
+    double complex (*inner)(const struct lanes *a, const struct lanes *b, size_t count);
+    /* out = kept out + weight in */
+    void (*blend)(struct lanes *out, float complex kept, const struct lanes *in,
+                  float complex weight, size_t count);
+
+    /* A wave that falls against the light passes a sheet, and leaves in `field` its own and the
+     * sheet's. One that rises meets that field, and then passes the new sheet. */
+    void (*wave_fall)(const struct wave_run *run, const struct lanes *sheet, struct lanes *field);
+    void (*wave_meet)(const struct wave_run *run, struct lanes *field);
+    void (*wave_rise)(const struct wave_run *run, const struct lanes *sheet);
+    /* Between the two directions across z, and TE and TM. */
+    void (*wave_spin)(const struct wave_run *run);
 };
 
 static inline struct bundle bundle_of_line(float *line, int width, int count)

@@ -4,6 +4,7 @@
 #define OPTICS_KERNELS_POINTWISE_H
 
 #include "optics/kernels.h"
+#include "optics/kernels_wave.h"
 
 #include <stdint.h>
 #include <string.h>
@@ -13,12 +14,9 @@ static inline void multiply(struct lanes *out, const struct lanes *a, const stru
 {
     float sign = conjugate ? -1 : 1;
     for (size_t i = 0; i < count; i++) {
-#ifdef __clang__ /* or it works lane by lane when `out` is `b` */
-#pragma clang loop vectorize(assume_safety)
-#else
-#pragma GCC ivdep
-#endif
-        for (int lane = 0; lane < LANES; lane++) {
+        EACH_LANE /* or it works lane by lane when `out` is `b` */
+            for (int lane = 0; lane < LANES; lane++)
+        {
             float a_re = a[i].re[lane], a_im = sign * a[i].im[lane];
             float b_re = b[i].re[lane], b_im = b[i].im[lane];
             out[i].re[lane] = a_re * b_re - a_im * b_im;
@@ -93,11 +91,7 @@ static inline __attribute__((always_inline)) void stencil_along(struct lanes *re
     int advance = step > LANES ? step : LANES;
     for (int i = 0; i < line.count; i++, re += advance, im += advance, out += line.out_step) {
         float start = line.start + line.by_block * (float)i;
-#ifdef __clang__
-#pragma clang loop vectorize(assume_safety)
-#else
-#pragma GCC ivdep
-#endif
+        EACH_LANE
         for (int lane = 0; lane < LANES; lane++) {
             float t = start + line.by_lane * (float)lane;
             struct stencil_sums of_re = stencil_at(re + lane, step, t, &taps, &skew),
@@ -174,6 +168,6 @@ static inline void exponential(struct planes out, const float *restrict value, f
 
 #define POINTWISE_KERNELS                                                                          \
     .multiply = multiply, .multiply_add = multiply_add, .add = add, .add_scaled = add_scaled,      \
-    .stencil = stencil, .slope = slope, .exponential = exponential
+    .stencil = stencil, .slope = slope, .exponential = exponential, WAVE_KERNELS
 
 #endif

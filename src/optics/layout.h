@@ -36,13 +36,14 @@ struct station {
     float spill;
 };
 
-enum { MAX_ELEMENTS = 7 * MAX_PLANES };
+enum { MAX_ELEMENTS = 8 * MAX_PLANES };
 
 struct layout {
     struct window object;
     struct window view; /* the output's field of view */
     struct window read; /* the part of the output plane that is computed */
-    bool thick, effective;
+    bool thick, full_wave, effective;
+    int parts;      /* of a field: 1, or 2 where it is a vector */
     bool all_far;   /* every leg is exact, and far */
     bool shiftable; /* each sample of a batch may have sideways errors of its own */
     int station_count, count;

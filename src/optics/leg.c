@@ -3,6 +3,8 @@
 
 #include "base/numeric.h"
 
+#define THICKEST_HELD_BASE 4.0 /* wavelengths */
+
 static double longer_by(const struct unit *unit)
 {
     return flaws_draw(unit, ERROR_WAVELENGTH, 0).x;
@@ -33,15 +35,24 @@ struct plate_index leg_plate(const struct network *network, int channel, const s
                                 cimag(own - round) / creal(round)};
 }
 
-double leg_plate_passing(const struct network *network, int channel, const struct unit *unit)
+bool leg_plate_holds_base(const struct network *network, int channel)
 {
+    return network_medium(network, channel)->base <=
+           THICKEST_HELD_BASE * leg_plate(network, channel, NULL).wavelength;
+}
+
+double leg_plate_passing(const struct network *network, bool full_wave, int channel,
+                         const struct unit *unit)
+{
+    if (full_wave && leg_plate_holds_base(network, channel))
+        return 1;
     const struct medium *medium = network_medium(network, channel);
     struct plate_index plate = leg_plate(network, channel, unit);
     double reflected = face_reflectance(plate_index(network, channel, unit),
                                         ambient_index(network, channel, unit));
     /* Where a panel's two parts add in phase they pass all the light, and no more. */
     double plain = network->panel.zero_order, brightest = square(sqrt(1 - plain) + sqrt(plain));
-    return square(1 - reflected) / brightest *
+    return pow(1 - reflected, full_wave ? 1 : 2) / brightest *
            exp(-2 * TWO_PI * plate.k * medium->base / plate.wavelength);
 }
 
@@ -76,6 +87,9 @@ static struct displacement displacement_at(const struct walk *walk, int place)
 static double depth_of(const struct walk *walk, bool leaving)
 {
     const struct medium *medium = network_medium(walk->plan->network, walk->channel);
+    if (walk->layout->full_wave && !leaving &&
+        leg_plate_holds_base(walk->plan->network, walk->channel))
+        return 0;
     return medium->base + medium_relief(medium) * (walk->layout->thick ? leaving : 0.5);
 }
 

@@ -33,7 +33,12 @@ struct leg leg_of(const struct plan *plan, const struct layout *layout, int plan
 /* How far the leg's last window lies from its first, as a leg with no mirror would have it. */
 struct vec2 leg_offset(const struct leg *leg);
 
-/* The share of the power that a plate lets through, apart from what its mask does. */
-double leg_plate_passing(const struct network *network, int channel, const struct unit *unit);
+/* Whether the full-wave model solves the base with the relief. A thicker one is a part of the leg
+ * before it, and has no echoes: those would depend on its thickness to a fraction of a wavelength.
+ */
+bool leg_plate_holds_base(const struct network *network, int channel);
+/* The share of the power that a plate lets through, apart from what its element does. */
+double leg_plate_passing(const struct network *network, bool full_wave, int channel,
+                         const struct unit *unit);
 
 #endif

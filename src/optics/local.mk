@@ -32,7 +32,17 @@ libcore_la_SOURCES += src/optics/kernels_butterflies.h src/optics/kernels_fft.h 
 libcore_la_SOURCES += src/optics/response.c src/optics/response.h
 libcore_la_SOURCES += src/optics/transform.c
 
+libcore_la_SOURCES += src/optics/kernels_wave.h src/optics/wave/terms.h
+libcore_la_SOURCES += src/optics/wave/fourier.c src/optics/wave/fourier.h
+libcore_la_SOURCES += src/optics/wave/gmres.c src/optics/wave/gmres.h
+libcore_la_SOURCES += src/optics/wave/grid.c src/optics/wave/grid.h
+libcore_la_SOURCES += src/optics/wave/plate.c src/optics/wave/plate.h
+libcore_la_SOURCES += src/optics/wave/sheets.c src/optics/wave/sheets.h
+libcore_la_SOURCES += src/optics/wave/solve.c src/optics/wave/solve.h
+
 libcore_la_SOURCES += src/optics/elements/chirp_z.c
+libcore_la_SOURCES += src/optics/elements/echo.c
+libcore_la_SOURCES += src/optics/elements/full_wave.c
 libcore_la_SOURCES += src/optics/elements/matrices.c
 libcore_la_SOURCES += src/optics/elements/diffraction.c
 libcore_la_SOURCES += src/optics/elements/effective_screen.c
@@ -64,9 +74,11 @@ TESTS += tests/optics/neon.sh
 EXTRA_DIST += tests/optics/neon.sh
 
 check_PROGRAMS += tests/optics/test_hop tests/optics/test_plates tests/optics/test_elements
+check_PROGRAMS += tests/optics/test_wave
 EXTRA_DIST += tests/optics/fullwave
 OPTICS_FIELDS = tests/optics/fields.c tests/optics/fields.h
 tests_optics_test_hop_SOURCES = tests/optics/test_hop.c $(OPTICS_FIELDS)
 tests_optics_test_plates_SOURCES = tests/optics/test_plates.c $(OPTICS_FIELDS)
+tests_optics_test_wave_SOURCES = tests/optics/test_wave.c $(OPTICS_FIELDS)
 tests_optics_test_elements_SOURCES = tests/optics/test_elements.c $(OPTICS_FIELDS) \
 	tests/engine/stand.c tests/engine/stand.h tests/support/draws.h

@@ -17,6 +17,7 @@ struct plan {
     int samples; /* multiplies the least sampling of every plane; 0 is 1 */
     bool thick;  /* for relief only */
     enum view view;
+    bool full_wave; /* thick relief is solved by Maxwell's equations, in place of slices */
     /* Above 0 the plan is coarse: its hops may drop rays whose tangent is steeper than this, or
      * than the grid can steer. */
     double steepest;
@@ -24,7 +25,7 @@ struct plan {
     bool effective; /* tall relief is its effective screen, where that suits the network */
     int axes;       /* above 0, scoring sends so many fields in place of the cells */
     /* What its units may have, which takes room: */
-    bool tilted, slivers;
+    bool tilted, slivers, echoes;
     bool legs_only; /* it has no masks, and each leg ends at its plate's flat face */
 };
 

@@ -8,6 +8,7 @@
 #include "optics/overlap.h"
 #include "optics/relief.h"
 #include "optics/tilt.h"
+#include "optics/wave/grid.h"
 
 /* Relief is tall when light spreads by more than this share of a neuron in crossing it. */
 #define TALL 0.25
@@ -48,9 +49,14 @@ int layout_most_slices(const struct plan *plan)
 {
     const struct network *network = plan->network;
     int slices = 0;
-    for (int channel = 0; is_thick(plan) && channel < network->source.channel_count; channel++)
-        for (int layer = 0; layer < network->layers.count; layer++)
-            slices = MAX(slices, relief_slices_of(network, channel, layer));
+    for (int channel = 0; is_thick(plan) && channel < network->source.channel_count; channel++) {
+        for (int i = 0; i < network->layers.count; i++) {
+            const struct layer *layer = &network->layers.list[i];
+            double pitch = layer->pitch / layer->oversampling / plan->samples;
+            slices = MAX(slices, plan->full_wave ? wave_slices(network, pitch)
+                                                 : relief_slices_of(network, channel, i));
+        }
+    }
     return slices;
 }
 
@@ -87,13 +93,6 @@ double layout_tilt_work(const struct plan *plan, double tilt)
     return work;
 }
 
-static int layer_at(const struct optics *optics, int plane)
-{
-    int place = optics->planes[plane].component;
-    bool inner = place >= 0 && place < optics->count;
-    return inner && optics->list[place].kind == COMPONENT_LAYER ? optics->list[place].number : -1;
-}
-
 /* The picture and the object's size are the plan's, which need not be those of the data. */
 static struct window object_window(const struct plan *plan)
 {
@@ -114,7 +113,7 @@ static void list_stations(const struct plan *plan, struct layout *layout)
     int samples = MAX(plan->samples, 1);
     layout->station_count = network->optics.plane_count;
     for (int plane = 0; plane < layout->station_count; plane++) {
-        int layer = layer_at(&network->optics, plane);
+        int layer = optics_layer_at(&network->optics, plane);
         layout->stations[plane] = (struct station){
             window_refined(network->optics.planes[plane].window, samples), layer,
             .samples = layer < 0 ? 0 : samples * network->layers.list[layer].oversampling};
@@ -148,11 +147,20 @@ static bool has_points(const struct plan *plan, const struct station *station)
            station->samples <= 1;
 }
 
+/* Whether a grid holds every wave that travels, so that points lose nothing. */
+static bool holds_all_waves(const struct network *network, const struct station *station)
+{
+    double wavelength = leg_plate(network, source_shortest(&network->source), NULL).wavelength;
+    return fmax(station->window.pitch.x, station->window.pitch.y) <= wavelength / 2;
+}
+
 static void choose_exact_shapes(const struct plan *plan, struct layout *layout, int plane)
 {
     struct station *to = &layout->stations[plane], *from = to - 1;
     bool points = has_points(plan, from) && has_points(plan, to);
-    to->far = !points && !layout->thick && orders_leave(plan->network, layout, plane);
+    to->far = !points && orders_leave(plan->network, layout, plane);
+    points |= layout->thick &&
+              (holds_all_waves(plan->network, from) || holds_all_waves(plan->network, to));
     to->from = to->to = points || to->far ? SAMPLE_POINT : SAMPLE_SQUARE;
 }
 
@@ -181,8 +189,7 @@ static void choose_paraxial_shapes(const struct plan *plan, struct layout *layou
     bool image = !to->far && !opening;
     bool sharp = image && fits_squarely(&rays, wavelength, from->window, to->window);
     bool edges = sharp || (image && fabs(rays.a) * from->window.pitch.y > 1.9 * to->window.pitch.y);
-    bool squares =
-        plane == 1 || (from->layer >= 0 && !has_points(plan, from) && (edges || layout->thick));
+    bool squares = plane == 1 || (from->layer >= 0 && !has_points(plan, from) && edges);
     to->from = squares ? SAMPLE_SQUARE : SAMPLE_POINT;
     to->to = squares && sharp ? SAMPLE_SQUARE : SAMPLE_POINT;
 }
@@ -206,15 +213,10 @@ static struct element *add(struct layout *layout, enum element_kind kind, int pl
     return element;
 }
 
-static bool same_pitch(struct window a, struct window b)
-{
-    return fabs(a.pitch.x / b.pitch.x - 1) < 1e-9 && fabs(a.pitch.y / b.pitch.y - 1) < 1e-9;
-}
-
 static struct window on_pitch(struct window window, struct window like)
 {
     struct vec2 size = window_size(window);
-    if (same_pitch(window, like))
+    if (windows_share_pitch(window, like))
         return window;
     return (struct window){
         {overlap_cover(size.x, like.pitch.x), overlap_cover(size.y, like.pitch.y)}, like.pitch};
@@ -227,10 +229,10 @@ static void add_exact_leg(const struct plan *plan, struct layout *layout, int pl
     struct window from = layout->stations[plane - 1].window, to = layout->stations[plane].window;
     struct window finer = to.pitch.y < from.pitch.y ? to : from;
     struct window start = on_pitch(from, finer), end = on_pitch(to, finer);
-    if (!same_pitch(from, start))
+    if (!windows_share_pitch(from, start))
         add(layout, ELEMENT_RESAMPLING, plane, from, start);
     add(layout, ELEMENT_DIFFRACTION, plane, start, end);
-    if (!same_pitch(end, to) ||
+    if (!windows_share_pitch(end, to) ||
         optics_count(optics, COMPONENT_MIRROR, optics->planes[plane - 1].component,
                      MIN(optics->planes[plane].component + 1, optics->count)))
         add(layout, ELEMENT_RESAMPLING, plane, end, to);
@@ -257,7 +259,7 @@ static enum element_kind mask_kind(const struct plan *plan, const struct layout 
                                    const struct station *station)
 {
     if (layout->thick)
-        return ELEMENT_SLICED_RELIEF;
+        return layout->full_wave ? ELEMENT_FULL_WAVE : ELEMENT_SLICED_RELIEF;
     return plan->effective && station->samples == 1 && station->spill > 0 &&
                    suits_effective(plan->network)
                ? ELEMENT_EFFECTIVE_SCREEN
@@ -275,6 +277,9 @@ static void add_plane(const struct plan *plan, struct layout *layout, int plane)
         add(layout, ELEMENT_STOP, plane, window, window);
     if (station->layer < 0)
         return;
+    bool echoes = plan->echoes && plan->network->make == MAKE_RELIEF;
+    if (echoes && optics_has_echo(&plan->network->optics, plane))
+        add(layout, ELEMENT_ECHO_BEFORE, plane, window, window);
     if (tilted)
         add(layout, ELEMENT_TILT_ON, plane, window, window);
     struct element *mask = add(layout, mask_kind(plan, layout, station), plane, window, window);
@@ -282,6 +287,9 @@ static void add_plane(const struct plan *plan, struct layout *layout, int plane)
     layout->effective |= mask->kind == ELEMENT_EFFECTIVE_SCREEN;
     if (tilted)
         add(layout, ELEMENT_TILT_OFF, plane, window, window);
+    if (echoes && plane + 2 == layout->station_count &&
+        optics_has_echo(&plan->network->optics, plane + 1))
+        add(layout, ELEMENT_ECHO_AFTER, plane, window, window);
 }
 
 /* Among rows that give the same answer, the quickest is taken. */
@@ -312,6 +320,8 @@ void layout_of(const struct plan *plan, struct layout *layout)
 {
     const struct optics *optics = &plan->network->optics;
     layout->thick = is_thick(plan);
+    layout->full_wave = layout->thick && plan->full_wave;
+    layout->parts = layout->full_wave ? WAVE_PARTS : 1;
     layout->effective = false;
     layout->all_far = layout->shiftable = true;
     layout->station_count = layout->count = 0;

@@ -35,7 +35,8 @@ static void add_up_passing(struct system *system, int channel, const struct unit
 {
     const struct layout *layout = &system->layout;
     double passing = system->passing[channel][0] = 1;
-    system->plate_passing[channel] = leg_plate_passing(system->plan.network, channel, unit);
+    system->plate_passing[channel] =
+        leg_plate_passing(system->plan.network, layout->full_wave, channel, unit);
     for (int plane = 1; plane < layout->station_count; plane++) {
         passing *=
             leg_of(&system->plan, layout, plane, channel, (struct placing){.unit = unit}).passing;

@@ -30,9 +30,7 @@ enum {
     HARDENING_FIELDS = 96
 };
 
-/* Makes a fit's steps send so many fields, and take as many images as a part of that time allows.
- */
-static void put_on_basis(struct fit *fit, struct subject subject, int fields)
+void basis_schedule_convert(struct fit *fit, struct subject subject, int fields)
 {
     int probes = MIN(fields / 7, MOST_PROBES), cells = (int)shape_area(fit->plan.image);
     const struct network *network = subject.network;
@@ -91,7 +89,8 @@ void basis_schedule_training(struct schedule *schedule, struct subject subject, 
                      : (int)clamp(samples / BASIS_STEPS, LEAST_BASIS_FIELDS, MOST_BASIS_FIELDS);
     schedule->count = 0;
     if (fresh)
-        put_on_basis(add_first(schedule, subject, "train", samples - exact, pace), subject, fields);
+        basis_schedule_convert(add_first(schedule, subject, "train", samples - exact, pace),
+                               subject, fields);
     for (int round = 0; train->basis == BASIS_AUTOMATIC && round < DIRECT_ROUNDS; round++) {
         struct fit *fit =
             add_first(schedule, subject, "train", ldexp(defaults_samples(subject) / 12, round),
@@ -102,7 +101,8 @@ void basis_schedule_training(struct schedule *schedule, struct subject subject, 
     struct fit *last =
         schedule_add(schedule, subject, "train", fresh ? exact : samples, BASIS_FINE_PACE);
     defaults_reviews(last, subject);
-    put_on_basis(last, subject, fresh && !train->batch ? MIN(fields, BASIS_EXACT_FIELDS) : fields);
+    basis_schedule_convert(last, subject,
+                           fresh && !train->batch ? MIN(fields, BASIS_EXACT_FIELDS) : fields);
     if (train->basis == BASIS_ALWAYS)
         return;
     schedule->when[schedule->count - 1] = UNLESS_GAINED;
@@ -133,7 +133,7 @@ void basis_schedule_hardening(struct schedule *schedule, struct subject subject)
         struct fit *fit = add_first(schedule, subject, "harden",
                                     HARDENING_COARSE_STEPS * BASIS_FIELDS, HARDENING_COARSE_PACE);
         defaults_sideways_errors(fit, design);
-        put_on_basis(fit, subject, BASIS_FIELDS);
+        basis_schedule_convert(fit, subject, BASIS_FIELDS);
     }
     struct fit *last = schedule_add(schedule, subject, "harden", HARDENING_STEPS * HARDENING_FIELDS,
                                     HARDENING_PACE);
@@ -141,7 +141,7 @@ void basis_schedule_hardening(struct schedule *schedule, struct subject subject)
     last->errors = defaults_errors(subject);
     last->units = VALIDATION_UNITS / 2;
     defaults_reviews(last, subject);
-    put_on_basis(last, subject, HARDENING_FIELDS);
+    basis_schedule_convert(last, subject, HARDENING_FIELDS);
     for (int i = 0; i < schedule->count; i++)
         schedule->fits[i].parameterization = PARAMETERIZATION_PERIODIC;
 }

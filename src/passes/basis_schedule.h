@@ -4,6 +4,9 @@
 
 #include "passes/defaults.h"
 
+/* Makes a fit's steps send so many fields, and take as many images as a part of that time allows.
+ */
+void basis_schedule_convert(struct fit *fit, struct subject subject, int fields);
 /* What the design has not settled itself, a basis may: where it saves a fair time. */
 bool basis_schedule_suits(struct subject subject, double epochs);
 /* A basis cannot teach what its axes miss. So unless it was asked for, the images themselves

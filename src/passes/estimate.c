@@ -3,9 +3,11 @@
 #include "base/pool.h"
 #include "optics/cost.h"
 #include "passes/fidelity.h"
+#include "passes/full_wave.h"
 #include "passes/leading_axes.h"
 #include "passes/learning.h"
 #include "passes/tolerance/shortcut.h"
+#include "passes/tune.h"
 
 /* The program and its libraries, with a thread's share of CBLAS. */
 #define PROGRAM_BYTES 1.3e7
@@ -37,7 +39,10 @@ static double training_seconds(struct subject subject, bool hardening)
 static double verifying_seconds(struct subject subject)
 {
     struct plan plan = schedule_verify_plan(subject);
-    double count = (double)schedule_verify_count(subject), seconds = cost_scoring(&plan, count);
+    double count = (double)schedule_verify_count(subject);
+    double seconds = plan.full_wave ? full_wave_cost(subject, plan, (size_t)count) : 0;
+    plan.full_wave = false;
+    seconds += cost_scoring(&plan, count);
     if (!plan.thick)
         return seconds;
     plan.thick = false;
@@ -49,7 +54,7 @@ static double unit_seconds(struct subject subject, size_t images, bool whole)
 {
     struct plan plan = fidelity_first_choice(subject);
     plan.axes = whole ? 0 : leading_axes_for(subject, plan);
-    return cost_unit(&plan, subject.design->tolerances.errors.size[ERROR_TILT], (double)images);
+    return cost_unit(&plan, &subject.design->tolerances.errors, (double)images);
 }
 
 static double tolerance_seconds(struct subject subject, int threads)
@@ -129,10 +134,12 @@ struct estimate passes_estimate(const struct design *design, const struct networ
         estimate.seconds[PASS_QUANTIZE] = trainer_cost(&quantizing, subject.data) +
                                           learning_refine_cost(subject, &quantizing) +
                                           2 * learning_end_cost(subject);
-    if (design_hardens(design) && design->harden_epochs != 0)
+    if (design_runs_hardening(design))
         estimate.seconds[PASS_HARDEN] =
             training_seconds(subject, true) +
             COMPARED_UNITS * unit_seconds(subject, dataset_held_out(data)->count, false);
+    estimate.seconds[design_runs_hardening(design) ? PASS_HARDEN : PASS_QUANTIZE] +=
+        tune_cost(subject);
     estimate.seconds[PASS_VERIFY] = verifying_seconds(subject);
     if (design->tolerances.present)
         estimate.seconds[PASS_TOLERANCE] = tolerance_seconds(subject, threads);

@@ -13,7 +13,7 @@ enum { LEAST_IMAGES = 16 };
 
 static struct plan fine_plan(const struct job *job)
 {
-    return schedule_verify_plan((struct subject){job->design, job->network, job->data});
+    return schedule_fine_plan((struct subject){job->design, job->network, job->data});
 }
 
 static struct build quick_build(const struct job *job, const struct model *model)
@@ -84,9 +84,9 @@ bool fidelity_compare(const struct job *job, struct build quick, struct build fi
 struct plan fidelity_first_choice(struct subject subject)
 {
     const struct design *design = subject.design;
-    struct plan plan = schedule_verify_plan(subject);
+    struct plan plan = schedule_fine_plan(subject);
     if (design->verify_model == OPTICS_THICK ||
-        cost_unit(&plan, design->tolerances.errors.size[ERROR_TILT],
+        cost_unit(&plan, &design->tolerances.errors,
                   (double)dataset_held_out(subject.data)->count) <= CHEAP_SECONDS)
         return plan;
     plan.samples = 1;

@@ -1,5 +1,6 @@
-/* Two models of one build. The fine one is verification's. The quick one, with one sample a neuron,
- * is training's, and stands in for the fine one only where the two are seen to agree. */
+/* Two models of one build. The fine one is the scalar model of verification. The quick one, with
+ * one sample a neuron, is training's, and stands in for the fine one only where the two are seen to
+ * agree. */
 #ifndef PASSES_FIDELITY_H
 #define PASSES_FIDELITY_H
 
@@ -20,7 +21,8 @@ struct comparison {
 bool fidelity_compare(const struct job *job, struct build quick, struct build fine,
                       struct basis basis, size_t count, struct comparison *comparison);
 
-/* The fine model if it is cheap, or asked for; otherwise the quick one. */
+/* The fine model if it is cheap, or asked for; otherwise the quick one. So too where tuning
+ * keeps that like the full-wave model. */
 struct plan fidelity_first_choice(struct subject subject);
 /* The build in which to simulate many units: that first choice, unless it is the quick model and
  * is not like the fine one on validation images, or on their `basis` if it has axes. */

@@ -5,6 +5,7 @@
 #include "passes/coarse.h"
 #include "passes/fidelity.h"
 #include "passes/leading_axes.h"
+#include "passes/tune.h"
 
 /* Of one core, for one unit. */
 #define UNIT_SECONDS 4.0
@@ -24,7 +25,7 @@ struct trial {
 static bool add_unit(const struct job *job, const struct model *from, struct trial *trial)
 {
     struct unit unit = {job->design->tolerances.errors,
-                        random_stream(job->design->seed, "hardening gain", trial->units), 0};
+                        .stream = random_stream(job->design->seed, "hardening gain", trial->units)};
     struct build earlier = trial->build;
     earlier.model = from;
     struct score_request request = {0};
@@ -103,7 +104,8 @@ static bool harden(const struct job *job, const struct model *from, struct arena
                                basis_schedule_may_harden(subject));
     return coarse_run(job, &training, &schedule, out) &&
            learning_refine(job, &training, &schedule.fits[schedule.count - 1], basis, out) &&
-           keep_if_better(job, from, basis, out) && learning_end(job, &training, out);
+           keep_if_better(job, from, basis, out) && tune_run(job, out) &&
+           learning_end(job, &training, out);
 }
 
 bool pass_harden(const struct job *job, const struct model *from, struct model *out)

@@ -4,6 +4,7 @@
 #include "base/numeric.h"
 #include "optics/cost.h"
 #include "passes/fidelity.h"
+#include "passes/full_wave.h"
 #include "passes/leading_axes.h"
 
 #define TEST_SECONDS 120.0
@@ -71,11 +72,12 @@ bool learning_end(const struct job *job, const struct training *training, const 
     return true;
 }
 
-/* The validation images on which the two models are compared; 0 when they need not be. */
+/* The validation images on which the two models are compared; 0 when they need not be, as when
+ * the masks will be tuned to the full-wave model. */
 static size_t gap_count(struct subject subject, const struct fit *fit)
 {
     struct plan plan = fit_for_refining(fit).plan;
-    if (fit->samples <= 0 || !fidelity_in_doubt(subject.network) ||
+    if (fit->samples <= 0 || !fidelity_in_doubt(subject.network) || full_wave_rounds(subject) ||
         LEAST_IMAGES * cost_forward(&plan) > 4 * GAP_SECONDS)
         return 0;
     return schedule_affordable(&plan, subject.data->validation.count, GAP_SECONDS, LEAST_IMAGES);

@@ -12,3 +12,5 @@ libcore_la_SOURCES += src/passes/passes.h
 libcore_la_SOURCES += src/passes/quantize.c
 libcore_la_SOURCES += src/passes/train.c
 libcore_la_SOURCES += src/passes/verify.c
+libcore_la_SOURCES += src/passes/full_wave.c src/passes/full_wave.h
+libcore_la_SOURCES += src/passes/tune.c src/passes/tune.h

@@ -4,6 +4,7 @@
 #include "passes/fidelity.h"
 #include "passes/leading_axes.h"
 #include "passes/learning.h"
+#include "passes/tune.h"
 
 /* Levels that cost this much of the validation accuracy call for a longer fine-tune. */
 #define SERIOUS_LOSS 0.05
@@ -95,5 +96,6 @@ bool pass_quantize(const struct job *job, const struct model *from, struct model
         (!constants_choose(job, out) || !test_rounding(job, out, &training.result->rounded)))
         return false;
     return fine_tune(job, &training, out) && refine(job, &training, out) &&
+           (design_runs_hardening(job->design) || tune_run(job, out)) &&
            learning_end(job, &training, out);
 }

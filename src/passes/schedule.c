@@ -5,6 +5,7 @@
 #include "optics/cost.h"
 #include "optics/planner.h"
 #include "passes/coarse_grid.h"
+#include "passes/full_wave.h"
 
 #include <string.h>
 
@@ -15,7 +16,7 @@
 /* Samples: masks take so many to settle under errors, however short their training was. */
 #define LEAST_HARDENING 20000.0
 
-enum { RECOVERY_STEPS = 600 };
+enum { RECOVERY_STEPS = 600, MOST_CORRECTED_READINGS = 30000000 };
 
 static bool in_two_stages(const struct design *design)
 {
@@ -160,15 +161,20 @@ struct fit fit_for_refining(const struct fit *last)
     return fit;
 }
 
-struct plan schedule_verify_plan(struct subject subject)
+struct plan schedule_fine_plan(struct subject subject)
 {
     const struct design *design = subject.design;
     struct plan plan = defaults_plan(subject);
     plan.samples = VERIFY_SAMPLES;
     plan.thick = design->verify_model == OPTICS_AUTOMATIC ? layout_any_tall(subject.network)
-                                                          : design->verify_model == OPTICS_THICK;
+                                                          : design->verify_model != OPTICS_THIN;
     plan.thick &= medium_relief(subject.network->media) > 0;
     return plan;
+}
+
+struct plan schedule_verify_plan(struct subject subject)
+{
+    return (full_wave_verifies(subject) ? full_wave_finest_plan : schedule_fine_plan)(subject);
 }
 
 size_t schedule_verify_count(struct subject subject)
@@ -177,5 +183,9 @@ size_t schedule_verify_count(struct subject subject)
     size_t available = subject.data->test.count;
     if (subject.design->verify_samples > 0)
         return MIN((size_t)subject.design->verify_samples, available);
+    if (plan.full_wave)
+        available =
+            MIN(available, MOST_CORRECTED_READINGS / (size_t)network_readings(subject.network) + 1);
+    plan.full_wave = false; /* which takes as long for any number */
     return schedule_affordable(&plan, available, VERIFY_SECONDS, 16);
 }

@@ -14,6 +14,8 @@ void schedule_for_hardening(struct schedule *schedule, struct subject subject, b
  * tall relief. */
 struct fit fit_for_refining(const struct fit *last);
 
+/* The finest scalar plan: verification's, but for the full-wave model. */
+struct plan schedule_fine_plan(struct subject subject);
 /* The plan by which files are verified, and the test images that its time allows. */
 struct plan schedule_verify_plan(struct subject subject);
 size_t schedule_verify_count(struct subject subject);

@@ -1,7 +1,10 @@
 /* The verifying pass: the files as they were read back, more finely sampled than in training. */
 #include "base/numeric.h"
+#include "engine/corrected.h"
 #include "engine/readout.h"
 #include "optics/planner.h"
+#include "passes/full_wave.h"
+#include "passes/leading_axes.h"
 #include "passes/learning.h"
 
 #include <stdlib.h>
@@ -51,16 +54,30 @@ static bool find_margin(const struct job *job, const struct images *images,
     return true;
 }
 
-static void warn_of_gap(const struct job *job, double thin, double thick)
+static void warn_of_gap(const struct job *job, double thin, double verified)
 {
-    const char *hint = "trust the thick figure; a coarser pitch, a higher index, fewer levels or "
-                       "more quantize epochs narrow the gap";
-    struct place place = design_layer_place(job->design, 0, "pitch");
+    const struct verify_result *verify = &job->results->verify;
     const struct merit_info *merit = &design_task(job->design)->merit;
-    if (thin - thick > merit->slight)
-        diag_warning(job->diag, place, hint,
-                     "as thick relief the plates score %s, where the thin model gives %s",
-                     merit_show(merit, thick).text, merit_show(merit, thin).text);
+    double simpler = verify->full_wave ? verify->sliced : thin;
+    if (simpler - verified > merit->slight)
+        diag_warning(job->diag, design_layer_place(job->design, 0, "pitch"),
+                     "trust the lower figure; a coarser pitch, a higher index, fewer levels or "
+                     "more quantize epochs narrow the gap",
+                     "%s the plates score %s, where the %s model gives %s",
+                     verify->full_wave ? "by Maxwell's equations" : "as thick relief",
+                     merit_show(merit, verified).text, verify->full_wave ? "thick" : "thin",
+                     merit_show(merit, simpler).text);
+}
+
+static void warn_of_scalar(const struct job *job, bool tried)
+{
+    if (job->design->verify_model == OPTICS_AUTOMATIC && full_wave_is_needed(job->network))
+        diag_warning(job->diag, design_layer_place(job->design, 0, "pitch"),
+                     tried ? "give the material its loss k, if it has any"
+                           : "<verify model=\"maxwell\"/> solves them all the same",
+                     "the figures are scalar, and may be some points too high: the full-wave "
+                     "model %s these plates",
+                     tried ? "did not converge in" : "would take much time or memory for");
 }
 
 /* Masks that were not trained are expected to guess. */
@@ -78,13 +95,42 @@ static void warn_of_guessing(const struct job *job, const struct images *images)
             100 * pass[PASS_VERIFY].test.accuracy, 100 * images_guessing(images));
 }
 
+/* If it does not converge, the slices are left to do the work. */
+static bool score_full_wave(const struct job *job, struct build build, const struct images *images,
+                            struct score_request request)
+{
+    struct verify_result *verify = &job->results->verify;
+    struct corrected_set set = {*images, .request = request};
+    struct build sliced = build;
+    struct arena arena = {0};
+    struct basis basis = {0};
+    sliced.full_wave = false;
+    verify->axes = full_wave_axes(learning_subject(job), images->count);
+    bool ok =
+        (!verify->axes || leading_axes_find(job, verify->axes, &arena, &basis)) &&
+        engine_score_corrected(job->engine, sliced, build, basis, &set, 1, &verify->full_wave);
+    arena_free(&arena);
+    verify->sliced = figures_merit(&set.rough);
+    job->results->pass[PASS_VERIFY].test = set.figures;
+    return ok && (verify->full_wave || job->design->verify_model != OPTICS_MAXWELL ||
+                  engine_unconverged(job->engine));
+}
+
 static bool score(const struct job *job, struct build build, const struct images *images,
                   struct score_request request)
 {
     struct verify_result *verify = &job->results->verify;
     struct figures *figures = &job->results->pass[PASS_VERIFY].test, thin;
-    if (!engine_score(job->engine, &build, NULL, images, request, figures))
+    bool tried = build.full_wave;
+    if (tried && !score_full_wave(job, build, images, request))
         return false;
+    build.full_wave = false;
+    if (!verify->full_wave) {
+        warn_of_scalar(job, tried);
+        verify->sliced = verify->axes = 0;
+        if (!engine_score(job->engine, &build, NULL, images, request, figures))
+            return false;
+    }
     verify->thin = figures_merit(figures);
     if (!build.thick)
         return true;
@@ -108,7 +154,6 @@ bool pass_verify(const struct job *job, const struct model *model, const struct 
     struct verify_result *verify = &results->verify;
     *verify = (struct verify_result){.thick = plan.thick,
                                      .samples_across = plan.samples,
-                                     .slices = layout_most_slices(&plan),
                                      .available = job->data->test.count,
                                      .margin = NAN};
     results->pass[PASS_VERIFY] =
@@ -125,8 +170,12 @@ bool pass_verify(const struct job *job, const struct model *model, const struct 
         ok = (request.predictions && request.readings && request.leaving && verify->mean_reading) ||
              diag_no_memory(job->diag);
     }
-    ok = ok && score(job, (struct build){model, surfaces, plan.samples, .thick = plan.thick},
+    ok = ok && score(job,
+                     (struct build){model, surfaces, plan.samples, .thick = plan.thick,
+                                    .full_wave = plan.full_wave},
                      &images, request);
+    plan.full_wave = verify->full_wave;
+    verify->slices = layout_most_slices(&plan);
     if (ok && classify) {
         warn_of_guessing(job, &images);
         average_readings(design, &images, request.readings, verify->mean_reading);

@@ -56,5 +56,7 @@ bool project_load_folder(struct project *project, const char *directory, bool im
     bool rules = front_finish(&project->design, data ? &project->data : NULL,
                               media ? project->media : NULL, project->diag);
     design_lower(&project->design, project->media, &project->network);
+    if (images && data)
+        network_see_objects(&project->network, &project->data.train);
     return rules && media && data && fits_model(project);
 }

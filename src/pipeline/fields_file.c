@@ -12,7 +12,7 @@ enum { LOBES = 16 };
 
 bool fields_file_fits(struct project *project)
 {
-    double bytes = engine_fields_bytes(&project->network, VERIFY_SAMPLES);
+    double bytes = engine_fields_bytes(&project->network, project_verify_plan(project).samples);
     return bytes <= project_memory(project) ||
            diag_error(project->diag, IN_FILE(project->directory),
                       "allow more memory, or ask for --scan, which has the output's intensity",

@@ -15,8 +15,8 @@
  * otherwise; that is in the key of every pass. */
 enum { SIMULATION_REVISION = 2 };
 static const int revisions[PASS_COUNT] = {
-    [PASS_TRAIN] = 1, [PASS_QUANTIZE] = 1, [PASS_HARDEN] = 2,
-    [PASS_EMIT] = 1,  [PASS_VERIFY] = 1,   [PASS_TOLERANCE] = 1,
+    [PASS_TRAIN] = 1, [PASS_QUANTIZE] = 2, [PASS_HARDEN] = 3,
+    [PASS_EMIT] = 1,  [PASS_VERIFY] = 2,   [PASS_TOLERANCE] = 2,
 };
 
 static void mix(uint64_t *key, uint64_t word)
@@ -201,6 +201,8 @@ uint64_t key_of_quantize(const struct project *project)
     uint64_t key = start_with_training(PASS_QUANTIZE, project);
     mix_model_before(&key, project, PASS_QUANTIZE);
     MIX(&key, project->design.quantize_epochs);
+    if (design_has_relief(&project->design) && !design_runs_hardening(&project->design))
+        MIX(&key, project->design.verify_model, project->design.source.polarisation); /* it tunes */
     return key;
 }
 
@@ -209,7 +211,8 @@ uint64_t key_of_harden(const struct project *project)
     uint64_t key = start_with_training(PASS_HARDEN, project);
     mix_model_before(&key, project, PASS_HARDEN);
     mix_errors(&key, project);
-    MIX(&key, project->design.harden_epochs, project->design.verify_model);
+    MIX(&key, project->design.harden_epochs, project->design.verify_model,
+        project->design.source.polarisation);
     for (int layer = 0; layer < project->design.layers.count; layer++)
         if (design_moves_wraps(&project->design, layer))
             MIX(&key, layer);
@@ -235,7 +238,7 @@ static void mix_process(uint64_t *key, const struct design *design)
 {
     const struct print_spec *print = &design->print;
     const struct litho_spec *litho = &design->litho;
-    MIX(key, design->process, design->formats, design->kit);
+    MIX(key, design->process, design->formats, design->kit, design->source.polarisation);
     mix_text(key, design->material.name);
     mix_text(key, print->printer);
     mix_text(key, print->technology);

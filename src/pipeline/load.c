@@ -91,6 +91,8 @@ bool project_load(struct project *project, const char *design_path)
     bool rules = front_finish(design, data ? &project->data : NULL, media ? project->media : NULL,
                               project->diag);
     design_lower(design, project->media, &project->network);
+    if (data)
+        network_see_objects(&project->network, &project->data.train);
     rules = rules && (!media || !data || check_parts(project));
     bool memory = media && data && rules && design_readings(design) && check_memory(project);
     bool given = memory && given_read(project);

@@ -20,7 +20,7 @@ libcore_la_SOURCES += src/pipeline/scan.c src/pipeline/scan.h
 libcore_la_SOURCES += src/pipeline/sheet_file.c
 
 folder_tests = tests/cli/damage.sh tests/cli/no_stale_figure.sh tests/cli/replaced_masks.sh
-folder_tests += tests/cli/self_contained.sh tests/cli/true_report.sh
+folder_tests += tests/cli/self_contained.sh tests/cli/true_report.sh tests/cli/full_wave.sh
 TESTS += $(folder_tests)
 EXTRA_DIST += $(folder_tests)
 

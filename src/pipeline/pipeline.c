@@ -32,8 +32,7 @@ static bool has_levels(const struct project *project)
 
 static bool has_errors(const struct project *project)
 {
-    const struct design *design = &project->design;
-    return design_hardens(design) && design->harden_epochs != 0;
+    return design_runs_hardening(&project->design);
 }
 
 static bool has_tolerances(const struct project *project)

@@ -206,9 +206,15 @@ static bool read_surfaces(struct project *project, int samples, struct surface *
     return ok && !diag_interrupted(project->diag);
 }
 
+struct plan project_verify_plan(const struct project *project)
+{
+    return schedule_verify_plan(
+        (struct subject){&project->design, &project->network, &project->data});
+}
+
 bool project_read_surfaces(struct project *project)
 {
-    return read_surfaces(project, VERIFY_SAMPLES, &project->surfaces);
+    return read_surfaces(project, project_verify_plan(project).samples, &project->surfaces);
 }
 
 bool project_add_frames(struct project *project, struct job *job)
@@ -227,8 +233,10 @@ struct build project_build(const struct project *project)
     struct build build = {.model = project_model(project), .samples = 1};
     if (!project->surfaces && !project->shown[PASS_VERIFY])
         return build;
-    struct plan plan =
-        schedule_verify_plan((struct subject){&project->design, &project->network, &project->data});
+    struct plan plan = project_verify_plan(project);
+    bool scalar = project->shown[PASS_VERIFY] && !project->state.results.verify.full_wave &&
+                  project->design.verify_model != OPTICS_MAXWELL;
+    build.full_wave = plan.full_wave && !scalar;
     build.surfaces = project->surfaces;
     build.samples = plan.samples;
     build.thick = plan.thick;

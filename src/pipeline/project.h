@@ -3,6 +3,7 @@
 #define PIPELINE_PROJECT_H
 
 #include "export/emitter.h"
+#include "optics/plan.h"
 #include "passes/passes.h"
 #include "pipeline/recover.h"
 #include "report/report.h"
@@ -106,6 +107,7 @@ const char *project_card(const struct project *project);
 
 /* Reads the fabrication files that are in the directory now, unless that has been done. */
 bool project_read_surfaces(struct project *project);
+struct plan project_verify_plan(const struct project *project);
 /* Gives a job its frames, if the design calls for them and they have been written. */
 bool project_add_frames(struct project *project, struct job *job);
 /* The stack as it is verified: the surfaces if they have been read, or else the model. */

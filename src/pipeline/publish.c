@@ -226,6 +226,7 @@ static bool trace_first_images(struct project *project)
     if (!results->traces)
         return diag_no_memory(project->diag);
     struct build build = project_build(project);
+    build.full_wave = false; /* which would take long, and make no difference to the eye */
     if (!engine_trace(project->engine, &build, &images, &results->arena, results->traces))
         return false;
     results->trace_count = (int)images.count;

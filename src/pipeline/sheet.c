@@ -87,6 +87,10 @@ static void add_source(const struct design *design, const struct model *model, s
                       LENGTH(source->distance));
     if (!(source->waist > 0 || source->distance > 0))
         strbuf_puts(text, "  Beam          a plane wave, even over the object\n");
+    if (design_has_relief(design) && design->layers.count > 0)
+        strbuf_printf(text,
+                      "  Polarisation  linear, with the electric field along %s at the object\n",
+                      source->polarisation == POLARISATION_Y ? "y" : "x");
     if (source->power > 0)
         strbuf_printf(text, "  Power         %s, falling on the object\n",
                       units_show(UNIT_POWER, source->power).text);

@@ -119,6 +119,10 @@ static const char *relief_limit(const struct report *report)
                "and drift with temperature are left out.";
     if (report->design->process == PROCESS_IDEAL)
         return "The masks are ideal: they have no thickness, no levels and no material.";
+    if (results->pass[PASS_VERIFY].done && results->verify.full_wave)
+        return "The full-wave model solves Maxwell's equations in each plate, with upright walls "
+               "and an even material. The pictures of the light are from the thick model. The "
+               "trials are scalar too: they give each unit's fall below the full-wave figure.";
     if (results->pass[PASS_VERIFY].done && results->verify.thick)
         return "The thick model steps forward through slices of the relief. It is itself "
                "approximate, and least sure where tall cliffs stand close together. Where the "
@@ -166,6 +170,22 @@ static const char *surround_limit(const struct design *design)
     return "Outside the object and each pixel array the model is opaque, so the build must be too.";
 }
 
+static void add_light_limits(const struct report *report, struct strbuf *html)
+{
+    const struct results *results = report->results;
+    bool full_wave = results->pass[PASS_VERIFY].done && results->verify.full_wave;
+    strbuf_printf(
+        html, "<li>Light is coherent within each channel. %s</li>\n<li>%s</li>\n",
+        full_wave ? "It is verified for the polarisation in the build sheet alone."
+                  : "It is a scalar field, with no polarisation.",
+        error_sizes_echo(&report->design->tolerances.errors)
+            ? "A perfect build has no echoes between its parts. The trials have those among the "
+              "errors: one round trip across each plain gap, with a random phase."
+        : full_wave
+            ? "There are no echoes between the parts."
+            : "Light goes forward only. There are no echoes, within a layer or between layers.");
+}
+
 static void section_limits(const struct report *report, struct strbuf *html)
 {
     const struct design *design = report->design;
@@ -173,11 +193,8 @@ static void section_limits(const struct report *report, struct strbuf *html)
         html,
         "<section id='limits' class='keep'>\n<h2>What the model leaves out</h2>\n<ul>\n"
         "<li>Everything is simulated, and nothing was measured. The figures hold as far as the "
-        "material, the source and the tolerances given here match the bench.</li>\n"
-        "<li>Light is a scalar field, coherent within each channel. There is no "
-        "polarisation.</li>\n"
-        "<li>Light goes forward only. There are no echoes, within a layer or between "
-        "layers.</li>\n");
+        "material, the source and the tolerances given here match the bench.</li>\n");
+    add_light_limits(report, html);
     if (design->layers.count > 0 || design_is_imager(design))
         strbuf_printf(html, "<li>%s</li>\n", relief_limit(report));
     add_train_limits(&design->optics, html);

@@ -130,9 +130,9 @@ const char *merit_name(const struct design *design)
     return task_of(design)->merit.name;
 }
 
-const char *optics_name(bool thick)
+const char *optics_name(bool thick, bool full_wave)
 {
-    return thick ? "thick" : "thin";
+    return full_wave ? "maxwell" : thick ? "thick" : "thin";
 }
 
 bool has_sensor(const struct design *design)

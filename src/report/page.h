@@ -42,7 +42,7 @@ struct axis_unit unit_of_error(const struct design *design, enum error_kind kind
 
 const struct task_info *task_of(const struct design *design);
 const char *merit_name(const struct design *design);
-const char *optics_name(bool thick);
+const char *optics_name(bool thick, bool full_wave);
 /* Whether the output plane is read by a grid of cells, and not by detectors. */
 bool has_sensor(const struct design *design);
 

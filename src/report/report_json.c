@@ -66,7 +66,11 @@ static void add_verification(struct json_cursor stage, const struct report *repo
     const struct verify_result *verify = &report->results->verify;
     size_t samples = report->results->pass[PASS_VERIFY].test.samples;
     size_t readings = (size_t)design_readings(report->design);
-    json_add_string(stage, "model", optics_name(verify->thick));
+    json_add_string(stage, "model", optics_name(verify->thick, verify->full_wave));
+    if (verify->full_wave) {
+        json_add_number(stage, "thick", verify->sliced);
+        json_add_integer(stage, "axes", verify->axes);
+    }
     json_add_number(stage, "thin", verify->thin);
     json_add_integer(stage, "samples_across", verify->samples_across);
     json_add_integer(stage, "slices", verify->slices);
@@ -163,7 +167,7 @@ static void add_tolerance(struct json_cursor object, const struct report *report
     const struct tolerance_result *tolerance = &report->results->tolerance;
     add_spread(object, &tolerance->hardened);
     add_run(object, &report->results->pass[PASS_TOLERANCE]);
-    json_add_string(object, "model", optics_name(tolerance->thick));
+    json_add_string(object, "model", optics_name(tolerance->thick, false));
     json_add_integer(object, "test_samples", (long long)tolerance->samples);
     json_add_number(object, "nominal", tolerance->nominal);
     json_add_number(object, "offset", tolerance->offset);

@@ -70,14 +70,30 @@ static void add_passes(const struct report *report, struct strbuf *text)
     }
 }
 
+static bool is_underrated(const struct report *report)
+{
+    const struct pass_result *pass = report->results->pass;
+    const struct pass_result *last = &pass[pass[PASS_HARDEN].done ? PASS_HARDEN : PASS_QUANTIZE];
+    return report->results->verify.full_wave && last->done &&
+           figures_merit(&pass[PASS_VERIFY].test) >
+               figures_merit(&last->test) + task_of(report->design)->merit.slight;
+}
+
 static void add_verification(const struct report *report, struct strbuf *text)
 {
     const struct verify_result *verify = &report->results->verify;
-    strbuf_printf(text, "\nverify simulated the files by the %s model", optics_name(verify->thick));
+    strbuf_printf(text, "\nverify simulated the files by the %s model",
+                  optics_name(verify->thick, verify->full_wave));
+    if (verify->full_wave)
+        strbuf_printf(text, "; the thick one gives %s",
+                      show_merit(report->design, verify->sliced).text);
     if (verify->thick)
         strbuf_printf(text, "; the thin one gives %s",
                       show_merit(report->design, verify->thin).text);
     strbuf_puts(text, ".\n");
+    if (is_underrated(report))
+        strbuf_puts(text, "The row before verify is by training's quick model, which underrates "
+                          "masks that were tuned to the maxwell one.\n");
 }
 
 static void add_units(const struct design *design, const char *which, const struct spread *units,

@@ -108,7 +108,9 @@ static void add_tiles(const struct report *report, const struct figures *figures
               show_merit(design, figures_merit(figures)));
     strbuf_printf(html, "%s test image%s, %s model</span></div>\n",
                   show_count((double)figures->samples).text, figures->samples == 1 ? "" : "s",
-                  optics_name(verified && results->verify.thick));
+                  verified && results->verify.full_wave
+                      ? "full-wave"
+                      : optics_name(verified && results->verify.thick, false));
     if (task_of(design)->has_pictures) {
         page_tile(html, "SSIM", "", show_text("%.3f", figures->ssim));
         strbuf_puts(html, "1 is a perfect likeness</span></div>\n");
@@ -184,8 +186,9 @@ static void add_pass_rows(const struct report *report, struct strbuf *html)
         [PASS_HARDEN] = pass_dropped(&results->pass[PASS_HARDEN])
                             ? "Not hardened: it gained nothing on validation"
                             : "Hardened against errors",
-        [PASS_VERIFY] = results->verify.thick ? "Verified from the files, thick model"
-                                              : "Verified from the files, thin model",
+        [PASS_VERIFY] = results->verify.full_wave ? "Verified from the files, full-wave model"
+                        : results->verify.thick   ? "Verified from the files, thick model"
+                                                  : "Verified from the files, thin model",
     };
     for (int pass = 0; pass < PASS_COUNT; pass++) {
         const struct pass_result *result = &results->pass[pass];
@@ -197,6 +200,9 @@ static void add_pass_rows(const struct report *report, struct strbuf *html)
         if (pass == PASS_VERIFY && results->verify.thick)
             add_merit_row(design, html, "Simulated from the files, thin model",
                           results->verify.thin, result->test.samples);
+        if (pass == PASS_VERIFY && results->verify.full_wave)
+            add_merit_row(design, html, "Simulated from the files, thick model",
+                          results->verify.sliced, result->test.samples);
         add_row(design, html, labels[pass], &result->test, result == latest_score(results));
     }
 }
@@ -226,6 +232,11 @@ static void add_verify_note(const struct report *report, struct strbuf *html)
         strbuf_printf(html, ", on the first %s of %s test images", show_count((double)samples).text,
                       show_count((double)verify->available).text);
     strbuf_puts(html, ".");
+    if (verify->axes)
+        strbuf_printf(html,
+                      " Maxwell's equations were solved for the images' %d leading axes, and "
+                      "the rest of each image went through the thick model.",
+                      verify->axes);
 }
 
 static void add_passes(const struct report *report, struct strbuf *html)

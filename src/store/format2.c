@@ -232,6 +232,11 @@ static void code_verify(struct node *node, struct state *state)
     codec_int(node, "samples_across", &verify->samples_across, MAX_PIXELS);
     codec_int(node, "slices", &verify->slices, INT_MAX);
     codec_double(node, "thin", &verify->thin);
+    if (codec_has(node, "full_wave", verify->full_wave)) {
+        codec_bool(node, "full_wave", &verify->full_wave);
+        codec_int(node, "axes", &verify->axes, INT_MAX);
+        codec_double(node, "sliced", &verify->sliced);
+    }
     codec_double(node, "margin", &verify->margin);
     codec_size(node, "available", &verify->available);
     codec_int(node, "classes", &state->verified_classes, MAX_CLASSES);

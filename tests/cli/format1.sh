@@ -37,7 +37,9 @@ for folder in binary greyscale slm ideal hybrid; do
         # Between such close layers the release dimmed slanting light.
         holds ".stages.verify.delivered / $(jq .stages.verify.delivered "$stored") | 1 < . and . < 1.19"
     else
-        near .stages.verify.delivered "$stored" 0.01
+        # So it did here; and it had no echoes within a plate, which pass up to 16% more at each.
+        holds '.stages.verify.model == "maxwell"'
+        holds ".stages.verify.delivered / $(jq .stages.verify.delivered "$stored") | 1 < . and . < 1.62"
     fi
     cmp <(sed '/^Tolerances/,/^$/d' "$fixture/$folder/BUILD.txt") \
         <(sed '/^Tolerances/,/^$/d' $folder/BUILD.txt)

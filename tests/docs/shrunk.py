@@ -44,6 +44,8 @@ def effort(design, given):
         settings.update({"tolerances.trials": 4, "harden.epochs": 1})
     if made:
         settings["quantize.epochs"] = 1
+    if design.find("print") is not None and "verify.model" not in given:
+        settings["verify.model"] = "thick"
     return settings
 
 

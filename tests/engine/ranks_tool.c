@@ -169,7 +169,7 @@ static bool score(struct example *example, size_t count, struct score_request re
 {
     struct project *project = &example->project;
     struct images images = images_slice(&project->data.train, 0, count);
-    struct unit unit = {project->design.tolerances.errors, random_stream(1, "unit", 0), 0};
+    struct unit unit = {project->design.tolerances.errors, .stream = random_stream(1, "unit", 0)};
     struct figures figures;
     struct build build = {.model = &example->model};
     need(!example->fit.basis.images || basis_of_images(&build.basis, &project->network.input,

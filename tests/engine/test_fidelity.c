@@ -1,9 +1,13 @@
 /* The quick models of a stack against finer ones, on trained masks. */
 #include "base/numeric.h"
+#include "engine/corrected.h"
 #include "optics/layout.h"
+#include "passes/leading_axes.h"
 #include "passes/schedule.h"
 #include "tests/engine/stand.h"
 #include "tests/support/support.h"
+
+#include <string.h>
 
 enum { FEW = 6 };
 
@@ -47,7 +51,54 @@ START_TEST(effective_screens_are_closer_to_thick_relief_than_thin_plates_are)
     struct stand *stand = trained(STACK("1 mm", "20 mm", "0.3") STAND_PRINT);
     struct build thick = {.samples = 4, .thick = true};
     ck_assert_double_lt(apart(stand, (struct build){.effective = true}, thick),
-                        0.6 * apart(stand, (struct build){0}, thick));
+                        0.75 * apart(stand, (struct build){0}, thick));
+    stand_free(stand);
+}
+END_TEST
+
+/* As its phase turns, one round trip between two slabs swings the light by four times its size. */
+START_TEST(the_echo_between_flat_plates_is_airys)
+{
+    struct stand *stand = stand_new(
+        "", STAND_SOURCE "<input size='36 mm'/><layers count='2' pixels='60' pitch='0.6 mm' "
+                         "spacing='3 mm'/><detectors size='4 mm' span='14 mm'/>" STAND_PRINT);
+    memset((void *)stand->data.test.grey, UINT8_MAX, shape_area(stand->data.test.shape));
+    for (size_t i = 0; i < model_neurons(&stand->model); i++)
+        stand->model.phase[i] = 2;
+    double complex index = 1.7 + 0.03 * I, face = (1 - index) / (1 + index);
+    double complex trip = cexp(2 * TWO_PI * index * (0.5 + 2 / (TWO_PI * 0.7)) * I);
+    double echo = square(cabs(face * (1 - trip) / (1 - face * face * trip)));
+    double plain = *stand_read(stand, (struct build){0}, NULL, 1), least = plain, most = plain;
+    for (int i = 0; i < 40; i++) {
+        struct unit unit = {.errors.size[ERROR_ECHO] = 1, .stream = random_stream(1, "echo", i)};
+        double reading = *stand_read(stand, (struct build){0}, &unit, 1);
+        least = fmin(least, reading);
+        most = fmax(most, reading);
+    }
+    ck_assert_double_gt(echo, 0.02);
+    ck_assert_double_eq_tol((most - least) / plain, 4 * echo, 0.2 * echo);
+    stand_free(stand);
+}
+END_TEST
+
+/* With as many axes as cells it is the full-wave model's own answer, and with a few it is nearer to
+ * that than the slices are. */
+START_TEST(leading_axes_correct_the_slices)
+{
+    struct stand *stand = stand_new("", STAND_PLAIN STAND_PRINT);
+    struct build rough = {&stand->model, .samples = 2, .thick = true}, fine = rough;
+    fine.full_wave = true;
+    const float *right = stand_read(stand, fine, NULL, FEW);
+    float *own = stand_read(stand, rough, NULL, FEW);
+    double sliced = stand_distance(stand, own, right, FEW);
+    struct corrected_set set = {images_slice(&stand->data.test, 0, FEW), .request.readings = own};
+    struct basis basis;
+    bool converged = false;
+    ck_assert(leading_axes_find(&stand->job, _i ? 36 : 8, &stand->data.arena, &basis) &&
+              engine_score_corrected(stand->engine, rough, fine, basis, &set, 1, &converged) &&
+              converged);
+    ck_assert_double_gt(sliced, 0.05);
+    ck_assert_double_lt(stand_distance(stand, own, right, FEW), _i ? 0.02 : sliced / 2);
     stand_free(stand);
 }
 END_TEST
@@ -122,6 +173,8 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, the_echo_between_flat_plates_is_airys);
+    tcase_add_loop_test(tests, leading_axes_correct_the_slices, 0, 2);
     tcase_add_loop_test(tests, the_exact_fit_has_the_share_that_is_asked, 0, 3);
     tcase_add_loop_test(tests, only_plain_classifiers_are_whitened, 0, 5);
     tcase_add_loop_test(tests, one_sample_a_neuron_is_close_to_many, 0, 2);

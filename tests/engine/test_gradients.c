@@ -18,7 +18,10 @@
 #define PLACING                                                                                    \
     "lateral='0.4 mm' axial='0.3 mm' rotation='3 deg' tilt='2 deg' input-shift='0.3 mm' "          \
     "detector-shift='0.3 mm' source-tilt='1 deg' wavelength='1%' "
-#define MAKING "height='30 um' height-scale='5%' blur='0.1 mm' index='0.02' "
+/* The gradient takes an echo's reflections as they are, which tests/optics/test_elements.c checks.
+ */
+#define NO_ECHO "echo='0%' object-echo='0%' "
+#define MAKING "height='30 um' height-scale='5%' blur='0.1 mm' index='0.02' " NO_ECHO
 #define LENSES                                                                                     \
     "<source wavelength='1 um'/><optics><gap length='20 mm'/><lens focal-length='20 mm'/><gap "    \
     "length='20 mm'/><layer pixels='24' pitch='16 um'/><gap length='3 mm'/><mirror/><aperture "    \

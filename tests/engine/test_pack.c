@@ -315,6 +315,7 @@ START_TEST(every_field_of_a_brief_arrives)
     SAME_ARRAY(build.basis.axes, (size_t)4 * CELLS), SAME_ARRAY(build.basis.power, 2);
     same_unit(got->unit, sent->unit);
     SETTLED(fit.plan.network), SETTLED(build.model), SETTLED(build.surfaces), SETTLED(unit);
+    SETTLED(fit.correction);
     SAME(struct brief);
     arena_free(&arena);
 }

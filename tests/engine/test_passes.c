@@ -3,7 +3,7 @@
 #include "engine/optimiser.h"
 #include "engine/sampler.h"
 #include "passes/constants.h"
-#include "passes/learning.h"
+#include "passes/tune.h"
 #include "tests/engine/stand.h"
 #include "tests/support/support.h"
 
@@ -96,9 +96,9 @@ static double mean_under_errors(struct stand *stand)
 {
     double sum = 0;
     for (int i = 0; i < 12; i++)
-        sum += accuracy_of(
-            stand, false,
-            &(struct unit){stand->design.tolerances.errors, random_stream(1, "fresh", i), 0});
+        sum += accuracy_of(stand, false,
+                           &(struct unit){stand->design.tolerances.errors,
+                                          .stream = random_stream(1, "fresh", i)});
     return sum / 12;
 }
 
@@ -117,8 +117,9 @@ END_TEST
 /* Lossless relief of many levels, so that the thin model cannot tell where the wrap is. */
 static struct stand *with_wrap_in_the_light(void)
 {
-    struct stand *stand =
-        stand_new("", SQUARE SHORT "<print n='1.4' k='0' layer-height='0.05 mm' base='0.5 mm'/>");
+    struct stand *stand = stand_new(
+        "", SQUARE SHORT
+        "<print n='1.4' k='0' layer-height='0.05 mm' base='0.5 mm'/><verify model='thick'/>");
     run(stand, PASS_TRAIN);
     for (size_t i = 0; i < model_neurons(&stand->model); i++)
         stand->model.phase[i] += (float)M_PI;
@@ -148,6 +149,27 @@ START_TEST(fine_tuning_through_the_slices_narrows_a_gap)
     ck_assert(trainer_run(&training, &fit, &stand->model) &&
               learning_refine(&stand->job, &training, &fit, (struct basis){0}, &stand->model));
     ck_assert_double_gt(accuracy_of(stand, true, NULL), before + 0.15);
+    stand_free(stand);
+}
+END_TEST
+
+static double full_wave_accuracy(struct stand *stand)
+{
+    ck_assert_msg(pass_verify(&stand->job, &stand->model, NULL), "%s", test_messages());
+    ck_assert(stand->results.verify.full_wave);
+    return stand->results.pass[PASS_VERIFY].test.accuracy;
+}
+
+START_TEST(tuning_wins_back_what_the_full_wave_model_takes)
+{
+    struct stand *stand = with_wrap_in_the_light();
+    stand->design.verify_model = OPTICS_AUTOMATIC;
+    ck_assert(model_add_levels(&stand->model));
+    model_round(&stand->model, stand->media);
+    double before = full_wave_accuracy(stand);
+    ck_assert(tune_run(&stand->job, &stand->model));
+    assert_message("tuned to the full-wave model");
+    ck_assert_double_gt(full_wave_accuracy(stand), before + 0.15);
     stand_free(stand);
 }
 END_TEST
@@ -239,6 +261,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, hardening_raises_the_mean_under_errors);
     tcase_add_test(tests, the_thick_model_catches_a_wrap_in_the_light);
     tcase_add_test(tests, fine_tuning_through_the_slices_narrows_a_gap);
+    tcase_add_test(tests, tuning_wins_back_what_the_full_wave_model_takes);
     tcase_add_test(tests, importance_sampling_favours_doubt_and_undoes_it_by_weight);
     tcase_add_loop_test(tests, an_interrupted_pass_ends_in_the_same_model, 0, 4);
 }

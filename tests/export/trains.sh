@@ -19,7 +19,7 @@ train() {
   <source wavelength="0.75 mm"/>
   <data path="shapes.csv" validation="12"/>
   <input size="4 mm" threshold="0.5"/><detectors size="1 mm" span="4 mm"/>
-  <train epochs="0"/><quantize epochs="0"/>
+  <train epochs="0"/><quantize epochs="0"/><verify model="thick"/>
   <optics>
 $(printf '%s\n' "${@:2}")
   </optics>

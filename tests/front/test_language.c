@@ -72,7 +72,8 @@ static const char *const designs[] = {
     "<design version='1' name='a &amp; &lt;b&gt; &quot;c&quot;&#xA0;\u65e5' seed='0'"
     " xmlns:xsi='http://www.w3.org/2001/XMLSchema-instance' xsi:noNamespaceSchemaLocation='a.xsd'>"
     "<source waist='5 cm' distance='1 m' power='3 mW' masks='separate' merge='modulus'"
-    " weights='equal'><channel frequency='0.35 THz'/><channel wavelength='0.7 mm'/></source>"
+    " polarisation='y' weights='equal'><channel frequency='0.35 THz'/><channel wavelength='0.7 "
+    "mm'/></source>"
     "<data path='my data/../set.csv' validation='7.5%' train-limit='9' test-limit='8'"
     " transpose='no' invert='yes'/><input size='30 mm' encoding='phase' phase-range='270 deg'"
     " threshold='0'/><layers count='3' pixels='120x100' pitch='0.53 lambda' model='point'"
@@ -88,7 +89,8 @@ static const char *const designs[] = {
     " printer='prusa-mk4'"
     " layer-height='50 um' base='0 mm' frame='3 mm' levels='4' formats='3mf png' kit='yes'/>"
     "<tolerances typical='yes' lateral='0 mm' wavelength='3 um' detector-noise='7 nW' trials='9'"
-    " source-tilt='1 mrad' source-curvature='0.5 /m' accept='85.5%'/></design>",
+    " echo='50%' object-echo='20%' detector-echo='30%' source-tilt='1 mrad' source-curvature='0.5 "
+    "/m' accept='85.5%'/></design>",
 
     "<design task='image'><source wavelength='633 nm'/><data dataset='mnist' targets='t.png'"
     " validation='0'/><layers count='1' pixels='64' pitch='8 um' first='1 mm' last='9 mm'/>"

@@ -14,7 +14,15 @@
 #define PRINT "<print n='2.2' k='0.03' layer-height='0.1 mm' base='0.5 mm'/>"
 
 enum { BATCH = 2, FEW = 2, MANY = 12 };
-enum { PICTURES = 1, VIRTUAL = 2, LEVELS = 4, WHITENED = 8, RESIDUAL = 16, BASIS = 32 };
+enum {
+    PICTURES = 1,
+    VIRTUAL = 2,
+    LEVELS = 4,
+    WHITENED = 8,
+    RESIDUAL = 16,
+    BASIS = 32,
+    FULL_WAVE = 64
+};
 
 static const struct example {
     const char *name, *elements;
@@ -40,6 +48,9 @@ static const struct example {
              "<tolerances tilt='5 deg'/>",
      .scored = 0},
     {"thick", OPTICS DETECTORS PRINT, .plan = {.thick = true}},
+    {"echoes", OPTICS DETECTORS PRINT "<tolerances detector-echo='50%'/>", .scored = 0},
+    {"full wave", OPTICS DETECTORS "<print n='1.45' k='0.03' layer-height='0.1 mm' base='0.5 mm'/>",
+     FULL_WAVE, .scored = 1},
     {"effective",
      STAND_SOURCE INPUT(
          "") "<layers count='1' pixels='5x4' pitch='0.55 mm' spacing='14 mm'/>" DETECTORS PRINT,
@@ -109,7 +120,10 @@ static struct answer ask(const struct example *example, struct stand *stand, str
     stepper_free(&stepper);
     struct images images = images_slice(&stand->data.test, 0, (size_t)example->scored);
     struct figures figures = {0};
-    ck_assert_msg(!images.count || engine_score(engine, &(struct build){.model = &stand->model},
+    bool full_wave = example->flags & FULL_WAVE;
+    ck_assert_msg(!images.count || engine_score(engine,
+                                                &(struct build){&stand->model, .thick = full_wave,
+                                                                .full_wave = full_wave},
                                                 NULL, &images, (struct score_request){0}, &figures),
                   "%s: %s", example->name, test_messages());
     answer.numbers[2] = figures.delivered;

@@ -44,6 +44,15 @@
         "<gap length='5 mm' n='1.3'/><layer pixels='14' pitch='0.6 mm' fixed='yes'/>"              \
         "<layer pixels='12' pitch='0.8 mm' surround='open'/><gap length='7 mm'/>"                  \
         "</optics>" STAND_DETECTORS
+#define ECHOES "<tolerances lateral='0.4 mm' detector-echo='50%'/>"
+#define OPEN                                                                                       \
+    STAND_SOURCE STAND_INPUT "<optics><gap length='5 mm'/><layer pixels='14x12' pitch='0.6 mm' "   \
+                             "surround='open'/><gap length='5 mm'/><layer pixels='15' pitch='0.6 " \
+                             "mm'/><gap length='7 mm'/></optics>" STAND_DETECTORS
+#define SMALL                                                                                      \
+    STAND_SOURCE STAND_INPUT                                                                       \
+        "<optics><gap length='4 mm'/><mirror/><gap length='3 mm'/><layer pixels='9x8' pitch='0.6 " \
+        "mm'/><gap length='7 mm'/></optics>" STAND_DETECTORS
 
 enum { SAMPLES = 3 };
 
@@ -80,6 +89,13 @@ static const struct example examples[] = {
      .surfaces = true},
     {"thick surfaces", .elements = STAND_PLAIN STAND_PRINT, .plan = {.samples = 2, .thick = true},
      .surfaces = true},
+    {"echoes", .elements = STAND_PLAIN STAND_PRINT ECHOES, .plan = {.samples = 1}},
+    {"echoes of unequal plates", .elements = OPEN STAND_PRINT ECHOES, .plan = {.samples = 2},
+     .levels = true},
+    {"full wave", .elements = SMALL STAND_PRINT ECHOES,
+     .plan = {.samples = 2, .thick = true, .full_wave = true}},
+    {"full-wave surfaces", .elements = SMALL STAND_PRINT ECHOES,
+     .plan = {.samples = 2, .thick = true, .full_wave = true}, .surfaces = true},
     {"no layers", .elements = STAND_SOURCE STAND_INPUT
                   "<layers count='0'/><sensor pixels='3' size='7.2 mm'/>"
                   "<head type='fc'/>"},
@@ -148,19 +164,24 @@ static void carry(struct simulator *simulator, struct answer *answer, struct are
     size_t most = MAX(answer->cells, shape_area(layout->object.shape));
     for (int i = 0; i < layout->count; i++)
         most = MAX(most, shape_area(layout->elements[i].out.shape));
-    float complex *field = answer->carried = ARENA_NEW(arena, float complex, most);
+    float complex *field = answer->carried = ARENA_NEW(arena, float complex, layout->parts *most);
     int channel = simulator->system.channel_count - 1, half = layout->count / 2;
-    answer->carried_size = shape_area(layout->read.shape);
+    answer->carried_size = layout->parts * shape_area(layout->read.shape);
     system_encode(&simulator->system, &answer->trial->stand->data.test, 0, field);
     ck_assert(simulator_ops(simulator)->carry(simulator, channel, -1, half, field, field));
     ck_assert(
         simulator_ops(simulator)->carry(simulator, channel, half, layout->count, field, field));
 }
 
+static bool trains(const struct example *example)
+{
+    return !example->surfaces && !example->plan.full_wave;
+}
+
 static struct answer ask(struct device *device, struct trial *trial)
 {
     struct arena *arena = &trial->stand->data.arena;
-    bool training = !trial->masks.surfaces;
+    bool training = trains(trial->example);
     struct simulator *simulator = simulator_open(
         device, &trial->plan, (struct load){SAMPLES, .training = training}, &trial->unit);
     ck_assert_msg(simulator, "%s", trial->example->name);
@@ -235,9 +256,9 @@ static void try_example(struct device *card, struct trial *trial)
     struct answer own = ask(card, trial), right = ask(stand->engine->device, trial);
     compare(trial, "values", own.values, right.values, SAMPLES * own.size);
     compare(trial, "carried fields", own.carried, right.carried, 2 * own.carried_size);
-    if (!example->surfaces)
+    if (trains(example))
         compare(trial, "slopes by cells", own.by_cells, right.by_cells, own.cells * 2 * SAMPLES);
-    if (!example->surfaces && stand->network.layers.count)
+    if (trains(example) && stand->network.layers.count)
         compare(trial, "gradients", own.gradient.values, right.gradient.values, own.gradient.count);
     model_free(&own.gradient);
     model_free(&right.gradient);

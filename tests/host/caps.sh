@@ -28,6 +28,8 @@ ends_clearly() {
         fail "status $status under ulimit $*"
 }
 
+ends_clearly -v 100 design.xml -o solved -j4 --stop-after verify
+sed -i 's|</design>|<verify model="thick"/>&|' design.xml
 # The last two leave room for CBLAS.
 for megabytes in 100 200 400 600 1200; do
     rm -rf built

@@ -28,6 +28,10 @@
         "<optics><gap length='7 mm'/>" LAYER "<gap length='4 mm'/><mirror/>"                       \
         "<gap length='3 mm' n='1.4'/><layer pixels='18x21' pitch='0.7 mm' surround='open'/>"       \
         "<gap length='7 mm'/></optics>" STAND_DETECTORS
+#define SMALL                                                                                      \
+    STAND_SOURCE STAND_INPUT                                                                       \
+        "<optics><gap length='4 mm'/><mirror/><gap length='3 mm'/><layer pixels='9x8' pitch='0.6 " \
+        "mm'/><gap length='7 mm'/></optics>" STAND_DETECTORS
 
 static const struct {
     const char *elements;
@@ -36,7 +40,9 @@ static const struct {
               {UNEQUAL, {.samples = 1}},
               {STAND_PLAIN STAND_PRINT, {.samples = 2, .thick = true, .tilted = true}},
               {STAND_FAR STAND_PRINT, {.effective = true}},
-              {FOURIER, {.samples = 1}}};
+              {FOURIER, {.samples = 1}},
+              {STAND_PLAIN STAND_PRINT, {.samples = 1, .echoes = true}},
+              {SMALL STAND_PRINT, {.samples = 2, .thick = true, .full_wave = true}}};
 
 struct trial {
     struct stand *stand;
@@ -49,6 +55,53 @@ struct trial {
     struct stage *stage;
     struct lanes *kept, *sum;
 };
+
+/* A field has its parts end to end. */
+static size_t lanes_of(const struct trial *trial, struct shape shape)
+{
+    return trial->layout.parts * field_size(shape);
+}
+
+static struct lanes *blank(const struct trial *trial, struct shape shape)
+{
+    return ARENA_NEW(fields_arena(), struct lanes, lanes_of(trial, shape));
+}
+
+static struct lanes *drawn(const struct trial *trial, struct shape shape, uint64_t seed)
+{
+    struct lanes *field = blank(trial, shape);
+    for (size_t part = 0; part < (size_t)trial->layout.parts; part++)
+        memcpy(field + part * field_size(shape), fields_random(shape, seed + 100 * part),
+               field_size(shape) * sizeof *field);
+    return field;
+}
+
+static double complex inner(const struct trial *trial, const struct lanes *a, const struct lanes *b,
+                            struct shape shape)
+{
+    double complex sum = 0;
+    for (size_t at = 0; at < lanes_of(trial, shape); at += field_size(shape))
+        sum += fields_inner(a + at, b + at, shape);
+    return sum;
+}
+
+static double power(const struct trial *trial, const struct lanes *field, struct shape shape)
+{
+    return creal(inner(trial, field, field, shape));
+}
+
+static void see_masks(const struct trial *trial)
+{
+    for (int layer = 0; trial->stage->row->see && layer < trial->plan.network->layers.count;
+         layer++) {
+        struct wide_mask wide;
+        ck_assert(wide_mask_open(&wide, trial->plan.network,
+                                 (struct masks_view){.model = &trial->stand->model}, NULL, 0,
+                                 layer));
+        ck_assert(trial->stage->row->see(trial->stage, layer, &wide.mask));
+        wide_mask_close(&wide);
+    }
+}
 
 static void set_mask(const struct trial *trial, const struct model *gradient)
 {
@@ -73,6 +126,7 @@ static void place(struct trial *trial, int element)
     trial->unit.errors.size[ERROR_LATERAL] = trial->unit.errors.size[ERROR_LENS_SHIFT] =
         trial->layout.view.pitch.x;
     trial->unit.errors.size[ERROR_MIRROR_TILT] = 1e-3;
+    trial->unit.errors.size[ERROR_ECHO] = trial->unit.errors.size[ERROR_DETECTOR_ECHO] = 1;
     ck_assert(chain_open(&trial->chain, &trial->plan, &trial->layout, 0, &trial->store, arena));
     trial->space = chain_space(&trial->chain, 1, NULL, arena);
     struct stage *stage = trial->stage = &trial->chain.stages[element];
@@ -81,9 +135,13 @@ static void place(struct trial *trial, int element)
     ck_assert(!stage->row->place ||
               stage->row->place(stage, (struct placing){.unit = &trial->unit}));
     ck_assert(!stage->idle);
-    trial->kept = field_new(arena, stage->element->in.shape);
+    trial->space.work.part = field_size(stage->element->in.shape);
+    if (stage->element->kind == ELEMENT_FULL_WAVE)
+        ((struct full_wave *)stage->state)->plate.tolerance = 2e-6;
+    trial->kept = blank(trial, stage->element->in.shape);
     trial->sum = ARENA_NEW(arena, struct lanes, stage_sum_size(stage));
     set_mask(trial, NULL);
+    see_masks(trial);
 }
 
 /* The first element of a kind in any of the trains. */
@@ -118,7 +176,7 @@ static struct lanes *cross(const struct trial *trial, const struct lanes *field,
 {
     const struct element *element = trial->stage->element;
     const struct element_row *row = trial->stage->row;
-    struct lanes *out = field_new(fields_arena(), back ? element->in.shape : element->out.shape);
+    struct lanes *out = blank(trial, back ? element->in.shape : element->out.shape);
     struct flow flow = {trial->stage, &trial->space.work, field, out, .shift = {0.3, -0.2}};
     if (row->set) {
         flow.kept = trial->kept;
@@ -137,11 +195,11 @@ START_TEST(the_adjoint_keeps_inner_products)
 {
     struct trial *trial = trial_of((enum element_kind)_i);
     struct shape in = trial->stage->element->in.shape, out = trial->stage->element->out.shape;
-    struct lanes *field = fields_random(in, 1), *there = cross(trial, field, false);
-    struct lanes *other = fields_random(out, 2), *back = cross(trial, other, true);
-    double scale = sqrt(field_power(there, out) * field_power(other, out));
-    ck_assert_double_gt(field_power(there, out), 1e-3 * field_power(field, in));
-    ck_assert_double_lt(cabs(fields_inner(other, there, out) - fields_inner(back, field, in)),
+    struct lanes *field = drawn(trial, in, 1), *there = cross(trial, field, false);
+    struct lanes *other = drawn(trial, out, 2), *back = cross(trial, other, true);
+    double scale = sqrt(power(trial, there, out) * power(trial, other, out));
+    ck_assert_double_gt(power(trial, there, out), 1e-3 * power(trial, field, in));
+    ck_assert_double_lt(cabs(inner(trial, other, there, out) - inner(trial, back, field, in)),
                         1e-6 * scale);
     trial_free(trial);
 }
@@ -151,29 +209,29 @@ END_TEST
 static double loss_of(const struct trial *trial, const struct lanes *field, struct lanes **adjoint)
 {
     struct shape shape = trial->stage->element->out.shape;
-    struct lanes *there = cross(trial, field, false), *wanted = fields_random(shape, 3);
-    for (size_t i = 0; i < field_size(shape) * LANES; i++)
+    struct lanes *there = cross(trial, field, false), *wanted = drawn(trial, shape, 3);
+    for (size_t i = 0; i < lanes_of(trial, shape) * LANES; i++)
         field_set(there, i, 2 * (field_get(there, i) - field_get(wanted, i)));
     if (adjoint)
         *adjoint = there;
-    return field_power(there, shape) / 4;
+    return power(trial, there, shape) / 4;
 }
 
 static void check_input(const struct trial *trial, const struct lanes *field,
                         const struct lanes *slope)
 {
     struct shape shape = trial->stage->element->in.shape;
-    struct lanes *direction = fields_random(shape, 4), *moved = field_new(fields_arena(), shape);
+    struct lanes *direction = drawn(trial, shape, 4), *moved = blank(trial, shape);
     double loss[2], step = 0.01;
-    for (size_t i = 0; i < field_size(shape) * LANES; i++)
+    for (size_t i = 0; i < lanes_of(trial, shape) * LANES; i++)
         field_set(direction, i, field_get(direction, i) + field_get(slope, i));
     for (int side = 0; side < 2; side++) {
-        for (size_t i = 0; i < field_size(shape) * LANES; i++)
+        for (size_t i = 0; i < lanes_of(trial, shape) * LANES; i++)
             field_set(moved, i,
                       field_get(field, i) + (side ? step : -step) * field_get(direction, i));
         loss[side] = loss_of(trial, moved, NULL);
     }
-    double expected = creal(fields_inner(slope, direction, shape));
+    double expected = creal(inner(trial, slope, direction, shape));
     ck_assert_double_eq_tol((loss[1] - loss[0]) / (2 * step), expected, 1e-3 * fabs(expected));
 }
 
@@ -202,7 +260,7 @@ static void check_phases(const struct trial *trial, const struct lanes *field)
 START_TEST(the_gradients_match_differences)
 {
     struct trial *trial = trial_of((enum element_kind)_i);
-    struct lanes *field = fields_random(trial->stage->element->in.shape, 1), *adjoint;
+    struct lanes *field = drawn(trial, trial->stage->element->in.shape, 1), *adjoint;
     loss_of(trial, field, &adjoint);
     check_input(trial, field, cross(trial, adjoint, true));
     if (trial->stage->row->set)

@@ -88,7 +88,7 @@ static void splitter_free(struct splitter *splitter)
 static struct unit trial_unit(const struct splitter *splitter, int trial)
 {
     return (struct unit){splitter->design.tolerances.errors,
-                         random_stream(1, "tolerance trial", (uint64_t)trial), 0};
+                         .stream = random_stream(1, "tolerance trial", (uint64_t)trial)};
 }
 
 START_TEST(yield_loss_and_budget_are_those_of_the_geometry)

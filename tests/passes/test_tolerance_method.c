@@ -18,7 +18,7 @@ static double true_yield(const struct toy *toy, const struct error_sizes *sizes,
     enum { UNITS = 4000 };
     int passed = 0;
     for (int i = 0; i < UNITS; i++) {
-        struct unit unit = {*sizes, random_stream(7, "truth", (uint64_t)i), 0};
+        struct unit unit = {*sizes, .stream = random_stream(7, "truth", (uint64_t)i)};
         passed += toy_damage(&toy->engine, &unit) <= margin;
     }
     return (double)passed / UNITS;

@@ -25,10 +25,10 @@ double toy_damage(const struct engine *engine, const struct unit *unit)
     return damage;
 }
 
-double engine_score_cost(const struct engine *engine, const struct build *build, double tilt,
-                         const struct images *images)
+double engine_score_cost(const struct engine *engine, const struct build *build,
+                         const struct error_sizes *errors, const struct images *images)
 {
-    (void)tilt;
+    (void)errors;
     return (build->thick ? 20 : 1) * engine->seconds_per_image *
            (4.0 + (build->basis.count ? build->basis.count : (double)MIN(images->count, 700)));
 }
@@ -42,7 +42,7 @@ bool engine_score(struct engine *engine, const struct build *build, const struct
         return false;
     }
     engine->thick_calls += build->thick && build->samples == 2;
-    engine->spent += engine_score_cost(engine, build, 0, images);
+    engine->spent += engine_score_cost(engine, build, NULL, images);
     double damage = build->model->layers * toy_damage(engine, unit), right = 0, leads = 0;
     damage += build->thick ? engine->thick_damage : 0;
     if (build->basis.count && unit) {

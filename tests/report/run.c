@@ -154,8 +154,9 @@ static void make_verify(struct run *run)
 {
     struct verify_result *verify = &run->results.verify;
     int classes = run->data.class_count, readings = design_readings(&run->design);
-    *verify = (struct verify_result){
-        run->design.process == PROCESS_PRINT, 2, 12, 0.975, run->data.test.count, .margin = 42};
+    *verify =
+        (struct verify_result){run->design.process == PROCESS_PRINT, .samples_across = 2, 12, 0.975,
+                               .available = run->data.test.count,    .margin = 42};
     if (run->design.task == TASK_IMAGE)
         return;
     verify->predictions = TAKE(uint16_t, verify->available);

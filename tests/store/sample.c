@@ -95,7 +95,8 @@ void sample_state(struct state *state, int layers)
                             .files = files,
                             .verified_classes = 2,
                             .verified_readings = 3,
-                            .results.verify = {true, 2, 7, 0.75, 11, predictions, means, INFINITY}};
+                            .results.verify = {true, .samples_across = 2, 7, 0.75, .available = 11,
+                                               predictions, means, INFINITY}};
     for (int pass = 0, turn = 0; pass < PASS_COUNT; pass++) {
         fill_result(&state->results.pass[pass], &turn);
         state->record[pass] = (struct pass_record){UINT64_MAX - (uint64_t)pass, (uint64_t)pass,

@@ -144,10 +144,12 @@ static struct element_cost cost(const struct stage *stage)
         .forward = seconds, .placing = 4 * seconds, .bytes = field_bytes(in) + field_bytes(out)};
 }
 
-static struct needs needs(const struct element *element, int threads)
+static struct needs needs(const struct stage *stage, int threads)
 {
-    return (struct needs){hop_space_between(element->in.shape, element->out.shape, threads),
-                          {MAX(field_size(element->in.shape), field_size(element->out.shape))}};
+    const struct element *element = stage->element;
+    return (struct needs){
+        hop_space_between(element->in.shape, element->out.shape, threads),
+        .spare = {MAX(field_size(element->in.shape), field_size(element->out.shape))}};
 }
 
 const struct element_row chirp_z_row = {"chirp-z transform",

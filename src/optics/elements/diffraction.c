@@ -21,7 +21,7 @@ static int reach_of(const struct stage *stage)
     return (int)fmin(ceil(fmin(tangent, plan->steepest) * length / pitch), 1e6) + REACH_MARGIN;
 }
 
-static struct crossing crossing_of(const struct stage *stage, const struct unit *unit)
+struct crossing stage_crossing(const struct stage *stage, const struct unit *unit)
 {
     const struct station *station = stage_station(stage);
     struct leg leg = stage_leg(stage, (struct placing){.unit = unit});
@@ -45,7 +45,7 @@ static void close_stage(struct stage *stage)
 
 static bool reserve(struct stage *stage, const struct unit *unit)
 {
-    struct crossing crossing = crossing_of(stage, unit);
+    struct crossing crossing = stage_crossing(stage, unit);
     struct stored_hop *stored = hop_store_ask(stage->store, &crossing);
     close_stage(stage);
     ((struct diffraction *)stage->state)->stored = stored;
@@ -86,7 +86,7 @@ static bool is_repeat(const struct stage *stage, const struct crossing *crossing
     struct stage other = *stage;
     while (other.element > stage->layout->elements)
         if ((--other.element)->kind == ELEMENT_DIFFRACTION) {
-            struct crossing before = crossing_of(&other, NULL);
+            struct crossing before = stage_crossing(&other, NULL);
             return crossings_equal(&before, crossing);
         }
     return false;
@@ -95,7 +95,7 @@ static bool is_repeat(const struct stage *stage, const struct crossing *crossing
 static struct element_cost cost(const struct stage *stage)
 {
     struct shape in = stage->element->in.shape, out = stage->element->out.shape;
-    struct crossing crossing = crossing_of(stage, NULL);
+    struct crossing crossing = stage_crossing(stage, NULL);
     bool separable = response_is_separable(&crossing);
     double bytes =
         separable ? 0 : field_bytes((struct shape){in.columns + out.columns, in.rows + out.rows});
@@ -107,8 +107,9 @@ static struct element_cost cost(const struct stage *stage)
         .building = 2 * bytes}; /* its response, and a padded copy */
 }
 
-static struct needs needs(const struct element *element, int threads)
+static struct needs needs(const struct stage *stage, int threads)
 {
+    const struct element *element = stage->element;
     return (struct needs){.hop = hop_space_between(element->in.shape, element->out.shape, threads)};
 }
 

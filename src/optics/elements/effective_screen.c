@@ -30,7 +30,7 @@ static bool open_stage(struct stage *stage, struct arena *arena)
     state->fine.relief = relief_new(arena, shape, slices_of(stage));
     state->space =
         (struct workspace){{ARENA_NEW(arena, struct lanes, hop_space_filtering(shape, 1)), NULL},
-                           {field_new(arena, shape)}};
+                           .spare = {field_new(arena, shape)}};
     state->field = field_new(arena, shape);
     return plated_open(&state->plated, stage, EFFECTIVE_SAMPLES, arena);
 }

@@ -46,11 +46,12 @@ static struct element_cost cost(const struct stage *stage)
                                  .bytes = 1.3 * field_bytes(shape)};
 }
 
-static struct needs needs(const struct element *element, int threads)
+static struct needs needs(const struct stage *stage, int threads)
 {
+    const struct element *element = stage->element;
     size_t size = field_size(element->in.shape);
     return (struct needs){hop_space_filtering(element->in.shape, threads),
-                          {MAX(size, stencil_space(element->in.shape)), size}};
+                          .spare = {MAX(size, stencil_space(element->in.shape)), size}};
 }
 
 const struct element_row tilt_on_row = {"tilt on",      sizeof(struct tilt), .close = close_stage,

@@ -67,8 +67,9 @@ static struct element_cost cost(const struct stage *stage)
                                  .bytes = 2 * sizeof(float complex) * size.entries};
 }
 
-static struct needs needs(const struct element *element, int threads)
+static struct needs needs(const struct stage *stage, int threads)
 {
+    const struct element *element = stage->element;
     (void)threads;
     return separable_needs(element->in.shape, element->out.shape);
 }

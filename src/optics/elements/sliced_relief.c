@@ -58,13 +58,15 @@ static struct element_cost cost(const struct stage *stage)
 {
     struct element_cost cost = plated_cost(stage, 4.7);
     cost.forward += slices_of(stage) * slice_seconds(stage->element->in.shape);
+    cost.working = field_bytes(stage->element->in.shape);
     return cost;
 }
 
-static struct needs needs(const struct element *element, int threads)
+static struct needs needs(const struct stage *stage, int threads)
 {
+    const struct element *element = stage->element;
     return (struct needs){hop_space_filtering(element->in.shape, threads),
-                          {field_size(element->in.shape)}};
+                          .spare = {field_size(element->in.shape)}};
 }
 
 const struct element_row sliced_relief_row = {

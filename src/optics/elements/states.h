@@ -3,6 +3,7 @@
 #define OPTICS_ELEMENTS_STATES_H
 
 #include "optics/plate.h"
+#include "optics/wave/plate.h"
 
 struct diffraction {
     struct stored_hop *stored;
@@ -30,6 +31,35 @@ struct effective_screen {
     struct hop *back;
     bool borrows;             /* that hop and the relief's are an earlier stage's */
     struct plate_index index; /* that the hops were made for */
+};
+
+/* A plate of a delay d reflects r (1 - e) / (1 - r^2 e), with e = base exp(inside d); and from its
+ * relief, that times exp(nearer d). */
+struct reflecting {
+    float complex face, base, inside, nearer;
+    float start;     /* of the turn that holds the delays */
+    float per_metre; /* of height */
+};
+
+/* The plate at one end of an echo's way. Its screen is NULL for a plain mirror. */
+struct reflector {
+    int layer;      /* or -1 */
+    bool by_relief; /* the light meets that, and not the flat face */
+    struct window window;
+    struct lanes *screen;
+};
+
+struct echo {
+    struct reflector own, other;
+    struct stored_hop *away, *home;
+    struct reflecting reflecting;
+    float complex gain;
+};
+
+struct full_wave {
+    struct plated plated;
+    struct wave_plate plate;
+    bool mirrored; /* by an odd number of the mirrors before it */
 };
 
 #endif

@@ -203,7 +203,7 @@ bool sample_loss(struct study *study, const struct sample *sample, int index,
 {
     struct unit unit = {*errors,
                         random_stream(study->job->design->seed, sample->purpose, (uint64_t)index),
-                        only_layer};
+                        .only_layer = only_layer};
     if (study->shortcut.basis.count) {
         bool ok = study_merit(study, &study->build, &unit, &study->stock.images, loss);
         *loss = sample->merit - *loss;

@@ -20,8 +20,7 @@ static double cost_on(const struct study *study, int axes)
 {
     struct build build = study->build;
     build.basis.count = axes;
-    return engine_score_cost(study->job->engine, &build,
-                             study->job->design->tolerances.errors.size[ERROR_TILT],
+    return engine_score_cost(study->job->engine, &build, &study->job->design->tolerances.errors,
                              &study->stock.images);
 }
 

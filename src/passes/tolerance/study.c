@@ -13,8 +13,8 @@ double study_cost(const struct study *study, const struct images *images, size_t
     struct images some = images_slice(images, 0, count);
     struct build build = study->build;
     build.basis = study->shortcut.basis;
-    return engine_score_cost(study->job->engine, &build,
-                             study->job->design->tolerances.errors.size[ERROR_TILT], &some);
+    return engine_score_cost(study->job->engine, &build, &study->job->design->tolerances.errors,
+                             &some);
 }
 
 size_t study_affordable(const struct study *study, const struct images *images, double seconds,
@@ -79,8 +79,8 @@ static bool count_unit(struct study *study, const struct build *build, const str
 static struct unit unit_for(const struct study *study, const struct error_sizes *errors,
                             const char *purpose, int index)
 {
-    return (struct unit){*errors, random_stream(study->job->design->seed, purpose, (uint64_t)index),
-                         0};
+    return (struct unit){
+        *errors, .stream = random_stream(study->job->design->seed, purpose, (uint64_t)index)};
 }
 
 bool study_unit_as_built(struct study *study, const struct build *build,
