@@ -51,13 +51,13 @@ grep -q 'Do not build this' rounded/report.html
 exits 0 bench.xml -o mended --from perfect --set train.epochs=0 --json
 holds '.stages.verify.accuracy > .stages.train.accuracy - 0.15'
 
-# Relief that is tall for any channel is verified as thick, in either order.
+# Relief that is tall for any channel is not taken as thin, in either order.
 for pair in '532 1550' '1550 532'; do
     bench '<lithography n="1.45" k="0" thickness="0.1 mm"/><quantize epochs="0"/>'
     sed -i "s|<source .*|<source masks='separate'><channel wavelength='${pair% *} nm'/><channel wavelength='${pair#* } nm'/></source>|
         s/192 um/48 um/; s/pitch=\"16 um\" spacing=\"8 mm\"/pitch='4 um' spacing='0.6 mm'/; s/<detectors .*//" bench.xml
-    exits 0 bench.xml -o ordered --set train.epochs=0 --json
-    holds '.stages.verify.model == "thick"'
+    exits 0 bench.xml -o ordered --set train.epochs=0 --set verify.samples=1 --json
+    holds '.stages.verify.model == "maxwell"'
 done
 
 # The margin measures noise against the light that leaves the object, as the trials do.

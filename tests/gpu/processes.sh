@@ -9,6 +9,9 @@
 while read -r process last errors; do
     as_process "$process"
     sed -i "s|<tolerances |&$errors |" design.xml
+    # One process is enough for the full-wave model, which is slow on PoCL.
+    [[ $process != binary && $process != greyscale ]] ||
+        sed -i 's|</design>|<verify model="thick"/>&|' design.xml
     for device in cpu opencl; do
         exits 0 design.xml -o "$process-$device" -j1 --compute "$device" --stop-after "$last"
     done
