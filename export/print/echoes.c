@@ -12,15 +12,14 @@ static void describe_gaps(const struct design *design, struct strbuf *text)
     emitter_paragraph(
         text,
         "Between plates: a gap that is a quarter of a wavelength longer, %s in air, reverses its "
-        "echo. If a "
-        "built unit falls short, try such a shim in each gap in turn.%s",
+        "echo. If a built unit falls short, try such a shim in each gap in turn.%s",
         LENGTH_TEXT(quarter),
         quarter <= design->tolerances.errors.size[ERROR_AXIAL]
             ? ""
             : " That is more than the axial tolerance, so it may cost as much as it gains.");
 }
 
-/* The echo leaves at twice the tilt, and must pass the last plate's edge from the far detector. */
+/* The echo leaves at twice the tilt, and must pass the last plate's edge from the axis. */
 static void describe_output(const struct design *design, struct strbuf *text)
 {
     const struct optics *optics = &design->optics;

@@ -140,13 +140,18 @@ static double limit_of(const struct design *design, enum error_kind kind)
     return info->move == MOVES_SIDEWAYS && info->site < SITE_LAYER ? fmin(view.x, view.y) / 2 : 0;
 }
 
+static struct place place_of_error(const struct design *design, enum error_kind kind)
+{
+    char key[40];
+    (void)snprintf(key, sizeof key, "tolerances.%s", error_info[kind].name);
+    return design_place(design, key);
+}
+
 static void check_error(const struct design *design, enum error_kind kind, struct diag *diag)
 {
     double size = design->tolerances.errors.size[kind], limit = limit_of(design, kind);
     const char *name = error_info[kind].name, *hint = NULL, *reason = why_not(design, kind, &hint);
-    char key[40];
-    (void)snprintf(key, sizeof key, "tolerances.%s", name);
-    struct place place = design_place(design, key);
+    struct place place = place_of_error(design, kind);
     if (reason)
         diag_fail(diag, D2NNC_BAD_INPUT, place, hint, "this %s cannot have the error %s: %s",
                   error_info[kind].site > SITE_ETCH ? "train" : "process", name, reason);
@@ -181,12 +186,10 @@ bool rules_settle_echoes(struct design *design, struct diag *diag)
                  : plane < last ? ERROR_ECHO
                                 : ERROR_DETECTOR_ECHO] |= optics_has_echo(&design->optics, plane);
     for (int kind = ERROR_ECHO; kind <= ERROR_DETECTOR_ECHO; kind++) {
-        char key[40];
         if (followed[kind] || tolerances->errors.size[kind] == 0)
             continue;
-        (void)snprintf(key, sizeof key, "tolerances.%s", error_info[kind].name);
         if (!tolerances->assumed[kind])
-            ok = diag_error(diag, design_place(design, key), "remove it",
+            ok = diag_error(diag, place_of_error(design, (enum error_kind)kind), "remove it",
                             "this train cannot have the error %s: an echo is followed only across "
                             "a plain gap, between layers of one pitch",
                             error_info[kind].name);

@@ -54,11 +54,12 @@ static struct fit fit_of(struct subject subject)
 double tune_cost(struct subject subject)
 {
     int rounds = MIN(full_wave_rounds(subject), USUAL_ROUNDS);
+    if (!rounds)
+        return 0;
     struct fit fit = fit_of(subject);
-    return rounds ? rounds * trainer_cost(&fit, subject.data) +
-                        (1 + rounds) * (full_wave_cost(subject, full_wave_plan(subject), IMAGES) +
-                                        cost_scoring(&fit.plan, IMAGES))
-                  : 0;
+    double solving =
+        full_wave_cost(subject, full_wave_plan(subject), IMAGES) + cost_scoring(&fit.plan, IMAGES);
+    return rounds * trainer_cost(&fit, subject.data) + (1 + rounds) * solving;
 }
 
 static bool prepare(struct tuning *tuning)
